@@ -1,0 +1,1 @@
+"""Reading typed answers and marking them against a frozen variant."""

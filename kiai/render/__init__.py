@@ -1,0 +1,1 @@
+"""Turning documents into PDF, HTML, LaTeX, Markdown and plain text."""

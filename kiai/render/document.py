@@ -1,0 +1,96 @@
+"""A document as data: what every writer takes. Blocks are stored with an assignment, so names are fixed.
+
+A `str` block is Markdown with `$inline$` and `$$display$$` LaTeX math. Fields typed `Inline` hold one line
+of it. Fields typed `str` are plain text, whatever characters they hold.
+"""
+
+import re
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from kiai.render.drawing import Shape
+
+Inline: TypeAlias = str
+Tone: TypeAlias = Literal["good", "partly", "bad", "neutral"]
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>$|&#~!]|^[-+=]|(?<=\d)[.)](?=\s|$)")
+
+
+class Node(Struct, frozen=True, tag=True, omit_defaults=True):
+    """Any block other than Markdown."""
+
+
+class Heading(Node, frozen=True):
+    text: str
+    aside: str = ""
+    """Set small at the end of the line, such as "5 points"."""
+    level: Literal[1, 2] = 1
+
+
+class Table(Node, frozen=True):
+    """Centred, with rules above, below and under the header."""
+
+    header: tuple[Inline, ...]
+    rows: tuple[tuple[Inline, ...], ...]
+
+
+class Figure(Node, frozen=True):
+    """Geometry in points, from the top left. Writers shrink a figure that is wider than the page."""
+
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+    description: str
+    """One sentence for a screen reader."""
+    as_text: "tuple[Block, ...]"
+    """The same facts for formats without pictures."""
+
+
+class Beside(Node, frozen=True):
+    """Tables and figures in a centred row, which wraps when it is full."""
+
+    items: tuple[Table | Figure, ...]
+
+
+class Equation(Node, frozen=True):
+    """A line of working in LaTeX. Each side starts with its relation; writers break it to fit the page."""
+
+    left: str
+    sides: tuple[str, ...]
+
+
+class Question(Node, frozen=True):
+    """A lettered part, with a box for its answer."""
+
+    label: str
+    body: "tuple[Block, ...]"
+    aside: str = ""
+    box: Literal["none", "short", "wide"] = "short"
+
+
+class Callout(Node, frozen=True):
+    """Blocks behind a coloured bar, such as a verdict with its explanation."""
+
+    tone: Tone
+    title: str
+    body: "tuple[Block, ...]"
+    aside: str = ""
+
+
+Block: TypeAlias = str | Heading | Table | Figure | Beside | Equation | Question | Callout
+Passage: TypeAlias = tuple[Block, ...]
+
+
+class Document(Struct, frozen=True):
+    language: str
+    title: str
+    blocks: Passage
+    subtitle: str = ""
+    code: str = ""
+    """The sheet code, printed at the top and in the footer of every page."""
+
+
+def escape(text: str) -> Inline:
+    """Markdown that prints this text as it stands, on one line."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,55 @@
+"""The shapes that figures are made of. Lengths are in points; y runs downward."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Point: TypeAlias = tuple[float, float]
+Fill: TypeAlias = Literal["none", "white", "shade", "dark"]
+Ink: TypeAlias = Literal["black", "grey", "accent"]
+
+
+class _Shape(Struct, frozen=True, tag=True, array_like=True):
+    pass
+
+
+class Line(_Shape, frozen=True):
+    """Straight pieces through the points; with `arrow`, a head whose tip is the last point."""
+
+    points: tuple[Point, ...]
+    arrow: bool = False
+    weight: float = 0.8
+    ink: Ink = "black"
+    dashed: bool = False
+
+
+class Box(_Shape, frozen=True):
+    """A rectangle around its centre."""
+
+    centre: Point
+    width: float
+    height: float
+    fill: Fill = "none"
+    radius: float = 0
+    weight: float = 0.8
+    """Of the outline; 0 for none."""
+
+
+class Oval(_Shape, frozen=True):
+    centre: Point
+    width: float
+    height: float
+    fill: Fill = "white"
+
+
+class Label(_Shape, frozen=True):
+    """One line of plain text around its centre."""
+
+    centre: Point
+    text: str
+    size: float = 10
+    style: Literal["plain", "italic", "bold"] = "plain"
+    ink: Ink = "black"
+
+
+Shape: TypeAlias = Line | Box | Oval | Label

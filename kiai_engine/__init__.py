@@ -1,0 +1,1 @@
+"""Exact solvers, and the derivations from which keys, solutions and marks follow."""

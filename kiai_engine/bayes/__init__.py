@@ -1,0 +1,1 @@
+"""Bayesian networks and their queries."""

@@ -1,0 +1,95 @@
+"""A Bayesian network: variables with named states, their parents, and exact tables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import product
+
+from kiai_engine.errors import ModelError
+from kiai_engine.exact import Exact, Rational, probability
+
+TRUE, FALSE = BOOLEAN = ("true", "false")
+
+Event = Mapping[str, str]
+"""A state for each of some variables."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A node. Its table maps the parents' states, in their order, to a probability per own state."""
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    table: Mapping[tuple[str, ...], tuple[Rational, ...]]
+
+    def chance(self, event: Event) -> Rational:
+        """P(own state | parents' states), all taken from the event."""
+        row = self.table[tuple(event[parent] for parent in self.parents)]
+        return row[self.states.index(event[self.name])]
+
+
+def boolean(name: str, parents: Sequence[str], chances: Sequence[Exact]) -> Variable:
+    """A true/false variable from P(true) per row, in the lectures' order: TT, TF, FT, FF."""
+    rows = list(product(BOOLEAN, repeat=len(parents)))
+    if len(chances) != len(rows):
+        raise ModelError(f"{name} needs {len(rows)} probabilities, one per row, and has {len(chances)}")
+    table = {row: (p, 1 - p) for row, p in zip(rows, map(probability, chances), strict=True)}
+    return Variable(name, BOOLEAN, tuple(parents), table)
+
+
+class Network(Mapping[str, Variable]):
+    """Variables by name, parents before children. Building one checks that it is a network."""
+
+    def __init__(self, variables: Iterable[Variable]) -> None:
+        named: dict[str, Variable] = {}
+        for variable in variables:
+            if named.setdefault(variable.name, variable) is not variable:
+                raise ModelError(f"there are two variables called {variable.name}")
+        for variable in named.values():
+            _check(variable, named)
+        self._variables = {name: named[name] for name in _parents_first(named)}
+
+    def __getitem__(self, name: str) -> Variable:
+        return self._variables[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._variables)
+
+    def __len__(self) -> int:
+        return len(self._variables)
+
+    @property
+    def graph(self) -> dict[str, tuple[str, ...]]:
+        """The parents of each variable."""
+        return {name: variable.parents for name, variable in self._variables.items()}
+
+    def check(self, event: Event) -> None:
+        """Refuse an event that names a variable or a state that is not there."""
+        for name, state in event.items():
+            if name not in self:
+                raise ModelError(f"there is no variable {name!r}; the variables are {', '.join(self)}")
+            if state not in self[name].states:
+                raise ModelError(f"{name} has no state {state!r}; it has {', '.join(self[name].states)}")
+
+
+def _check(variable: Variable, named: Mapping[str, Variable]) -> None:
+    for parent in variable.parents:
+        if parent not in named:
+            raise ModelError(f"{variable.name} has the parent {parent}, which is not a variable")
+    for row in product(*(named[parent].states for parent in variable.parents)):
+        chances = variable.table.get(row, ())
+        if len(chances) != len(variable.states) or sum(chances) != 1 or min(chances) < 0:
+            place = f"{variable.name} given ({', '.join(row)})" if row else variable.name
+            raise ModelError(f"{place} needs {len(variable.states)} probabilities that sum to 1")
+
+
+def _parents_first(named: Mapping[str, Variable]) -> list[str]:
+    """The order given, if that has parents first."""
+    place = {name: index for index, name in enumerate(named)}
+    if all(place[parent] < place[name] for name in named for parent in named[name].parents):
+        return list(named)
+    try:
+        return list(TopologicalSorter({name: node.parents for name, node in named.items()}).static_order())
+    except CycleError as error:
+        raise ModelError(f"the arrows form a cycle: {' -> '.join(error.args[1])}") from None

@@ -1,0 +1,69 @@
+"""Exact numbers.
+
+`Rational` is the element type of sympy's `QQ` with gmpy2 as its ground type. It is taken from gmpy2
+directly, because importing sympy takes longer than issuing a sheet; sympy is loaded where it has algebra
+to do. A `Rational` compares and hashes equal to the `Fraction` of the same value.
+"""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeAlias
+
+import gmpy2
+
+from kiai_engine.errors import ModelError
+
+if TYPE_CHECKING:
+    Rational = Fraction  # gmpy2 ships no type information, and the interface is the same
+else:
+    Rational = gmpy2.mpq
+
+Exact: TypeAlias = Rational | Fraction | int | str
+"""What public functions take: a rational, a whole number, or text such as "0.8" or "4/5"."""
+
+ZERO, HALF, ONE = Rational(0), Rational(1, 2), Rational(1)
+
+_PRECISE = gmpy2.context(precision=160)
+_SMALL_PRIMES = tuple(n for n in range(2, 200) if gmpy2.is_prime(n))
+
+
+def rational(value: Exact) -> Rational:
+    """The exact value. A float is refused: 0.8 is not 4/5."""
+    if isinstance(value, float):
+        raise ModelError(f'{value!r} is a float, and so not exact; write "{value!r}" or a Fraction')
+    try:
+        return Rational(value)
+    except (ValueError, TypeError, ZeroDivisionError):
+        raise ModelError(f'{value!r} is not a number; write it like "0.8" or "4/5"') from None
+
+
+def probability(value: Exact) -> Rational:
+    """The exact value, which must lie between 0 and 1."""
+    number = rational(value)
+    if not 0 <= number <= 1:
+        raise ModelError(f"{value} is not a probability: it must lie between 0 and 1")
+    return number
+
+
+def log2(value: Rational) -> Rational:
+    """The base 2 logarithm of a positive rational, to 45 digits.
+
+    Each prime below 200 has one fixed stand-in for its logarithm, and the rest is added up exactly. So
+    sums of such logarithms that are equal in truth are equal here: a tie stays a tie, and 0 stays 0.
+    """
+    if value <= 0:
+        raise ArithmeticError("logarithm of a number that is not positive")
+    return _log2_whole(value.numerator) - _log2_whole(value.denominator)
+
+
+@lru_cache(maxsize=1 << 14)
+def _log2_whole(number: int) -> Rational:
+    factor = next((prime for prime in _SMALL_PRIMES if number % prime == 0), number)
+    if factor == number:
+        return Rational(_PRECISE.log2(number))
+    rest, times = gmpy2.remove(number, factor)
+    return int(times) * _log2_whole(factor) + _log2_whole(rest)
+
+
+LN_2 = Rational(_PRECISE.log(2))
+LOG10_2 = 1 / log2(Rational(10))

@@ -1,0 +1,1 @@
+"""Learning from examples: entropy, gain and decision trees."""

@@ -1,0 +1,72 @@
+"""Grid worlds. A cell is (column, row), from (1, 1) at the bottom left."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kiai_engine.errors import ModelError
+from kiai_engine.exact import Exact, Rational, probability, rational
+
+Cell = tuple[int, int]
+
+MOVES: Mapping[str, Cell] = {"up": (0, 1), "right": (1, 0), "down": (0, -1), "left": (-1, 0)}
+ACTIONS = tuple(MOVES)
+ARROWS = dict(zip(ACTIONS, "↑→↓←", strict=True))
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A move goes astray with probability `noise`, half of it to each side. A blocked move stays put."""
+
+    columns: int
+    rows: int
+    walls: frozenset[Cell]
+    terminals: Mapping[Cell, Rational]
+    """The reward of each terminal cell, which is also its utility."""
+    noise: Rational
+
+    def __post_init__(self) -> None:
+        for cell in (*self.walls, *self.terminals):
+            if not (1 <= cell[0] <= self.columns and 1 <= cell[1] <= self.rows):
+                raise ModelError(f"cell {cell} lies outside the {self.columns}x{self.rows} grid")
+            if cell in self.walls and cell in self.terminals:
+                raise ModelError(f"cell {cell} is both a wall and a terminal")
+
+    @classmethod
+    def of(cls, *lines: str, noise: Exact = "0.2") -> "Grid":
+        """From a line per row, top row first: `.` is free, `#` a wall and a number a terminal."""
+        rows = [line.split() for line in lines]
+        if not rows or any(len(row) != len(rows[0]) for row in rows):
+            raise ModelError("a grid needs rows of equal length")
+        marks = {(x, len(rows) - y): mark for y, row in enumerate(rows) for x, mark in enumerate(row, 1)}
+        walls = frozenset(cell for cell, mark in marks.items() if mark == "#")
+        terminals = {
+            cell: rational(mark.lstrip("+")) for cell, mark in marks.items() if mark not in ("#", ".")
+        }
+        return cls(len(rows[0]), len(rows), walls, terminals, probability(noise))
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Every cell that is not a wall, in reading order."""
+        every = ((x, y) for y in range(self.rows, 0, -1) for x in range(1, self.columns + 1))
+        return [cell for cell in every if cell not in self.walls]
+
+    @property
+    def free(self) -> list[Cell]:
+        """The cells in which the agent acts."""
+        return [cell for cell in self.cells if cell not in self.terminals]
+
+    def move(self, cell: Cell, direction: str) -> Cell:
+        """Where a step in this direction ends."""
+        x, y = cell[0] + MOVES[direction][0], cell[1] + MOVES[direction][1]
+        inside = 1 <= x <= self.columns and 1 <= y <= self.rows
+        return (x, y) if inside and (x, y) not in self.walls else cell
+
+    def outcomes(self, cell: Cell, action: str) -> list[tuple[Rational, Cell]]:
+        """T(s, a, s') as (probability, s'): straight ahead first, then to each side."""
+        turn = ACTIONS.index(action)
+        ways = [
+            (1 - self.noise, action),
+            (self.noise / 2, ACTIONS[turn - 1]),
+            (self.noise / 2, ACTIONS[turn - 3]),
+        ]
+        return [(chance, self.move(cell, direction)) for chance, direction in ways if chance]

@@ -1,0 +1,75 @@
+"""All rounding: the grids that students round to, and printing a rational as a decimal."""
+
+from functools import cache
+from typing import NamedTuple
+
+from kiai_engine.exact import HALF, Rational
+
+
+class Precision(NamedTuple):
+    """So many decimals, and more where a small number needs them for its significant figures."""
+
+    decimals: int
+    figures: int
+
+    def places(self, value: Rational) -> int:
+        """How many decimals this value keeps."""
+        places = self.decimals
+        size = abs(value)
+        while size and size < unit(places - self.figures + 1):
+            places += 1
+        return places
+
+    def down(self, value: Rational) -> Rational:
+        scale = 10 ** self.places(value)
+        return Rational(value.numerator * scale // value.denominator, scale)
+
+    def up(self, value: Rational) -> Rational:
+        scale = 10 ** self.places(value)
+        return Rational(-(-value.numerator * scale // value.denominator), scale)
+
+    def nearest(self, value: Rational) -> Rational:
+        return rounded(value, self.places(value))
+
+    def text(self, value: Rational) -> str:
+        """The value in full if it lies on this grid, and otherwise rounded to it."""
+        places = self.places(value)
+        return decimal(value) if rounded(value, places) == value else fixed(value, places)
+
+
+TIGHT = Precision(decimals=4, figures=3)
+LOOSE = Precision(decimals=3, figures=2)
+
+
+@cache
+def unit(places: int) -> Rational:
+    """One unit in the given decimal place."""
+    return Rational(10) ** -places
+
+
+def rounded(value: Rational, places: int) -> Rational:
+    """Rounded as by hand: a half goes away from zero."""
+    size = int(abs(value) / unit(places) + HALF) * unit(places)
+    return -size if value < 0 else size
+
+
+def decimals(value: Rational) -> int | None:
+    """How many decimals write the value exactly, or None if they never end."""
+    denominator = value.denominator
+    if 10 ** denominator.bit_length() % denominator:
+        return None
+    return next(places for places in range(denominator.bit_length() + 1) if 10**places % denominator == 0)
+
+
+def fixed(value: Rational, places: int) -> str:
+    """The value rounded to exactly so many decimals."""
+    units = int(rounded(value, places) / unit(places))
+    digits = str(abs(units)).zfill(places + 1)
+    sign = "-" if units < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
+
+
+def decimal(value: Rational) -> str:
+    """The value without loss: as a decimal if that ends, and otherwise as a fraction."""
+    places = decimals(value)
+    return str(value) if places is None else fixed(value, places)
