@@ -1,0 +1,1 @@
+"""From templates to the words of a sheet, a solution or a piece of feedback."""

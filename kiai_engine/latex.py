@@ -1,0 +1,40 @@
+"""The few pieces of LaTeX that labels are made of."""
+
+import re
+from collections.abc import Callable
+
+from kiai_engine.exact import Rational
+from kiai_engine.rounding import decimal, decimals
+
+_ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"} | {
+    character: "\\" + character for character in "{}$&#%_"
+}
+_TABLE = str.maketrans(_ESCAPES)
+_WORD = re.compile(r"\\text\{([^{}\\]*)\}")
+
+
+class Tex(str):
+    """LaTeX math, which a template prints as it is. Any other string is printed as text."""
+
+    __slots__ = ()
+
+
+def word(text: str) -> Tex:
+    """A name inside math. It is translated with the rest of the exercise's names."""
+    return Tex(rf"\text{{{text.translate(_TABLE)}}}")
+
+
+def translated(math: str, translate: Callable[[str], str]) -> str:
+    """The math with each `word` in it put in another language."""
+    return _WORD.sub(lambda match: word(translate(match[1])), math)
+
+
+def number(value: Rational) -> Tex:
+    """The value without loss: as a decimal if that ends, and otherwise as a fraction."""
+    return Tex(fraction(value) if decimals(value) is None else decimal(value))
+
+
+def fraction(value: Rational) -> Tex:
+    if value.denominator == 1:
+        return Tex(value)
+    return Tex(rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}")
