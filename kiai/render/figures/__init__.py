@@ -1,1 +1,1 @@
-"""Figures as geometry. Each module has a `draw(voice, ...)`, which a template calls as `figure.<module>(...)`."""
+"""Figures as geometry. A template calls the `draw(voice, ...)` of a module as `figure.<module>(...)`."""
