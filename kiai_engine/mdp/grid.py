@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Exact, Rational, probability, rational
+from kiai_engine.mdp.process import Process
 
 Cell = tuple[int, int]
 
@@ -70,3 +71,22 @@ class Grid:
             (self.noise / 2, ACTIONS[turn - 3]),
         ]
         return [(chance, self.move(cell, direction)) for chance, direction in ways if chance]
+
+    def distances(self, start: Cell) -> dict[Cell, int]:
+        """The least number of steps to each cell that can be reached. No route passes through a terminal."""
+        steps = {start: 0}
+        queue = [start]
+        for cell in queue:
+            for direction in MOVES:
+                if (after := self.move(cell, direction)) not in steps:
+                    steps[after] = steps[cell] + 1
+                    if after not in self.terminals:
+                        queue.append(after)
+        return steps
+
+    def process(self, reward: Exact, discount: Exact = 1) -> Process[Cell]:
+        """The decision process in which every cell but the terminals has this reward."""
+        step = rational(reward)
+        rewards = {cell: self.terminals.get(cell, step) for cell in self.cells}
+        model = {cell: {action: self.outcomes(cell, action) for action in ACTIONS} for cell in self.free}
+        return Process(rewards, model, rational(discount))

@@ -1,0 +1,121 @@
+"""Grid worlds: their stories, and drawing a world and estimates of its utilities."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from kiai_engine.exact import ONE, Rational
+from kiai_engine.mdp.grid import Cell, Grid
+
+_SIZES = ((3, 3, 1), (4, 3, 1), (4, 3, 2), (5, 3, 1), (5, 3, 2), (4, 4, 1), (4, 4, 2))
+"""Columns, rows and walls."""
+_NOISES = (Rational(2, 10), Rational(3, 10), Rational(4, 10))
+_ACTIONS = {"up": "omhoog", "right": "rechts", "down": "omlaag", "left": "links"}
+
+
+@dataclass(frozen=True)
+class GridScenario:
+    story: str
+    """Who moves, what the two terminals are, and why moves go astray."""
+    dutch: Mapping[str, str]
+
+
+def _scenario(english: str, dutch: str) -> GridScenario:
+    return GridScenario(english, {english: dutch} | _ACTIONS)
+
+
+SCENARIOS = (
+    _scenario(
+        "A warehouse robot has to reach its charging dock (+1) without driving off the loading bay (−1). "
+        "Its wheels sometimes slip on the polished floor.",
+        "Een magazijnrobot moet zijn oplaadpunt (+1) bereiken zonder van het laadperron (−1) te rijden. "
+        "Op de gladde vloer slippen zijn wielen soms.",
+    ),
+    _scenario(
+        "A skater on a frozen lake is heading for the cocoa stall (+1) and has to avoid a hole in the ice "
+        "(−1). Cracks in the ice sometimes throw her off course.",
+        "Een schaatsster op een bevroren plas wil naar de koek-en-zopie (+1) en moet een wak (−1) "
+        "vermijden. Door scheuren in het ijs raakt ze soms uit de koers.",
+    ),
+    _scenario(
+        "A drone is taking a parcel to a landing pad (+1) and has to keep clear of a pylon (−1). "
+        "Gusts of wind sometimes blow it sideways.",
+        "Een drone brengt een pakje naar een landingsplaats (+1) en moet daarbij een hoogspanningsmast (−1) "
+        "ontwijken. Windvlagen blazen hem soms opzij.",
+    ),
+    _scenario(
+        "A rover on Mars is driving to a patch of ice (+1) and must not end up in a crater (−1). "
+        "In the loose sand it sometimes slides sideways.",
+        "Een Marswagentje rijdt naar een ijsveld (+1) en mag niet in een krater (−1) belanden. "
+        "In het mulle zand glijdt het soms opzij.",
+    ),
+    _scenario(
+        "A sailing boat on the Wadden Sea is making for the harbour (+1) and must not run aground on a "
+        "sandbank (−1). The current sometimes pushes it off course.",
+        "Een zeilboot op de Waddenzee is op weg naar de haven (+1) en mag niet vastlopen op een zandbank "
+        "(−1). Door de stroming raakt de boot soms uit de koers.",
+    ),
+    _scenario(
+        "A mouse in a cellar is looking for the cheese (+1) and has to stay out of the trap (−1). "
+        "In the dark it sometimes takes a wrong turn.",
+        "Een muis zoekt in een kelder naar de kaas (+1) en moet uit de val (−1) zien te blijven. "
+        "In het donker loopt ze soms de verkeerde kant op.",
+    ),
+)
+
+FOUR_BY_THREE = (
+    _scenario(
+        "An agent moves through the 4×3 world of the lecture until it reaches the goal (+1) or the pit (−1). "
+        "Its moves do not always go as intended.",
+        "Een agent loopt door de 4×3-wereld van het college tot hij het doel (+1) of de valkuil (−1) "
+        "bereikt. Zijn stappen gaan niet altijd in de bedoelde richting.",
+    ),
+    Grid.of(". . . +1", ". # . -1", ". . . ."),
+)
+"""The world of Russell and Norvig, as the lecture uses it."""
+
+LECTURE_UTILITIES: Mapping[Cell, Rational] = {
+    cell: Rational(thousandths, 1000)
+    for cell, thousandths in zip(
+        FOUR_BY_THREE[1].cells, (812, 868, 918, 1000, 762, 660, -1000, 705, 655, 611, 388), strict=True
+    )
+}
+"""As printed, for a reward of −0.04 and no discount."""
+
+
+def draw_grid(rng: random.Random) -> Grid:
+    """A world in which every cell, both terminals included, can be reached from every free cell."""
+    columns, rows, walls = rng.choice(_SIZES)
+    grid = Grid(columns, rows, frozenset(), {}, rng.choice(_NOISES))
+    for reward in (ONE, -ONE):
+        options = (replace(grid, terminals={**grid.terminals, cell: reward}) for cell in _shuffled(rng, grid))
+        grid = next(filter(_connected, options))
+    for _ in range(walls):
+        options = (replace(grid, walls=grid.walls | {cell}) for cell in _shuffled(rng, grid))
+        grid = next(filter(_connected, options))
+    return grid
+
+
+def _shuffled(rng: random.Random, grid: Grid) -> list[Cell]:
+    cells = grid.free
+    rng.shuffle(cells)
+    return cells
+
+
+def _connected(grid: Grid) -> bool:
+    return len(grid.distances(grid.free[0])) == len(grid.cells)
+
+
+def draw_utilities(rng: random.Random, grid: Grid) -> dict[Cell, Rational]:
+    """Estimates in hundredths, as halfway through learning: all different, and never 0 or ±0.5."""
+    pit, *_, goal = sorted(grid.terminals, key=grid.terminals.__getitem__)
+    to_goal, to_pit = grid.distances(goal), grid.distances(pit)
+    wanted = {
+        cell: 97 - 12 * to_goal[cell] - 24 // to_pit[cell] ** 2 + rng.randint(-8, 8) for cell in grid.free
+    }
+    utilities, hundredths = dict(grid.terminals), 100
+    for cell in sorted(wanted, key=wanted.__getitem__, reverse=True):
+        hundredths = min(wanted[cell], hundredths - 1)
+        hundredths -= hundredths % 50 == 0
+        utilities[cell] = Rational(hundredths, 100)
+    return {cell: utilities[cell] for cell in grid.cells}
