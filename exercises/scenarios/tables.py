@@ -1,0 +1,157 @@
+"""Stories about tables of examples, and drawing a table that makes sense in its story."""
+
+import random
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from kiai_engine.errors import ExerciseError
+from kiai_engine.learning.table import Example, Table
+
+YES, NO = "yes", "no"
+
+_CHANCE = 3
+"""How far chance moves a row's leaning. It can outweigh any one value, but not several that agree."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A numeric attribute with whole values. Its leaning is 1 if more speaks for yes, and −1 if for no."""
+
+    name: str
+    unit: str
+    low: int
+    high: int
+    leaning: int
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TableScenario:
+    """The words around a table. `dutch` translates each of them, and each name in the table."""
+
+    id: str
+    story: str
+    item: str
+    """What a row is. It takes "a" in English and "de" in Dutch."""
+    items: str
+    target: str
+    dutch: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class DrawableScenario(TableScenario):
+    """A scenario of our own, which has no fixed rows."""
+
+    leanings: Mapping[str, Mapping[str, int]]
+    """Per attribute and value: from 2, which speaks strongly for yes, to −2."""
+    numeric: Measure
+    irrelevant: Column
+    """A column of many values that has nothing to do with the target."""
+
+
+def draw_table(rng: random.Random, scenario: DrawableScenario, rows: int, attributes: int) -> Table:
+    """Distinct rows in which every value occurs. Each class has at least a quarter of them, rounded down."""
+    names = _draw_attributes(rng, scenario, rows, attributes)
+    domains = {name: tuple(scenario.leanings[name]) for name in names}
+    examples = [dict(zip(names, row, strict=True)) for row in _draw_rows(rng, list(domains.values()), rows)]
+    for example, label in zip(examples, _draw_labels(rng, scenario, examples), strict=True):
+        example[scenario.target] = label
+    return Table(domains | {scenario.target: (YES, NO)}, scenario.target, tuple(examples))
+
+
+def _draw_attributes(rng: random.Random, scenario: DrawableScenario, rows: int, count: int) -> list[str]:
+    sizes = {name: len(values) for name, values in scenario.leanings.items()}
+    subsets = [
+        names
+        for names in combinations(sizes, count)
+        if names and max(map(sizes.__getitem__, names)) <= rows <= prod(map(sizes.__getitem__, names))
+    ]
+    if not subsets:
+        raise ExerciseError(
+            f"scenario {scenario.id} has no {count} attributes that give {rows} distinct rows with every "
+            f"value in them; its attributes have {', '.join(map(str, sizes.values()))} values"
+        )
+    return rng.sample(rng.choice(subsets), count)
+
+
+def _draw_rows(rng: random.Random, domains: Sequence[tuple[str, ...]], count: int) -> list[tuple[str, ...]]:
+    """A few rows show every value, and differ in the widest attribute. The others are any of the rest."""
+    widest = max(map(len, domains))
+    columns = [[*values, *rng.sample(values * widest, widest - len(values))] for values in domains]
+    rows = list(zip(*(rng.sample(column, widest) for column in columns), strict=True))
+    rows += rng.sample([row for row in product(*domains) if row not in rows], count - widest)
+    rng.shuffle(rows)
+    return rows
+
+
+def _draw_labels(rng: random.Random, scenario: DrawableScenario, examples: Sequence[Example]) -> list[str]:
+    """The rows that lean most towards yes get it, so a class that is too small takes the closest calls."""
+    scores = [
+        sum(scenario.leanings[name][value] for name, value in example.items())
+        + rng.uniform(-_CHANCE, _CHANCE)
+        for example in examples
+    ]
+    least = max(1, len(scores) // 4)
+    negatives = min(max(sum(score < 0 for score in scores), least), len(scores) - least)
+    lowest = sorted(range(len(scores)), key=scores.__getitem__)[:negatives]
+    return [NO if index in lowest else YES for index in range(len(scores))]
+
+
+class _Glossary(dict[str, str]):
+    def english(self, both: str) -> str:
+        """Notes down `English|Dutch`, or a name that is the same in both, and gives the English."""
+        english, _, dutch = (" ".join(part.split()) for part in both.partition("|"))
+        if self.setdefault(english, dutch or english) != (dutch or english):
+            raise ExerciseError(f"tables.toml translates {english!r} in two ways within one scenario")
+        return english
+
+    def words(self, entry: Mapping[str, Any]) -> dict[str, str]:
+        return {key: self.english(entry[key]) for key in ("story", "item", "items", "target")}
+
+
+def _drawable(name: str, entry: Mapping[str, Any]) -> DrawableScenario:
+    glossary = _Glossary({YES: "ja", NO: "nee"})
+    english = glossary.english
+    leanings = {
+        english(attribute): {english(value): leaning for value, leaning in values.items()}
+        for attribute, values in entry["attributes"].items()
+    }
+    numeric, irrelevant = entry["numeric"], entry["irrelevant"]
+    low, high = numeric["range"]
+    return DrawableScenario(
+        name,
+        **glossary.words(entry),
+        dutch=glossary,
+        leanings=leanings,
+        numeric=Measure(english(numeric["name"]), english(numeric["unit"]), low, high, numeric["leaning"]),
+        irrelevant=Column(english(irrelevant["name"]), tuple(map(english, irrelevant["values"].split()))),
+    )
+
+
+def _lecture(name: str, entry: Mapping[str, Any]) -> tuple[TableScenario, Table]:
+    glossary = _Glossary()
+    scenario = TableScenario(name, **glossary.words(entry), dutch=glossary)
+    columns = entry["attributes"] | {entry["target"]: entry["classes"]}
+    domains = {
+        glossary.english(column): tuple(map(glossary.english, values.split()))
+        for column, values in columns.items()
+    }
+    rows = tuple(dict(zip(domains, row.split(), strict=True)) for row in entry["rows"])
+    return scenario, Table(domains, scenario.target, rows)
+
+
+_DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+SCENARIOS = tuple(_drawable(name, entry) for name, entry in _DATA["drawn"].items())
+RESTAURANT = _lecture("restaurant", _DATA["lecture"]["restaurant"])
+TENNIS = _lecture("tennis", _DATA["lecture"]["tennis"])

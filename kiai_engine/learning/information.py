@@ -1,0 +1,135 @@
+"""Entropy, gain and gain ratio, in exact bits.
+
+Each measure of a split takes a table and an attribute. Its twin that ends in `_of` takes the bare class
+counts per branch, such as `[(2, 3), (4, 0), (3, 2)]`.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache, total_ordering
+from typing import TypeAlias, TypeVar
+
+from kiai_engine.bits import Bits
+from kiai_engine.errors import ModelError
+from kiai_engine.exact import ZERO, Exact, Rational, rational
+from kiai_engine.learning.table import Table
+
+Branches: TypeAlias = Iterable[Iterable[int]]
+_Counts: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+@total_ordering
+@dataclass(frozen=True, eq=False)
+class Ratio:
+    """A gain over a split information. It is 0 for a split that sends everything down one branch."""
+
+    gain: Bits
+    split_information: Bits
+
+    @property
+    def approximation(self) -> Rational:
+        """The value to about 40 digits. Each logarithm has one stand-in, so a tie stays an exact tie."""
+        divisor = self.split_information.approximation
+        return self.gain.approximation / divisor if divisor else ZERO
+
+    def __eq__(self, other: object) -> bool:
+        return self.approximation == (other.approximation if isinstance(other, Ratio) else other)
+
+    def __lt__(self, other: "Ratio | Rational | Fraction | int") -> bool:
+        return self.approximation < (other.approximation if isinstance(other, Ratio) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.approximation)
+
+    def __float__(self) -> float:
+        return float(self.approximation)
+
+
+_Key = TypeVar("_Key")
+_Score = TypeVar("_Score", Bits, Ratio, int)
+
+
+def entropy(weights: Iterable[Exact]) -> Bits:
+    """−Σ p·log2 p, for counts or probabilities; they are scaled to add up to 1. No examples have 0 bits."""
+    return _entropy(tuple(map(rational, weights)))
+
+
+def remainder_of(branches: Branches) -> Bits:
+    """The entropy after a split: that of each branch, weighted by its share of the examples."""
+    return _remainder(_counts(branches))
+
+
+def gain_of(branches: Branches) -> Bits:
+    """The entropy before a split minus the entropy after it."""
+    return _gain(_counts(branches))
+
+
+def split_information_of(branches: Branches) -> Bits:
+    """The entropy of the sizes of the branches."""
+    return entropy(map(sum, branches))
+
+
+def gain_ratio_of(branches: Branches) -> Ratio:
+    counts = _counts(branches)
+    return Ratio(_gain(counts), split_information_of(counts))
+
+
+def remainder(table: Table, attribute: str) -> Bits:
+    return remainder_of(table.split(attribute).values())
+
+
+def gain(table: Table, attribute: str) -> Bits:
+    return gain_of(table.split(attribute).values())
+
+
+def split_information(table: Table, attribute: str) -> Bits:
+    return split_information_of(table.split(attribute).values())
+
+
+def gain_ratio(table: Table, attribute: str) -> Ratio:
+    return gain_ratio_of(table.split(attribute).values())
+
+
+def best_attributes(table: Table) -> frozenset[str]:
+    """Every attribute of maximal gain: ID3 may split on any of them."""
+    return frozenset(winners({name: gain(table, name) for name in table.attributes}))
+
+
+def best_by_gain_ratio(table: Table) -> frozenset[str]:
+    """Every attribute of maximal gain ratio."""
+    return frozenset(winners({name: gain_ratio(table, name) for name in table.attributes}))
+
+
+def winners(scores: Mapping[_Key, _Score]) -> tuple[_Key, ...]:
+    """The keys that share the highest score, in their own order."""
+    best = max(scores.values(), default=None)
+    return tuple(key for key, score in scores.items() if score == best)
+
+
+def _counts(branches: Branches) -> _Counts:
+    """Sorted, because the order of the branches changes no measure and the caches then hit more often."""
+    return tuple(sorted(map(tuple, branches)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _entropy(weights: tuple[Rational, ...]) -> Bits:
+    if any(weight < 0 for weight in weights):
+        raise ModelError(f"{min(weights)} is not a count or a probability: it must be 0 or more")
+    total = sum(weights)
+    shares = (weight / total for weight in weights if weight)
+    return -sum((Bits.log2(share) * share for share in shares), Bits())
+
+
+@lru_cache(maxsize=1 << 13)
+def _remainder(branches: _Counts) -> Bits:
+    if len(set(map(len, branches))) > 1:
+        raise ModelError("each branch needs a count for every class, like (2, 3) or (4, 0)")
+    weighted = sum((entropy(branch) * sum(branch) for branch in branches), Bits())
+    return weighted / (sum(map(sum, branches)) or 1)
+
+
+@lru_cache(maxsize=1 << 13)
+def _gain(branches: _Counts) -> Bits:
+    after = _remainder(branches)
+    return entropy(map(sum, zip(*branches, strict=True))) - after
