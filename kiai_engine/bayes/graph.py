@@ -3,8 +3,16 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
 
+from kiai_engine.errors import ModelError
+
 Graph = Mapping[str, Sequence[str]]
 """The parents of each node."""
+
+
+def check_nodes(graph: Graph, nodes: Iterable[str]) -> None:
+    for node in nodes:
+        if node not in graph:
+            raise ModelError(f"there is no variable {node!r}; the variables are {', '.join(graph)}")
 
 
 def children(graph: Graph, node: str) -> tuple[str, ...]:

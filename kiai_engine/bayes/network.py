@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
+from math import lcm
+from typing import NamedTuple
 
+from kiai_engine.bayes.graph import check_nodes
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Exact, Rational, probability
 
@@ -38,6 +41,18 @@ def boolean(name: str, parents: Sequence[str], chances: Sequence[Exact]) -> Vari
     return Variable(name, BOOLEAN, tuple(parents), table)
 
 
+def describe(event: Event) -> str:
+    return ", ".join(f"{name}={state}" for name, state in event.items())
+
+
+class WholeTable(NamedTuple):
+    """A table times `scale`, flat. The next state of a variable lies its stride further on."""
+
+    strides: dict[str, int]
+    entries: list[int]
+    scale: int
+
+
 class Network(Mapping[str, Variable]):
     """Variables by name, parents before children. Building one checks that it is a network."""
 
@@ -49,6 +64,8 @@ class Network(Mapping[str, Variable]):
         for variable in named.values():
             _check(variable, named)
         self._variables = {name: named[name] for name in _parents_first(named)}
+        self._graph = {name: variable.parents for name, variable in self._variables.items()}
+        self._whole: dict[str, WholeTable] = {}
 
     def __getitem__(self, name: str) -> Variable:
         return self._variables[name]
@@ -60,20 +77,43 @@ class Network(Mapping[str, Variable]):
         return len(self._variables)
 
     @property
-    def graph(self) -> dict[str, tuple[str, ...]]:
+    def graph(self) -> Mapping[str, tuple[str, ...]]:
         """The parents of each variable."""
-        return {name: variable.parents for name, variable in self._variables.items()}
+        return self._graph
+
+    def rows(self, names: Iterable[str]) -> Iterator[tuple[str, ...]]:
+        """Every combination of states of these variables, in the lectures' order: TT, TF, FT, FF."""
+        return product(*(self[name].states for name in names))
+
+    def events(self, names: Sequence[str]) -> Iterator[dict[str, str]]:
+        """The same combinations, as events."""
+        return (dict(zip(names, row, strict=True)) for row in self.rows(names))
+
+    def whole(self, name: str) -> WholeTable:
+        """A variable's table in whole numbers, which multiply many times as fast as rationals."""
+        if name not in self._whole:
+            variable = self[name]
+            chances = [chance for row in self.rows(variable.parents) for chance in variable.table[row]]
+            scale = lcm(*(chance.denominator for chance in chances))
+            strides, stride = {}, 1
+            for member in (name, *reversed(variable.parents)):
+                strides[member] = stride
+                stride *= len(self[member].states)
+            self._whole[name] = WholeTable(strides, [int(chance * scale) for chance in chances], scale)
+        return self._whole[name]
 
     def check(self, event: Event) -> None:
         """Refuse an event that names a variable or a state that is not there."""
+        check_nodes(self._graph, event)
         for name, state in event.items():
-            if name not in self:
-                raise ModelError(f"there is no variable {name!r}; the variables are {', '.join(self)}")
             if state not in self[name].states:
                 raise ModelError(f"{name} has no state {state!r}; it has {', '.join(self[name].states)}")
 
 
 def _check(variable: Variable, named: Mapping[str, Variable]) -> None:
+    for kind, listed in (("state", variable.states), ("parent", variable.parents)):
+        if len(set(listed)) < len(listed):
+            raise ModelError(f"{variable.name} lists a {kind} twice: {', '.join(listed)}")
     for parent in variable.parents:
         if parent not in named:
             raise ModelError(f"{variable.name} has the parent {parent}, which is not a variable")
