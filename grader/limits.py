@@ -1,0 +1,27 @@
+"""How large an answer of any kind may be."""
+
+from grader.notes import Unreadable
+
+MAX_LENGTH = 500
+MAX_DEPTH = 50
+
+
+def check_size(text: str) -> None:
+    """Refuse an answer that is too long, or whose brackets nest too deeply."""
+    if len(text) > MAX_LENGTH:
+        raise Unreadable("too-long", limit=str(MAX_LENGTH))
+    if len(text) <= MAX_DEPTH:
+        return
+    depth = 0
+    for character in text:
+        if character in "([{":
+            depth += 1
+            check_depth(depth)
+        elif character in ")]}" and depth:
+            depth -= 1
+
+
+def check_depth(depth: int) -> None:
+    """For a reader that also nests without brackets, as in 2^2^2."""
+    if depth > MAX_DEPTH:
+        raise Unreadable("too-deep", limit=str(MAX_DEPTH))

@@ -1,0 +1,96 @@
+"""The one reader of typed numbers.
+
+`spelling` turns Unicode and LaTeX into plain signs, `sides` sets labels and units aside, `tokens` and
+`numerals` find the numbers, and `grammar` works out each side with `arithmetic`. What can be read in two
+ways is `Unreadable`.
+"""
+
+import re
+
+import gmpy2
+from msgspec import Struct
+
+from grader.limits import check_size
+from grader.notes import Unreadable
+from grader.numbers.grammar import Term, calculate
+from grader.numbers.numerals import Digits, from_digits
+from grader.numbers.sides import numeric_sides
+from grader.numbers.spelling import plain_spelling
+from grader.numbers.tokens import tokenise
+from kiai_engine.exact import Rational
+from kiai_engine.rounding import Precision, decimal, fixed, unit
+
+__all__ = ["Number", "read_count", "read_number"]
+
+_DECIMAL = re.compile(r" *(-?)([0-9]{1,30})(?:[.,]([0-9]{1,30}))? *")
+_LARGEST = 10**300  # so that a number fits a float, in JSON or a spreadsheet
+_SHOWN = Precision(decimals=2, figures=6)
+_SHOWN_PLACES = 12
+_SHOWN_BELOW = 10**30
+_NOISE = unit(30)  # logarithms and roots are good to 45 digits
+
+
+class Number(Struct, frozen=True):
+    """A typed answer, as it was read."""
+
+    value: Rational
+    places: int | None
+    """The decimal place of the last typed digit: 3 for 0.660 and 28.4%, -3 for 2e3. None if calculated."""
+    figures: int | None
+    """Significant figures as typed: 3 for 0.660, and 0 for a zero. None if calculated."""
+    shown: str
+    """One line of plain text, such as `3/8 = 0.375`."""
+
+
+def read_number(text: str) -> Number:
+    """The value of a number or a calculation. In `x = y` it is that of y."""
+    check_size(text)
+    if match := _DECIMAL.fullmatch(text):
+        sign, whole, decimals = match.groups("")
+        value, shown, (places, figures) = from_digits(whole, decimals)
+        return Number(-value if sign else value, places, figures, sign + shown)
+    number = _read(text, counting=False)
+    if abs(number.value) > _LARGEST:
+        raise Unreadable("too-large")
+    return number
+
+
+def read_count(text: str) -> Number:
+    """A whole number. Here 1.024 and 1,024 are both 1024."""
+    check_size(text)
+    number = _read(text, counting=True)
+    if number.value.denominator != 1:
+        raise Unreadable("not-whole", read=number.shown)
+    return number
+
+
+def _read(text: str, *, counting: bool) -> Number:
+    sides = numeric_sides(plain_spelling(text))
+    *earlier, last = map(calculate, tokenise(sides, counting=counting))
+    for side in earlier:
+        if not _agree(side, last):
+            raise Unreadable("sides-disagree", left=_shown(side), right=_shown(last))
+    places, figures = last.digits or (None, None)
+    return Number(last.value, places, figures, _shown(last))
+
+
+def _agree(side: Term, last: Term) -> bool:
+    """Within one unit of the last typed digit."""
+    gap = abs(side.value - last.value)
+    digits: Digits | None = last.digits or side.digits
+    if digits is None:
+        return gap < _NOISE
+    # A full unit comes from rounding on the way. That does not explain 0.3 = 0.4 or 2^5 = 31.
+    rounded_on_the_way = side.digits is None and digits.places > 0
+    return gap <= unit(digits.places) if rounded_on_the_way else gap < unit(digits.places)
+
+
+def _shown(term: Term) -> str:
+    value = term.value
+    if term.digits and "e" not in term.text and "%" not in term.text:
+        return term.text
+    if value and not unit(_SHOWN_PLACES) <= abs(value) < _SHOWN_BELOW:
+        return term.text if term.digits else f"{term.text} ≈ {gmpy2.mpfr(value, 53):.5e}"
+    if 10**_SHOWN_PLACES % value.denominator == 0:
+        return f"{term.text} = {decimal(value)}"
+    return f"{term.text} ≈ {fixed(value, _SHOWN.places(value))}"

@@ -1,0 +1,183 @@
+"""Cutting the sides of an answer into tokens. All that depends on spaces or on a comma is settled here."""
+
+import re
+from typing import NamedTuple
+
+from grader.limits import check_depth
+from grader.notes import Unreadable
+from grader.numbers.numerals import Numeral, decimal_mark, doubtful_mark, read_numeral
+from grader.numbers.spelling import unknown
+
+
+class Token(NamedTuple):
+    kind: str
+    """One of `+ - * / ^ % ; ( )`, or number, mixed, frac, function or end."""
+    text: str
+    numeral: Numeral | None = None
+
+
+END = Token("end", "")
+
+_OPEN, _CLOSE = r"[(\[{]", r"[)\]}]"
+_DIGITS = r"[1-9][0-9]{0,2}(?:[ '_][0-9]{3})+(?![0-9])[0-9.,]*|[.,]?[0-9](?:[.,]*[0-9])*"
+_TIMES_TEN_TO = r" ?[*·x] ?10 ?\^ ?"
+_TOKEN = re.compile(
+    rf"""
+    (?P<mixed> [0-9]+ (?: [ ][1-9][0-9]?/[0-9]+ (?![.,]?[0-9]) | [ ]?\\frac\{{[0-9]+\}}\{{[0-9]+\}} ) )
+    | (?P<number> (?:{_DIGITS}) (?: [ ]?e[ ]?[-+]?[ ]?[0-9]+ )? )
+    | (?P<log> log[ ]?_[ ]?{_OPEN}(?:[0-9]+|e){_CLOSE}
+        | log(?:[ ]?_[ ]?e|[ ]?_[ ]?[0-9]+|[0-9]+) (?= [ ]?[(\[{{\\] | [ ][.,]?[0-9] ) )
+    | (?P<word> (?:math\.|np\.)? \\?[^\W\d_]+ )
+    | (?P<sign> \S )
+    """,
+    re.VERBOSE,
+)
+_FIXED = {
+    text: Token(kind, text)
+    for kind, texts in {
+        "*": "* · x",
+        "/": "/ :",
+        "(": "( [ {",
+        ")": ") ] }",
+        "frac": "\\frac",
+        "function": "log lg ln sqrt max min",
+        **{sign: sign for sign in "+-^%;"},
+    }.items()
+    for text in texts.split()
+} | {"ld": Token("function", "log2"), "lb": Token("function", "log2"), "wortel": Token("function", "sqrt")}
+
+_SCIENTIFIC = re.compile(rf"(-? ?[0-9.,]+){_TIMES_TEN_TO}(?:([-+]? ?[0-9]+)|{_OPEN}([-+]? ?[0-9]+){_CLOSE})")
+_RAISED_BASE = re.compile(rf"(?<![0-9)\]}}])\^(?:([0-9]+)|{_OPEN}([0-9]+){_CLOSE}) ?log(?![0-9_])")
+_BRACKET = re.compile(f"{_OPEN}|{_CLOSE}")
+_LIST = re.compile(rf"(?:max|min) ?(?={_OPEN})")
+_TIGHT_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+
+_TWO_READINGS = {
+    # 2log(3): Dutch for base 2, or twice a logarithm
+    "number-before-log": r"(?<![0-9.,/])[0-9]+ ?log(?![0-9]| ?_)",
+    # log²(3): a base or a square
+    "log-base": r"log ?\^",
+    # 0·541 has a raised decimal point or is a product, and in 2.10^-4 the point may multiply
+    "point-or-times": r"^-?[01]·[0-9]+%?$|[0-9]\.10 ?\^",
+    # 0.375 (3/8) and (1) 0.5: a product, or a remark
+    "several-numbers": rf"^-?[0-9.,]+ ?%? \(-?[0-9.,/]+ ?%?\)$|{_CLOSE}(?: ?[.,]| )[0-9]",
+    # 0.5 +- 0.1: a margin
+    "two-signs": r"\+- ",
+    # 1 250/500: a mixed number, or a group of thousands
+    "mixed-number": r"(?<![0-9a-z_])[0-9]+ [1-9][0-9]{2}/",
+    # 100/3 %, and 8*10^-4/5*10^-2: how far the divisor reaches
+    "divisor-reach": rf"^[^%]*[/:] ?[0-9.,]+ ?%|10 ?\^[^/]{{1,7}}/ ?[0-9.,]+{_TIMES_TEN_TO}",
+    # \sqrt[3]{8}: a cube root, or a product
+    "function-reach": r"sqrt ?\[",
+}
+_DOUBTS = tuple((code, re.compile(pattern)) for code, pattern in _TWO_READINGS.items())
+
+
+def tokenise(sides: list[str], *, counting: bool) -> list[list[Token]]:
+    """The tokens of each side. They are read together, as one side can show the other's decimal mark."""
+    tokens = [_tokens(side, counting) for side in sides]
+    if not counting:
+        _check_thousands(tokens)
+    return tokens
+
+
+def has_unknown_name(side: str) -> bool:
+    return any(match.lastgroup == "word" and not _fixed(match[0]) for match in _TOKEN.finditer(side))
+
+
+def outside_brackets(text: str) -> str:
+    """The text with a # for each character that stands between brackets."""
+    pieces, start, depth = [], 0, 0
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] in "([{":
+            depth += 1
+            check_depth(depth)
+            if depth == 1:
+                pieces.append(text[start : bracket.end()])
+                start = bracket.end()
+        elif depth:
+            depth -= 1
+            if depth == 0:
+                pieces.append("#" * (bracket.start() - start))
+                start = bracket.start()
+    return "".join(pieces) + text[start:]
+
+
+def _tokens(side: str, counting: bool) -> list[Token]:
+    if "^" in side:
+        scientific = _SCIENTIFIC.fullmatch(side)
+        side = scientific.expand(r"\1e\2\3") if scientific else _RAISED_BASE.sub(r"log_(\1\2)", side)
+    if "," in side and "m" in side:
+        side = _with_semicolons(side)
+    for code, pattern in _DOUBTS:
+        if pattern.search(side):
+            raise Unreadable(code)
+    return [*(_token(match, counting) for match in _TOKEN.finditer(side)), END]
+
+
+def _token(match: re.Match[str], counting: bool) -> Token:
+    text = match[0]
+    match match.lastgroup:
+        case "number":
+            return Token("number", text, read_numeral(text, counting=counting))
+        case "mixed":
+            return Token("mixed", " ".join(re.findall("[0-9]+", text)))
+        case "log":
+            base = text.removeprefix("log").strip(" _()[]{}")
+            return Token("function", "ln" if base == "e" else f"log{base}")
+    if token := _fixed(text):
+        return token
+    raise Unreadable("several-numbers") if text in (",", "or", "of", "and", "en") else unknown(text)
+
+
+def _fixed(text: str) -> Token | None:
+    return _FIXED.get(text) or _FIXED.get(text.rpartition(".")[2])
+
+
+def _with_semicolons(side: str) -> str:
+    """In the lists of max and min, each comma that separates becomes a semicolon. Inner lists go first."""
+    for function in reversed(list(_LIST.finditer(side))):
+        start = function.end() + 1
+        outline = outside_brackets(side[function.end() :])[1:]
+        end = start + len(outline) - len(outline.lstrip("#"))
+        side = side[:start] + _separated(side[start:end]) + side[end:]
+    return side
+
+
+def _separated(items: str) -> str:
+    if ";" in outside_brackets(items):
+        return items
+    if not _TIGHT_COMMA.search(items) or ("." in items and ", " not in items):
+        return items.replace(",", ";")
+    spaced = items.replace(", ", "; ")
+    if "." in items or ";" not in spaced or "," in _TIGHT_COMMA.sub("", spaced):
+        raise Unreadable("list-commas")
+    return spaced
+
+
+def _check_thousands(sides: list[list[Token]]) -> None:
+    """Alone, 1,585 has decimals. In a calculation, a divisor or a round number such as 50,000 may just as
+    well be a whole number, unless another number shows what the mark means."""
+    for tokens in sides:
+        for index, token in enumerate(tokens):
+            mark = token.numeral and doubtful_mark(token.text)
+            if not mark or not _may_be_whole(tokens, index):
+                continue
+            if not any(decimal_mark(other.text) == mark for side in sides for other in side):
+                whole, decimals = token.text.split(mark)
+                short = f"{whole}.{decimals.rstrip('0')}".rstrip(".") if decimals[-1] == "0" else None
+                decimal = short or f"{whole}.{decimals}0"
+                raise Unreadable("thousands", text=token.text, whole=whole + decimals, decimal=decimal)
+
+
+def _may_be_whole(tokens: list[Token], index: int) -> bool:
+    if sum(token.numeral is not None for token in tokens) == 1:
+        return False
+    before = [token for token in tokens[:index] if token.kind not in "()"]
+    kinds = [token.kind for token in before[-2:]]
+    if kinds[-1:] == ["/"] or kinds == ["frac", "number"]:
+        dividend = before[-2:][0] if kinds[-1] == "/" else before[-1]
+        # 1.459/1.585 is the same on either reading.
+        if doubtful_mark(dividend.text) != doubtful_mark(tokens[index].text):
+            return True
+    return tokens[index].text.endswith("00")
