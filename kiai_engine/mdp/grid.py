@@ -13,6 +13,8 @@ MOVES: Mapping[str, Cell] = {"up": (0, 1), "right": (1, 0), "down": (0, -1), "le
 ACTIONS = tuple(MOVES)
 ARROWS = dict(zip(ACTIONS, "↑→↓←", strict=True))
 
+MAX_CELLS = 10_000
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -26,6 +28,10 @@ class Grid:
     noise: Rational
 
     def __post_init__(self) -> None:
+        if self.columns * self.rows > MAX_CELLS:
+            raise ModelError(
+                f"a {self.columns}x{self.rows} grid is too large: the limit is {MAX_CELLS} cells"
+            )
         for cell in (*self.walls, *self.terminals):
             if not (1 <= cell[0] <= self.columns and 1 <= cell[1] <= self.rows):
                 raise ModelError(f"cell {cell} lies outside the {self.columns}x{self.rows} grid")

@@ -24,6 +24,8 @@ class Process(Generic[State]):
     discount: Rational
 
     def __post_init__(self) -> None:
+        if not self.rewards:
+            raise ModelError("a decision process needs at least one state")
         if not 0 <= self.discount <= 1:
             raise ModelError(f"the discount is {decimal(self.discount)}; it must lie between 0 and 1")
         for state, actions in self.transitions.items():
