@@ -1,1 +1,1 @@
-"""Learning from examples: entropy, gain and decision trees."""
+"""Learning from examples: entropy, codes, decision trees and hypotheses."""

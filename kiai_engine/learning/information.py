@@ -15,8 +15,8 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, rational
 from kiai_engine.learning.table import Table
 
-Branches: TypeAlias = Iterable[Iterable[int]]
-_Counts: TypeAlias = tuple[tuple[int, ...], ...]
+Branches: TypeAlias = Iterable[Iterable[int | Rational]]
+_Counts: TypeAlias = tuple[tuple[int | Rational, ...], ...]
 
 
 @total_ordering
@@ -47,7 +47,7 @@ class Ratio:
 
 
 _Key = TypeVar("_Key")
-_Score = TypeVar("_Score", Bits, Ratio, int)
+_Score = TypeVar("_Score", Bits, Ratio, Rational)
 
 
 def entropy(weights: Iterable[Exact]) -> Bits:
@@ -89,6 +89,19 @@ def split_information(table: Table, attribute: str) -> Bits:
 
 def gain_ratio(table: Table, attribute: str) -> Ratio:
     return gain_ratio_of(table.split(attribute).values())
+
+
+def spread_missing(table: Table, attribute: str, missing: str = "?") -> list[tuple[Rational, ...]]:
+    """Counts per branch, with the rows that lack a value shared out in proportion to the branches' sizes."""
+    known = table.split(attribute)
+    unknown = known.pop(missing, (0,) * len(table.classes))
+    total = sum(map(sum, known.values())) or 1
+    return [
+        tuple(
+            count + Rational(extra * sum(counts), total) for count, extra in zip(counts, unknown, strict=True)
+        )
+        for counts in known.values()
+    ]
 
 
 def best_attributes(table: Table) -> frozenset[str]:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from kiai_engine.errors import ModelError
 
 Example = Mapping[str, str]
+Domains = Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
 class Table:
     """Examples over fixed domains. The target is one of the columns; its first value is the positive one."""
 
-    domains: Mapping[str, tuple[str, ...]]
+    domains: Domains
     target: str
     rows: tuple[Example, ...]
 
@@ -37,18 +38,35 @@ class Table:
         return tuple(name for name in self.domains if name != self.target)
 
     @property
+    def inputs(self) -> Domains:
+        """The domains without the target."""
+        return {name: self.domains[name] for name in self.attributes}
+
+    @property
     def classes(self) -> tuple[str, ...]:
         return self.domains[self.target]
 
     def values(self, column: str) -> tuple[str, ...]:
-        if column not in self.domains:
-            raise ModelError(f"there is no column {column!r}; the columns are {', '.join(self.domains)}")
-        return self.domains[column]
+        return values_of(self.domains, column)
+
+    def is_positive(self, row: Example) -> bool:
+        return value_of(row, self.target) == self.classes[0]
+
+    def with_rows(self, rows: Iterable[Example]) -> "Table":
+        return replace(self, rows=tuple(rows))
 
     def counts(self) -> tuple[int, ...]:
         """The number of examples per class: (p, n) for two classes."""
         seen = [row[self.target] for row in self.rows]
         return tuple(map(seen.count, self.classes))
+
+    def majority(self) -> tuple[str, ...]:
+        """Every most frequent class."""
+        counts = self.counts()
+        if not counts:
+            raise ModelError(f"the column {self.target} has no classes; the table needs at least one row")
+        most = max(counts)
+        return tuple(label for label, count in zip(self.classes, counts, strict=True) if count == most)
 
     def split(self, attribute: str) -> dict[str, tuple[int, ...]]:
         """The class counts for each value of an attribute, also for values that no example has."""
@@ -58,9 +76,23 @@ class Table:
 
     def where(self, attribute: str, value: str) -> "Table":
         """The examples that go down one branch, without the attribute that was tested."""
-        if value not in self.values(attribute):
-            raise ModelError(
-                f"{attribute} has no value {value!r}; it has {', '.join(self.values(attribute))}"
-            )
+        check_value(self.domains, attribute, value)
         domains = {name: values for name, values in self.domains.items() if name != attribute}
         return replace(self, domains=domains, rows=tuple(row for row in self.rows if row[attribute] == value))
+
+
+def values_of(domains: Domains, column: str) -> tuple[str, ...]:
+    if column not in domains:
+        raise ModelError(f"there is no column {column!r}; the columns are {', '.join(domains)}")
+    return domains[column]
+
+
+def check_value(domains: Domains, column: str, value: str) -> None:
+    if value not in values_of(domains, column):
+        raise ModelError(f"{column} has no value {value!r}; it has {', '.join(domains[column])}")
+
+
+def value_of(example: Example, column: str) -> str:
+    if column not in example:
+        raise ModelError(f"the example has no value for {column}; it has {', '.join(example) or 'none'}")
+    return example[column]

@@ -1,0 +1,107 @@
+"""The current best hypothesis: one formula, mended whenever an example proves it wrong.
+
+The table holds the examples seen so far.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import combinations
+
+from kiai_engine.errors import ModelError
+from kiai_engine.learning.formula import (
+    And,
+    Formula,
+    Is,
+    Not,
+    Or,
+    all_of,
+    any_of,
+    conjunction,
+    holds,
+    implies,
+)
+from kiai_engine.learning.smallest import check_consistent
+from kiai_engine.learning.table import Domains, Example, Table
+
+
+class Outcome(StrEnum):
+    TRUE_POSITIVE = "true-positive"
+    TRUE_NEGATIVE = "true-negative"
+    FALSE_POSITIVE = "false-positive"
+    FALSE_NEGATIVE = "false-negative"
+
+
+class Change(StrEnum):
+    """How the examples that a new hypothesis covers compare with those of the old one."""
+
+    EQUIVALENT = "equivalent"
+    SPECIALISATION = "specialisation"
+    GENERALISATION = "generalisation"
+    INCOMPARABLE = "incomparable"
+
+
+def outcome(hypothesis: Formula, table: Table, row: Example) -> Outcome:
+    if holds(hypothesis, row):
+        return Outcome.TRUE_POSITIVE if table.is_positive(row) else Outcome.FALSE_POSITIVE
+    return Outcome.FALSE_NEGATIVE if table.is_positive(row) else Outcome.TRUE_NEGATIVE
+
+
+def misclassified(hypothesis: Formula, table: Table) -> list[int]:
+    """The false positives and false negatives among the rows, counted from 0."""
+    return [index for index, row in enumerate(table.rows) if holds(hypothesis, row) != table.is_positive(row)]
+
+
+def change(old: Formula, new: Formula, domains: Domains) -> Change:
+    """By meaning, over all possible examples: not by the conditions that were added or dropped."""
+    if implies(new, old, domains):
+        return Change.EQUIVALENT if implies(old, new, domains) else Change.SPECIALISATION
+    return Change.GENERALISATION if implies(old, new, domains) else Change.INCOMPARABLE
+
+
+def is_consistent_specialisation(old: Formula, new: Formula, table: Table) -> bool:
+    return change(old, new, table.inputs) is Change.SPECIALISATION and not misclassified(new, table)
+
+
+def is_consistent_generalisation(old: Formula, new: Formula, table: Table) -> bool:
+    return change(old, new, table.inputs) is Change.GENERALISATION and not misclassified(new, table)
+
+
+def revisions(hypothesis: Formula, table: Table) -> list[Formula]:
+    """The simplest ways to mend a hypothesis that is wrong about the last row only. There is always one."""
+    check_consistent(table)
+    if misclassified(hypothesis, table) != [len(table.rows) - 1]:
+        raise ModelError("a revision needs a hypothesis that is wrong about the last row and no other")
+    mend = _generalisations if table.is_positive(table.rows[-1]) else _specialisations
+    fitting = ([new for new in level if not misclassified(new, table)] for level in mend(hypothesis, table))
+    return list(dict.fromkeys(next(filter(None, fitting))))
+
+
+def _specialisations(hypothesis: Formula, table: Table) -> Iterator[list[Formula]]:
+    """Add a condition; failing that, rule out ever closer descriptions of the example."""
+    yield [all_of(hypothesis, Is(name, value)) for name, values in table.inputs.items() for value in values]
+    for level in _descriptions(table):
+        yield [all_of(hypothesis, Not(description)) for description in level]
+
+
+def _generalisations(hypothesis: Formula, table: Table) -> Iterator[list[Formula]]:
+    """Drop a condition; failing that, admit ever closer descriptions of the example."""
+    yield list(_without_one_condition(hypothesis))
+    for level in _descriptions(table):
+        yield [any_of(hypothesis, description) for description in level]
+
+
+def _descriptions(table: Table) -> Iterator[list[Formula]]:
+    """The conjunctions that hold for the last row, by rising length."""
+    facts = [(name, table.rows[-1][name]) for name in table.attributes]
+    for length in range(min(1, len(facts)), len(facts) + 1):
+        yield [conjunction(some) for some in combinations(facts, length)]
+
+
+def _without_one_condition(formula: Formula) -> Iterator[Formula]:
+    if isinstance(formula, And | Or):
+        for index, operand in enumerate(formula.operands):
+            before, after = formula.operands[:index], formula.operands[index + 1 :]
+            if isinstance(formula, And):
+                yield all_of(*before, *after)
+            else:
+                yield from (any_of(*before, wider, *after) for wider in _without_one_condition(operand))

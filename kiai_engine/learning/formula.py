@@ -1,0 +1,166 @@
+"""Propositional formulas over `attribute = value`, compared by what they mean over given domains."""
+
+from collections.abc import Callable, Iterable
+from functools import reduce
+from itertools import product
+from math import prod
+from operator import and_, or_
+from typing import TypeAlias
+
+import msgspec
+
+from kiai_engine.errors import ModelError
+from kiai_engine.latex import Tex, word
+from kiai_engine.learning.table import Domains, Example, Table, check_value, value_of
+from kiai_engine.learning.tree import Tree, leaves
+
+MAX_EXAMPLES = 1 << 20
+"""The combinations of values that a comparison or a truth table may go through."""
+
+
+class Is(msgspec.Struct, frozen=True, tag="is"):
+    attribute: str
+    value: str
+
+
+class Not(msgspec.Struct, frozen=True, tag="not"):
+    operand: "Is | Not | And | Or"
+
+
+class And(msgspec.Struct, frozen=True, tag="and"):
+    operands: "tuple[Is | Not | And | Or, ...]"
+
+
+class Or(msgspec.Struct, frozen=True, tag="or"):
+    operands: "tuple[Is | Not | And | Or, ...]"
+
+
+Formula: TypeAlias = Is | Not | And | Or
+
+TRUE, FALSE = And(()), Or(())
+
+
+def all_of(*formulas: Formula) -> Formula:
+    """The conjunction, without needless brackets."""
+    return _joined(And, formulas)
+
+
+def any_of(*formulas: Formula) -> Formula:
+    """The disjunction, without needless brackets."""
+    return _joined(Or, formulas)
+
+
+def conjunction(tests: Iterable[tuple[str, str]]) -> Formula:
+    """That each attribute has its value: the formula of a path."""
+    return all_of(*(Is(attribute, value) for attribute, value in tests))
+
+
+def tree_formula(tree: Tree, label: str) -> Formula:
+    """When the tree gives this class: a conjunction for each path to such a leaf."""
+    return any_of(*(conjunction(path) for path, leaf in leaves(tree) if leaf.label == label))
+
+
+def holds(formula: Formula, example: Example) -> bool:
+    return bool(_evaluate(formula, lambda test: value_of(example, test.attribute) == test.value, 1))
+
+
+def atoms(formula: Formula) -> list[Is]:
+    """Each `attribute = value` in the formula, from left to right."""
+    if isinstance(formula, Is):
+        return [formula]
+    operands = (formula.operand,) if isinstance(formula, Not) else formula.operands
+    return [test for operand in operands for test in atoms(operand)]
+
+
+def witness(formula: Formula, domains: Domains) -> Example | None:
+    """An example for which the formula holds, or None if there is none.
+
+    All combinations of the attributes that it mentions are tried at once, each as one bit of a number.
+    """
+    strides, total = {}, 1
+    for test in atoms(formula):
+        check_value(domains, test.attribute, test.value)
+        if test.attribute not in strides:
+            strides[test.attribute], total = total, total * len(domains[test.attribute])
+    _check_size(total)
+
+    def passing(test: Is) -> int:
+        values, stride = domains[test.attribute], strides[test.attribute]
+        period = "".join("01"[value == test.value] * stride for value in reversed(values))
+        return int(period * (total // len(period)), 2)
+
+    found = _evaluate(formula, passing, (1 << total) - 1)
+    if not found:
+        return None
+    first = (found & -found).bit_length() - 1
+    return {name: values[first // strides.get(name, total) % len(values)] for name, values in domains.items()}
+
+
+def counterexample(first: Formula, second: Formula, domains: Domains) -> Example | None:
+    """An example for which one of the two holds and the other does not, or None if they are equivalent."""
+    return witness(Or((And((first, Not(second))), And((Not(first), second)))), domains)
+
+
+def equivalent(first: Formula, second: Formula, domains: Domains) -> bool:
+    return counterexample(first, second, domains) is None
+
+
+def implies(first: Formula, second: Formula, domains: Domains) -> bool:
+    return witness(And((first, Not(second))), domains) is None
+
+
+def truth_table(domains: Domains, function: Callable[[Example], bool], target: str = "f") -> Table:
+    """Every combination of values, with T or F for what the function says of it."""
+    if target in domains:
+        raise ModelError(f"{target} is an attribute already; give the target another name")
+    _check_size(prod(map(len, domains.values())))
+    examples = (dict(zip(domains, values, strict=True)) for values in product(*domains.values()))
+    rows = tuple(example | {target: "T" if function(example) else "F"} for example in examples)
+    return Table({**domains, target: ("T", "F")}, target, rows)
+
+
+def text(formula: Formula) -> str:
+    return _written(formula, str, "¬", " ∧ ", " ∨ ")
+
+
+def latex(formula: Formula) -> Tex:
+    return Tex(_written(formula, word, r"\neg ", r" \wedge ", r" \vee "))
+
+
+def _joined(kind: type[And] | type[Or], formulas: Iterable[Formula]) -> Formula:
+    operands: list[Formula] = []
+    for formula in formulas:
+        operands += formula.operands if isinstance(formula, kind) else [formula]
+    return operands[0] if len(operands) == 1 else kind(tuple(operands))
+
+
+def _evaluate(formula: Formula, passing: Callable[[Is], int], everything: int) -> int:
+    """The examples for which the formula holds, as bits, from those that pass each test."""
+    if isinstance(formula, Is):
+        return passing(formula)
+    if isinstance(formula, Not):
+        return everything ^ _evaluate(formula.operand, passing, everything)
+    parts = (_evaluate(operand, passing, everything) for operand in formula.operands)
+    return reduce(and_, parts, everything) if isinstance(formula, And) else reduce(or_, parts, 0)
+
+
+def _check_size(combinations: int) -> None:
+    if combinations > MAX_EXAMPLES:
+        raise ModelError(f"these attributes have over {MAX_EXAMPLES} combinations of values; use fewer")
+
+
+def _written(formula: Formula, name: Callable[[str], str], negation: str, both: str, either: str) -> str:
+    """With brackets around every inner ∧ and ∨, as the lecture writes them."""
+
+    def write(part: Formula, inner: bool) -> str:
+        if isinstance(part, Is):
+            return f"{name(part.attribute)} = {name(part.value)}"
+        if isinstance(part, Not):
+            return f"{negation}({write(part.operand, inner=False)})"
+        if not part.operands:
+            return name("true" if isinstance(part, And) else "false")
+        sign = both if isinstance(part, And) else either
+        joined = sign.join(write(operand, inner=True) for operand in part.operands)
+        return f"({joined})" if inner else joined
+
+    return write(formula, inner=False)
