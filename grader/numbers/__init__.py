@@ -13,7 +13,7 @@ from msgspec import Struct
 from grader.limits import check_size
 from grader.notes import Unreadable
 from grader.numbers.grammar import Term, calculate
-from grader.numbers.numerals import Digits, from_digits
+from grader.numbers.numerals import from_digits
 from grader.numbers.sides import numeric_sides
 from grader.numbers.spelling import plain_spelling
 from grader.numbers.tokens import tokenise
@@ -23,6 +23,7 @@ from kiai_engine.rounding import Precision, decimal, fixed, unit
 __all__ = ["Number", "read_count", "read_number"]
 
 _DECIMAL = re.compile(r" *(-?)([0-9]{1,30})(?:[.,]([0-9]{1,30}))? *")
+_BARE = re.compile(r"(?:[-+/^()0-9e]|[.,*](?=[0-9(]))*[0-9]\)*")  # nothing to respell or set aside
 _LARGEST = 10**300  # so that a number fits a float, in JSON or a spreadsheet
 _SHOWN = Precision(decimals=2, figures=6)
 _SHOWN_PLACES = 12
@@ -47,8 +48,9 @@ def read_number(text: str) -> Number:
     check_size(text)
     if match := _DECIMAL.fullmatch(text):
         sign, whole, decimals = match.groups("")
-        value, shown, (places, figures) = from_digits(whole, decimals)
-        return Number(-value if sign else value, places, figures, sign + shown)
+        numeral = from_digits(whole, decimals)
+        value = -numeral.value if sign else numeral.value
+        return Number(value, numeral.digits.places, numeral.digits.figures, sign + numeral.text)
     number = _read(text, counting=False)
     if abs(number.value) > _LARGEST:
         raise Unreadable("too-large")
@@ -65,19 +67,19 @@ def read_count(text: str) -> Number:
 
 
 def _read(text: str, *, counting: bool) -> Number:
-    sides = numeric_sides(plain_spelling(text))
+    sides = [text] if _BARE.fullmatch(text) else numeric_sides(plain_spelling(text))
     *earlier, last = map(calculate, tokenise(sides, counting=counting))
     for side in earlier:
         if not _agree(side, last):
             raise Unreadable("sides-disagree", left=_shown(side), right=_shown(last))
-    places, figures = last.digits or (None, None)
+    places, figures = (last.digits.places, last.digits.figures) if last.digits else (None, None)
     return Number(last.value, places, figures, _shown(last))
 
 
 def _agree(side: Term, last: Term) -> bool:
     """Within one unit of the last typed digit."""
     gap = abs(side.value - last.value)
-    digits: Digits | None = last.digits or side.digits
+    digits = last.digits or side.digits
     if digits is None:
         return gap < _NOISE
     # A full unit comes from rounding on the way. That does not explain 0.3 = 0.4 or 2^5 = 31.

@@ -31,6 +31,8 @@ def power(base: Rational, exponent: Rational) -> Rational:
         raise Unreadable("too-large")
     if (not base and exponent <= 0) or (base < 0 and exponent.denominator != 1):
         raise Unreadable("no-value")
+    if base in (0, 1):
+        return base
     root = base if exponent.denominator == 1 else _exact_root(base, exponent.denominator)
     if root is None:
         return _bounded(Rational(_PRECISE.exp2(gmpy2.mpfr(exponent * log2(base), _PRECISE.precision))))
@@ -45,8 +47,6 @@ def logarithm(value: Rational) -> Rational:
 
 
 def _exact_root(value: Rational, degree: int) -> Rational | None:
-    if value in (0, 1):
-        return value
     if degree > _bits(value):
         return None
     top, top_is_exact = gmpy2.iroot(value.numerator, degree)

@@ -121,9 +121,8 @@ class _Parser:
         if self.kind == "(":
             return self.group()
         token = self.take()
-        if token.numeral:
-            value, text, digits = token.numeral
-            return Term(value, text, _ATOM, digits)
+        if numeral := token.numeral:
+            return Term(numeral.value, numeral.text, _ATOM, numeral.digits)
         if token.kind == "frac":
             return _quotient(self.group(), self.group())
         return self.mixed(token.text) if token.kind == "mixed" else self.function(token.text)
@@ -172,10 +171,8 @@ class _Parser:
         if self.kind == "function":
             raise Unreadable("function-reach")
         argument = self.atom()
-        following = self.tokens[self.position + 1].kind if self.kind in ("*", "/") else self.kind
-        if following not in ("function", "+", "-", ")", ";", "end"):
-            raise Unreadable("function-reach")
-        if self.kind in ("*", "/") and following != "function":
+        following = self.tokens[self.position + (self.kind in ("*", "/"))]
+        if following.kind != "function" and self.kind not in ("+", "-", ")", ";", "end"):
             raise Unreadable("function-reach")
         return argument
 

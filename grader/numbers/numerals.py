@@ -1,7 +1,8 @@
 """One written number: its decimal mark, its groups of thousands and its power of ten."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.notes import Unreadable
 from grader.numbers.arithmetic import power, times
@@ -13,14 +14,14 @@ _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _TEN = Rational(10)
 
 
-class Digits(NamedTuple):
+class Digits(Struct, frozen=True):
     """How precisely a number was written."""
 
     places: int
     figures: int
 
 
-class Numeral(NamedTuple):
+class Numeral(Struct, frozen=True):
     value: Rational
     text: str
     digits: Digits
@@ -60,5 +61,5 @@ def decimal_mark(text: str) -> str | None:
 
 def _scaled(mantissa: Numeral, exponent: int) -> Numeral:
     value = times(mantissa.value, power(_TEN, Rational(exponent)))
-    places, figures = mantissa.digits
-    return Numeral(value, f"{mantissa.text}e{exponent}", Digits(places - exponent, figures))
+    digits = Digits(mantissa.digits.places - exponent, mantissa.digits.figures)
+    return Numeral(value, f"{mantissa.text}e{exponent}", digits)

@@ -18,8 +18,8 @@ _UNITS = (
     "|leaves|bladeren|examples?|voorbeeld(?:en)?|steps?|stap(?:pen)?|rounded|afgerond"
 )
 _ASIDE = re.compile(
-    rf"(?<=[0-9%)\]}}])(?: ?\.\.\.)?(?:[ ~]?(?:{_UNITS}|\((?:{_UNITS})\))){{0,2}}"
-    r"(?:(?= ?[-+*/·=~)\]}])| ?\.{0,4}$)"
+    rf"(?<=[0-9%)\]}}])(?: ?\.\.\.)?(?:[ ~]{{0,3}}(?:{_UNITS}|\((?:{_UNITS})\))){{0,2}}"
+    r"(?:(?= ?[-+*/·=~)\]}])| ?(?:\.{0,4}|[,;])$)"
 )
 _PERCENT = re.compile(r"(?:per ?cent|procent|pct)\b")
 

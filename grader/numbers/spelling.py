@@ -49,7 +49,8 @@ _MEANING = {name: sign for sign, names in _COMMANDS.items() for name in names.sp
 }
 _COMMAND = re.compile(r"\\([a-z]+|.)")
 _STYLED = re.compile(r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|operatorname|mbox|boxed) ?\{([^{}]*)\}")
-_SHORT_FRACTION = re.compile(r"\\frac ?(?:([0-9])|\{([^{}]*)\}) ?(?:([0-9])|\{([^{}]*)\})")
+_BRACE_SPACE = re.compile(r"(?<=\{) | (?=\})|(?<=\}) (?=\{)|(?<=\\frac) ")
+_BARE_DIGIT = re.compile(r"(\\frac(?:\{[^{}]*\})?)([0-9])")
 _QUOTED = re.compile(r"""(\*\*|["'`])(.+)\1\.?""")
 
 
@@ -112,4 +113,7 @@ def _from_latex(text: str) -> str:
     text = text.replace("{,}", ",").replace("{.}", ".").replace("{}^", "^")
     text = _STYLED.sub(r" \1", text)
     text = " ".join(_COMMAND.sub(lambda match: _MEANING.get(match[1], match[0]), text).split())
-    return _SHORT_FRACTION.sub(r"\\frac{\1\2}{\3\4}", text)
+    text = _BRACE_SPACE.sub("", text)
+    for _ in ("numerator", "denominator"):  # \frac12 is \frac{1}{2}
+        text = _BARE_DIGIT.sub(r"\1{\2}", text)
+    return text

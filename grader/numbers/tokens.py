@@ -1,7 +1,8 @@
 """Cutting the sides of an answer into tokens. All that depends on spaces or on a comma is settled here."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.limits import check_depth
 from grader.notes import Unreadable
@@ -9,7 +10,7 @@ from grader.numbers.numerals import Numeral, decimal_mark, doubtful_mark, read_n
 from grader.numbers.spelling import unknown
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True):
     kind: str
     """One of `+ - * / ^ % ; ( )`, or number, mixed, frac, function or end."""
     text: str
@@ -25,9 +26,8 @@ _TOKEN = re.compile(
     rf"""
     (?P<mixed> [0-9]+ (?: [ ][1-9][0-9]?/[0-9]+ (?![.,]?[0-9]) | [ ]?\\frac\{{[0-9]+\}}\{{[0-9]+\}} ) )
     | (?P<number> (?:{_DIGITS}) (?: [ ]?e[ ]?[-+]?[ ]?[0-9]+ )? )
-    | (?P<log> log[ ]?_[ ]?{_OPEN}(?:[0-9]+|e){_CLOSE}
-        | log(?:[ ]?_[ ]?e|[ ]?_[ ]?[0-9]+|[0-9]+) (?= [ ]?[(\[{{\\] | [ ][.,]?[0-9] ) )
-    | (?P<word> (?:math\.|np\.)? \\?[^\W\d_]+ )
+    | (?P<log> log (?: [ ]?_[ ]?(?:[0-9]+|e) | [0-9]+ ) (?= [ ]?[(\[{{\\] | [ ][.,]?[0-9] ) )
+    | (?P<word> x(?=log|l[nd]|sqrt|max|min) | \\?[^\W\d_]+ )
     | (?P<sign> \S )
     """,
     re.VERBOSE,
@@ -46,43 +46,50 @@ _FIXED = {
     for text in texts.split()
 } | {"ld": Token("function", "log2"), "lb": Token("function", "log2"), "wortel": Token("function", "sqrt")}
 
-_SCIENTIFIC = re.compile(rf"(-? ?[0-9.,]+){_TIMES_TEN_TO}(?:([-+]? ?[0-9]+)|{_OPEN}([-+]? ?[0-9]+){_CLOSE})")
-_RAISED_BASE = re.compile(rf"(?<![0-9)\]}}])\^(?:([0-9]+)|{_OPEN}([0-9]+){_CLOSE}) ?log(?![0-9_])")
+_WHOLE = rf"(?:([-+]? ?[0-9]+)|{_OPEN}([-+]? ?[0-9]+){_CLOSE})"
+_SCIENTIFIC = re.compile(rf"([-+ (\[{{]*[0-9.,]+){_TIMES_TEN_TO}{_WHOLE}([ %)\]}}]*)")
+_POWER_OF_TEN = re.compile(_TIMES_TEN_TO)
+_RAISED_BASE = re.compile(rf"(?<![0-9)\]}}])\^(?:([0-9]+)|{_OPEN}([0-9]+){_CLOSE}) ?log(?![0-9_]) ?")
+_LOWERED_BASE = re.compile(rf"log ?_ ?{_OPEN}([0-9]+|e){_CLOSE} ?")
 _BRACKET = re.compile(f"{_OPEN}|{_CLOSE}")
 _LIST = re.compile(rf"(?:max|min) ?(?={_OPEN})")
+_THREE_DIGITS = re.compile(r"[1-9]0*[.,][0-9]{3}")
+_DIVIDES = re.compile(r"[/:]|\}\{")
 _TIGHT_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 
 _TWO_READINGS = {
     # 2log(3): Dutch for base 2, or twice a logarithm
     "number-before-log": r"(?<![0-9.,/])[0-9]+ ?log(?![0-9]| ?_)",
-    # log²(3): a base or a square
-    "log-base": r"log ?\^",
+    # log²(3): a base or a square. In \log_23 the base is 2 or 23
+    "log-base": r"log ?\^|log ?_ ?[0-9.,]+(?![0-9.,]| ?[(\[{\\]| [.,]?[0-9])",
     # 0·541 has a raised decimal point or is a product, and in 2.10^-4 the point may multiply
-    "point-or-times": r"^-?[01]·[0-9]+%?$|[0-9]\.10 ?\^",
+    "point-or-times": r"^-?[01]·[0-9]+%?$|[1-9]\.10 ?\^",
     # 0.375 (3/8) and (1) 0.5: a product, or a remark
     "several-numbers": rf"^-?[0-9.,]+ ?%? \(-?[0-9.,/]+ ?%?\)$|{_CLOSE}(?: ?[.,]| )[0-9]",
     # 0.5 +- 0.1: a margin
     "two-signs": r"\+- ",
     # 1 250/500: a mixed number, or a group of thousands
     "mixed-number": r"(?<![0-9a-z_])[0-9]+ [1-9][0-9]{2}/",
-    # 100/3 %, and 8*10^-4/5*10^-2: how far the divisor reaches
-    "divisor-reach": rf"^[^%]*[/:] ?[0-9.,]+ ?%|10 ?\^[^/]{{1,7}}/ ?[0-9.,]+{_TIMES_TEN_TO}",
+    # 100/3 % and 10^2%: a percentage of the whole, or of the last number. 33 1/3% is clear
+    "percent-reach": r"^(?![0-9]+ [0-9]+/)[^%]*[/:] ?[0-9.,]+ ?%|\^[-+ ]*[0-9.,]+ ?%",
+    # 8*10^-4/5*10^-2: the last power of ten may belong to the divisor
+    "divisor-reach": rf"10 ?\^[^/]{{1,7}}/ ?[0-9.,]+{_TIMES_TEN_TO}",
     # \sqrt[3]{8}: a cube root, or a product
     "function-reach": r"sqrt ?\[",
 }
-_DOUBTS = tuple((code, re.compile(pattern)) for code, pattern in _TWO_READINGS.items())
+_DOUBT = re.compile("|".join(_TWO_READINGS.values()))
 
 
 def tokenise(sides: list[str], *, counting: bool) -> list[list[Token]]:
     """The tokens of each side. They are read together, as one side can show the other's decimal mark."""
     tokens = [_tokens(side, counting) for side in sides]
-    if not counting:
+    if not counting and any(map(_THREE_DIGITS.search, sides)):
         _check_thousands(tokens)
     return tokens
 
 
 def has_unknown_name(side: str) -> bool:
-    return any(match.lastgroup == "word" and not _fixed(match[0]) for match in _TOKEN.finditer(side))
+    return any(match.lastgroup == "word" and match[0] not in _FIXED for match in _TOKEN.finditer(side))
 
 
 def outside_brackets(text: str) -> str:
@@ -106,32 +113,28 @@ def outside_brackets(text: str) -> str:
 def _tokens(side: str, counting: bool) -> list[Token]:
     if "^" in side:
         scientific = _SCIENTIFIC.fullmatch(side)
-        side = scientific.expand(r"\1e\2\3") if scientific else _RAISED_BASE.sub(r"log_(\1\2)", side)
+        side = scientific.expand(r"\1e\2\3\4") if scientific else _RAISED_BASE.sub(r"log_\1\2 ", side)
+    if "_" in side:
+        side = _LOWERED_BASE.sub(r"log_\1 ", side)
     if "," in side and "m" in side:
         side = _with_semicolons(side)
-    for code, pattern in _DOUBTS:
-        if pattern.search(side):
-            raise Unreadable(code)
-    return [*(_token(match, counting) for match in _TOKEN.finditer(side)), END]
+    if _DOUBT.search(side):
+        raise Unreadable(next(code for code, pattern in _TWO_READINGS.items() if re.search(pattern, side)))
+    return [_FIXED.get(match[0]) or _token(match, counting) for match in _TOKEN.finditer(side)] + [END]
 
 
 def _token(match: re.Match[str], counting: bool) -> Token:
     text = match[0]
     match match.lastgroup:
         case "number":
-            return Token("number", text, read_numeral(text, counting=counting))
+            grouping = counting and not _POWER_OF_TEN.match(match.string, match.end())
+            return Token("number", text, read_numeral(text, counting=grouping))
         case "mixed":
             return Token("mixed", " ".join(re.findall("[0-9]+", text)))
         case "log":
-            base = text.removeprefix("log").strip(" _()[]{}")
+            base = text.removeprefix("log").strip(" _")
             return Token("function", "ln" if base == "e" else f"log{base}")
-    if token := _fixed(text):
-        return token
     raise Unreadable("several-numbers") if text in (",", "or", "of", "and", "en") else unknown(text)
-
-
-def _fixed(text: str) -> Token | None:
-    return _FIXED.get(text) or _FIXED.get(text.rpartition(".")[2])
 
 
 def _with_semicolons(side: str) -> str:
@@ -158,26 +161,26 @@ def _separated(items: str) -> str:
 def _check_thousands(sides: list[list[Token]]) -> None:
     """Alone, 1,585 has decimals. In a calculation, a divisor or a round number such as 50,000 may just as
     well be a whole number, unless another number shows what the mark means."""
+    decimal_marks = {decimal_mark(token.text) for tokens in sides for token in tokens if token.numeral}
     for tokens in sides:
-        for index, token in enumerate(tokens):
-            mark = token.numeral and doubtful_mark(token.text)
-            if not mark or not _may_be_whole(tokens, index):
+        numbers = [index for index, token in enumerate(tokens) if token.numeral]
+        for previous, index in zip([None, *numbers], numbers, strict=False):
+            text = tokens[index].text
+            mark = doubtful_mark(text) if len(numbers) > 1 else None
+            if not mark or mark in decimal_marks:
                 continue
-            if not any(decimal_mark(other.text) == mark for side in sides for other in side):
-                whole, decimals = token.text.split(mark)
-                short = f"{whole}.{decimals.rstrip('0')}".rstrip(".") if decimals[-1] == "0" else None
-                decimal = short or f"{whole}.{decimals}0"
-                raise Unreadable("thousands", text=token.text, whole=whole + decimals, decimal=decimal)
+            if text.endswith("00") or (previous is not None and _is_divisor(tokens[previous : index + 1])):
+                raise _thousands(text, mark)
 
 
-def _may_be_whole(tokens: list[Token], index: int) -> bool:
-    if sum(token.numeral is not None for token in tokens) == 1:
-        return False
-    before = [token for token in tokens[:index] if token.kind not in "()"]
-    kinds = [token.kind for token in before[-2:]]
-    if kinds[-1:] == ["/"] or kinds == ["frac", "number"]:
-        dividend = before[-2:][0] if kinds[-1] == "/" else before[-1]
-        # 1.459/1.585 is the same on either reading.
-        if doubtful_mark(dividend.text) != doubtful_mark(tokens[index].text):
-            return True
-    return tokens[index].text.endswith("00")
+def _is_divisor(tokens: list[Token]) -> bool:
+    """Whether the last token divides the first. 1.459/1.585 does not count: it is the same either way."""
+    first, *between, last = (token.text for token in tokens)
+    return bool(_DIVIDES.search("".join(between))) and doubtful_mark(first) != doubtful_mark(last)
+
+
+def _thousands(text: str, mark: str) -> Unreadable:
+    whole, decimals = text.split(mark)
+    decimals = decimals.rstrip("0") if decimals.endswith("0") else f"{decimals}0"
+    clear = f"{whole}.{decimals}" if decimals else whole
+    return Unreadable("thousands", text=text, whole=text.replace(mark, ""), decimal=clear)
