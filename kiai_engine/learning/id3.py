@@ -14,6 +14,7 @@ from kiai_engine.learning.table import Example, Table, value_of
 from kiai_engine.learning.tree import Leaf, Path, Split, Tree
 
 MAX_TREES = 20_000
+MAX_DEPTH = 100
 
 
 class Case(IntEnum):
@@ -86,6 +87,7 @@ def id3(table: Table) -> Tree:
         case, (first, *_) = choice(examples, parent)
         if case is not Case.SPLIT:
             return Leaf(first)
+        _check_depth(table, examples)
         values = examples.values(first)
         return Split.of(first, {value: grow(examples.where(first, value), examples) for value in values})
 
@@ -99,6 +101,7 @@ def id3_trees(table: Table, *, class_ties: bool = False) -> list[Tree]:
         case, options = choice(examples, parent)
         if case is not Case.SPLIT:
             return [Leaf(label) for label in (options if class_ties else options[:1])]
+        _check_depth(table, examples)
         trees: list[Tree] = []
         for attribute in options:
             values = examples.values(attribute)
@@ -136,6 +139,13 @@ def flaws(tree: Tree, table: Table) -> list[Flaw]:
     Below a split that is not the best, the tree is held to ID3 from there on, so a mistake counts once.
     """
     return list(_flaws(tree, table, table, ()))
+
+
+def _check_depth(table: Table, examples: Table) -> None:
+    if len(table.domains) - len(examples.domains) >= MAX_DEPTH:
+        raise ModelError(
+            f"the tree gets over {MAX_DEPTH} tests deep; look for rows that differ only in class"
+        )
 
 
 def _flaws(tree: Tree, examples: Table, parent: Table, path: Path) -> Iterator[Flaw]:

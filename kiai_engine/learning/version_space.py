@@ -125,9 +125,11 @@ def candidate_elimination(table: Table) -> list[VersionSpace]:
 
 
 def _most_general(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
-    distinct = list(dict.fromkeys(hypotheses))
-    _check_count(len(distinct), MAX_BOUNDARY)
-    return [one for one in distinct if not any(other != one and includes(other, one) for other in distinct)]
+    """Compared as sets of conditions, because G can grow large and `includes` is slow by comparison."""
+    conditions = {one: {pair for pair in enumerate(one) if pair[1] != ANY} for one in hypotheses}
+    _check_count(len(conditions), MAX_BOUNDARY)
+    kept = [one for one, own in conditions.items() if not any(map(own.__gt__, conditions.values()))]
+    return [one for one in kept if NOTHING not in one] or kept
 
 
 def _between(specific: str, general: str, values: tuple[str, ...]) -> tuple[str, ...]:

@@ -157,3 +157,10 @@ def test_too_many_trees_are_refused_but_one_can_still_be_checked():
         id3_trees(parity)
     assert flaws(id3(parity), parity) == []
     assert possible_classes(parity, parity.rows[0]) == {"T"}
+
+
+@pytest.mark.parametrize("learn", [id3, id3_trees])
+def test_a_tree_that_gets_too_deep_is_refused(learn):
+    header = " ".join(f"A{index}" for index in range(102))
+    with pytest.raises(ModelError, match="over 100 tests deep"):
+        learn(table(header, "a " * 101 + "yes", "a " * 101 + "no"))
