@@ -14,6 +14,9 @@ from kiai.render.drawing import Shape
 Inline: TypeAlias = str
 Tone: TypeAlias = Literal["good", "partly", "bad", "neutral"]
 
+TONE_SIGNS: dict[Tone, str] = {"good": "✓", "partly": "±", "bad": "✗", "neutral": ""}
+"""So that a tone never rests on colour alone."""
+
 _MARKUP = re.compile(r"[\\`*_\[\]<>$|&#~!]|^[-+=]|(?<=\d)[.)](?=\s|$)")
 
 
@@ -93,4 +96,9 @@ class Document(Struct, frozen=True):
 
 def escape(text: str) -> Inline:
     """Markdown that prints this text as it stands, on one line."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return without_markup(" ".join(text.split()))
+
+
+def without_markup(text: str) -> Inline:
+    """Like `escape`, but spaces stay as they are."""
+    return _MARKUP.sub(r"\\\g<0>", text)

@@ -1,5 +1,6 @@
 """The shapes that figures are made of. Lengths are in points; y runs downward."""
 
+import math
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -53,3 +54,16 @@ class Label(_Shape, frozen=True):
 
 
 Shape: TypeAlias = Line | Box | Oval | Label
+
+
+def arrow_parts(line: Line) -> tuple[tuple[Point, ...], tuple[Point, ...]]:
+    """The shaft, which stops inside the head so that the tip stays sharp, and the corners of the head."""
+    *start, (x, y) = line.points
+    length = math.dist(start[-1], (x, y)) if start else 0
+    if not line.arrow or length == 0:
+        return line.points, ()
+    size = 3.6 + 3 * line.weight
+    dx, dy = (x - start[-1][0]) / length * size, (y - start[-1][1]) / length * size
+    notch = (x - 0.78 * dx, y - 0.78 * dy)
+    head = ((x, y), (x - dx - 0.4 * dy, y - dy + 0.4 * dx), notch, (x - dx + 0.4 * dy, y - dy - 0.4 * dx))
+    return (*start, (x - 0.7 * dx, y - 0.7 * dy)), head

@@ -1,0 +1,79 @@
+"""Checking a formula, and turning it into MathML."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from html import escape
+
+from math_core import LatexError, LatexToMathML
+
+from kiai.render.characters import printable
+from kiai.render.formula.symbols import ALLOWED, COMMAND_OF
+from kiai_engine.errors import ExerciseError
+
+_IN_WORD = {r"\textbackslash{}": "\\", r"\textasciicircum{}": "^", r"\textasciitilde{}": "~", "~": " "}
+_ESCAPE = r"\\text(?:backslash|asciicircum|asciitilde)\{\}|\\[{}$&#%_ ]"
+
+WORD = rf"(?P<font>\\text(?:bf|it)?)\s*\{{(?P<word>(?:{_ESCAPE}|[^\\{{}}])*)\}}"
+
+_TOKEN = re.compile(rf"{WORD}|\\[a-zA-Z]+|\\.?|[^ -~]|[%#&$\"`]", re.DOTALL)
+_UNESCAPE = re.compile(f"{_ESCAPE}|~")
+_WORD_NUMBER = re.compile(r"(<mtext>(?:<[bi]>)?)([0-9]+)(?=<)")
+_STYLE = re.compile(r' style="[^"]*"')
+_BOLD_NUMBER = re.compile("<mi>([𝟎-𝟗.]*[𝟎-𝟗])</mi>")
+_CONVERTER = LatexToMathML(fancy_error=False, macros={"ldots": "…", "dots": "…", "varnothing": r"\emptyset"})
+
+
+def with_words(source: str, write: Callable[[str], str]) -> str:
+    """The formula in commands that all formats know, with the plain text of each `\\text` put through `write`."""
+
+    def replaced(token: re.Match[str]) -> str:
+        text = token[0]
+        if token["font"]:
+            return f"{token['font']}{{{write(_UNESCAPE.sub(_unescaped, token['word']))}}}"
+        if text in ALLOWED:
+            return text
+        if text.isspace():
+            return " "
+        if text in COMMAND_OF:
+            return COMMAND_OF[text] + " "
+        if text.isascii() or text[0] == "\\":
+            raise ExerciseError(f"in the formula {source}: {_advice(text)}")
+        return rf"\text{{{write(text)}}}"
+
+    return _TOKEN.sub(replaced, source)
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    return _IN_WORD.get(match[0], match[0][1:])
+
+
+def _advice(token: str) -> str:
+    if token in (r"\text", r"\textbf", r"\textit"):
+        return f"{token} takes plain words in one pair of braces; put commands outside it"
+    if token in "%#&$":
+        return f"write {token} as \\{token}"
+    return f"{token} cannot be printed in every format; kiai.render.formula.symbols lists what can"
+
+
+def mathml(source: str, display: bool = False) -> str:
+    """What goes inside a `<math>` element."""
+    words: list[str] = []
+
+    def set_aside(word: str) -> str:
+        # math-core would curl quotes and drop spaces, and a word is data.
+        words.append(escape(printable(word), quote=False).replace(" ", "\xa0"))
+        return str(len(words) - 1)
+
+    try:
+        whole = _CONVERTER.convert_with_local_state(with_words(source, set_aside), displaystyle=display)
+    except LatexError as error:
+        raise ExerciseError(f"in the formula {source}: {str(error).partition(': ')[2]}") from error
+    inner = whole[whole.index(">") + 1 : -len("</math>")].replace("&ApplyFunction;", "\u2061")
+    inner = _BOLD_NUMBER.sub(_bold_number, _STYLE.sub("", inner))
+    return _WORD_NUMBER.sub(lambda match: match[1] + words[int(match[2])], inner)
+
+
+def _bold_number(match: re.Match[str]) -> str:
+    """In ordinary digits, which can be searched for, copied and read aloud."""
+    return f'<mn mathvariant="bold">{unicodedata.normalize("NFKC", match[1])}</mn>'

@@ -1,0 +1,131 @@
+"""A formula as Typst math.
+
+Typst lays math out one symbol at a time, and a string at once, which is twice as fast. So all that stands on the
+baseline becomes one string, with Unicode's italic letters and fixed spaces.
+"""
+
+import unicodedata
+from itertools import groupby
+from typing import assert_never
+
+from kiai.render.formula.tree import (
+    Accent,
+    Atom,
+    Binomial,
+    Fenced,
+    Fraction,
+    Item,
+    Root,
+    Row,
+    Script,
+    Space,
+    parse,
+)
+
+_ITALIC = {unicodedata.normalize("NFKC", chr(code)): chr(code) for code in range(0x1D434, 0x1D468)}
+_ITALIC |= {chr(0x3B1 + index): chr(0x1D6FC + index) for index in range(25)}
+_ITALIC |= {"h": "ℎ", "ϵ": "𝜖", "ϑ": "𝜗", "ϕ": "𝜙"}
+_LEANING = frozenset("fCFHIJKMNPTUVWXYτ")
+_HAIR = "\u200a"
+_SPACES = {1.0: "\u2003", 0.5: "\u2002", 0.27: "\u2005", 0.22: "\u205f", 0.16: "\u2006"}
+_SIZES = {"auto": "", "small": "inline", "large": "display"}
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def typst(source: str, display: bool = False) -> str:
+    """What goes between the dollar signs."""
+    return _row(parse(source, display))
+
+
+def _row(row: Row) -> str:
+    written = ""
+    for flat, items in groupby(row, _is_flat):
+        if flat:
+            written += quoted("".join(map(_flat, items)))
+        else:
+            written += "".join(map(_item, items))
+    return written or '""'
+
+
+def _is_flat(item: Item) -> bool:
+    match item:
+        case Atom(text, role, style):
+            # A word in another script would turn the numbers beside it around.
+            return (
+                style == "plain" and role != "large" and (role != "word" or max(text, default="") < "\u0590")
+            )
+        case Script(base, (), (Atom("′" | "″" | "‴"),)):
+            return all(map(_is_flat, base))
+    return isinstance(item, Space)
+
+
+def _flat(item: Item) -> str:
+    if isinstance(item, Script):
+        return "".join(map(_flat, item.base + item.above))
+    if isinstance(item, Space):
+        return _space(item.em)
+    assert isinstance(item, Atom)
+    if item.role == "variable":
+        return _ITALIC.get(item.text, item.text) + _HAIR * (item.text in _LEANING)
+    return item.text
+
+
+def _space(em: float) -> str:
+    size = next((size for size in _SPACES if size <= em), None)
+    return "" if size is None else _SPACES[size] + _space(em - size)
+
+
+def _item(item: Item) -> str:
+    match item:
+        case Atom():
+            return _atom(item)
+        case Space():
+            return _row((item,))
+        case Fraction(top, bottom, size):
+            fraction = f"frac({_row(top)},{_row(bottom)})"
+            return f"{_SIZES[size]}({fraction})" if _SIZES[size] else fraction
+        case Binomial(top, bottom):
+            return f"binom({_row(top)},{_row(bottom)})"
+        case Script():
+            return _script(item)
+        case Root(body, index):
+            return f"root({_row(index)},{_row(body)})" if index else f"sqrt({_row(body)})"
+        case Accent(body, mark):
+            return f"overline({_row(body)})" if mark == "\u0305" else f'accent({_base(body)},"{mark}")'
+        case Fenced(opening, body, closing):
+            return f"lr({_symbol(opening)}{_row(body)}{_symbol(closing)})"
+    assert_never(item)
+
+
+def _atom(atom: Atom) -> str:
+    if atom.style == "tall":
+        return f'stretch(class("normal",{_symbol(atom.text)}),size:#1.8em)'
+    if atom.role == "large":
+        return f'class("normal",{atom.text})'
+    return f"styled({quoted(atom.style)},{quoted(atom.text)})"
+
+
+def _symbol(character: str) -> str:
+    return f"\\u{{{ord(character):x}}}" if character else ""
+
+
+def _base(row: Row) -> str:
+    """A lone letter goes as a symbol, so that Typst tucks scripts and accents in against its slant."""
+    match row:
+        case (Atom(text, "variable"),):
+            return _symbol(text)
+    return _row(row)
+
+
+def _script(script: Script) -> str:
+    base = _base(script.base)
+    if script.stacked and base in ('"→"', '"←"'):
+        base = f"stretch({base[1]},size:#(100%+0.8em))"
+    elif script.base and isinstance(script.base[0], Atom) and script.base[0].role == "large":
+        base = script.base[0].text
+    places = zip(("b", "t") if script.stacked else ("br", "tr"), (script.below, script.above), strict=True)
+    scripts = "".join(f",{place}:{_row(row)}" for place, row in places if row)
+    return f'class("normal",attach({f"limits({base})" if script.stacked else base}{scripts}))'

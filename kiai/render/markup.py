@@ -1,0 +1,160 @@
+"""Markdown, parsed into what all writers share."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from kiai.render.document import Equation, Inline, Table
+from kiai.render.formula.breaking import as_equation
+from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+Kind: TypeAlias = Literal[
+    "text", "math", "code", "break", "em_open", "em_close", "strong_open", "strong_close"
+]
+
+
+class Span(NamedTuple):
+    kind: Kind
+    text: str = ""
+
+
+class Paragraph(Struct, frozen=True):
+    spans: tuple[Span, ...]
+
+
+class Verbatim(Struct, frozen=True):
+    text: str
+
+
+class Listing(Struct, frozen=True):
+    start: int | None
+    """The number of the first item, or None for bullets."""
+    items: "tuple[tuple[Piece, ...], ...]"
+
+
+Piece: TypeAlias = Paragraph | Verbatim | Listing | Table | Equation
+
+_KINDS: dict[str, Kind] = {
+    "text": "text",
+    "math_inline": "math",
+    "math_inline_double": "math",
+    "code_inline": "code",
+    "hardbreak": "break",
+    "em_open": "em_open",
+    "em_close": "em_close",
+    "strong_open": "strong_open",
+    "strong_close": "strong_close",
+}
+_RULES = ["list", "fence", "table", "newline", "escape", "backticks", "emphasis", "entity"]
+_TEXT = r"[^\\`*_&$\n\r\0]*"
+_TEXT_AND_MATH = re.compile(rf"{_TEXT}(?:\$[^$\n\r\0]*[^$\\\n\r\0]\$(?!\$){_TEXT})*")
+_STARTS_BLOCK = re.compile(r"[-+~\s]|\d+[.)](?:\s|$)")
+_NEEDS_MEASURING = re.compile(r"\$\$|^[ >]*\|?[ :]*-[-: ]*(?:\||$)", re.MULTILINE)
+
+
+def cached_blocks(write: Write) -> Write:
+    """A writer of Markdown, with a cache. Tables and display math are laid out by their real numbers."""
+    by_shape = by_skeleton(write)
+
+    @lru_cache(CACHE_SIZE)
+    def cached(source: str) -> str:
+        return write(source) if _NEEDS_MEASURING.search(source) else by_shape(source)
+
+    return cached
+
+
+@lru_cache(CACHE_SIZE)
+def spans(source: Inline) -> tuple[Span, ...]:
+    if _TEXT_AND_MATH.fullmatch(source):
+        parts = enumerate(source.split("$"))
+        return tuple(Span("math" if index % 2 else "text", text) for index, text in parts if text)
+    return _spans(_parser().parseInline(source)[0].children or [])
+
+
+@lru_cache(CACHE_SIZE)
+def pieces(source: str) -> tuple[Piece, ...]:
+    if source and not _STARTS_BLOCK.match(source) and _TEXT_AND_MATH.fullmatch(source):
+        return (Paragraph(spans(source.rstrip())),)
+    return tuple(_pieces(iter(_parser().parse(source))))
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    parser = MarkdownIt("zero").enable(_RULES)
+    return parser.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False, double_inline=True)
+
+
+def _pieces(tokens: Iterator["Token"]) -> Iterator[Piece]:
+    """Up to the end of the list item, or of the text."""
+    for token in tokens:
+        match token.type:
+            case "inline":
+                yield from _paragraphs(token.children or [])
+            case "fence":
+                yield Verbatim(token.content.rstrip("\n").expandtabs(4))
+            case "math_block":
+                yield as_equation(token.content)
+            case "bullet_list_open":
+                yield Listing(None, tuple(_items(tokens)))
+            case "ordered_list_open":
+                yield Listing(int(token.attrs.get("start", 1)), tuple(_items(tokens)))
+            case "table_open":
+                yield _table(tokens)
+            case "list_item_close":
+                return
+
+
+def _items(tokens: Iterator["Token"]) -> Iterator[tuple[Piece, ...]]:
+    while next(tokens).type == "list_item_open":
+        yield tuple(_pieces(tokens))
+
+
+def _table(tokens: Iterator["Token"]) -> Table:
+    rows: list[list[Inline]] = []
+    while (token := next(tokens)).type != "table_close":
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(token.content)
+    return Table(tuple(rows[0]), tuple(map(tuple, rows[1:])))
+
+
+def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Piece]:
+    """Display math in the middle of a paragraph divides it."""
+    start = 0
+    for index, token in enumerate(tokens):
+        if token.type == "math_inline_double" and token.level == 0:
+            yield from _paragraph(tokens[start:index])
+            yield as_equation(token.content)
+            start = index + 1
+    yield from _paragraph(tokens[start:])
+
+
+def _paragraph(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
+    found = list(_spans(tokens))
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if found and found[end].kind == "text":
+            found[end] = Span("text", strip(found[end].text))
+    if any(span != Span("text") for span in found):
+        yield Paragraph(tuple(found))
+
+
+def _spans(tokens: Sequence["Token"]) -> tuple[Span, ...]:
+    found: list[Span] = []
+    for token in tokens:
+        span = Span("text", " ") if token.type == "softbreak" else Span(_KINDS[token.type], token.content)
+        if found and span.kind == found[-1].kind == "text":
+            span = Span("text", found.pop().text + span.text)
+        if span != Span("text"):
+            found.append(span)
+    return tuple(found)

@@ -1,0 +1,74 @@
+"""PDF, through Typst."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from tempfile import TemporaryDirectory
+
+import typst
+
+import templates
+from kiai.render.characters import MissingFont, named
+from kiai.render.document import Document
+from kiai.render.formula.symbols import SYMBOLS
+from kiai.render.formula.typst import quoted
+from kiai.render.skeleton import CACHE_SIZE
+from kiai.render.typst import source
+
+# What sheets usually hold, and Typst's own fonts are known to have.
+USUAL = (
+    "\n\x1e -~\xa0-\u017f\u2002-\u200b\u205f–—‘’“”„•′″✓✗ℎ₀-₉⁰⁴-⁹\U0001d434-\U0001d454\U0001d456-\U0001d467"
+    "\U0001d6fc-\U0001d714" + re.escape("".join(SYMBOLS.values()))
+)
+
+_UNUSUAL = re.compile(f"[^{USUAL}]")
+_EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
+
+
+def write(document: Document) -> bytes:
+    body = source(document)
+    unusual = dict.fromkeys(_UNUSUAL.findall(body))
+    foreign = [character for character in unusual if not _has_glyph(character, system_fonts=False)]
+    if missing := [character for character in foreign if not _has_glyph(character, system_fonts=True)]:
+        fonts = " and ".join(dict.fromkeys(map(_font_for, missing)))
+        raise MissingFont(
+            f"no font on this computer can print {named(missing)} in a PDF; install {fonts}"
+            " (free, at https://fonts.google.com/noto), or use the HTML format"
+        )
+    written = _compiler(bool(foreign)).compile((_layout() + body).encode(), format="pdf", pdf_tags=False)
+    assert isinstance(written, bytes)
+    return written
+
+
+@cache
+def _layout() -> str:
+    return (templates.ROOT / "layout" / "sheet.typ").read_text(encoding="utf-8")
+
+
+@cache
+def _compiler(system_fonts: bool) -> "typst.Compiler":
+    """Looking through the system's fonts is slow, so it waits until a document needs one."""
+    with TemporaryDirectory() as empty:  # so that a document can read no file
+        return typst.Compiler(root=empty, font_paths=typst.Fonts(include_system_fonts=system_fonts))
+
+
+@lru_cache(CACHE_SIZE)
+def _has_glyph(character: str, system_fonts: bool) -> bool:
+    """Typst prints a box for a missing glyph without a word, except in PDF/A, which forbids that."""
+    probe = f"#{quoted(character)}".encode()
+    try:
+        _compiler(system_fonts).compile(probe, format="pdf", pdf_standards="a-2b", timestamp=0)
+    except typst.TypstError as error:
+        return "could not be displayed" not in error.message
+    return True
+
+
+def _font_for(character: str) -> str:
+    script = unicodedata.name(character, "").partition(" ")[0].partition("-")[0]
+    if script in _EAST_ASIAN:
+        return "Noto Sans CJK"
+    if unicodedata.category(character)[0] in "LM" and script not in ("", "LATIN", "GREEK", "CYRILLIC"):
+        return f"Noto Sans {script.title()}"
+    if unicodedata.category(character) in ("So", "Sk"):
+        return "Noto Color Emoji" if character >= "\U0001f000" else "Noto Sans Symbols 2"
+    return "the Noto fonts"

@@ -1,0 +1,86 @@
+"""The columns of a table: numbers lined up, and widths that fit the page."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from kiai.render import markup
+from kiai.render.document import Inline, Table
+from kiai.render.figures.measure import text_width
+from kiai.render.formula.width import width
+from kiai.render.skeleton import CACHE_SIZE
+
+FIGURE_SPACE, POINT_SPACE = "\u2007", "\u2008"
+
+_NUMBER = re.compile(r"(\$?)(\\?[-+]|−|)([0-9]+)(\.[0-9]+)?\1")
+_PADDING, _TIGHT_PADDING = 1.4, 0.7
+_LONG_TEXT = 17.0
+
+
+class Column(NamedTuple):
+    width: float
+    """In em, padding included."""
+    is_prose: bool
+    """Set flush left, and wrapped where needed."""
+
+
+class Fit(NamedTuple):
+    columns: tuple[Column, ...]
+    scale: float
+    padding: float
+
+    @property
+    def width(self) -> float:
+        return self.scale * sum(column.width for column in self.columns)
+
+
+@lru_cache(256)
+def aligned(table: Table) -> Table:
+    """With rows of one length, and numbers padded so that their decimal points line up when centred."""
+    columns = list(zip_longest(table.header, *table.rows, fillvalue="")) or [("",)]
+    rows = zip(*(_lined_up(column[1:]) for column in columns), strict=True)
+    return Table(tuple(column[0] for column in columns), tuple(rows))
+
+
+def _lined_up(cells: Sequence[Inline]) -> Sequence[Inline]:
+    numbers = []
+    for cell in cells:
+        if not (number := _NUMBER.fullmatch(cell)):
+            return cells
+        numbers.append((number[2][-1:].replace("-", "−") + number[3], number[4] or ""))
+    before = max((len(whole) for whole, _ in numbers), default=0)
+    after = max((len(decimals) for _, decimals in numbers), default=0)
+    return [
+        whole.rjust(before, FIGURE_SPACE) + (decimals or POINT_SPACE[:after]).ljust(after, FIGURE_SPACE)
+        for whole, decimals in numbers
+    ]
+
+
+@lru_cache(256)
+def fitted(table: Table, room: float) -> Fit:
+    """For a room in em: first less padding, then wrapped prose, and at last smaller type."""
+    table = aligned(table)
+    widths = [max(map(_cell_width, column)) for column in zip(table.header, *table.rows, strict=True)]
+    padding = min(_PADDING, max(_TIGHT_PADDING, (room - sum(widths)) / len(widths)))
+    prose = sorted(wide for wide in widths if wide > _LONG_TEXT)
+    spare = room - padding * len(widths) - sum(widths) + sum(prose)
+    while prose and prose[0] * len(prose) <= spare:
+        spare -= prose.pop(0)
+    widest = max(_LONG_TEXT, spare / len(prose)) if prose else max(widths)
+    columns = tuple(Column(min(wide, widest) + padding, wide > _LONG_TEXT) for wide in widths)
+    return Fit(columns, min(1, room / sum(column.width for column in columns)), padding)
+
+
+@lru_cache(CACHE_SIZE)
+def _cell_width(cell: Inline) -> float:
+    return sum(map(_span_width, markup.spans(cell))) * (1.15 if "**" in cell else 1)
+
+
+def _span_width(span: markup.Span) -> float:
+    if span.kind == "math":
+        return width(span.text)
+    return (
+        0.6 * len(span.text) if span.kind == "code" else text_width(span.text.replace(FIGURE_SPACE, "0"), 1)
+    )

@@ -1,0 +1,56 @@
+"""A figure as TikZ, with the colours of `templates/layout/preamble.tex`."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from kiai.render.document import Figure
+from kiai.render.drawing import Box, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.tex_text import escaped
+
+_BASELINE = 0.33
+_FILLS = {"none": "none", "white": "white", "shade": "kiaishade", "dark": "kiaidark"}
+_STYLES = {"plain": "", "italic": r"\itshape", "bold": r"\bfseries"}
+
+
+def tikz(figure: Figure, scale: float) -> str:
+    """Scaled here, because a figure of many pages wide would overflow TeX's numbers before it could shrink."""
+    return "\n".join(
+        [
+            rf"\begin{{tikzpicture}}[x={scale:.4f}bp, y=-{scale:.4f}bp, line join=round, draw=kiaiblack,"
+            " baseline=(current bounding box.center)]",
+            rf"\useasboundingbox (0,0) rectangle {_point((figure.width, figure.height))};",
+            *(_shape(shape, scale) for shape in figure.shapes),
+            r"\end{tikzpicture}",
+        ]
+    )
+
+
+def _shape(shape: Shape, scale: float) -> str:
+    match shape:
+        case Line(_, _, weight, ink, dashed):
+            shaft, head = arrow_parts(shape)
+            drawn = (
+                rf"\draw[kiai{ink}, line width={weight * scale:.2f}bp{', dashed' * dashed}] {_path(shaft)};"
+            )
+            return drawn + (rf" \fill[kiai{ink}] {_path(head)} -- cycle;" if head else "")
+        case Box((x, y), width, height, fill, radius, weight):
+            corners = f", rounded corners={min(radius, height / 2, width / 2) * scale:.2f}bp" * (radius > 0)
+            outline = f", draw, line width={weight * scale:.2f}bp" * (weight > 0)
+            corner, size = _point((x - width / 2, y - height / 2)), _point((width, height))
+            return rf"\path[fill={_FILLS[fill]}{outline}{corners}] {corner} rectangle +{size};"
+        case Oval(centre, width, height, fill):
+            size = f"[x radius={width / 2:.1f}, y radius={height / 2:.1f}]"
+            return rf"\draw[fill={_FILLS[fill]}, line width={0.8 * scale:.2f}bp] {_point(centre)} ellipse {size};"
+        case Label((x, y), text, size, style, ink):
+            font = rf"\fontsize{{{size * scale:.1f}}}{{0}}\selectfont{_STYLES[style]}"
+            place = _point((x, y + _BASELINE * size))
+            return rf"\node[anchor=base, text=kiai{ink}, font={font}] at {place} {{{escaped(text)}}};"
+    assert_never(shape)
+
+
+def _point(point: Point) -> str:
+    return f"({point[0]:.1f},{point[1]:.1f})"
+
+
+def _path(points: Iterable[Point]) -> str:
+    return " -- ".join(map(_point, points))

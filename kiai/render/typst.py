@@ -1,0 +1,205 @@
+"""A document as Typst source, which calls the functions of `templates/layout/sheet.typ`.
+
+Text only ever stands in string literals, so none of it is read as markup.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import assert_never
+
+from kiai.render import markup, page, tables
+from kiai.render.characters import SOFT_BREAK, breakable, printable
+from kiai.render.document import (
+    TONE_SIGNS,
+    Beside,
+    Block,
+    Callout,
+    Document,
+    Equation,
+    Figure,
+    Heading,
+    Inline,
+    Question,
+    Table,
+)
+from kiai.render.drawing import Box, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.formula import breaking
+from kiai.render.formula.typst import quoted, typst
+from kiai.render.formula.width import width
+from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
+from kiai.render.page import EM, INDENT
+from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
+
+_BETWEEN_BLOCKS = "\x1e"
+_MARKS = {
+    "break": "#linebreak()",
+    "em_open": "#emph[",
+    "em_close": "];",
+    "strong_open": "#strong[",
+    "strong_close": "];",
+}
+
+
+def source(document: Document) -> str:
+    """One call with one string. The layout evaluates it block by block, which lets Typst reuse earlier work."""
+    texts = (document.language, document.title, document.subtitle, document.code)
+    blocks = [f"({','.join(map(_text, texts))})", *_each(document.blocks, page.WIDTH)]
+    return f"#sheet({quoted(_BETWEEN_BLOCKS.join(blocks))})"
+
+
+def _each(blocks: Sequence[Block | Piece], room: float) -> list[str]:
+    """A short paragraph stays with the table, figure or equation that it introduces."""
+    written = [_block(block, room) for block in blocks]
+    for index, (block, after) in enumerate(zip(blocks, blocks[1:], strict=False)):
+        if (
+            isinstance(block, str)
+            and isinstance(after, Table | Figure | Beside | Equation)
+            and len(block) < 600
+        ):
+            written[index] = f"introduction({written[index]})"
+    return written
+
+
+def _blocks(blocks: Sequence[Block | Piece], room: float) -> str:
+    return f"{{{';'.join(_each(blocks, room))}}}"
+
+
+def _block(block: Block | Piece, room: float) -> str:
+    match block:
+        case str():
+            return _markdown(room)(block)
+        case Equation():
+            return _equation(block, room)
+        case Question():
+            return _question(block, room)
+        case Paragraph(spans):
+            return f"par([{''.join(map(_span, spans))}])"
+        case Verbatim(text):
+            return f"verbatim({_text(text, keep_lines=True)})"
+        case Listing(start, items):
+            inner = "".join(_blocks(item, room - INDENT) + "," for item in items)
+            return f"list({inner})" if start is None else f"enum(start:{start},{inner})"
+        case Heading(text, aside, level):
+            return f"section({level},{_text(text)},{_text(aside)})"
+        case Table() | Figure():
+            return f"centred({_flag(page.is_long((block,)))},{_item(block, room)})"
+        case Beside():
+            return _beside(block, room)
+        case Callout(tone, title, body, aside):
+            head = f'"{tone}","{TONE_SIGNS[tone]}",{_text(title)},{_text(aside)}'
+            return f"callout({head},{_flag(page.is_long(body))},{_blocks(body, room - INDENT)})"
+    assert_never(block)
+
+
+def _flag(value: bool) -> str:
+    return "true" if value else "false"
+
+
+def _text(text: str, keep_lines: bool = False) -> str:
+    return quoted(breakable(printable(text if keep_lines else text.replace("\n", " "))))
+
+
+@lru_cache(64)
+def _markdown(room: float) -> Write:
+    return markup.cached_blocks(lambda text: _blocks(markup.pieces(text), room))
+
+
+@by_skeleton
+def _inline(text: Inline) -> str:
+    match markup.spans(text):
+        case (Span("text", plain),):
+            return _text(plain)
+        case spans:
+            return f"[{''.join(map(_span, spans))}]"
+
+
+def _span(span: Span) -> str:
+    match span.kind:
+        case "text":
+            return "#" + _text(span.text)
+        case "code":
+            return f"#code({_text(span.text)})"
+        case "math":
+            return f'#"{SOFT_BREAK}"'.join(
+                f"${typst(piece)}$" if fits else f"#box(shrunk({page.WIDEST_INLINE}em,${typst(piece)}$))"
+                for piece, fits in page.inline_pieces(span.text)
+            )
+    return _MARKS[span.kind]
+
+
+@by_skeleton
+def _display(formula: str) -> str:
+    return typst(formula, display=True)
+
+
+@lru_cache(256)
+def _equation(equation: Equation, room: float) -> str:
+    room = (room - INDENT) / EM
+    rows = breaking.arranged(equation, room).rows
+    formula = "$ " + " \\ ".join(f"{_display(left)}&{_display(right)}" for left, right in rows) + " $"
+    fits = width(rows[0][0]) + max(width(right) for _, right in rows) <= room + 1
+    return f"working({formula if fits else f'shrunk({room:.1f}em,{formula})'})"
+
+
+@lru_cache(256)
+def _question(question: Question, room: float) -> str:
+    columns = page.columns(question, room)
+    first, rest = _blocks(question.body[:1], columns.body), question.body[1:]
+    return (
+        f"question(({','.join(f'{wide:.1f}pt' for wide in columns)}),{_text(question.label)},{first},"
+        f'{_text(question.aside)},"{question.box}",{_flag(page.is_long(question.body))},'
+        f"{_blocks(rest, room - columns.label) if rest else 'none'})"
+    )
+
+
+def _beside(beside: Beside, room: float) -> str:
+    lead, rows = page.shelved(beside, room)
+    shelves = [
+        f"shelf({_flag(page.is_long(row[:1]))},{','.join(_item(item, room) for item in row)})" for row in rows
+    ]
+    stacked = f"{{{';'.join(shelves)}}}"
+    return f"beside({_item(lead, room)},{stacked})" if lead else stacked
+
+
+def _item(item: Table | Figure, room: float) -> str:
+    if isinstance(item, Table):
+        return _table(item, room)
+    shapes = ";".join(map(_shape, item.shapes))
+    return f"picture({item.width:.1f}pt,{item.height:.1f}pt,{page.scale(item, room):.3f},{{{shapes}}})"
+
+
+@lru_cache(256)
+def _table(table: Table, room: float) -> str:
+    fit = tables.fitted(table, room / EM)
+    table = tables.aligned(table)
+    widths = "".join(f"{column.width:.2f}em," for column in fit.columns)
+    prose = "".join(f"{_flag(column.is_prose)}," for column in fit.columns)
+    header = _cells(table.header) if any(table.header) else ""
+    return f"data({fit.scale:.3f},({widths}),({prose}),({header}),({''.join(map(_cells, table.rows))}))"
+
+
+def _cells(row: Iterable[Inline]) -> str:
+    return "".join([_inline(cell) + "," for cell in row])
+
+
+@lru_cache(CACHE_SIZE)
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Line(_, _, weight, ink, dashed):
+            shaft, head = arrow_parts(shape)
+            return f'path(({_points(shaft)}),({_points(head)}),{weight:g}pt,"{ink}",{_flag(dashed)})'
+        case Box(centre, wide, high, fill, radius, weight):
+            return f'frame({_point(centre)},{_point((wide, high))},"{fill}",{radius:g}pt,{weight:g}pt)'
+        case Oval(centre, wide, high, fill):
+            return f'oval({_point(centre)},{_point((wide, high))},"{fill}")'
+        case Label(centre, text, size, style, ink):
+            return f'tag({_point(centre)},{_text(text)},{size:g}pt,"{style}","{ink}")'
+    assert_never(shape)
+
+
+def _point(point: Point) -> str:
+    return f"({point[0]:.2f}pt,{point[1]:.2f}pt)"
+
+
+def _points(points: Iterable[Point]) -> str:
+    return "".join(_point(point) + "," for point in points)

@@ -1,0 +1,137 @@
+// The look of a PDF. kiai/render/typst.py calls these functions, and kiai/render/page.py has the same sizes.
+
+#let inks = (black: rgb("1b1f24"), grey: rgb("5c6570"), accent: rgb("1d4f8c"))
+#let fills = ("none": none, white: white, shade: rgb("dde6f2"), dark: rgb("59626d"))
+#let tones = (good: rgb("1a6b36"), partly: rgb("8a5a00"), bad: rgb("b3261e"), neutral: inks.accent)
+#let faint = rgb("b4bcc6")
+#let serif = "New Computer Modern"
+#let mono = "DejaVu Sans Mono"
+
+#let styled(style, body) = text(
+  font: serif, weight: if style == "bold" { 700 } else { 400 },
+  style: if style == "italic" { "italic" } else { "normal" }, body,
+)
+#let code(body) = text(font: mono, size: 0.86em, body)
+#let verbatim(body) = block(inset: (left: 16pt), code(body))
+#let small(body) = text(size: 8.5pt, fill: inks.grey, body)
+#let introduction(body) = block(sticky: true, width: 100%, body)
+#let working(body) = block(inset: (left: 16pt), body)
+#let shrunk(room, body) = context {
+  let body = box(width: measure(body).width, body)
+  scale(calc.min(1, room.to-absolute() / measure(body).width) * 100%, reflow: true, body)
+}
+
+#let section(level, title, aside) = block(
+  sticky: true, breakable: false, width: 100%, above: (22pt, 16pt).at(level - 1), below: 10pt,
+  inset: (bottom: (5pt, 0pt).at(level - 1)), stroke: (bottom: (0.5pt + faint, none).at(level - 1)),
+  {
+    text(size: (13pt, 11pt).at(level - 1), weight: 700, fill: inks.accent, title)
+    if aside != "" { h(1fr); text(size: 9.5pt, fill: inks.grey, aside) }
+  },
+)
+
+#let answer-box(height) = rect(width: 100%, height: height, radius: 2pt, stroke: 0.6pt + inks.grey)
+#let question(columns, label, asked, aside, answer, long, rest) = block(breakable: long, above: 9pt, {
+  let short = answer == "short"
+  grid(
+    columns: columns, inset: (x, _) => (y: if short and x < 3 { 7.5pt } else { 2pt * int(not short) }),
+    text(weight: 700, fill: inks.accent, label), asked,
+    grid.cell(align: right, small(aside + if short { "\u{2002}\u{2005}\u{200b}" })),
+    if short { answer-box(22pt) },
+  )
+  if rest != none or answer == "wide" {
+    block(above: 8pt, width: 100%, inset: (left: columns.first()), {
+      rest
+      if answer == "wide" { block(above: 8pt, answer-box(44pt)) }
+    })
+  }
+})
+
+#let callout(tone, sign, title, aside, long, body) = block(
+  breakable: long, width: 100%, inset: (left: 10pt, right: 6pt, y: 7pt), above: 9pt,
+  fill: tones.at(tone).lighten(95%), stroke: (left: 2.2pt + tones.at(tone)),
+  {
+    if sign + title + aside != "" {
+      block(sticky: true, below: 8pt, width: 100%, {
+        set text(fill: tones.at(tone))
+        if sign != "" { text(font: mono, sign); h(0.4em) }
+        text(weight: 700, title)
+        if aside != "" { h(1fr); small(aside) }
+      })
+    }
+    body
+  },
+)
+
+#let data(factor, columns, prose, header, cells) = {
+  set text(size: factor * 0.95em)
+  let rule(weight) = grid.hline(stroke: weight + inks.black)
+  grid(
+    columns: columns, inset: (y: 0.42em),
+    align: prose.map(is-prose => if is-prose { left } else { center }),
+    fill: if header != () { (_, y) => if y == 0 { fills.shade.lighten(45%) } },
+    rule(0.7pt), ..if header != () { (grid.header(..header, rule(0.35pt)),) }, ..cells, rule(0.7pt),
+  )
+}
+#let centred(long, body) = block(breakable: long, width: 100%, spacing: 12pt, align(center, body))
+#let shelf(long, ..items) = centred(long, grid(
+  columns: items.pos().len(), column-gutter: 16pt, align: horizon, ..items,
+))
+#let beside(lead, rest) = centred(false, grid(columns: (auto, 1fr), column-gutter: 16pt, align: horizon, lead, rest))
+
+#let picture(width, height, factor, shapes) = {
+  let whole = block(width: width, height: height, shapes)
+  if factor < 1 { scale(factor * 100%, reflow: true, whole) } else { whole }
+}
+#let around((x, y), (width, height), body) = place(top + left, dx: x - width / 2, dy: y - height / 2, body)
+#let frame(centre, size, fill, radius, weight) = around(centre, size, rect(
+  width: size.at(0), height: size.at(1), fill: fills.at(fill), radius: radius,
+  stroke: if weight > 0pt { weight + inks.black },
+))
+#let oval(centre, size, fill) = around(centre, size, ellipse(
+  width: size.at(0), height: size.at(1), fill: fills.at(fill), stroke: 0.8pt + inks.black,
+))
+#let tag(centre, body, size, style, ink) = around(centre, (2000pt, 0.7 * size), block(
+  width: 2000pt, align(center, text(size: size, fill: inks.at(ink), styled(style, body))),
+))
+#let path(shaft, head, weight, ink, dashed) = {
+  let through(points) = (curve.move(points.first()), ..points.slice(1).map(curve.line))
+  let dash = if dashed { (3pt, 2.5pt) }
+  place(top + left, curve(stroke: (paint: inks.at(ink), thickness: weight, join: "round", dash: dash), ..through(shaft)))
+  if head != () { place(top + left, curve(fill: inks.at(ink), ..through(head), curve.close())) }
+}
+
+#let scope = (
+  styled: styled, code: code, verbatim: verbatim, introduction: introduction, working: working, shrunk: shrunk,
+  section: section, question: question, callout: callout, data: data, centred: centred, shelf: shelf,
+  beside: beside, picture: picture, frame: frame, oval: oval, tag: tag, path: path,
+)
+// Typst remembers what a function gave for the same arguments, and how that was laid out.
+#let evaluated(source) = eval(source, scope: scope)
+
+#let sheet(sources) = {
+  let (head, ..blocks) = sources.split("\u{1e}").map(evaluated)
+  let (language, title, subtitle, sheet-code) = head
+  set document(title: title, date: none)
+  set text(font: (serif, "New Computer Modern Math"), size: 10.5pt, lang: language)
+  set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
+  set list(indent: 4pt)
+  show math.equation: set text(weight: 400)
+  show math.equation: set align(left)
+  show math.equation: set par(leading: 0.7em)
+  set page(
+    paper: "a4", margin: (x: (210mm - 476pt) / 2, top: 58pt, bottom: 68pt),
+    footer: small({ code(sheet-code); h(1fr); context counter(page).display("1 / 1", both: true) }),
+  )
+  block(width: 100%, below: 14pt, inset: (bottom: 10pt), stroke: (bottom: 1.2pt + inks.accent), grid(
+    columns: (1fr, auto), column-gutter: 16pt, align: horizon,
+    {
+      par(leading: 0.45em, text(size: 19pt, weight: 700, fill: inks.accent, title))
+      if subtitle != "" { block(above: 9pt, text(fill: inks.grey, subtitle)) }
+    },
+    if sheet-code != "" {
+      block(fill: fills.shade, radius: 3pt, inset: (x: 8pt, y: 7pt), text(size: 13pt, code(sheet-code)))
+    },
+  ))
+  blocks.join()
+}
