@@ -83,7 +83,7 @@ def _steps(grid: Grid, path: Sequence[Cell]) -> dict[tuple[Cell, str], str]:
         if direction is None:
             raise ModelError(f"step {number} of the path is impossible: no move leads from {cell} to {after}")
         steps.setdefault((cell, direction), []).append(str(number))
-    return {key: ",".join(found if len(found) <= 3 else [*found[:2], "…"]) for key, found in steps.items()}
+    return {key: ", ".join(found if len(found) <= 3 else [*found[:2], "…"]) for key, found in steps.items()}
 
 
 def _side(

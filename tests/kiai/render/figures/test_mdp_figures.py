@@ -121,7 +121,7 @@ def test_values_share_their_number_of_decimals(values, printed):
 
 def test_a_step_that_is_taken_again_shares_its_arrow():
     figure = grid.draw(ENGLISH, WORLD, path=[(1, 1), (1, 2), (1, 1), (1, 2), (1, 2)])
-    assert [label.text for label in of_kind(figure, Label) if label.ink == "accent"] == ["1,3", "2", "4"]
+    assert [label.text for label in of_kind(figure, Label) if label.ink == "accent"] == ["1, 3", "2", "4"]
     with pytest.raises(ModelError, match=r"no move leads from \(1, 1\) to \(3, 3\)"):
         grid.draw(ENGLISH, WORLD, path=[(1, 1), (3, 3)])
 
