@@ -9,9 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple
 
 from kiai_engine.exact import ONE, ZERO, Rational
-from kiai_engine.mdp.evaluation import evaluate_rewards
+from kiai_engine.mdp.evaluation import check_size, evaluate_rewards
 from kiai_engine.mdp.optimal import ending_policy
 from kiai_engine.mdp.process import Process, State
+
+MAX_STATES = 100
+"""Lower than for one optimum: the number of breakpoints grows with the world too."""
 
 
 class Linear(NamedTuple):
@@ -37,6 +40,7 @@ class RewardRange(Generic[State]):
 
 def reward_ranges(process: Process[State]) -> list[RewardRange[State]]:
     """From −∞ up to 0, with a breakpoint between each two. Only the terminals keep their own rewards."""
+    check_size(process, MAX_STATES)
     process = replace(process, rewards=dict(process.rewards) | dict.fromkeys(process.free, -ONE))
     policy = ending_policy(process)
     ranges: list[RewardRange[State]] = []

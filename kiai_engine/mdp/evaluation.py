@@ -47,11 +47,11 @@ def evaluate_rewards(
     return [{state: solved[index].get(side, ZERO) for state, index in column.items()} for side in sides]
 
 
-def check_size(process: Process[State]) -> None:
-    if len(process.transitions) > MAX_STATES:
+def check_size(process: Process[State], most: int = MAX_STATES) -> None:
+    if len(process.transitions) > most:
         raise ModelError(
-            f"exact utilities are computed for at most {MAX_STATES} states besides the terminals, and here "
-            f"are {len(process.transitions)}; take a smaller world, or some sweeps of value iteration"
+            f"this is solved exactly for at most {most} states besides the terminals, and here are "
+            f"{len(process.transitions)}; take a smaller world, or some sweeps of value iteration"
         )
 
 

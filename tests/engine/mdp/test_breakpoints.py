@@ -55,3 +55,8 @@ def test_the_ranges_of_a_drawn_world_tile_the_negative_rewards(seed):
 def test_a_cell_that_cannot_end_is_named():
     with pytest.raises(ModelError, match=r"from \(1, 1\)"):
         reward_ranges(Grid.of(". # . +1").process(0))
+
+
+def test_a_world_past_the_limit_is_refused():
+    with pytest.raises(ModelError, match="at most 100 states"):
+        reward_ranges(Grid.of(". " * 101 + "+1").process(0))
