@@ -7,7 +7,7 @@ has wrapped from an answer, and it shows an answer that was typed behind the com
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -31,9 +31,16 @@ class Form(Struct, frozen=True):
     answers: dict[str, str]  # By part, such as "1a"; empty ones are left out
     lines: dict[str, int]  # Where each label stands, "sheet" and "student" included
     problems: tuple[Problem, ...]
+    # The rest is known only for a row of a table.
+    row: int | None = None
+    worksheet: str = ""  # Its name, if the workbook has several
+    name: str | None = None
+    email: str | None = None
+    time: datetime | None = None
+    unclear_time: str | None = None  # A time that could not be read, or can be two
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """What was typed for one label."""
 
     line: int
@@ -112,7 +119,7 @@ def _quote(text: str) -> str:
     return f'"{text}"' if len(text) <= 80 else f'"{text[:79]}…"'
 
 
-_INVISIBLE = re.compile("[\x00\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _MAIL_QUOTE = re.compile(r"^(?:> ?)+(?!=)", re.MULTILINE)
 _PLAIN = re.compile(r"([1-9][0-9]?[a-z]):(?: ([^#:]*))?")
 _HEADING = re.compile(r"#\s*([1-9][0-9]?[a-z])\.")
@@ -128,8 +135,8 @@ _RULE = re.compile(r"[-_=*~`]{3,}")
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that hold something, with each wrapped comment in one piece again."""
     if not text.isascii():
-        text = text.replace("：", ":").replace("\xa0", " ")
-    text = _INVISIBLE.sub("", text)
+        text = _INVISIBLE.sub("", text).replace("：", ":").replace("\xa0", " ")
+    text = text.replace("\0", "").replace("\x1a", "")
     if ">" in text:
         text = _MAIL_QUOTE.sub("", text)
     lines = [(number, line) for number, line in enumerate(map(str.strip, text.splitlines()), 1) if line]
@@ -137,7 +144,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     while index < len(lines):
         number, line = lines[index]
         index += 1
-        if line[0] == "#" and line.count("#") == 1:
+        if line[0] == "#" and line.rfind("#") == 0:
             rest = _wrapped_rest(line, [following for _, following in lines[index : index + 3]])
             line, index = " ".join([line, *rest]), index + len(rest)
         yield number, line

@@ -1,0 +1,50 @@
+"""Why a file gives nothing to read."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from kiai_engine.errors import KiaiError
+
+MB = 2**20
+
+
+class Reason(StrEnum):
+    EMPTY = "empty"
+    DAMAGED = "damaged"
+    ENCRYPTED = "encrypted"
+    TOO_LARGE = "too-large"
+    NO_ACCESS = "no-access"
+    PHOTO = "photo"
+    SCAN = "scan"
+    UNSUPPORTED = "unsupported"
+    NOT_A_FORM = "not-a-form"
+
+
+class Refusal(Struct, frozen=True):
+    reason: Reason
+    message: str  # Without the file's name
+
+
+class UnusableFile(KiaiError):
+    """A Refusal on its way up, with the name of the file where that is known."""
+
+    def __init__(self, reason: Reason, message: str, name: str = "") -> None:
+        super().__init__(reason, message, name)
+        self.refusal = Refusal(reason, message)
+        self.name = name
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.refusal.message}" if self.name else self.refusal.message
+
+
+def too_large(what: str, limit: int) -> UnusableFile:
+    return UnusableFile(Reason.TOO_LARGE, f"{what} is larger than the limit of {limit // MB} MB")
+
+
+def encrypted() -> UnusableFile:
+    return UnusableFile(Reason.ENCRYPTED, "the file has a password; save a copy without one")
+
+
+def damaged(kind: str) -> UnusableFile:
+    return UnusableFile(Reason.DAMAGED, f"the {kind} is damaged or incomplete; save or download it again")
