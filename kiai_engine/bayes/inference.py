@@ -1,11 +1,11 @@
 """Exact answers to queries, by variable elimination."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from math import prod
 from typing import Literal, TypeAlias
 
 from kiai_engine.bayes import factors
-from kiai_engine.bayes.graph import Graph, ancestry, check_nodes
+from kiai_engine.bayes.graph import Graph, ancestry, check_distinct, check_nodes
 from kiai_engine.bayes.network import Event, Network, describe
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational
@@ -13,6 +13,7 @@ from kiai_engine.exact import ZERO, Rational
 MAX_FACTOR = 1_000_000
 """The most entries that one step of an elimination may multiply out."""
 
+JointTable: TypeAlias = dict[tuple[str, ...], Rational]
 QueryKind: TypeAlias = Literal["diagnostic", "causal", "intercausal", "mixed"]
 
 
@@ -22,6 +23,15 @@ def joint(network: Network, event: Event) -> Rational:
     relevant = _relevant(network, event)
     (weight,) = _eliminate(network, relevant, (), event)
     return Rational(weight, prod(network.whole(name).scale for name in relevant))
+
+
+def joint_table(network: Network, names: Sequence[str]) -> JointTable:
+    """The probability of every combination of states of these variables."""
+    check_distinct(network.graph, names)
+    check_size(network, names)
+    weights = _eliminate(network, _relevant(network, names), tuple(names), {})
+    total = sum(weights)
+    return {row: Rational(weight, total) for row, weight in zip(network.rows(names), weights, strict=True)}
 
 
 def query(network: Network, event: Event, given: Event | None = None) -> Rational:
@@ -81,6 +91,12 @@ def query_kind(graph: Graph, variable: str, evidence: Collection[str]) -> QueryK
     return "intercausal" if observed <= ancestry(graph, effects) - causes else "mixed"
 
 
+def check_size(network: Network, names: Collection[str]) -> None:
+    """Refuse a table over these variables that would be too large to write out."""
+    if prod(network.sizes[name] for name in names) > MAX_FACTOR:
+        raise ModelError(f"a table over {', '.join(names)} would have more than {MAX_FACTOR:,} entries")
+
+
 def impossible(evidence: Event) -> ModelError:
     return ModelError(f"the evidence {describe(evidence)} is impossible: its probability is 0")
 
@@ -88,7 +104,7 @@ def impossible(evidence: Event) -> ModelError:
 def _relevant(network: Network, names: Iterable[str]) -> dict[str, int]:
     """The variables that do not sum to 1 by themselves, with their numbers of states."""
     found = ancestry(network.graph, names)
-    return {name: len(network[name].states) for name in network if name in found}
+    return {name: size for name, size in network.sizes.items() if name in found}
 
 
 def _eliminate(network: Network, sizes: dict[str, int], kept: tuple[str, ...], given: Event) -> list[int]:

@@ -12,6 +12,7 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import Exact, Rational, probability
 
 TRUE, FALSE = BOOLEAN = ("true", "false")
+LETTERS = {TRUE: "T", FALSE: "F"}
 
 Event = Mapping[str, str]
 """A state for each of some variables."""
@@ -26,10 +27,13 @@ class Variable:
     parents: tuple[str, ...]
     table: Mapping[tuple[str, ...], tuple[Rational, ...]]
 
+    def row(self, event: Event) -> tuple[Rational, ...]:
+        """The probability of each own state, given the parents' states in the event."""
+        return self.table[tuple(event[parent] for parent in self.parents)]
+
     def chance(self, event: Event) -> Rational:
         """P(own state | parents' states), all taken from the event."""
-        row = self.table[tuple(event[parent] for parent in self.parents)]
-        return row[self.states.index(event[self.name])]
+        return self.row(event)[self.states.index(event[self.name])]
 
 
 def boolean(name: str, parents: Sequence[str], chances: Sequence[Exact]) -> Variable:
@@ -65,6 +69,7 @@ class Network(Mapping[str, Variable]):
             _check(variable, named)
         self._variables = {name: named[name] for name in _parents_first(named)}
         self._graph = {name: variable.parents for name, variable in self._variables.items()}
+        self._sizes = {name: len(variable.states) for name, variable in self._variables.items()}
         self._whole: dict[str, WholeTable] = {}
 
     def __getitem__(self, name: str) -> Variable:
@@ -80,6 +85,11 @@ class Network(Mapping[str, Variable]):
     def graph(self) -> Mapping[str, tuple[str, ...]]:
         """The parents of each variable."""
         return self._graph
+
+    @property
+    def sizes(self) -> Mapping[str, int]:
+        """The number of states of each variable."""
+        return self._sizes
 
     def rows(self, names: Iterable[str]) -> Iterator[tuple[str, ...]]:
         """Every combination of states of these variables, in the lectures' order: TT, TF, FT, FF."""
@@ -98,7 +108,7 @@ class Network(Mapping[str, Variable]):
             strides, stride = {}, 1
             for member in (name, *reversed(variable.parents)):
                 strides[member] = stride
-                stride *= len(self[member].states)
+                stride *= self._sizes[member]
             self._whole[name] = WholeTable(strides, [int(chance * scale) for chance in chances], scale)
         return self._whole[name]
 

@@ -8,11 +8,10 @@ from kiai.render.figures.layout import HEIGHT, layout
 from kiai.render.figures.measure import text_width
 from kiai.texts.voice import Voice
 from kiai_engine.bayes.graph import Graph, check_nodes
-from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Network
+from kiai_engine.bayes.network import BOOLEAN, LETTERS, Network
 from kiai_engine.latex import Tex, word
 
 _SIZE = 9.5
-_SHORT = {TRUE: "T", FALSE: "F"}
 
 
 def draw(
@@ -71,7 +70,7 @@ def _table(voice: Voice, network: Network, name: str) -> Table:
     condition = rf" \mid {listed}" if parents else ""
     header = [*parents, *(Tex(f"P({outcome}{condition})") for outcome in outcomes)]
     rows = [
-        [*(_SHORT.get(state, state) for state in row), *variable.table[row][: len(outcomes)]]
+        [*(LETTERS.get(state, state) for state in row), *variable.table[row][: len(outcomes)]]
         for row in network.rows(variable.parents)
     ]
     return Table(tuple(map(voice.inline, header)), tuple(tuple(map(voice.inline, row)) for row in rows))

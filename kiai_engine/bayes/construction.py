@@ -1,0 +1,61 @@
+"""Building a network node by node, in a given order. Starting with the causes keeps it small."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from kiai_engine.bayes.graph import Graph, check_distinct, separated
+from kiai_engine.bayes.inference import JointTable, joint_table
+from kiai_engine.bayes.network import Network, Variable
+from kiai_engine.errors import ModelError
+from kiai_engine.exact import ZERO, Exact, Rational, probability
+
+
+def forced_parents(graph: Graph, order: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """For each node, the fewest earlier nodes that make it independent of the other earlier ones.
+
+    `graph` is the true, causal network, whose arrows decide what is independent.
+    """
+    check_distinct(graph, order)
+    if len(order) < len(graph):
+        raise ModelError(f"the order leaves out {', '.join(node for node in graph if node not in order)}")
+    parents = {}
+    for place, node in enumerate(order):
+        earlier = order[:place]
+        parents[node] = tuple(
+            other for other in earlier if not separated(graph, [node], [other], set(earlier) - {other})
+        )
+    return parents
+
+
+def reorder(network: Network, order: Sequence[str]) -> Network:
+    """The same joint, as the network that this order forces."""
+    return Network(
+        _conditional(name, network[name].states, parents, joint_table(network, [*parents, name]))
+        for name, parents in forced_parents(network.graph, order).items()
+    )
+
+
+def from_joint(states: Mapping[str, Sequence[str]], chances: Sequence[Exact]) -> Network:
+    """A full joint as a network, by the chain rule. Its rows are in the lectures' order: TT, TF, FT, FF."""
+    rows = list(product(*states.values()))
+    if len(chances) != len(rows) or sum(map(probability, chances)) != 1:
+        raise ModelError(f"the joint of {', '.join(states)} needs {len(rows)} probabilities that sum to 1")
+    names, variables = tuple(states), []
+    for place, name in enumerate(names):
+        marginal: JointTable = {}
+        for row, chance in zip(rows, map(probability, chances), strict=True):
+            marginal[row[: place + 1]] = marginal.get(row[: place + 1], ZERO) + chance
+        variables.append(_conditional(name, tuple(states[name]), names[:place], marginal))
+    return Network(variables)
+
+
+def _conditional(
+    name: str, states: tuple[str, ...], parents: tuple[str, ...], family: JointTable
+) -> Variable:
+    """From P(parents, variable). A row that can never occur may hold anything, and is made uniform."""
+    table = {}
+    for row in dict.fromkeys(key[:-1] for key in family):
+        chances = [family[*row, state] for state in states]
+        total = sum(chances)
+        table[row] = tuple(chance / total if total else Rational(1, len(states)) for chance in chances)
+    return Variable(name, states, parents, table)
