@@ -1,32 +1,36 @@
 """All rounding: the grids that students round to, and printing a rational as a decimal."""
 
 from functools import cache
-from typing import NamedTuple
 
 from kiai_engine.exact import HALF, Rational
 
 
-class Precision(NamedTuple):
+class Precision:
     """So many decimals, and more where a small number needs them for its significant figures."""
 
-    decimals: int
-    figures: int
+    def __init__(self, decimals: int, figures: int) -> None:
+        self.decimals, self.figures = decimals, figures
+        self._scale: int = 10**decimals
+        self._small = unit(decimals - figures + 1)
 
     def places(self, value: Rational) -> int:
         """How many decimals this value keeps."""
-        places = self.decimals
-        size = abs(value)
-        while size and size < unit(places - self.figures + 1):
-            places += 1
+        places, size = self.decimals, abs(value)
+        while size < self._small and size:
+            places, size = places + 1, size * 10
         return places
 
     def down(self, value: Rational) -> Rational:
-        scale = 10 ** self.places(value)
-        return Rational(value.numerator * scale // value.denominator, scale)
+        """The nearest point of the grid that is not above the value."""
+        scale = self._scale
+        if not scale % value.denominator:
+            return value
+        if abs(value) < self._small:
+            scale = 10 ** self.places(value)
+        return Rational(value * scale // 1, scale)
 
     def up(self, value: Rational) -> Rational:
-        scale = 10 ** self.places(value)
-        return Rational(-(-value.numerator * scale // value.denominator), scale)
+        return -self.down(-value) if self._scale % value.denominator else value
 
     def nearest(self, value: Rational) -> Rational:
         return rounded(value, self.places(value))
@@ -37,14 +41,14 @@ class Precision(NamedTuple):
         return decimal(value) if rounded(value, places) == value else fixed(value, places)
 
 
-TIGHT = Precision(decimals=4, figures=3)
-LOOSE = Precision(decimals=3, figures=2)
-
-
 @cache
 def unit(places: int) -> Rational:
     """One unit in the given decimal place."""
     return Rational(10) ** -places
+
+
+TIGHT = Precision(decimals=4, figures=3)
+LOOSE = Precision(decimals=3, figures=2)
 
 
 def rounded(value: Rational, places: int) -> Rational:
@@ -73,3 +77,8 @@ def decimal(value: Rational) -> str:
     """The value without loss: as a decimal if that ends, and otherwise as a fraction."""
     places = decimals(value)
     return str(value) if places is None else fixed(value, places)
+
+
+def amount(points: Rational) -> str:
+    """Points as people read them: to two decimals at most."""
+    return decimal(rounded(points, 2))

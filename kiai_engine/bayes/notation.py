@@ -1,0 +1,27 @@
+"""Probabilities as the lecture writes them, and table entries as the givens of a derivation."""
+
+from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
+from kiai_engine.expressions import Const
+from kiai_engine.latex import Tex, word
+
+
+def literal(name: str, state: str) -> Tex:
+    """b and ¬b for the values of a one-letter B, and otherwise `Name = state`."""
+    if len(name) == 1 and name.isascii() and name.isupper() and state in (TRUE, FALSE):
+        return Tex(name.lower() if state == TRUE else rf"\neg {name.lower()}")
+    return Tex(f"{word(name)} = {word(state)}")
+
+
+def literals(event: Event) -> Tex:
+    return Tex(", ".join(literal(name, state) for name, state in event.items()))
+
+
+def chance_label(event: Event, given: Event | None = None) -> Tex:
+    return Tex(rf"P({literals(event)} \mid {literals(given)})" if given else f"P({literals(event)})")
+
+
+def entry(network: Network, name: str, event: Event) -> Const:
+    """P(state | parents' states), with all of these taken from the event."""
+    variable = network[name]
+    given = {parent: event[parent] for parent in variable.parents}
+    return Const(variable.chance(event), chance_label({name: event[name]}, given))

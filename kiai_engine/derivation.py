@@ -1,0 +1,126 @@
+"""A derivation as frozen data, and the one walk that evaluates it in any arithmetic."""
+
+import operator
+from collections.abc import Callable, Container, Mapping, Sequence
+from functools import reduce
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from kiai_engine import exact
+from kiai_engine.exact import ONE, ZERO, Rational
+from kiai_engine.expressions import Const, Expr, Operator, Ref
+
+T = TypeVar("T")
+
+Bounds: TypeAlias = tuple[Rational | None, Rational | None]
+ANY: Bounds = (None, None)
+NOT_NEGATIVE: Bounds = (ZERO, None)
+PROBABILITY: Bounds = (ZERO, ONE)
+
+_MOST_BITS = 1 << 16
+
+
+class Step(Struct, frozen=True, array_like=True):
+    label: str
+    """LaTeX."""
+    expr: Expr
+    uses: tuple[int, ...] = ()
+    """The earlier steps that any of its routes refers to."""
+    also: tuple[Expr, ...] = ()
+    """Other usual routes to the same value."""
+    bounds: Bounds = ANY
+
+
+def within(bounds: Bounds, value: Rational) -> bool:
+    low, high = bounds
+    return (low is None or low <= value) and (high is None or value <= high)
+
+
+class Slip(Struct, frozen=True, array_like=True):
+    """A named wrong method: what it computes instead, per step. Several forms may share a name."""
+
+    name: str
+    changes: dict[int, Expr]
+
+
+class Arithmetic(NamedTuple, Generic[T]):
+    """What numbers and operators stand for. An operator raises ArithmeticError where it is undefined."""
+
+    number: Callable[[Rational], T]
+    operators: Mapping[Operator, Callable[..., T]]
+
+
+class Evaluation(Generic[T]):
+    """The steps in one arithmetic, each worked out once and only when needed."""
+
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        arithmetic: Arithmetic[T],
+        known: Mapping[int, T] | None = None,
+        changes: Mapping[int, Expr] | None = None,
+    ) -> None:
+        self.steps = steps
+        self.known = dict(known or {})
+        self.changes = changes or {}
+        self._number, self._operators = arithmetic
+
+    def __getitem__(self, step: int) -> T:
+        if step not in self.known:
+            self.known[step] = self.afresh(step)
+        return self.known[step]
+
+    def afresh(self, step: int) -> T:
+        """The step's own calculation, whether or not its result is known."""
+        return self.of(self.changes.get(step, self.steps[step].expr))
+
+    def of(self, expr: Expr) -> T:
+        if type(expr) is Const:
+            return self._number(expr.value)
+        if type(expr) is Ref:
+            return self[expr.step]
+        return self._operators[expr.operator](*map(self.of, expr.operands))  # type: ignore[union-attr]
+
+
+def upstream(steps: Sequence[Step], step: int, stop: Container[int] = ()) -> set[int]:
+    """The steps that feed this one. Those in `stop` are included, but what feeds them is not."""
+    found: set[int] = set()
+    waiting = list(steps[step].uses)
+    while waiting:
+        earlier = waiting.pop()
+        if earlier not in found:
+            found.add(earlier)
+            if earlier not in stop:
+                waiting += steps[earlier].uses
+    return found
+
+
+def power(base: Rational, exponent: Rational) -> Rational:
+    """A whole power. The exponent may be a student's, so the size is estimated first."""
+    size = max(base.numerator.bit_length(), base.denominator.bit_length())
+    if exponent.denominator != 1 or size * abs(exponent) > _MOST_BITS:
+        raise ArithmeticError("this power is not a whole one of a workable size")
+    return base ** int(exponent)
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+EXACT: Arithmetic[Rational] = Arithmetic(
+    _same,
+    {
+        "+": lambda *terms: reduce(operator.add, terms),
+        "-": operator.sub,
+        "*": lambda *factors: reduce(operator.mul, factors),
+        "/": operator.truediv,
+        "^": power,
+        "neg": operator.neg,
+        "log2": exact.log2,
+        "ln": lambda value: exact.log2(value) * exact.LN_2,
+        "log10": lambda value: exact.log2(value) * exact.LOG10_2,
+        "max": max,
+        "min": min,
+    },
+)

@@ -1,0 +1,134 @@
+"""Arithmetic as data, kept as it was written. Value, band and LaTeX are three walks over this one tree."""
+
+from collections.abc import Iterable
+from typing import Literal, NoReturn, TypeAlias
+
+from msgspec import Struct
+
+from kiai_engine.errors import ExerciseError
+from kiai_engine.exact import Exact, Rational, rational
+
+Operator: TypeAlias = Literal["+", "-", "*", "/", "^", "neg", "log2", "ln", "log10", "max", "min"]
+
+
+class _Node(Struct, frozen=True, array_like=True):
+    def __add__(self, other: "Operand") -> "Op":
+        return _chain("+", self, other)
+
+    def __radd__(self, other: "Operand") -> "Op":
+        return op("+", other, self)
+
+    def __sub__(self, other: "Operand") -> "Op":
+        return op("-", self, other)
+
+    def __rsub__(self, other: "Operand") -> "Op":
+        return op("-", other, self)
+
+    def __mul__(self, other: "Operand") -> "Op":
+        return _chain("*", self, other)
+
+    def __rmul__(self, other: "Operand") -> "Op":
+        return op("*", other, self)
+
+    def __truediv__(self, other: "Operand") -> "Op":
+        return op("/", self, other)
+
+    def __rtruediv__(self, other: "Operand") -> "Op":
+        return op("/", other, self)
+
+    def __pow__(self, other: "Operand") -> "Op":
+        return op("^", self, other)
+
+    def __rpow__(self, other: "Operand") -> "Op":
+        return op("^", other, self)
+
+    def __neg__(self) -> "Op":
+        return op("neg", self)
+
+    def __bool__(self) -> NoReturn:
+        raise ExerciseError("a derivation cannot branch on an expression: use work.choose, or work.value")
+
+
+class Const(_Node, frozen=True, tag="c"):
+    """A number. With a label it is a given of the question."""
+
+    value: Rational
+    label: str = ""
+
+
+class Ref(_Node, frozen=True, tag="r"):
+    """The result of an earlier step."""
+
+    step: int
+
+
+class Op(_Node, frozen=True, tag="o"):
+    operator: Operator
+    operands: "tuple[Expr, ...]"
+
+
+Expr: TypeAlias = Const | Ref | Op
+Operand: TypeAlias = _Node | Exact
+
+
+def expression(operand: Operand) -> Expr:
+    return operand if isinstance(operand, _Node) else Const(rational(operand))  # type: ignore[return-value]
+
+
+def op(operator: Operator, *operands: Operand) -> Op:
+    return Op(operator, tuple(map(expression, operands)))
+
+
+def _chain(operator: Operator, left: _Node, right: Operand) -> Op:
+    if isinstance(left, Op) and left.operator == operator:
+        return Op(operator, (*left.operands, expression(right)))
+    return op(operator, left, right)
+
+
+def _several(operator: Operator, operands: Iterable[Operand], empty: int | None = None) -> Expr:
+    nodes = tuple(map(expression, operands))
+    if len(nodes) > 1:
+        return Op(operator, nodes)
+    if nodes:
+        return nodes[0]
+    if empty is None:
+        raise ExerciseError(f"{operator} of nothing")
+    return expression(empty)
+
+
+def total(terms: Iterable[Operand]) -> Expr:
+    return _several("+", terms, empty=0)
+
+
+def product(factors: Iterable[Operand]) -> Expr:
+    return _several("*", factors, empty=1)
+
+
+def largest(operands: Iterable[Operand]) -> Expr:
+    return _several("max", operands)
+
+
+def smallest(operands: Iterable[Operand]) -> Expr:
+    return _several("min", operands)
+
+
+def mean(terms: Iterable[Operand]) -> Expr:
+    nodes = list(terms)
+    return total(nodes) / len(nodes)
+
+
+def ratio(numerator: Operand, denominator: Operand) -> Op:
+    """A fraction that prints as written: 6/12, not 0.5."""
+    return op("/", numerator, denominator)
+
+
+def log2(operand: Operand) -> Op:
+    return op("log2", operand)
+
+
+def leaves(expr: Expr) -> list[Const | Ref]:
+    nodes = [expr]
+    for node in nodes:
+        if type(node) is Op:
+            nodes += node.operands
+    return [node for node in nodes if not isinstance(node, Op)]

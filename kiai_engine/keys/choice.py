@@ -1,0 +1,15 @@
+"""The key of a choice between named options."""
+
+from kiai_engine.keys.base import BaseKey, Namer
+
+
+class ChoiceKey(BaseKey, frozen=True, tag="choice"):
+    options: tuple[str, ...]
+    right: tuple[str, ...]
+    """Every tied winner."""
+    scores: tuple[int, ...] = ()
+    """Where the best option is asked: the step that scores each one."""
+    lowest: bool = False
+
+    def answer(self, name: Namer = str) -> str:
+        return name(self.right[0])

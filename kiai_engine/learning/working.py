@@ -1,0 +1,116 @@
+"""Entropy and gain as derivations, with their slips. Their words are in `common/entropy.md`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache, reduce
+from operator import sub
+from typing import Any
+
+from kiai_engine.derivation import NOT_NEGATIVE
+from kiai_engine.expressions import Expr, Operator, Ref, mean, op, ratio, total
+from kiai_engine.latex import word
+from kiai_engine.learning.table import Table
+from kiai_engine.work import Ask, Work
+
+Counts = tuple[int, ...]
+
+
+def entropy_of(shares: Sequence[Expr], log: Operator = "log2") -> Expr:
+    """−p log p − q log q − …, for shares that are not 0."""
+    first, *rest = (share * op(log, share) for share in shares)
+    return reduce(sub, rest, -first)
+
+
+def entropy_slips(shares: Sequence[Expr]) -> dict[str, Expr]:
+    return {
+        "natural-log": entropy_of(shares, "ln"),
+        "base-ten": entropy_of(shares, "log10"),
+        "minus-dropped": -entropy_of(shares),
+        "one-term": entropy_of(shares[:1]),
+        "gini": 1 - total(share * share for share in shares),
+    }
+
+
+@lru_cache(maxsize=1024)
+def of_counts(counts: Counts) -> tuple[Expr, Mapping[str, Expr]]:
+    """The entropy of class counts, and its slips. One class alone gives 0 by any method."""
+    shares = [ratio(count, sum(counts)) for count in counts if count]
+    return entropy_of(shares), entropy_slips(shares) if len(shares) > 1 else {}
+
+
+def is_plain(counts: Counts) -> bool:
+    """Whether the entropy is 0 or 1 at a glance."""
+    present = [count for count in counts if count]
+    return len(present) < 2 or (len(present) == 2 and present[0] == present[1])
+
+
+def entropy_step(
+    work: Work, name: str, label: str, counts: Counts, slips: Mapping[str, Expr] | None = None, **options: Any
+) -> Ref:
+    expr, usual = of_counts(counts)
+    return work.step(
+        name, label, expr, slips={**usual, **(slips or {})}, within=NOT_NEGATIVE, counts=counts, **options
+    )
+
+
+def entropy_before(work: Work, table: Table, ask: Ask = False, whole: Table | None = None) -> Ref:
+    """`whole` is the table at the root, where `table` holds only the examples of a node below it."""
+    work.names({"before": "vooraf", "after": "achteraf"})
+    slips = {"whole-table": of_counts(whole.counts())[0]} if whole else {}
+    return entropy_step(
+        work, "before", rf"H_{{{word('before')}}}", table.counts(), slips, ask=ask, examples=table
+    )
+
+
+def entropy_after(
+    work: Work,
+    table: Table,
+    attribute: str,
+    ask: Ask = False,
+    asked_branches: Collection[str] = (),
+    whole: Table | None = None,
+) -> Ref:
+    """The entropy of each branch that has examples, and their weighted mean."""
+    split = {value: counts for value, counts in table.split(attribute).items() if any(counts)}
+    at_root = whole.split(attribute) if whole else split
+    work.say("split", attribute=attribute, split=split, examples=table)
+    branches = {
+        value: entropy_step(
+            work,
+            "branch",
+            f"H({word(attribute)} = {word(value)})",
+            counts,
+            {"whole-table": of_counts(at_root[value])[0]},
+            ask=value in asked_branches,
+            plain=is_plain(counts),
+            attribute=attribute,
+            value=value,
+        )
+        for value, counts in split.items()
+    }
+
+    def weighted(sizes: Mapping[str, Counts]) -> Expr:
+        size = sum(map(sum, sizes.values()))
+        return total(ratio(sum(sizes[value]), size) * entropy for value, entropy in branches.items())
+
+    slips = {
+        "unweighted-mean": mean(branches.values()),
+        "unweighted-sum": total(branches.values()),
+        "whole-table": weighted(at_root),
+    }
+    label = rf"H_{{{word('after')}}}({word(attribute)})"
+    options: dict[str, Any] = {"rule": "", "within": NOT_NEGATIVE, "attribute": attribute}
+    return work.step("after", label, weighted(split), ask=ask, slips=slips, **options)
+
+
+def gain_step(
+    work: Work, attribute: str, before: Ref, after: Ref, ask: Ask = False, whole: Table | None = None
+) -> Ref:
+    slips = {
+        "entropy-after": after,
+        "one-bit-before": 1 - after,
+        "root-entropy": of_counts(whole.counts())[0] - after if whole else None,
+    }
+    label = rf"\mathrm{{Gain}}({word(attribute)})"
+    return work.step(
+        "gain", label, before - after, ask=ask, slips=slips, within=NOT_NEGATIVE, attribute=attribute
+    )

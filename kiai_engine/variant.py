@@ -1,0 +1,44 @@
+"""One drawn instance of an exercise, frozen: all that the grader sees."""
+
+from msgspec import Struct
+
+from kiai_engine.derivation import Slip, Step
+from kiai_engine.exact import Rational
+from kiai_engine.keys import Key
+
+
+class Mistake(Struct, frozen=True, array_like=True):
+    """What a slip answers at one part when all before it is right, as the key that it would satisfy."""
+
+    slip: str
+    key: Key
+
+
+class Basis(Struct, frozen=True, array_like=True):
+    """An earlier part whose answer decides this one, as a student's own tree decides what an example gets."""
+
+    part: str
+    facts: dict[str, str] = {}
+    """What that part's kind needs to work the answer out."""
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    name: str
+    key: Key
+    points: Rational
+    mistakes: tuple[Mistake, ...] = ()
+    plain: bool = False
+    """It selects a given, or is 0 or 1 by structure."""
+    basis: Basis | None = None
+
+
+class Variant(Struct, frozen=True):
+    exercise: str
+    steps: tuple[Step, ...]
+    slips: tuple[Slip, ...]
+    parts: tuple[Part, ...]
+    dutch: dict[str, str]
+    """The Dutch for each English name, so that an answer is read in either language."""
+
+    def name(self, english: str, language: str) -> str:
+        return self.dutch.get(english, english) if language == "nl" else english

@@ -1,0 +1,198 @@
+"""What an exercise's `solve` writes on: it records the derivation, its slips and what is asked."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from kiai_engine.derivation import ANY, EXACT, NOT_NEGATIVE, Bounds, Evaluation, Slip, Step
+from kiai_engine.errors import ExerciseError
+from kiai_engine.exact import ONE, Exact, Rational, rational
+from kiai_engine.expressions import Const, Expr, Op, Operand, Ref, expression, leaves
+from kiai_engine.keys import Key
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.numbers import CountKey
+from kiai_engine.variant import Basis
+
+Ask: TypeAlias = bool | Literal["final"]
+"""False: only shown in the solution. True: asked, unless only final answers are. "final": always asked."""
+
+Slips: TypeAlias = Mapping[str, Operand | None]
+"""What each wrong method computes instead. None, or the right expression, where it does not apply."""
+
+NOT_THE_EXTREME = {"max": "not-the-maximum", "min": "not-the-minimum"}
+
+_COMMON_DUTCH = {"yes": "ja", "no": "nee", "true": "waar", "false": "onwaar"}
+
+
+@dataclass
+class Line:
+    """One entry of the worked solution. Its words are the template's `@ask <name>` and `@why <name>`."""
+
+    name: str
+    facts: dict[str, Any]
+    ask: Ask = False
+    step: int | None = None
+    rule: str | None = None
+    key: Key | None = None
+    """None for a number, whose key follows from the whole derivation."""
+    mistakes: Mapping[str, Key] = field(default_factory=dict)
+    points: Rational = ONE
+    plain: bool = False
+    basis: Basis | None = None
+
+
+class Work:
+    """Further keyword arguments of each method are facts for that line's template sections."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.lines: list[Line] = []
+        self.dutch = dict(_COMMON_DUTCH)
+        self.values = Evaluation(self.steps, EXACT)
+        self._named: dict[str, dict[int, Expr]] = {}
+        self._built_in: list[Slip] = []
+
+    @property
+    def slips(self) -> list[Slip]:
+        return [Slip(name, changes) for name, changes in self._named.items()] + self._built_in
+
+    def names(self, dutch: Mapping[str, str]) -> None:
+        """Add the Dutch for English names and stories."""
+        self.dutch.update(dutch)
+
+    def given(self, label: str, value: Exact) -> Const:
+        """A number from the question. A rule shows its label, which is LaTeX."""
+        return Const(rational(value), label)
+
+    def value(self, expr: Operand) -> Rational:
+        return self.values.of(expression(expr))
+
+    def step(
+        self,
+        name: str,
+        label: str,
+        expr: Operand,
+        *,
+        ask: Ask = False,
+        slips: Slips | None = None,
+        also: Iterable[Expr] = (),
+        within: Bounds = ANY,
+        rule: str | None = None,
+        plain: bool = False,
+        points: Exact = 1,
+        basis: Basis | None = None,
+        **facts: Any,
+    ) -> Ref:
+        """A line `label = expr`.
+
+        `also` holds other usual routes to the same value, and `within` the values that are possible at all.
+        `rule` replaces the formula that is printed before the numbers. `plain` says that the value is 0 or
+        1 by structure; a step that selects a given is plain by itself.
+        """
+        written, routes = expression(expr), tuple(also)
+        wrong = {slip: expression(other) for slip, other in (slips or {}).items() if other is not None}
+        index = self._record(label, written, routes, within, wrong.values()).step
+        if any(self.values.of(route) != self.values[index] for route in routes):
+            raise ExerciseError(f"step {name!r}: a route in `also` gives another value")
+        self._add_slips(index, written, wrong)
+        plain = plain or _selects_a_given(written)
+        self.lines.append(
+            Line(name, facts, ask, index, rule, points=rational(points), plain=plain, basis=basis)
+        )
+        return Ref(index)
+
+    def count(self, name: str, label: str, expr: Operand, **options: Any) -> Ref:
+        """A step whose result is a whole number, and has to be exactly right."""
+        result = self.step(name, label, expr, within=NOT_NEGATIVE, **options)
+        self.lines[-1].key = CountKey(result.step, self.value(result))
+        return result
+
+    def choose(
+        self,
+        name: str,
+        scores: Mapping[str, Operand],
+        *,
+        lowest: bool = False,
+        slips: Mapping[str, str | None] | None = None,
+        **options: Any,
+    ) -> tuple[str, ...]:
+        """Ask which option has the best score. Returns every tied winner, also given as the fact `right`."""
+        best = (min if lowest else max)(map(self.value, scores.values()))
+        right = tuple(option for option, score in scores.items() if self.value(score) == best)
+        steps = tuple(
+            (x if isinstance(x, Ref) else self._record("", expression(x))).step for x in scores.values()
+        )
+        self._pick(name, ChoiceKey(tuple(scores), right, steps, lowest), slips, options)
+        return right
+
+    def pick(
+        self,
+        name: str,
+        choices: Iterable[str],
+        right: str | Sequence[str],
+        *,
+        slips: Mapping[str, str | None] | None = None,
+        **options: Any,
+    ) -> None:
+        """Ask a choice that no numbers decide. A slip is the option that it leads to."""
+        key = ChoiceKey(tuple(choices), (right,) if isinstance(right, str) else tuple(right))
+        if not key.right or not set(key.right) <= set(key.options):
+            raise ExerciseError(f"choice {name!r}: {right!r} is not among {key.options}")
+        self._pick(name, key, slips, options)
+
+    def ask(
+        self,
+        name: str,
+        key: Key,
+        *,
+        ask: Ask = True,
+        slips: Mapping[str, Key] | None = None,
+        points: Exact = 1,
+        basis: Basis | None = None,
+        **facts: Any,
+    ) -> None:
+        """Ask for an answer of any other kind. A slip is the key that its answer would satisfy."""
+        self.lines.append(
+            Line(name, facts, ask, key=key, mistakes=slips or {}, points=rational(points), basis=basis)
+        )
+
+    def say(self, name: str, **facts: Any) -> None:
+        """Words in the solution, without a calculation."""
+        self.lines.append(Line(name, facts))
+
+    def _record(
+        self,
+        label: str,
+        expr: Expr,
+        also: tuple[Expr, ...] = (),
+        within: Bounds = ANY,
+        wrong: Iterable[Expr] = (),
+    ) -> Ref:
+        uses = {leaf.step for route in (expr, *also, *wrong) for leaf in leaves(route) if type(leaf) is Ref}
+        self.steps.append(Step(label, expr, tuple(sorted(uses)), also, within))
+        return Ref(len(self.steps) - 1)
+
+    def _pick(
+        self, name: str, key: ChoiceKey, slips: Mapping[str, str | None] | None, options: dict[str, Any]
+    ) -> None:
+        # The first slip that leads to an option names it; one that leads to a winner does not show.
+        first = {option: slip for slip, option in reversed(list((slips or {}).items()))}
+        wrong = {
+            first[x]: ChoiceKey(key.options, (x,)) for x in key.options if x in first and x not in key.right
+        }
+        self.ask(name, key, slips=wrong, choices=key.options, right=key.right, **options)
+
+    def _add_slips(self, index: int, written: Expr, wrong: dict[str, Expr]) -> None:
+        for slip, other in wrong.items():
+            if other != written:
+                self._named.setdefault(slip, {})[index] = other
+        if isinstance(written, Op) and written.operator in NOT_THE_EXTREME:
+            taken = {self.values[index], *map(self.value, wrong.values())}
+            others = {self.value(x): x for x in written.operands if self.value(x) not in taken}
+            self._built_in += [Slip(NOT_THE_EXTREME[written.operator], {index: x}) for x in others.values()]
+
+
+def _selects_a_given(expr: Expr) -> bool:
+    if isinstance(expr, Op):
+        return expr.operator in NOT_THE_EXTREME and all(isinstance(x, Const) for x in expr.operands)
+    return isinstance(expr, Const)
