@@ -1,0 +1,38 @@
+"""A module per kind of answer, named after the kind. Each has `read` and `check`, and may have the rest."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from grader.marks import Fit, Mark, Reading
+from grader.names import Names
+from grader.trail import Candidate, Trail
+from kiai_engine.keys import Key
+from kiai_engine.variant import Mistake
+
+
+def _nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+class Kind(NamedTuple):
+    """`Any` is the kind's own key."""
+
+    read: Callable[[str, Any, Names], Reading]
+    """Raises Unreadable. What it returns never depends on what is right."""
+    check: Callable[[Reading, Any, Names], Fit]
+    follow: Callable[[Reading, Any, Trail], Iterable[Candidate]] = _nothing
+    """The keys that the student's own earlier answers lead to."""
+    slips: Callable[[Any, Trail], Iterable[Mistake]] = _nothing
+    """What the slips give from the student's own earlier answers."""
+    carry: Callable[[Reading, Any, Mark, Trail], object] = _nothing
+    """Put the answer into the derivation."""
+    imply: Callable[[Reading, Any, Key, Mapping[str, str]], Key | None] = lambda *_: None
+    """For a later part with this one as its `Basis`: what that part's key becomes, going by this answer."""
+
+
+@cache
+def kind(name: str) -> Kind:
+    module = import_module(f"{__name__}.{name}")
+    return Kind(**{field: getattr(module, field) for field in Kind._fields if hasattr(module, field)})

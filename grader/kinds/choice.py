@@ -1,0 +1,55 @@
+"""One of some named options. Several may be typed, and are right if all of them are tied winners."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from grader.marks import Fit, Reading, Verdict
+from grader.names import Names
+from grader.notes import Note
+from grader.trail import Candidate, Trail
+from kiai_engine.keys.choice import ChoiceKey
+
+_BETWEEN = re.compile(r"[,;/&+]|\b(?:or|of|and|en)\b", re.IGNORECASE)
+_LABEL = re.compile(r"^[^=]*=\s*(?=\S)")
+
+
+def read(text: str, key: ChoiceKey, names: Names) -> Reading:
+    whole = names.find(text, key.options) or names.find(text.strip("()[]{} ."), key.options)
+    if whole:
+        return Reading((whole,), names.shown(whole))
+    pieces = [piece for piece in _BETWEEN.split(_unlabelled(text, key, names)) if piece.strip()] or [text]
+    chosen = tuple(dict.fromkeys(_option(piece, key, names) for piece in pieces))
+    return Reading(chosen, ", ".join(map(names.shown, chosen)))
+
+
+def _unlabelled(text: str, key: ChoiceKey, names: Names) -> str:
+    """`π(s) = up` is `up`. With an option on the left, the text says something else."""
+    return text if names.find(text.partition("=")[0], key.options) else _LABEL.sub("", text)
+
+
+def _option(text: str, key: ChoiceKey, names: Names) -> str:
+    """`up (↑)` names one option twice."""
+    found = {names.find(piece, key.options) for piece in re.split(r"[()\s]+", text) if piece}
+    return names.find(text, key.options) or (len(found) == 1 and found.pop()) or names.read(text, key.options)
+
+
+def check(reading: Reading, key: ChoiceKey, names: Names) -> Fit:
+    if set(reading.value) <= set(key.right):
+        return Fit(Verdict.CORRECT)
+    return Fit(Verdict.WRONG, note=Note("several-chosen") if len(reading.value) > 1 else None)
+
+
+def follow(reading: Reading, key: ChoiceKey, trail: Trail) -> Iterator[Candidate]:
+    """The options that can be best by the student's own numbers."""
+    for bands in trail.own_workings(key.scores):
+        try:
+            own = [bands[step] for step in key.scores]
+        except ArithmeticError:
+            continue
+        if key.lowest:
+            own = [(-high, -low) for low, high in own]
+        bar = max(low for low, _ in own)
+        best = tuple(option for option, (_, high) in zip(key.options, own, strict=True) if high >= bar)
+        yield Candidate(replace(key, right=best), trail.earns(key.scores))

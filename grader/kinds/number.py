@@ -1,0 +1,69 @@
+"""A number, marked by the bands of its step."""
+
+from collections.abc import Iterator
+
+from grader.marks import Fit, Mark, Reading, Verdict
+from grader.names import Names
+from grader.notes import Note
+from grader.numbers import Number, read_number
+from grader.trail import Candidate, Trail
+from kiai_engine.bands import Band, holds
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.rounding import LOOSE, unit
+from kiai_engine.variant import Mistake
+
+# Own values can make a step so sensitive that almost any answer would follow from them.
+_VAGUE_SHARE, _VAGUE_WIDTH = Rational(1, 4), Rational(1, 20)
+
+
+def read(text: str, key: NumberKey, names: Names) -> Reading:
+    number = read_number(text)
+    return Reading(number, number.shown)
+
+
+def check(reading: Reading, key: NumberKey, names: Names) -> Fit:
+    number: Number = reading.value
+    distance = abs(number.value - key.value)
+    if holds(key.tight, number.value):
+        return Fit(Verdict.CORRECT, distance=distance)
+    if holds(key.loose, number.value):
+        return Fit(Verdict.ROUNDED, distance=distance)
+    places = number.places
+    if (
+        number.value
+        and places is not None
+        and places < LOOSE.places(key.value)
+        and 2 * distance <= unit(places)
+    ):
+        return Fit(Verdict.COARSE, ZERO, Note("one-figure")) if number.figures == 1 else Fit(Verdict.COARSE)
+    if abs(key.value) < 1 and number.value > 1 and holds(key.loose, number.value / 100):
+        return Fit(Verdict.WRONG, note=Note("percent-sign"))
+    return Fit(Verdict.WRONG)
+
+
+def follow(reading: Reading, key: NumberKey, trail: Trail) -> Iterator[Candidate]:
+    for band in trail.own_bands(key.step):
+        earned = trail.earns([key.step], reading.value.value) and not _is_vague(band)
+        yield Candidate(_key(key.step, band, band), earned)
+
+
+def slips(key: NumberKey, trail: Trail) -> Iterator[Mistake]:
+    for name, tight, loose in trail.slipped_bands(key.step):
+        if not _is_vague(loose):
+            yield Mistake(name, _key(key.step, tight, loose))
+
+
+def carry(reading: Reading, key: NumberKey, mark: Mark, trail: Trail) -> None:
+    """An answer stands for its value give or take one unit of its last digit, on the loose grid or finer."""
+    number: Number = reading.value
+    margin = unit(max(number.places or 0, LOOSE.places(number.value)))
+    trail.carry(key.step, number.value, (number.value - margin, number.value + margin), mark)
+
+
+def _key(step: int, tight: Band, loose: Band) -> NumberKey:
+    return NumberKey(step, (tight[0] + tight[1]) / 2, tight, loose)
+
+
+def _is_vague(band: Band) -> bool:
+    return band[1] - band[0] > max(_VAGUE_WIDTH, _VAGUE_SHARE * max(abs(band[0]), abs(band[1])))

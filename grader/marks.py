@@ -1,0 +1,68 @@
+"""Verdicts, and what they are worth."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from grader.notes import Note
+from kiai_engine.exact import HALF, ONE, ZERO, Rational
+
+
+class Verdict(StrEnum):
+    """In the order in which they are tried."""
+
+    BLANK = "blank"
+    UNREADABLE = "unreadable"
+    CORRECT = "correct"
+    ROUNDED = "rounded"
+    FOLLOW_THROUGH = "follow-through"
+    SLIP = "slip"
+    COARSE = "coarse"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+
+
+RIGHT = frozenset({Verdict.CORRECT, Verdict.ROUNDED})
+
+DEFAULT_CREDIT: Mapping[Verdict, Rational] = dict.fromkeys(Verdict, ZERO) | {
+    Verdict.CORRECT: ONE,
+    Verdict.ROUNDED: ONE,
+    Verdict.FOLLOW_THROUGH: ONE,
+    Verdict.COARSE: HALF,
+    Verdict.PARTIAL: ONE,
+}
+
+
+class Reading(NamedTuple):
+    """What a typed answer means, and that meaning as one line of plain text."""
+
+    value: Any
+    shown: str
+
+
+class Fit(NamedTuple):
+    """How an answer compares with one key."""
+
+    verdict: Verdict
+    share: Rational = ONE
+    """The part of the verdict's credit that it earns."""
+    note: Note | None = None
+    distance: Rational = ZERO
+    """Decides between slips that both fit."""
+
+
+class Mark(Struct, frozen=True):
+    typed: str
+    verdict: Verdict
+    read_as: str = ""
+    share: Rational = ONE
+    note: Note | None = None
+    slip: str | None = None
+    review: str | None = None
+    """Why a person should look at it: unreadable, follow-through-refused or grader-failed."""
+
+    def credit(self, credits: Mapping[Verdict, Rational] = DEFAULT_CREDIT) -> Rational:
+        """The fraction of the part's points that this earns."""
+        return credits[self.verdict] * self.share
