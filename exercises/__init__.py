@@ -1,0 +1,22 @@
+"""The catalogue. An exercise `x-y` of a topic is the `EXERCISE` of the module `exercises/<topic>/x_y.py`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from kiai_engine.exercise import Exercise
+
+TOPICS = {
+    "learning": ("gain",),
+    "mdp": ("bellman", "q-update"),
+    "bayes": ("inference", "noisy-or"),
+}
+"""The exercises of each topic, in the order of the lectures."""
+
+TOPIC_OF = {exercise_id: topic for topic, ids in TOPICS.items() for exercise_id in ids}
+
+
+def load(exercise_id: str) -> "Exercise[Any]":
+    module = import_module(f"{__name__}.{TOPIC_OF[exercise_id]}.{exercise_id.replace('-', '_')}")
+    exercise: Exercise[Any] = module.EXERCISE
+    return exercise

@@ -1,0 +1,1 @@
+"""Exercises on Bayesian networks."""

@@ -1,0 +1,96 @@
+"""Noisy-OR: complete the table, with a leak, recover a cause's strength, or check a table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from exercises.scenarios.causes import FEVER, SCENARIOS, WET_GRASS, CauseScenario
+from kiai_engine.bayes.noisy_working import NoisyOr, Row
+from kiai_engine.exact import ZERO, Rational, rational
+from kiai_engine.exercise import Draw, Exercise, Option, hundredths
+from kiai_engine.expressions import largest
+from kiai_engine.freezing import require
+from kiai_engine.work import Work
+
+# A row that is not noisy-OR is off by 0.04 or more, so rounding never decides.
+_NOTICEABLE = Rational(1, 100)
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: CauseScenario
+    form: str
+    strengths: Mapping[str, Rational]
+    asked: tuple[Row, ...]
+    leak: Rational = ZERO
+    errors: Mapping[Row, Rational] = field(default_factory=dict)
+    """Where the table to check departs from noisy-OR."""
+
+    @property
+    def model(self) -> NoisyOr:
+        return NoisyOr(self.scenario.effect, self.strengths, self.leak)
+
+    @property
+    def shown(self) -> dict[Row, Rational]:
+        """The rows of the table that the question fills in. To recover, the first asked row is given."""
+        given = self.model.rows
+        if self.form != "check":
+            given = [row for row in given if len(row) < (1 if self.leak else 2)]
+        if self.form == "recover":
+            given = [self.asked[0], *(row for row in given if row != self.asked[0][-1:])]
+        return {row: self.model.chance(row) + self.errors.get(row, ZERO) for row in given}
+
+
+def draw(rng: Draw) -> Params:
+    scenario, form, is_noisy_or = rng.option("scenario"), rng.option("form"), rng.once.choice((True, False))
+    causes = rng.choice(list(combinations(scenario.causes, 3)))
+    strengths = dict(zip(causes, hundredths(rng, 15, 85, 3, step=5), strict=True))
+    pairs = rng.sample(list(combinations(causes, 2)), 3)
+    if form == "leak":
+        leak = Rational(rng.choice((5, 8, 10, 12, 15, 20)), 100)
+        return Params(scenario, form, strengths, (pairs[0], (pairs[1][0],), pairs[1], causes), leak)
+    errors = {}
+    if form == "check" and not is_noisy_or:
+        errors = {rng.choice([*pairs, causes]): Rational(rng.choice((-8, -6, -5, -4, 4, 5, 6)), 100)}
+    params = Params(scenario, form, strengths, (*pairs, causes), errors=errors)
+    require(max(params.shown.values()) < 1)
+    return params
+
+
+def solve(p: Params, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    model, (first, *rest) = p.model, p.asked
+    if p.form == "check":
+        gaps = []
+        for row in p.asked:
+            absent = model.absent_step(work, row, ask=True if row != p.asked[-1] else "final")
+            gaps += [absent - (1 - p.shown[row]), (1 - p.shown[row]) - absent]
+        work.choose("is-noisy-or", {"yes": _NOTICEABLE, "no": largest(gaps)}, ask="final")
+        return
+    if p.form == "recover":
+        model = model.recover_step(work, first, ask=True)
+    else:
+        model.complement_step(work, first, model.absent_step(work, first, ask=True), ask=True)
+    for row in rest:
+        model.present_step(work, row, ask=True)
+
+
+def lecture() -> dict[str, Params]:
+    fever = {"V": rational("0.4"), "G": rational("0.8"), "M": rational("0.9")}
+    return {
+        "fever": Params(FEVER, "table", fever, (("V", "G"), ("G", "M"), ("V", "M"), ("V", "G", "M"))),
+        "wet-grass": Params(WET_GRASS, "check", dict.fromkeys("SR", rational("0.9")), (("S", "R"),)),
+    }
+
+
+EXERCISE = Exercise(
+    "noisy-or",
+    minutes=8,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={
+        "scenario": Option("The story", SCENARIOS),
+        "form": Option("What is asked", ("table", "leak", "recover", "check")),
+    },
+)

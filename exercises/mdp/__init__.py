@@ -1,0 +1,1 @@
+"""Exercises on Markov decision processes and reinforcement learning."""

@@ -1,0 +1,77 @@
+"""A result as a document: per part what was typed, how it was read, the verdict, why, and the working."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.marks import RIGHT, Mark, Verdict
+from kiai.marking.results import PartResult, Result
+from kiai.marking.scoring import grade_of
+from kiai.render.document import Block, Callout, Document, Heading, Passage, Tone, escape
+from kiai.sheet import Sheet
+from kiai.spec import Spec
+from kiai.texts.documents import title, worked
+from kiai.texts.notes import reasons
+from kiai.texts.voice import Voice
+from kiai.texts.words import Wording
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.rounding import amount
+
+_LONGEST_SHOWN = 500
+
+
+def feedback(
+    spec: Spec, sheet: Sheet, wordings: Sequence[Wording], result: Result, brief: bool = False
+) -> Document:
+    """`brief` leaves out the questions' stories, and the working of parts that are right or blank."""
+    voice = Voice(spec.paper.language)
+    blocks = [*_total(spec, result, voice)]
+    results = iter(result.parts)
+    for number, (variant, wording) in enumerate(zip(sheet.variants, wordings, strict=True), 1):
+        own = [next(results) for _ in variant.parts]
+        earned, most = sum((x.points for x in own), ZERO), sum((x.max for x in own), ZERO)
+        blocks += [
+            Heading(f"{number}. {wording.title}", _out_of(earned, most)),
+            *(() if brief else wording.question),
+        ]
+        for marked, part, words in zip(own, variant.parts, wording.parts, strict=True):
+            body = [*words.prompt[:1], *answer_line(marked.mark, voice), *_why(marked, wording, voice)]
+            if brief and marked.mark.verdict is Verdict.BLANK:
+                body = []
+            elif not (brief and marked.mark.verdict in RIGHT):
+                body += worked(voice, variant, part, words)
+            heading = f"{marked.id}. {voice.plain(f'verdict {marked.mark.verdict}')}"
+            blocks.append(Callout(_tone(marked), heading, tuple(body), _out_of(marked.points, marked.max)))
+        blocks += wording.closing
+    reader = (result.student.name, result.student.id) if result.student else ()
+    subtitle = " · ".join(filter(None, (voice.plain("feedback-title"), *reader)))
+    return Document(voice.language, title(spec.paper), tuple(blocks), subtitle, sheet.code)
+
+
+def answer_line(mark: Mark, voice: Voice) -> Passage:
+    """What was typed, and how it was read."""
+    if not mark.typed:
+        return ()
+    typed = mark.typed[:_LONGEST_SHOWN] + "…" * (len(mark.typed) > _LONGEST_SHOWN)
+    read = f", {voice.say('read-as')} **{escape(mark.read_as)}**" if mark.read_as else ""
+    return (f"{voice.say('you-typed')} “{escape(typed)}”{read}.",)
+
+
+def _why(marked: PartResult, wording: Wording, voice: Voice) -> Passage:
+    if marked.staff_note is None:
+        return reasons(marked.mark, wording, voice)
+    return voice.passage("by-staff" if marked.max else "voided", reason=marked.staff_note)
+
+
+def _total(spec: Spec, result: Result, voice: Voice) -> Iterator[Block]:
+    grade = grade_of(result, spec.rules.scale)
+    facts = {"score": amount(result.score or ZERO), "max": amount(result.max), "grade": amount(grade or ZERO)}
+    yield from voice.passage("total", scale=spec.rules.scale, penalty=amount(result.penalty), **facts)
+
+
+def _tone(marked: PartResult) -> Tone:
+    if not marked.max or (not marked.points and marked.mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE)):
+        return "neutral"
+    return "good" if marked.points >= marked.max else "partly" if marked.points else "bad"
+
+
+def _out_of(points: Rational, most: Rational) -> str:
+    return f"{amount(points)} / {amount(most)}"

@@ -1,0 +1,118 @@
+"""What holds for every exercise in the catalogue. An exercise joins by being listed in `exercises.TOPICS`."""
+
+import math
+import re
+from functools import cache
+
+import pytest
+
+import exercises
+from grader.ladder import mark
+from grader.marks import Verdict
+from kiai.audit import audit
+from kiai.audit.figures import TARGETS
+from kiai.formats.form import read_form
+from kiai.render import FORMATS, render
+from kiai.sheet import Sheet
+from kiai.spec import Paper
+from kiai.store.codec import pack, unpack
+from kiai.texts import documents, sections
+from kiai.texts.notes import reasons
+from kiai.texts.voice import Voice
+from kiai.texts.wording import word
+from kiai.texts.words import Wording
+from kiai_engine.derivation import EXACT, Evaluation
+from kiai_engine.exact import rational
+from kiai_engine.exercise import draw, lecture_examples
+from kiai_engine.rounding import unit
+from kiai_engine.solution import Solution
+from kiai_engine.variant import Variant
+from templates import LANGUAGES
+
+pytestmark = pytest.mark.parametrize("exercise_id", exercises.TOPIC_OF)
+
+AUDITED = 25
+
+
+@cache
+def samples(exercise_id):
+    """A variant for each value of each option, some with only final answers, and the lectures' examples."""
+    exercise = exercises.load(exercise_id)
+    pins = [{name: value} for name, option in exercise.options.items() for value in option.spellings.values()]
+    drawn = [
+        draw(exercise, f"contract/{n}", pin, final_only=n % 4 == 3) for n, pin in enumerate([{}] * 8 + pins)
+    ]
+    return [*drawn, *lecture_examples(exercise), *lecture_examples(exercise, final_only=True)]
+
+
+@pytest.mark.parametrize("final_only", [False, True])
+def test_a_small_audit_gives_no_sign_of_a_missed_target(exercise_id, final_only):
+    """A share may stray by three standard errors in so small a run. What must hold always gets no room."""
+    report = audit(exercises.load(exercise_id), AUDITED, final_only)
+    for name in report.missed:
+        target, figure = TARGETS[name], report.figures[name]
+        bound = target.bound(final_only)
+        variance = 0.25 if name == "same_choice" else bound * (1 - bound)
+        room = 3 * math.sqrt(variance / figure.out_of) + (1 / figure.out_of if variance else 0)
+        assert abs(figure.share - bound) <= room, f"{target.about}: {figure}"
+
+
+def test_it_has_a_sensible_number_of_parts(exercise_id):
+    for drawn in samples(exercise_id):
+        parts = drawn.variant.parts
+        assert (1 if drawn.final_only else 2) <= len(parts) <= 8
+        if not drawn.lecture and not drawn.final_only:
+            assert 5 * sum(part.points for part in parts if part.plain) <= sum(part.points for part in parts)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_keys_and_slips_are_marked_and_explained_after_storing(exercise_id, language):
+    for drawn in samples(exercise_id):
+        variant = unpack(pack(drawn.variant), Variant)
+        assert variant == drawn.variant
+        wording = unpack(pack(word(drawn, language)), Wording)
+
+        def typed(key, variant=variant):
+            return key.answer(lambda english: variant.name(english, language))
+
+        key = [typed(part.key) for part in variant.parts]
+        assert {result.verdict for result in mark(variant, key, language)} == {Verdict.CORRECT}, key
+        for place, part in enumerate(variant.parts):
+            assert wording.parts[place].prompt
+            assert wording.parts[place].solution
+            for mistake in part.mistakes:
+                result = mark(variant, [*key[:place], typed(mistake.key), *key[place + 1 :]], language)[place]
+                assert result.slip == mistake.slip
+                assert result.credit() < 1
+                assert reasons(result, wording, Voice(language))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_it_renders_in_every_format(exercise_id, language):
+    chosen = samples(exercise_id)
+    for start, formats in ((0, FORMATS), *((n, ("tex", "txt")) for n in range(4, len(chosen), 4))):
+        drawn = chosen[start : start + 4]
+        sheet = Sheet("K7Q2-9XMD", tuple(each.variant for each in drawn))
+        contents = Paper((), language), sheet, [word(each, language) for each in drawn]
+        for document in documents.questions(*contents), documents.solutions(*contents):
+            for format in formats:
+                output = render(document, format)
+                assert output
+            assert not re.search(r"\\[a-z]{3}|mpq\(|<<|<%|\0", output.decode())
+        form = read_form(documents.form(*contents))
+        assert (form.answers, form.problems) == ({}, ())
+        assert form.lines.keys() >= {part_id for part_id, _, _ in sheet.parts()}
+
+
+def test_both_languages_have_the_same_sections(exercise_id):
+    assert sections.of_exercise("en", exercise_id).keys() == sections.of_exercise("nl", exercise_id).keys()
+
+
+def test_each_printed_line_adds_up_on_a_calculator(exercise_id):
+    for drawn in samples(exercise_id):
+        steps = drawn.variant.steps
+        solution = Solution(steps, drawn.work.values)
+        printed = {index: solution.working(index).result.split()[-1] for index in range(len(steps))}
+        calculator = Evaluation(steps, EXACT, {i: rational(text) for i, text in printed.items()})
+        for index, text in printed.items():
+            assert abs(calculator.afresh(index) - calculator[index]) <= unit(len(text.partition(".")[2]))
