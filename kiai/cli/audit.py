@@ -1,0 +1,80 @@
+"""`kiai audit`."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+import exercises
+from kiai.cli.common import JSON, complete_exercise, next_step, print_json, print_table, show, tell
+
+if TYPE_CHECKING:
+    from kiai.audit.figures import Report
+    from kiai.spec import Item
+
+
+@click.command()
+@click.argument("names", metavar="[EXERCISE | TOPIC]...", nargs=-1, shell_complete=complete_exercise)
+@click.option("--variants", type=click.IntRange(min=1), default=200, show_default=True, help="Per exercise.")
+@click.option("--final-only", is_flag=True, help="Audit the exercises with only their final answers asked.")
+@click.option("--seed", default="0", metavar="N", help="Another seed gives other variants and students.")
+@JSON
+def audit(names: tuple[str, ...], variants: int, final_only: bool, seed: str, as_json: bool) -> None:
+    """Stress-test exercises with simulated students.
+
+    The targets are meant for 1,000 variants. In a smaller run, chance alone can miss one.
+
+    \b
+    Examples:
+      kiai audit gain
+      kiai audit inference:kind=causal --variants 1000 --final-only
+    """
+    from kiai import catalogue
+    from kiai.workflows.workers import Workers, all_cores
+
+    items = catalogue.items(names or list(exercises.TOPICS), seed, whole_topics=True)
+    reports = []
+    with Workers(all_cores()) as workers:
+        for report in workers.map(
+            partial(_audit, variants, final_only, seed), items, "", heavy=variants >= 100
+        ):
+            reports.append(_as_json(report))
+            if not as_json:
+                _print(report)
+    if as_json:
+        print_json(reports)
+        return
+    if missed := [str(report["exercise"]) for report in reports if report["missed"]]:
+        tell(f"Targets were missed by: {', '.join(missed)}.")
+    next_step("look at a variant", "sheet", (missed or [items[0].id])[0], "--out", "trial")
+
+
+def _audit(variants: int, final_only: bool, seed: str, items: Sequence["Item"]) -> list["Report"]:
+    from kiai import catalogue
+    from kiai.audit import audit
+
+    chosen = [(catalogue.exercise(item.id), item.options) for item in items]
+    return [audit(x, variants, final_only, seed, catalogue.pinned(x, options)) for x, options in chosen]
+
+
+def _as_json(report: "Report") -> dict[str, object]:
+    figures = {name: {"share": figure.share, **figure._asdict()} for name, figure in report.figures.items()}
+    return report._asdict() | {"figures": figures, "missed": report.missed}
+
+
+def _print(report: "Report") -> None:
+    from kiai.audit.figures import TARGETS
+
+    show(f"{report.exercise}: {report.variants:,} variants, answered by simulated students")
+    rows = []
+    for name, target in TARGETS.items():
+        figure, bound = report.figures[name], target.bound(report.final_only)
+        if figure.share is not None:
+            aim = "" if bound is None else f"{'at least' if target.at_least else 'at most'} {bound * 100:g}%"
+            verdict = "" if report.meets(name) else "MISSED"
+            rows.append((target.about, f"{figure.share:7.2%}", f"of {figure.out_of:,}", aim, verdict))
+    print_table(rows, indent="  ")
+    if report.refused:
+        show("  Drawn again: " + "; ".join(f"{why} ({times:,})" for why, times in report.refused.items()))
+    show("")

@@ -1,0 +1,70 @@
+"""The arguments and the ways of printing that commands share."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+import exercises
+
+if TYPE_CHECKING:
+    from kiai.workflows.workers import Workers
+
+T = TypeVar("T")
+
+FOLDER = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+JSON = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
+)
+LANGUAGE = click.Choice(("en", "nl"), case_sensitive=False)
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def complete_exercise(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    return [name for name in (*exercises.TOPICS, *exercises.TOPIC_OF) if name.startswith(typed)]
+
+
+def show(text: str, err: bool = False) -> None:
+    """What a student typed cannot steer the terminal."""
+    click.echo(_CONTROL.sub("�", text), err=err)
+
+
+def tell(message: str) -> None:
+    show(message, err=True)
+
+
+def next_step(what: str, *command: object) -> None:
+    tell(f"Next, {what}:  {shlex.join(['kiai', *map(str, command)])}")
+
+
+def print_json(value: object) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.encode(value, enc_hook=_json_number))
+
+
+def _json_number(value: Any) -> int | float:
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def print_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    if cells:
+        show("\n".join(indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+
+
+def workers() -> "Workers":
+    from kiai.workflows.workers import Workers, all_cores
+
+    return Workers(all_cores(), progress if sys.stderr.isatty() else None)
+
+
+def progress(results: Iterable[T], doing: str, total: int) -> Iterable[T]:
+    with click.progressbar(results, total, doing.ljust(8), show_pos=True, file=sys.stderr) as bar:
+        yield from bar

@@ -1,0 +1,159 @@
+"""`kiai sheet`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kiai.cli.common import LANGUAGE, complete_exercise, next_step, tell, workers
+from kiai.render import FORMATS
+
+if TYPE_CHECKING:
+    from kiai.spec import Spec
+    from kiai.workflows.issuing import Outcome
+
+
+@click.command()
+@click.argument(
+    "names", metavar="[EXERCISE... | TOPIC... | SPEC.toml]", nargs=-1, shell_complete=complete_exercise
+)
+@click.option(
+    "--out",
+    "folder",
+    required=True,
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="The assignment folder to make, or to add to.",
+)
+@click.option(
+    "--count", type=click.IntRange(min=1), metavar="N", help="How many different sheets.  [default: 1]"
+)
+@click.option(
+    "--roster",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A class list: each student gets a sheet of their own.",
+)
+@click.option(
+    "--minutes", type=click.IntRange(min=1), metavar="N", help="Fill this much time with a mix of exercises."
+)
+@click.option("--lang", "language", type=LANGUAGE, help="The language of the sheet.  [default: en]")
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    multiple=True,
+    help="May be given more than once.  [default: pdf]",
+)
+@click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
+@click.option("--lecture", is_flag=True, help="The lectures' own examples of these exercises.")
+@click.option(
+    "--print", "printing", is_flag=True, help="Also one merged PDF, with names, to print on both sides."
+)
+@click.option(
+    "--seed",
+    metavar="N",
+    help="Draw the same sheets again. Whoever knows it can make the keys.  [default: a fresh secret]",
+)
+def sheet(
+    names: tuple[str, ...],
+    folder: Path,
+    count: int | None,
+    roster: Path | None,
+    minutes: int | None,
+    language: str | None,
+    formats: tuple[str, ...],
+    final_only: bool,
+    lecture: bool,
+    printing: bool,
+    seed: str | None,
+) -> None:
+    """Issue sheets, with answer forms and worked solutions.
+
+    With no exercise named, a sheet has gain, inference, noisy-or, bellman and q-update. Running the command
+    again adds what is missing, and changes no sheet.
+
+    \b
+    Examples:
+      kiai sheet --out week1
+      kiai sheet gain bellman:gamma=0.9 --out week2 --lang nl --format html
+      kiai sheet bayes --minutes 30 --count 3 --out practice
+      kiai sheet week9.toml --roster class.csv --out week9
+    """
+    if count and roster:
+        raise click.UsageError("give --count or --roster, not both")
+    from kiai.workflows.issuing import issue, seed_for
+
+    seed = seed_for(folder, seed)
+    spec = _spec(names, seed, minutes, language, final_only, lecture)
+    students = None
+    if roster:
+        from kiai.formats.roster import read_roster
+
+        students = read_roster(str(roster), roster.read_bytes())
+    outcome = issue(
+        folder,
+        spec,
+        seed=seed,
+        count=count,
+        roster=students,
+        formats=formats,
+        printing=printing,
+        workers=workers(),
+    )
+    _report(folder, outcome)
+
+
+def _spec(
+    names: tuple[str, ...],
+    seed: str,
+    minutes: int | None,
+    language: str | None,
+    final_only: bool,
+    lecture: bool,
+) -> "Spec":
+    from msgspec.structs import replace
+
+    from kiai import catalogue
+    from kiai.spec import Paper, Spec
+
+    if any(name.lower().endswith(".toml") for name in names):
+        if names[1:] or minutes:
+            raise click.UsageError("a spec lists its own exercises: give it alone, and without --minutes")
+        from kiai.spec_file import read_spec
+
+        spec = read_spec(Path(names[0]))
+    else:
+        spec = Spec(Paper(catalogue.items(names, seed, minutes, whole_topics=lecture)))
+    items = tuple(replace(item, final_only=item.final_only or final_only) for item in spec.paper.items)
+    skipped = [item.id for item in items if lecture and not catalogue.exercise(item.id).lecture()]
+    if skipped and len(skipped) < len(items):
+        tell(f"Skipped, because the lectures have no example: {', '.join(skipped)}.")
+    return replace(
+        spec,
+        paper=replace(spec.paper, items=items, language=language or spec.paper.language, lecture=lecture),
+    )
+
+
+def _report(folder: Path, outcome: "Outcome") -> None:
+    from kiai.hints import counted
+    from kiai.workflows.files import HANDOUT, SOLUTIONS, form_name
+    from kiai.workflows.handouts import DISTRIBUTION
+
+    for warning in outcome.warnings:
+        tell(f"Note: {warning}.")
+    first, total = outcome.sheets[0], len(outcome.sheets)
+    if outcome.new:
+        tell(f"Issued {counted(outcome.new, 'sheet')}{f', which makes {total:,}' * (total > outcome.new)}.")
+    else:
+        more = f" For more, use --count {total + 1} or another --out." * (first.student is None)
+        tell(f"No new sheets: {folder} has {total:,} already.{more}")
+    tell(f"  Questions and forms:  {folder / HANDOUT}\n  Worked solutions:     {folder / SOLUTIONS}")
+    if outcome.printed:
+        tell(f"  To print:             {outcome.printed}")
+    if first.student:
+        tell(f"  Who gets which:       {folder / DISTRIBUTION}")
+        next_step("when the work is in", "grade", folder, "submissions.zip")
+    else:
+        form = folder / form_name(first.code) if total == 1 else "a form"
+        next_step(f"type your answers into {form}, and run", "grade", folder)

@@ -1,0 +1,15 @@
+"""Small pieces of error messages."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence that starts with a space, or nothing."""
+    names = list(known)
+    near = get_close_matches(typed.lower(), names, n=1) or [name for name in names if typed.lower() in name]
+    return f" Did you mean {near[0]}?" if typed and near else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,58 @@
+"""What an assignment asks, and how it is marked. It is stored, so fields are only ever added."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.marks import DEFAULT_CREDIT, Verdict
+from kiai_engine.exact import ZERO, Rational
+
+Scale = Literal["points", "percent", "dutch"]
+LateRule = Literal["refuse", "penalty", "accept"]
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    """One place on a sheet."""
+
+    id: str
+    options: dict[str, str] = {}
+    points: Rational | None = None
+    """For the whole exercise. Without it, a part is worth a point."""
+    final_only: bool = False
+
+
+class Paper(Struct, frozen=True, omit_defaults=True):
+    """What is printed, and so never changes once a sheet is issued."""
+
+    items: tuple[Item, ...]
+    language: str = "en"
+    title: str = ""
+    instructions: str = ""
+    lecture: bool = False
+
+
+class Late(Struct, frozen=True, omit_defaults=True):
+    rule: LateRule = "refuse"
+    penalty: Rational = ZERO
+    """In percent of the maximum, per day that has begun."""
+    grace_minutes: int = 0
+
+
+class Rules(Struct, frozen=True, omit_defaults=True):
+    """What may still change afterwards."""
+
+    credit: dict[Verdict, Rational] = {}
+    scale: Scale = "points"
+    deadline: datetime | None = None
+    """In local time, as the platforms' downloads give it."""
+    late: Late = Late()
+
+    @property
+    def credits(self) -> dict[Verdict, Rational]:
+        return {**DEFAULT_CREDIT, **self.credit}
+
+
+class Spec(Struct, frozen=True):
+    paper: Paper
+    rules: Rules = Rules()

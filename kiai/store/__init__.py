@@ -1,0 +1,172 @@
+"""`assignment.sqlite`: the frozen sheets, every submission as received, and the corrections."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from kiai.formats.students import Roster, Student
+from kiai.sheet import Sheet
+from kiai.spec import Spec
+from kiai.store.codec import pack, unpack
+from kiai.store.records import Issued, Override, Submission
+from kiai.texts.words import Wording
+from kiai_engine.errors import KiaiError
+from kiai_engine.variant import Variant
+
+T = TypeVar("T")
+
+FILE = "assignment.sqlite"
+FORMAT_VERSION = 1
+
+Shelf: TypeAlias = Literal["setting", "student", "submission", "override", "release", "score", "written"]
+"""Each is a mapping from a name to a record, in the order of arrival."""
+
+_APPLICATION_ID = int.from_bytes(b"kiai")
+_WAIT_SECONDS = 60
+_SCHEMA = (
+    "CREATE TABLE sheets (code TEXT PRIMARY KEY, owner TEXT UNIQUE NOT NULL, variants BLOB, wordings BLOB)",
+    "CREATE TABLE fingerprints (fingerprint BLOB PRIMARY KEY) WITHOUT ROWID",
+    "CREATE TABLE files (digest BLOB PRIMARY KEY, data BLOB NOT NULL)",
+    "CREATE TABLE records (shelf TEXT, name TEXT, record BLOB NOT NULL, PRIMARY KEY (shelf, name))",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+
+class Store:
+    """Changes last from `commit` on. Get one from `open_store`."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder, self._db = folder, connection
+
+    def commit(self) -> None:
+        self._db.commit()
+
+    def rollback(self) -> None:
+        self._db.rollback()
+
+    def get(self, shelf: Shelf, name: str, kind: type[T]) -> T | None:
+        row = self._one("SELECT record FROM records WHERE shelf = ? AND name = ?", shelf, name)
+        return None if row is None else unpack(row, kind)
+
+    def all(self, shelf: Shelf, kind: type[T]) -> dict[str, T]:
+        rows = self._db.execute("SELECT name, record FROM records WHERE shelf = ? ORDER BY rowid", (shelf,))
+        return {name: unpack(record, kind) for name, record in rows}
+
+    def put(self, shelf: Shelf, name: str, record: object) -> None:
+        self._db.execute(
+            "INSERT INTO records VALUES (?, ?, ?) ON CONFLICT (shelf, name) "
+            "DO UPDATE SET record = excluded.record WHERE record != excluded.record",
+            (shelf, name, pack(record)),
+        )
+
+    def remove(self, shelf: Shelf, name: str) -> None:
+        self._db.execute("DELETE FROM records WHERE shelf = ? AND name = ?", (shelf, name))
+
+    @property
+    def spec(self) -> Spec:
+        spec = self.get("setting", "spec", Spec)
+        if spec is None:
+            raise KiaiError(f"{self.folder} holds no sheets yet; run `kiai sheet --out {self.folder}` again")
+        return spec
+
+    def roster(self) -> Roster:
+        """Empty for an assignment without a class list."""
+        return Roster(self.all("student", Student).values())
+
+    def submissions(self) -> list[Submission]:
+        return list(self.all("submission", Submission).values())
+
+    def overrides(self) -> list[Override]:
+        return list(self.all("override", Override).values())
+
+    def issued(self) -> list[Issued]:
+        return [Issued(*row) for row in self._db.execute("SELECT code, owner FROM sheets ORDER BY rowid")]
+
+    def sheet(self, code: str) -> Sheet:
+        return Sheet(
+            code, unpack(self._one("SELECT variants FROM sheets WHERE code = ?", code), tuple[Variant, ...])
+        )
+
+    def wordings(self, code: str) -> tuple[Wording, ...]:
+        return unpack(self._one("SELECT wordings FROM sheets WHERE code = ?", code), tuple[Wording, ...])
+
+    def add_sheet(
+        self, issued: Issued, variants: bytes, wordings: bytes, fingerprints: Iterable[bytes]
+    ) -> None:
+        """The variants and wordings come packed."""
+        self._db.execute(
+            "INSERT INTO sheets VALUES (?, ?, ?, ?)", (issued.code, issued.owner, variants, wordings)
+        )
+        self._db.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?)", zip(fingerprints))
+
+    def __contains__(self, fingerprint: object) -> bool:
+        """Whether a variant with this fingerprint has been issued."""
+        return self._one("SELECT 1 FROM fingerprints WHERE fingerprint = ?", fingerprint) is not None
+
+    def add_submission(self, submission: Submission, data: bytes) -> None:
+        self._db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (submission.digest, data))
+        self.put("submission", str(submission.number), submission)
+
+    def file(self, digest: bytes) -> bytes:
+        """A submission as it was received."""
+        return bytes(self._one("SELECT data FROM files WHERE digest = ?", digest))
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self._db.execute(query, values).fetchone()
+        return row and row[0]
+
+
+@contextmanager
+def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
+    """What has not been committed when this ends is dropped."""
+    path = folder / FILE
+    if not create and not path.is_file():
+        raise _no_assignment(folder)
+    try:
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
+            _check_format(connection, path, create)
+            yield Store(folder, connection)
+    except sqlite3.DatabaseError as error:
+        raise KiaiError(f"{path}: {error}. All that was stored before this run is as it was.") from None
+
+
+@contextmanager
+def change_store(folder: Path, create: bool = False) -> Iterator[Store]:
+    """The store, for one run at a time. The system drops the lock when a run is killed."""
+    if create:
+        folder.mkdir(parents=True, exist_ok=True)
+    elif not (folder / FILE).is_file():
+        raise _no_assignment(folder)
+    with closing(sqlite3.connect(folder / ".lock", timeout=_WAIT_SECONDS)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            busy = "another kiai command is still at work here; run this one again when it is done"
+            raise KiaiError(f"{folder}: {busy if 'locked' in str(error) else error}") from None
+        with open_store(folder, create) as store:
+            yield store
+
+
+def _no_assignment(folder: Path) -> KiaiError:
+    problem = f"it has no {FILE}" if folder.is_dir() else "there is no such folder"
+    return KiaiError(
+        f"{folder} is not an assignment: {problem}. Name the folder that `kiai sheet --out` made."
+    )
+
+
+def _check_format(connection: sqlite3.Connection, path: Path, create: bool) -> None:
+    def number(query: str) -> int:
+        return int(connection.execute(query).fetchone()[0])
+
+    if create and not number("SELECT count(*) FROM sqlite_master"):
+        connection.executescript(f"BEGIN; {'; '.join(_SCHEMA)}; COMMIT")
+    if number("PRAGMA application_id") != _APPLICATION_ID:
+        raise KiaiError(f"{path} is not a kiai assignment, or `kiai sheet` was stopped before it had begun")
+    if (version := number("PRAGMA user_version")) > FORMAT_VERSION:
+        raise KiaiError(
+            f"{path} has format version {version}, and this kiai reads up to {FORMAT_VERSION}; upgrade kiai"
+        )

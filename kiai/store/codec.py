@@ -1,0 +1,40 @@
+"""Typed records to bytes and back: compressed JSON, with a rational as text such as "4/5"."""
+
+import zlib
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from typing import Any, TypeVar
+
+import msgspec
+
+from kiai_engine.exact import Rational
+
+T = TypeVar("T")
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, Rational | str):
+        raise NotImplementedError(f"cannot store a {type(value).__name__}")
+    return str(value)
+
+
+@lru_cache(maxsize=1 << 14)
+def _from_text(_: type, text: str) -> Rational:
+    return Rational(text)
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_as_text)
+
+
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(
+    partial(msgspec.json.Decoder, dec_hook=_from_text)
+)
+
+
+def pack(record: object) -> bytes:
+    return zlib.compress(_ENCODER.encode(record), 3)
+
+
+def unpack(data: bytes, kind: type[T]) -> T:
+    record: T = _decoder(kind).decode(zlib.decompress(data))
+    return record

@@ -1,0 +1,110 @@
+"""What an assignment holds beside its spec and sheets. All of it is stored, so fields are only ever added."""
+
+from datetime import datetime
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from kiai.formats.form import Form
+from kiai.formats.origin import Origin
+from kiai.formats.refusal import Refusal
+from kiai_engine.exact import Rational
+
+
+class Issued(Struct, frozen=True):
+    code: str
+    owner: str
+    """The key of its student, or `#1`, `#2`, … for a sheet that anyone may use."""
+
+    @property
+    def student(self) -> str | None:
+        return None if self.owner.startswith("#") else self.owner
+
+
+class Submission(Struct, frozen=True, omit_defaults=True):
+    """One file as it was received, with what was read from it."""
+
+    number: int
+    run: int
+    """Counts the runs that received something."""
+    source: str
+    """The same for each version of one file."""
+    path: str
+    digest: bytes
+    origin: Origin | None = None
+    forms: tuple[Form, ...] = ()
+    refusal: Refusal | None = None
+
+
+class Release(Struct, frozen=True):
+    """When feedback, and so the solutions, of a sheet was first written."""
+
+    run: int
+    time: datetime
+
+
+class _Correction(Struct, frozen=True, tag_field="action", omit_defaults=True):
+    pass
+
+
+class SetMark(_Correction, frozen=True, tag="mark"):
+    who: str
+    part: str
+    typed: str
+    """The answer that it was given for. It does not carry over to another one."""
+    points: Rational
+
+
+class ReadAs(_Correction, frozen=True, tag="read"):
+    who: str
+    part: str
+    typed: str
+    text: str
+
+
+class Accept(_Correction, frozen=True, tag="accept"):
+    part: str
+    text: str
+    sheet: str | None
+    """None for all sheets."""
+
+
+class Assign(_Correction, frozen=True, tag="assign"):
+    attempt: str
+    student: str
+    sheet: str
+
+
+class Use(_Correction, frozen=True, tag="use"):
+    attempt: str
+
+
+class Void(_Correction, frozen=True, tag="void"):
+    part: str
+    """Such as `2b`, or `2` for the whole exercise."""
+
+
+class Extend(_Correction, frozen=True, tag="extend"):
+    who: str
+    deadline: datetime
+
+
+class Settle(_Correction, frozen=True, tag="settle"):
+    items: tuple[str, ...]
+
+
+class Undo(_Correction, frozen=True, tag="undo"):
+    number: int
+
+
+Correction: TypeAlias = SetMark | ReadAs | Accept | Assign | Use | Void | Extend | Settle | Undo
+
+
+class Override(Struct, frozen=True):
+    """An entry in the log of corrections."""
+
+    number: int
+    time: datetime
+    by: str
+    reason: str
+    correction: Correction

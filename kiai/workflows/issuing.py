@@ -1,0 +1,181 @@
+"""Issuing sheets. They are frozen in the store first, and every file is then made from the store."""
+
+import secrets
+from collections import Counter
+from collections.abc import Container, Sequence
+from functools import partial
+from itertools import count as from_zero
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kiai.formats.codes import make_code
+from kiai.formats.students import Roster, Student
+from kiai.hints import counted
+from kiai.spec import Paper, Spec
+from kiai.store import FILE, Store, change_store
+from kiai.store.codec import pack
+from kiai.store.records import Issued
+from kiai.workflows.handouts import write_for_printing, write_handouts
+from kiai.workflows.workers import Workers
+from kiai_engine.errors import KiaiError
+from kiai_engine.exact import Rational
+from kiai_engine.exercise import digest
+
+MAX_SHEETS = 100_000
+
+# Personal sheets differ in their number of parts, and must still be worth the same.
+_POINTS_IN_A_CLASS = Rational(10)
+_COMMIT_EVERY = 200
+
+
+class Outcome(NamedTuple):
+    sheets: list[Issued]
+    new: int
+    warnings: list[str]
+    printed: Path | None
+
+
+class _Packed(NamedTuple):
+    variants: bytes
+    wordings: bytes
+    fingerprints: list[bytes]
+    repeats: tuple[str, ...]
+
+
+def seed_for(folder: Path, seed: str | None) -> str:
+    """The seed given; else the one that the folder was issued with; else a fresh secret."""
+    if seed is None and (folder / FILE).is_file():
+        with change_store(folder, create=True) as store:
+            seed = store.get("setting", "seed", str)
+    return secrets.token_hex(16) if seed is None else seed
+
+
+def issue(
+    folder: Path,
+    spec: Spec,
+    *,
+    seed: str | None = None,
+    count: int | None = None,
+    roster: Roster | None = None,
+    formats: Sequence[str] = (),
+    printing: bool = False,
+    workers: Workers | None = None,
+) -> Outcome:
+    """Adds the sheets and files that are missing. A sheet that has been issued never changes."""
+    if max(count or 0, len(roster or ())) > MAX_SHEETS:
+        raise KiaiError(f"an assignment holds at most {MAX_SHEETS:,} sheets")
+    with workers or Workers() as workers, change_store(folder, create=True) as store:
+        personal = roster is not None or len(store.roster()) > 0
+        spec = replace(spec, paper=_equal_points(spec.paper)) if personal else spec
+        seed = _settle(store, spec, seed)
+        issued = store.issued()
+        if issued and ((count and personal) or (personal and issued[0].student is None)):
+            raise KiaiError(
+                f"{folder} cannot hold both personal sheets and numbered ones; choose another --out"
+            )
+        warnings = _enrol(store, roster) if roster else []
+        wanted = (
+            sorted(store.all("student", Student)) if personal else [f"#{n + 1}" for n in range(count or 1)]
+        )
+        done = {sheet.owner for sheet in issued}
+        owners = [owner for owner in wanted if owner not in done]
+        known = store.get("setting", "formats", list[str]) or []
+        formats = list(dict.fromkeys([*known, *formats])) or ["pdf"]
+        store.put("setting", "formats", formats)
+        warnings += _draw_all(store, spec.paper, seed, owners, workers)
+        warnings += write_handouts(store, formats, workers)
+        store.commit()
+        printed = write_for_printing(store, workers) if printing else None
+        store.commit()
+        return Outcome(store.issued(), len(owners), warnings, printed)
+
+
+def _equal_points(paper: Paper) -> Paper:
+    items = (
+        item if item.points is not None else replace(item, points=_POINTS_IN_A_CLASS) for item in paper.items
+    )
+    return replace(paper, items=tuple(items))
+
+
+def _settle(store: Store, spec: Spec, seed: str | None) -> str:
+    """Only the rules of marking may differ from what the folder was issued with."""
+    stored_seed = store.get("setting", "seed", str)
+    if stored_seed is not None and store.issued():
+        before = store.spec.paper
+        changed = [
+            field
+            for field in before.__struct_fields__
+            if getattr(before, field) != getattr(spec.paper, field)
+        ]
+        changed += ["seed"] * (seed not in (None, stored_seed))
+        if changed:
+            what = " and ".join(changed).replace("items", "exercises or points")
+            raise KiaiError(
+                f"{store.folder} holds sheets with other {what}, and those never change: choose another --out"
+            )
+    seed = next((x for x in (seed, stored_seed) if x is not None), None) or secrets.token_hex(16)
+    store.put("setting", "seed", seed)
+    store.put("setting", "spec", spec)
+    return seed
+
+
+def _enrol(store: Store, roster: Roster) -> list[str]:
+    """A student who is already known keeps their key, and so their sheet, under any spelling."""
+    known = store.roster()
+    keys = {student.key: student for student in known}
+    listed = set()
+    for student in roster:
+        same = keys.get(student.key) or _known_as(student, known)
+        if same and same.key not in listed:
+            aliases = tuple(
+                dict.fromkeys(x for x in (*same.aliases, student.id, *student.aliases) if x != same.id)
+            )
+            student = replace(
+                same, name=student.name or same.name, email=student.email or same.email, aliases=aliases
+            )
+        listed.add(student.key)
+        store.put("student", student.key, student)
+    gone = [student.id for student in known if student.key not in listed]
+    kept = (
+        f"{counted(len(gone), 'student')} who are not on this list keep their sheet: {', '.join(gone[:10])}"
+    )
+    return [*roster.notes, *([kept] if gone else [])]
+
+
+def _known_as(student: Student, known: Roster) -> Student | None:
+    if student.distinct:
+        return next((other for other in known if other.id == student.id), None)
+    return next(filter(None, map(known.find, student.ids)), None)
+
+
+def _draw_all(store: Store, paper: Paper, seed: str, owners: Sequence[str], workers: Workers) -> list[str]:
+    codes = {sheet.code for sheet in store.issued()}
+    repeats: Counter[str] = Counter()
+    drawn = workers.map(partial(_draw, paper, seed), owners, "Drawing")
+    for number, (packed, owner) in enumerate(zip(drawn, owners, strict=True), 1):
+        if not paper.lecture and any(fingerprint in store for fingerprint in packed.fingerprints):
+            (packed,) = _draw(paper, seed, [owner], taken=store)
+        repeats.update(packed.repeats)
+        code = next(
+            x for n in from_zero() if (x := make_code(digest(seed, owner, repr(paper), n))) not in codes
+        )
+        codes.add(code)
+        store.add_sheet(Issued(code, owner), packed.variants, packed.wordings, packed.fingerprints)
+        if number % _COMMIT_EVERY == 0:
+            store.commit()
+    store.commit()
+    return [
+        f"{exercise} has run out of variants: {counted(times, 'sheet')} repeat one that was issued before"
+        for exercise, times in repeats.items()
+    ]
+
+
+def _draw(paper: Paper, seed: str, owners: Sequence[str], taken: Container[bytes] = ()) -> list[_Packed]:
+    from kiai.workflows.drawing import draw_contents
+
+    return [
+        _Packed(pack(variants), pack(wordings), [wording.fingerprint for wording in wordings], repeats)
+        for variants, wordings, repeats in (draw_contents(paper, seed, owner, taken) for owner in owners)
+    ]

@@ -1,0 +1,51 @@
+"""The keys of an assignment's sheets."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import Struct
+
+from kiai.formats.students import Student
+from kiai.sheet import Sheet
+from kiai.store import Store
+from kiai_engine.exact import Rational
+from kiai_engine.keys.numbers import CountKey, NumberKey
+
+
+class SlipKey(Struct, frozen=True):
+    name: str
+    answer: str
+
+
+class PartKey(Struct, frozen=True):
+    id: str
+    exercise: str
+    kind: str
+    points: Rational
+    answer: str
+    value: Rational | None
+    slips: list[SlipKey]
+
+
+class SheetKey(Struct, frozen=True):
+    sheet: str
+    student: str | None
+    parts: list[PartKey]
+
+
+def keys(store: Store, only: str | None = None) -> Iterator[SheetKey]:
+    language, students = store.spec.paper.language, store.all("student", Student)
+    for issued in store.issued():
+        if only in (None, issued.code):
+            student = students[issued.student].id if issued.student else None
+            yield SheetKey(issued.code, student, list(_parts(store.sheet(issued.code), language)))
+
+
+def _parts(sheet: Sheet, language: str) -> Iterator[PartKey]:
+    for part_id, variant, part in sheet.parts():
+        name = partial(variant.name, language=language)
+        value = part.key.value if isinstance(part.key, NumberKey | CountKey) else None
+        slips = [SlipKey(mistake.slip, mistake.key.answer(name)) for mistake in part.mistakes]
+        yield PartKey(
+            part_id, variant.exercise, part.key.kind, part.points, part.key.answer(name), value, slips
+        )
