@@ -1,5 +1,6 @@
 """HTML with MathML and inline SVG. It has no scripts, style attributes or ids, and loads nothing."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from html import escape
@@ -32,7 +33,10 @@ from kiai.render.svg import svg
 
 _ROOM = 42.0
 """In em, on a desktop."""
+_SNUG = 18.0
+"""What still fits a phone in smaller type."""
 _DENSE = 0.9
+_PRIMED = re.compile("<msup>(<mi>.</mi>)<mo>([′″‴])</mo></msup>")
 _TAGS = {
     "break": "<br>",
     "em_open": "<em>",
@@ -48,7 +52,8 @@ def write(document: Document) -> bytes:
         f'<!DOCTYPE html>\n<html lang="{_text(document.language)}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{_text(' · '.join(filter(None, [document.title, document.code])))}</title>\n"
-        f'<style>\n{stylesheet()}@page {{ @bottom-left {{ content: "{code}"; }} }}\n</style>\n</head>\n<body>\n'
+        f'<style>\n{stylesheet()}@page {{ @bottom-left {{ content: "{code}"; }} }}\n</style>\n'
+        "</head>\n<body>\n"
         f"<header><div><h1>{_text(document.title)}</h1>{_element('p', 'subtitle', document.subtitle)}</div>"
         f"{_element('p', 'code', document.code)}</header>\n"
         f"<main>\n{fragment(document.blocks)}\n</main>\n</body>\n</html>\n"
@@ -140,6 +145,8 @@ def _flowing(source: str, display: bool) -> str:
 def _piece(source: str, display: bool) -> str:
     if width(source) <= PHONE:
         return _math(source, display)
+    if width(source) <= _SNUG:
+        return f'<span class="snug">{_math(source, display)}</span>'
     # A wide fraction gives way to one with a slash, on screens that are too narrow for it.
     narrow = "<wbr>".join(
         _last_resort(part, display) for part in breaking.pieces(source, PHONE, unfolding=True)
@@ -156,7 +163,9 @@ def _last_resort(source: str, display: bool) -> str:
 
 def _math(source: str, display: bool) -> str:
     style = ' displaystyle="true"' * display
-    return f"<math{style}>{mathml(source, display)}</math>"
+    # Math fonts draw a prime raised already, and Chromium would raise and shrink it once more.
+    inner = _PRIMED.sub(r'<mrow>\1<mo lspace="0" rspace="0">\2</mo></mrow>', mathml(source, display))
+    return f"<math{style}>{inner}</math>"
 
 
 @by_skeleton

@@ -28,6 +28,8 @@ from kiai_engine import latex
 _ROOM = 42.0
 _BLANK = r"\_" * 16
 _MARKS = {"break": "\\\n", "em_open": "*", "em_close": "*", "strong_open": "**", "strong_close": "**"}
+# A full stop after a number only starts a list at the start of a line.
+_NEEDLESS = re.compile(r"([^\d\s] *\d+)\\(?=[.)])")
 _LOOKS_LIKE_A_LINK = re.compile(r"(?<=www)\.|:(?=//)|(?<=\w)@(?=\w)", re.IGNORECASE)
 
 # GitHub reads `$…$` as Markdown before it reads it as math, so these are spelt in letters.
@@ -92,7 +94,7 @@ def _block(block: Block | Piece) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _LOOKS_LIKE_A_LINK.sub(r"\\\g<0>", without_markup(text))
+    return _LOOKS_LIKE_A_LINK.sub(r"\\\g<0>", _NEEDLESS.sub(r"\1", without_markup(text)))
 
 
 def _text(text: str) -> str:

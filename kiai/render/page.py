@@ -42,21 +42,11 @@ class Shelves(NamedTuple):
     rows: tuple[tuple[Item, ...], ...]
 
 
-class Columns(NamedTuple):
-    """Of the first line of a question."""
-
-    label: float
-    body: float
-    aside: float
-    box: float
-
-
-def columns(question: Question, room: float) -> Columns:
-    label = max(_LABEL, text_width(question.label, EM * 1.15) + 6)
-    aside = text_width(question.aside, 8.5) + 10 if question.aside else 0
-    box = _BOX if question.box == "short" else 0
-    label, aside = min(label, room / 4), min(aside, room / 4)
-    return Columns(label, room - label - aside - box, aside, box)
+def columns(question: Question, room: float) -> tuple[float, float]:
+    """The widths of the label, and of the first block, which has the aside and the box at its right."""
+    label = min(room / 4, max(_LABEL, text_width(question.label, EM * 1.15) + 6))
+    aside = min(room / 4, text_width(question.aside, 8.5) + 10) if question.aside else 0
+    return label, room - label - aside - _BOX * (question.box == "short")
 
 
 def inline_pieces(formula: str) -> list[tuple[str, bool]]:
@@ -110,7 +100,7 @@ def _rows_height(rows: Sequence[Sequence[Item]], room: float) -> float:
 
 
 def is_long(blocks: Passage) -> bool:
-    """Whether blocks may break over pages, because keeping them whole would overrun one or leave it half empty."""
+    """Whether blocks may break over pages: kept whole, they might overrun one or leave it half empty."""
     if len(blocks) == 1 and isinstance(blocks[0], Figure):
         return False
     return sum(_height(block, WIDTH) for block in blocks) > HEIGHT * 0.6

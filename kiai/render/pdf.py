@@ -17,9 +17,9 @@ from kiai.render.typst import source
 
 # What sheets usually hold, and Typst's own fonts are known to have.
 USUAL = (
-    "\n\x1e -~\xa0-\u017f\u2002-\u200b\u205f–—‘’“”„•′″✓✗ℎ₀-₉⁰⁴-⁹\U0001d434-\U0001d454\U0001d456-\U0001d467"
-    "\U0001d6fc-\U0001d714" + re.escape("".join(SYMBOLS.values()))
-)
+    "\n\x1e -~\xa0-\u017f\u2002-\u200b\u202f\u205f\u2060–—‘’“”„•′″✓✗ℎ"
+    "\U0001d434-\U0001d454\U0001d456-\U0001d467\U0001d6fc-\U0001d714"
+) + re.escape("".join(SYMBOLS.values()))
 
 _UNUSUAL = re.compile(f"[^{USUAL}]")
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")

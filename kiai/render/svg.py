@@ -53,7 +53,8 @@ def _painted(fill: str, weight: float) -> str:
 def _line(line: Line) -> str:
     shaft, head = arrow_parts(line)
     ink, dashes = _INKS[line.ink], ' stroke-dasharray="3 2.5"' * line.dashed
-    drawn = f'<polyline points="{_points(shaft)}" fill="none" stroke="{ink}" stroke-width="{line.weight:g}"{dashes}/>'
+    stroke = f'stroke="{ink}" stroke-width="{line.weight:g}"{dashes}'
+    drawn = f'<polyline points="{_points(shaft)}" fill="none" {stroke}/>'
     return drawn + (f'<polygon points="{_points(head)}" fill="{ink}"/>' if head else "")
 
 

@@ -26,6 +26,8 @@ from kiai.render.page import EM, INDENT
 from kiai.render.tex_text import escaped, math
 from kiai.render.tikz import tikz
 
+_ROWS = 12
+"""Of an equation, after which the page may break."""
 _MARKS = {
     "break": "\\newline\n",
     "em_open": r"\emph{",
@@ -123,11 +125,17 @@ def _listing(listing: Listing, room: float) -> str:
 
 def _equation(equation: Equation, room: float) -> str:
     rows = breaking.arranged(equation, (room - INDENT) / EM).rows
-    return _command("kiaiequation", " \\\\\n  ".join(f"{math(left)} &{math(right)}" for left, right in rows))
+    indent = _command("hphantom", math(rows[0][0]))
+    lines = [
+        f"{math(left) if index == 0 else indent * (index % _ROWS == 0)} &{math(right)}"
+        for index, (left, right) in enumerate(rows)
+    ]
+    groups = (lines[start : start + _ROWS] for start in range(0, len(lines), _ROWS))
+    return "\n".join(_command("kiaiequation", " \\\\\n  ".join(group)) for group in groups)
 
 
 def _question(question: Question, room: float) -> str:
-    columns = page.columns(question, room)
+    indent, beside = page.columns(question, room)
     label = escaped(question.label)
     end = (_command("kiaiaside", escaped(question.aside)) if question.aside else "") + (
         r"\kiaibox" * (question.box == "short")
@@ -137,7 +145,7 @@ def _question(question: Question, room: float) -> str:
         # What may break over pages cannot stand in a box.
         head = _command("kiaiquestion", label, "", end, "")
         return "\n\n".join([head + r"\nopagebreak", _blocks(question.body, room), wide])
-    first, rest = _blocks(question.body[:1], columns.body), _blocks(question.body[1:], room - columns.label)
+    first, rest = _blocks(question.body[:1], beside), _blocks(question.body[1:], room - indent)
     return _command("kiaiquestion", label, first, end, rest + wide)
 
 

@@ -68,7 +68,7 @@ def _composed(character: str) -> str:
     """Such as `ǔ` from `u` and a caron; empty if that cannot be done."""
     if unicodedata.category(character) in ("Zs", "Cf"):
         return " " if character.isspace() else "{}"
-    written, *marks = unicodedata.normalize("NFD", character)
+    written, *marks = list(unicodedata.normalize("NFD", character))
     if written not in NATIVE or not all(mark in _ACCENTS for mark in marks):
         return ""
     for mark in marks:

@@ -16,7 +16,6 @@ from kiai.render.document import (
     Equation,
     Figure,
     Heading,
-    Inline,
     Passage,
     Question,
     Table,

@@ -13,7 +13,7 @@ _STYLES = {"plain": "", "italic": r"\itshape", "bold": r"\bfseries"}
 
 
 def tikz(figure: Figure, scale: float) -> str:
-    """Scaled here, because a figure of many pages wide would overflow TeX's numbers before it could shrink."""
+    """Drawn to scale, because a figure many pages wide would overflow TeX's numbers."""
     return "\n".join(
         [
             rf"\begin{{tikzpicture}}[x={scale:.4f}bp, y=-{scale:.4f}bp, line join=round, draw=kiaiblack,"
@@ -40,7 +40,8 @@ def _shape(shape: Shape, scale: float) -> str:
             return rf"\path[fill={_FILLS[fill]}{outline}{corners}] {corner} rectangle +{size};"
         case Oval(centre, width, height, fill):
             size = f"[x radius={width / 2:.1f}, y radius={height / 2:.1f}]"
-            return rf"\draw[fill={_FILLS[fill]}, line width={0.8 * scale:.2f}bp] {_point(centre)} ellipse {size};"
+            paint = f"fill={_FILLS[fill]}, line width={0.8 * scale:.2f}bp"
+            return rf"\draw[{paint}] {_point(centre)} ellipse {size};"
         case Label((x, y), text, size, style, ink):
             font = rf"\fontsize{{{size * scale:.1f}}}{{0}}\selectfont{_STYLES[style]}"
             place = _point((x, y + _BASELINE * size))

@@ -3,8 +3,10 @@
 Text only ever stands in string literals, so none of it is read as markup.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import assert_never
 
 from kiai.render import markup, page, tables
@@ -31,6 +33,8 @@ from kiai.render.page import EM, INDENT
 from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
 
 _BETWEEN_BLOCKS = "\x1e"
+_JOINER = "\u2060"
+_TALL = re.compile(r"frac\(|binom\(|limits\(|linebreak\(")
 _MARKS = {
     "break": "#linebreak()",
     "em_open": "#emph[",
@@ -41,7 +45,7 @@ _MARKS = {
 
 
 def source(document: Document) -> str:
-    """One call with one string. The layout evaluates it block by block, which lets Typst reuse earlier work."""
+    """One call with one string, which the layout evaluates block by block so that Typst can reuse work."""
     texts = (document.language, document.title, document.subtitle, document.code)
     blocks = [f"({','.join(map(_text, texts))})", *_each(document.blocks, page.WIDTH)]
     return f"#sheet({quoted(_BETWEEN_BLOCKS.join(blocks))})"
@@ -50,7 +54,7 @@ def source(document: Document) -> str:
 def _each(blocks: Sequence[Block | Piece], room: float) -> list[str]:
     """A short paragraph stays with the table, figure or equation that it introduces."""
     written = [_block(block, room) for block in blocks]
-    for index, (block, after) in enumerate(zip(blocks, blocks[1:], strict=False)):
+    for index, (block, after) in enumerate(pairwise(blocks)):
         if (
             isinstance(block, str)
             and isinstance(after, Table | Figure | Beside | Equation)
@@ -121,7 +125,7 @@ def _span(span: Span) -> str:
             return f"#code({_text(span.text)})"
         case "math":
             return f'#"{SOFT_BREAK}"'.join(
-                f"${typst(piece)}$" if fits else f"#box(shrunk({page.WIDEST_INLINE}em,${typst(piece)}$))"
+                typst(piece) if fits else f"#box(shrunk({page.WIDEST_INLINE}em,[{typst(piece)}]))"
                 for piece, fits in page.inline_pieces(span.text)
             )
     return _MARKS[span.kind]
@@ -129,26 +133,31 @@ def _span(span: Span) -> str:
 
 @by_skeleton
 def _display(formula: str) -> str:
-    return typst(formula, display=True)
+    return typst(formula, display=True) if formula else ""
 
 
 @lru_cache(256)
 def _equation(equation: Equation, room: float) -> str:
     room = (room - INDENT) / EM
     rows = breaking.arranged(equation, room).rows
-    formula = "$ " + " \\ ".join(f"{_display(left)}&{_display(right)}" for left, right in rows) + " $"
+    start = _display(rows[0][0])
+    indent = f"#hide[{start}];" if start else ""
+    formula = f"[{start}{f'#linebreak(){indent}'.join(_display(right) for _, right in rows)}]"
     fits = width(rows[0][0]) + max(width(right) for _, right in rows) <= room + 1
     return f"working({formula if fits else f'shrunk({room:.1f}em,{formula})'})"
 
 
 @lru_cache(256)
 def _question(question: Question, room: float) -> str:
-    columns = page.columns(question, room)
-    first, rest = _blocks(question.body[:1], columns.body), question.body[1:]
+    label, body = page.columns(question, room)
+    long = page.is_long(question.body)
+    # What may break over pages starts below the label.
+    first, rest = (
+        ((), question.body) if page.is_long(question.body[:1]) else (question.body[:1], question.body[1:])
+    )
     return (
-        f"question(({','.join(f'{wide:.1f}pt' for wide in columns)}),{_text(question.label)},{first},"
-        f'{_text(question.aside)},"{question.box}",{_flag(page.is_long(question.body))},'
-        f"{_blocks(rest, room - columns.label) if rest else 'none'})"
+        f"question({label:.1f}pt,{room - label - body:.1f}pt,{_text(question.label)},{_blocks(first, body)},"
+        f'{_text(question.aside)},"{question.box}",{_flag(long)},{_blocks(rest, room - label)})'
     )
 
 
@@ -175,11 +184,19 @@ def _table(table: Table, room: float) -> str:
     widths = "".join(f"{column.width:.2f}em," for column in fit.columns)
     prose = "".join(f"{_flag(column.is_prose)}," for column in fit.columns)
     header = _cells(table.header) if any(table.header) else ""
-    return f"data({fit.scale:.3f},({widths}),({prose}),({header}),({''.join(map(_cells, table.rows))}))"
+    cells = "".join(map(_cells, table.rows))
+    one_line = not any(column.is_prose for column in fit.columns) and not _TALL.search(header + cells)
+    return f"data({fit.scale:.3f},({widths}),({prose}),{_flag(one_line)},({header}),({cells}))"
 
 
 def _cells(row: Iterable[Inline]) -> str:
-    return "".join([_inline(cell) + "," for cell in row])
+    return "".join([_cell(cell) for cell in row])
+
+
+@lru_cache(CACHE_SIZE)
+def _cell(text: Inline) -> str:
+    # Typst drops the spaces at the end of a line, which here hold the decimal points in place.
+    return _inline(text + _JOINER if text[-1:].isspace() else text) + ","
 
 
 @lru_cache(CACHE_SIZE)

@@ -4,18 +4,24 @@
 #let fills = ("none": none, white: white, shade: rgb("dde6f2"), dark: rgb("59626d"))
 #let tones = (good: rgb("1a6b36"), partly: rgb("8a5a00"), bad: rgb("b3261e"), neutral: inks.accent)
 #let faint = rgb("b4bcc6")
+#let tint = rgb("eef2f8")
 #let serif = "New Computer Modern"
+#let math-font = "New Computer Modern Math"
 #let mono = "DejaVu Sans Mono"
 
 #let styled(style, body) = text(
   font: serif, weight: if style == "bold" { 700 } else { 400 },
   style: if style == "italic" { "italic" } else { "normal" }, body,
 )
+#let flat(body) = text(font: math-font, weight: 400, body)
+#let lowered(body) = text(font: math-font, size: 0.72em, weight: 400, baseline: 0.26em, body)
+// Inline math may reach into the leading; without any, it gets all the room that it needs.
+#let tall(body) = box({ set par(leading: 0pt); body })
 #let code(body) = text(font: mono, size: 0.86em, body)
 #let verbatim(body) = block(inset: (left: 16pt), code(body))
 #let small(body) = text(size: 8.5pt, fill: inks.grey, body)
 #let introduction(body) = block(sticky: true, width: 100%, body)
-#let working(body) = block(inset: (left: 16pt), body)
+#let working(body) = block(inset: (left: 16pt), spacing: 11pt, { set par(leading: 0.72em); body })
 #let shrunk(room, body) = context {
   let body = box(width: measure(body).width, body)
   scale(calc.min(1, room.to-absolute() / measure(body).width) * 100%, reflow: true, body)
@@ -30,22 +36,27 @@
   },
 )
 
-#let answer-box(height) = rect(width: 100%, height: height, radius: 2pt, stroke: 0.6pt + inks.grey)
-#let question(columns, label, asked, aside, answer, long, rest) = block(breakable: long, above: 9pt, {
+#let answer-box(width, height) = rect(width: width, height: height, radius: 2pt, stroke: 0.6pt + inks.grey)
+#let margin-note(aside, short) = {
+  if aside != "" { place(right, dx: if short { -104pt } else { 0pt }, dy: 1.4pt, small(aside)) }
+  if short { place(right, dy: -7.4pt, answer-box(96pt, 22pt)) }
+}
+#let prompt(indent, reserved, label, asked, aside, short) = block(
+  width: 100%, breakable: false, inset: (y: if short { 7.4pt } else { 0pt }), below: 9pt,
+  {
+    place(text(weight: 700, fill: inks.accent, label))
+    margin-note(aside, short)
+    pad(left: indent, right: reserved, if asked == none { v(0.7em) } else { asked })
+  },
+)
+#let question(indent, reserved, label, asked, aside, answer, long, rest) = {
   let short = answer == "short"
-  grid(
-    columns: columns, inset: (x, _) => (y: if short and x < 3 { 7.5pt } else { 2pt * int(not short) }),
-    text(weight: 700, fill: inks.accent, label), asked,
-    grid.cell(align: right, small(aside + if short { "\u{2002}\u{2005}\u{200b}" })),
-    if short { answer-box(22pt) },
-  )
-  if rest != none or answer == "wide" {
-    block(above: 8pt, width: 100%, inset: (left: columns.first()), {
-      rest
-      if answer == "wide" { block(above: 8pt, answer-box(44pt)) }
-    })
-  }
-})
+  let rest = { rest; if answer == "wide" { answer-box(100%, 44pt) } }
+  block(breakable: long, width: 100%, above: if short { 7pt } else { 14pt }, below: 10pt, {
+    prompt(indent, reserved, label, asked, aside, short)
+    if rest != none { pad(left: indent, rest) }
+  })
+}
 
 #let callout(tone, sign, title, aside, long, body) = block(
   breakable: long, width: 100%, inset: (left: 10pt, right: 6pt, y: 7pt), above: 9pt,
@@ -63,14 +74,16 @@
   },
 )
 
-#let data(factor, columns, prose, header, cells) = {
+// Rows of a given height take half the time of rows that must be measured.
+#let data(factor, columns, prose, one-line, header, cells) = {
   set text(size: factor * 0.95em)
   let rule(weight) = grid.hline(stroke: weight + inks.black)
+  let head = header.map(grid.cell.with(fill: tint))
   grid(
-    columns: columns, inset: (y: 0.42em),
+    columns: columns, rows: if one-line { 1.58em } else { auto },
+    inset: prose.map(is-prose => (x: 0.5em * int(is-prose), top: 0.42em, bottom: 0.42em * int(not one-line))),
     align: prose.map(is-prose => if is-prose { left } else { center }),
-    fill: if header != () { (_, y) => if y == 0 { fills.shade.lighten(45%) } },
-    rule(0.7pt), ..if header != () { (grid.header(..header, rule(0.35pt)),) }, ..cells, rule(0.7pt),
+    rule(0.7pt), ..if head != () { (grid.header(..head, rule(0.35pt)),) }, ..cells, rule(0.7pt),
   )
 }
 #let centred(long, body) = block(breakable: long, width: 100%, spacing: 12pt, align(center, body))
@@ -102,27 +115,32 @@
 }
 
 #let scope = (
-  styled: styled, code: code, verbatim: verbatim, introduction: introduction, working: working, shrunk: shrunk,
+  styled: styled, flat: flat, lowered: lowered, tall: tall, code: code, verbatim: verbatim, introduction: introduction, working: working, shrunk: shrunk,
   section: section, question: question, callout: callout, data: data, centred: centred, shelf: shelf,
   beside: beside, picture: picture, frame: frame, oval: oval, tag: tag, path: path,
 )
 // Typst remembers what a function gave for the same arguments, and how that was laid out.
 #let evaluated(source) = eval(source, scope: scope)
 
+// The code is looked up, not passed in: under a page style that held it, nothing would be the same on two sheets.
+#let footer = context for found in query(metadata) {
+  small({ code(found.value); h(1fr); counter(page).display("1 / 1", both: true) })
+}
+
 #let sheet(sources) = {
   let (head, ..blocks) = sources.split("\u{1e}").map(evaluated)
   let (language, title, subtitle, sheet-code) = head
   set document(title: title, date: none)
-  set text(font: (serif, "New Computer Modern Math"), size: 10.5pt, lang: language)
+  // This font's ligatures would turn two hyphens into a dash, and two commas into a quote.
+  set text(font: (serif, math-font), size: 10.5pt, lang: language, ligatures: false)
   set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
   set list(indent: 4pt)
   show math.equation: set text(weight: 400)
-  show math.equation: set align(left)
-  show math.equation: set par(leading: 0.7em)
   set page(
     paper: "a4", margin: (x: (210mm - 476pt) / 2, top: 58pt, bottom: 68pt),
-    footer: small({ code(sheet-code); h(1fr); context counter(page).display("1 / 1", both: true) }),
+    footer: footer,
   )
+  metadata(sheet-code)
   block(width: 100%, below: 14pt, inset: (bottom: 10pt), stroke: (bottom: 1.2pt + inks.accent), grid(
     columns: (1fr, auto), column-gutter: 16pt, align: horizon,
     {

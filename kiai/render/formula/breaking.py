@@ -15,7 +15,11 @@ Measure = Callable[[str], float]
 PHONE = 15.0
 """The em that a piece may take on the narrowest screen."""
 
-_TOKEN = re.compile(rf"{WORD}|\\(?:left|right|[bB]ig[lr])(?![a-z])\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|\S")
+_LONG_NUMBER = 20
+_LAST_RESORT = 1_000_000
+_TOKEN = re.compile(
+    rf"{WORD}|\\(?:left|right|[bB]ig[lr])(?![a-z])\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|[0-9]{{1,{_LONG_NUMBER}}}|\S"
+)
 _RELATION, _COMMA, _SUM, _PRODUCT, _BRACKET = range(5)
 _RANKS = (
     dict.fromkeys([*BINARY, *BINARY.values(), "/", "·"], _PRODUCT)
@@ -96,7 +100,9 @@ def pieces(source: str, room: float, measure: Measure = width, unfolding: bool =
         return [source]
     cuts = list(_cuts(source))
     if not cuts:
-        opened = _without_growing_brackets(source) or (_with_slash(source, measure) if unfolding else None)
+        opened = _without_growing_brackets(source) or (
+            _with_slash(source, room, measure) if unfolding else None
+        )
         return pieces(opened, room, measure, unfolding) if opened else [source]
     loosest = min(rank for _, rank in cuts)
     places = [0, *(place for place, rank in cuts if rank == loosest), len(source)]
@@ -143,6 +149,8 @@ def _cuts(source: str) -> Iterator[tuple[int, int]]:
         elif text in _RANKS and before not in _AWAITS_OPERAND:
             if not _stands_alone(source, token):
                 yield token.start(), depth * _BRACKET + _RANKS[text]
+        elif len(before) == _LONG_NUMBER and (before + text).isdigit():
+            yield token.start(), _LAST_RESORT
         elif before == ")" and (text.isalpha() or text == "("):
             yield token.start(), depth * _BRACKET + _PRODUCT
         depth += (text in OPENING) - (text in CLOSING)
@@ -167,7 +175,7 @@ def _without_growing_brackets(source: str) -> str | None:
     return opened if opened != source else None
 
 
-def _with_slash(source: str, measure: Measure) -> str | None:
+def _with_slash(source: str, room: float, measure: Measure) -> str | None:
     """The widest fraction as `(top) / (bottom)`."""
     tokens = list(_outer(source))
     fractions = [
@@ -175,9 +183,10 @@ def _with_slash(source: str, measure: Measure) -> str | None:
         for index, token in enumerate(tokens)
         if token[0] in _FRACTIONS and [after[0] for after in tokens[index + 1 : index + 5]] == list("{}{}")
     ]
-    if not fractions:
+    widths = [measure(source[found[0].start() : found[-1].end()]) for found in fractions]
+    if max(widths, default=0) < room / 2:
         return None
-    command, *braces = max(fractions, key=lambda found: measure(source[found[0].start() : found[4].end()]))
+    command, *braces = fractions[widths.index(max(widths))]
     top, bottom = (source[braces[index].end() : braces[index + 1].start()] for index in (0, 2))
     before, after = source[: command.start()], source[braces[3].end() :]
     slashed = f"{_bracketed(top)} / {_bracketed(bottom)}"

@@ -25,7 +25,7 @@ _CONVERTER = LatexToMathML(fancy_error=False, macros={"ldots": "â€¦", "dots": "â
 
 
 def with_words(source: str, write: Callable[[str], str]) -> str:
-    """The formula in commands that all formats know, with the plain text of each `\\text` put through `write`."""
+    """The formula in commands that all formats know, with each `\\text` put through `write`."""
 
     def replaced(token: re.Match[str]) -> str:
         text = token[0]

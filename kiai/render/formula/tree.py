@@ -1,7 +1,7 @@
 """A formula as a small tree, read from its MathML and spaced as TeX would."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 from xml.etree.ElementTree import Element, fromstring
 
@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from kiai.render.formula import symbols
 from kiai.render.formula.mathml import mathml
-from kiai.render.skeleton import CACHE_SIZE
 
 Role: TypeAlias = Literal[
     "variable",
@@ -30,28 +29,28 @@ Role: TypeAlias = Literal[
 THIN, MEDIUM, THICK = 3 / 18, 4 / 18, 5 / 18
 
 
-class Atom(Struct, frozen=True):
+class Atom(Struct, frozen=True, gc=False):
     text: str
     role: Role
     style: Literal["plain", "bold", "italic", "tall"] = "plain"
 
 
-class Space(Struct, frozen=True):
+class Space(Struct, frozen=True, gc=False):
     em: float
 
 
-class Fraction(Struct, frozen=True):
+class Fraction(Struct, frozen=True, gc=False):
     top: "Row"
     bottom: "Row"
     size: Literal["auto", "small", "large"] = "auto"
 
 
-class Binomial(Struct, frozen=True):
+class Binomial(Struct, frozen=True, gc=False):
     top: "Row"
     bottom: "Row"
 
 
-class Script(Struct, frozen=True):
+class Script(Struct, frozen=True, gc=False):
     base: "Row"
     below: "Row"
     above: "Row"
@@ -59,18 +58,18 @@ class Script(Struct, frozen=True):
     """Under and over the base, instead of at its right."""
 
 
-class Root(Struct, frozen=True):
+class Root(Struct, frozen=True, gc=False):
     body: "Row"
     index: "Row" = ()
 
 
-class Accent(Struct, frozen=True):
+class Accent(Struct, frozen=True, gc=False):
     body: "Row"
     mark: str
     """A combining character."""
 
 
-class Fenced(Struct, frozen=True):
+class Fenced(Struct, frozen=True, gc=False):
     """Between brackets that grow with it. A bracket may be empty."""
 
     opening: str
@@ -94,6 +93,7 @@ _ROLES = {character: role for role, characters in _GROUPS.items() for character 
 _NEGATED = frozenset("≰≱≮≯≢≁≉⊭⊬⊄⊈⊅⊉∤∦∌↛↚⇏⇍⇎≔")
 _AWAITS_OPERAND = (None, "binary", "relation", "opening", "comma", "prefix", "large", "function")
 _MARKS = {"ˆ": "\u0302", "¯": "\u0304", "˜": "\u0303", "\u0332": "\u0305"}
+_TOKENS = ("mi", "mn", "mo", "mtext")
 _APPLIED, _NO_BRACKET = "\u2061", "\u2063"
 _SIZES: dict[str | None, Literal["auto", "small", "large"]] = {
     None: "auto",
@@ -102,7 +102,7 @@ _SIZES: dict[str | None, Literal["auto", "small", "large"]] = {
 }
 
 
-@lru_cache(CACHE_SIZE)
+@lru_cache(256)
 def parse(source: str, display: bool = False) -> Row:
     return _row(fromstring(f"<math>{mathml(source, display)}</math>"))
 
@@ -124,13 +124,15 @@ def _row(elements: Iterable[Element], tight: bool = False) -> Row:
             continue
         if isinstance(item, Atom) and item.role == "binary" and before in _AWAITS_OPERAND:
             item = replace(item, role="prefix")
-        if gap := max(asked, _gap(before, role_of(item), tight)):
+        role = role_of(item)
+        if gap := max(asked, _gap(before, role, tight)):
             row.append(Space(gap))
         row.append(item)
-        before, asked = role_of(item), 0
+        before, asked = role, 0
     return (*row, Space(asked)) if asked else tuple(row)
 
 
+@cache
 def _gap(before: Role | None, after: Role, tight: bool) -> float:
     if before in (None, "opening", "prefix") or after in ("closing", "comma"):
         return 0
@@ -146,15 +148,16 @@ def _gap(before: Role | None, after: Role, tight: bool) -> float:
     return THIN if spaced else 0
 
 
-def _items(elements: Iterable[Element], tight: bool) -> Iterator[Item]:
-    elements = list(elements)
-    for element, following in zip(elements, [*elements[1:], None], strict=False):
+def _items(elements: Iterable[Element], tight: bool) -> list[Item]:
+    items: list[Item] = []
+    for element in elements:
         if element.text == _APPLIED:
-            continue
-        found = list(_read(element, tight))
-        if following is not None and following.text == _APPLIED and found:
-            found[-1] = _as_function(found[-1])
-        yield from found
+            items[-1:] = map(_as_function, items[-1:])
+        elif element.tag in _TOKENS:
+            items.append(_atom(element))
+        else:
+            items += _read(element, tight)
+    return items
 
 
 def _as_function(item: Item) -> Item:
@@ -165,8 +168,6 @@ def _as_function(item: Item) -> Item:
 
 def _read(element: Element, tight: bool) -> Iterator[Item]:
     match element.tag, list(element):
-        case "mi" | "mn" | "mo" | "mtext", _:
-            yield _atom(element)
         case "mspace", _:
             yield Space(float(element.get("width", "0").removesuffix("em")))
         case "mrow", []:
@@ -178,7 +179,7 @@ def _read(element: Element, tight: bool) -> Iterator[Item]:
         case "mrow" | "mpadded", children:
             yield from _items(children, tight)
         case "mover", [label, spacer] if spacer.tag == "mspace":  # as over a long arrow
-            yield from (item for item in _read(label, tight) if not isinstance(item, Space))
+            yield from (item for item in _items([label], tight) if not isinstance(item, Space))
         case _:
             yield _structure(element, tight)
 
@@ -201,7 +202,7 @@ def _structure(element: Element, tight: bool) -> Item:
 
 
 def _atom(element: Element) -> Atom:
-    text = "".join(element.itertext())
+    text = (element[0] if len(element) else element).text or ""
     if element.tag == "mtext":
         return Atom(
             text, "word", ("bold" if element[0].tag == "b" else "italic") if len(element) else "plain"

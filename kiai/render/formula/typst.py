@@ -1,10 +1,11 @@
-"""A formula as Typst math.
+"""A formula for Typst.
 
-Typst lays math out one symbol at a time, and a string at once, which is twice as fast. So all that stands on the
-baseline becomes one string, with Unicode's italic letters and fixed spaces.
+Typst lays math out one symbol at a time, and text three times as fast. So all that stands on the baseline
+becomes text in the math font, with Unicode's italic letters and fixed spaces. Only the rest is Typst math.
 """
 
 import unicodedata
+from collections.abc import Iterable
 from itertools import groupby
 from typing import assert_never
 
@@ -20,6 +21,7 @@ from kiai.render.formula.tree import (
     Script,
     Space,
     parse,
+    role_of,
 )
 
 _ITALIC = {unicodedata.normalize("NFKC", chr(code)): chr(code) for code in range(0x1D434, 0x1D468)}
@@ -28,6 +30,7 @@ _ITALIC |= {"h": "ℎ", "ϵ": "𝜖", "ϑ": "𝜗", "ϕ": "𝜙"}
 _LEANING = frozenset("fCFHIJKMNPTUVWXYτ")
 _HAIR = "\u200a"
 _SPACES = {1.0: "\u2003", 0.5: "\u2002", 0.27: "\u2005", 0.22: "\u205f", 0.16: "\u2006"}
+_UNBROKEN = str.maketrans({"\u2005": "\xa0", "\u205f": "\u202f", "\u2006": "\u202f", _HAIR: _HAIR + "\u2060"})
 _SIZES = {"auto": "", "small": "inline", "large": "display"}
 
 
@@ -36,8 +39,25 @@ def quoted(text: str) -> str:
 
 
 def typst(source: str, display: bool = False) -> str:
-    """What goes between the dollar signs."""
-    return _row(parse(source, display))
+    """Markup for a place in a paragraph."""
+    return "".join(
+        _run("flat", items, display) if flat else "".join(_off_the_line(item, display) for item in items)
+        for flat, items in groupby(parse(source, display), _is_flat)
+    )
+
+
+def _run(function: str, items: Iterable[Item], display: bool, end: str = "") -> str:
+    text = "".join(map(_flat, items)).rstrip(end)
+    return f"#{function}({quoted(text if display else text.translate(_UNBROKEN))})"
+
+
+def _off_the_line(item: Item, display: bool) -> str:
+    match item:
+        case Atom(_, role, style) if style != "tall" and role != "large":
+            return "#" + _atom(item)
+        case Script(base, below, (), False) if all(map(_is_flat, base + below)):
+            return _run("flat", base, display, end=_HAIR) + _run("lowered", below, display)
+    return f"#tall($display({_item(item)})$)" if display else f"${_item(item)}$"
 
 
 def _row(row: Row) -> str:
@@ -104,7 +124,7 @@ def _atom(atom: Atom) -> str:
     if atom.style == "tall":
         return f'stretch(class("normal",{_symbol(atom.text)}),size:#1.8em)'
     if atom.role == "large":
-        return f'class("normal",{atom.text})'
+        return atom.text
     return f"styled({quoted(atom.style)},{quoted(atom.text)})"
 
 
@@ -122,10 +142,10 @@ def _base(row: Row) -> str:
 
 def _script(script: Script) -> str:
     base = _base(script.base)
+    # Typst knows when the limits of a sum go under it.
+    is_large = role_of(script) == "large"
     if script.stacked and base in ('"→"', '"←"'):
-        base = f"stretch({base[1]},size:#(100%+0.8em))"
-    elif script.base and isinstance(script.base[0], Atom) and script.base[0].role == "large":
-        base = script.base[0].text
+        base = f'class("normal",stretch({base[1]},size:#(100%+0.8em)))'
     places = zip(("b", "t") if script.stacked else ("br", "tr"), (script.below, script.above), strict=True)
     scripts = "".join(f",{place}:{_row(row)}" for place, row in places if row)
-    return f'class("normal",attach({f"limits({base})" if script.stacked else base}{scripts}))'
+    return f"attach({f'limits({base})' if script.stacked and not is_large else base}{scripts})"

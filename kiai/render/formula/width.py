@@ -25,16 +25,26 @@ _DIGIT = 0.5
 _SCRIPT = 0.8
 _SIGNS = {"⋅": 0.28, ".": 0.28, ",": 0.28, "∣": 0.28, "(": 0.39, ")": 0.39, "…": 1.2, "⟹": 1.5, "⟺": 1.6}
 _ZEROS = str.maketrans("123456789", "0" * 9)
+_LETTER = re.compile(r"[b-ln-vx-z](?<![\w\\].)(?!\w)")
+_FRACTION = re.compile(r"\\frac\{([^{}\\]*(?:\\[a-z][^{}\\]*)*)\}\{([^{}\\]*(?:\\[a-z][^{}\\]*)*)\}")
 _DECIMALS_OUTSIDE_BRACES = re.compile(r"\.00+(?![^{}]*\})")
 
 
+@lru_cache(CACHE_SIZE)
 def width(source: str) -> float:
-    """Formulas that differ only in their digits, or in the length of loose decimals, are measured once."""
-    shape = _DECIMALS_OUTSIDE_BRACES.sub(".0", source.translate(_ZEROS))
     try:
-        return _measured(shape) + _DIGIT * (len(source) - len(shape))
-    except ExerciseError:  # raised again, in a message with the real digits
+        return _zeroed(source.translate(_ZEROS))
+    except ExerciseError:  # raised again, in a message with the formula as it was written
         return _measured(source)
+
+
+@lru_cache(CACHE_SIZE)
+def _zeroed(source: str) -> float:
+    """Parsing is slow, so what differs between variants is taken out first: digits, letters and fractions."""
+    fractions = sum(max(map(_zeroed, halves)) for halves in _FRACTION.findall(source))
+    rest = _FRACTION.sub(r"\\frac{}{}", source) if fractions else source
+    shape = _DECIMALS_OUTSIDE_BRACES.sub(".0", rest)
+    return _measured(_LETTER.sub("a", shape)) + _DIGIT * (len(rest) - len(shape)) + fractions
 
 
 @lru_cache(CACHE_SIZE)
