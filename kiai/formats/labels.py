@@ -18,12 +18,12 @@ DASHES = "-‐‑‒–—−"
 BULLETS = "•◦▪■●○‣·\uf0b7\uf0a7"
 PART_WORD = r"(?:question|exercise|part|answer|vraag|opgave|onderdeel|antwoord|q)\.?\s*"
 
-_LEAD = rf"(?:[{DASHES}{BULLETS}*_+]+\s*|o\s+){{0,2}}"
+_LEAD = rf"(?:[{DASHES}{BULLETS}*_+]++\s*+|o\s++){{0,2}}"
 _FIELD = re.compile(
     rf"""{_LEAD}(?:
         (?P<sheet>(?:sheet|(?:opgaven|werk)?blad)[ -]?(?:code|id)?|code)
         | student(?:en)?[ -]?(?:number|nummer|nr|no|id)?\.?
-    )[*_]*(?:\s*[:=](?:\*\*)?|\s*$|\s+(?:[{DASHES}]\s+)?(?=\S*\d))\s*(?P<text>.*)""",
+    )[*_]*+(?:\s*+[:=](?:\*\*)?|\s*+$|\s++(?:[{DASHES}]\s++)?(?=\S*\d))\s*(?P<text>.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PART = re.compile(

@@ -1,6 +1,7 @@
 """The text of a platform's text box, which is downloaded as HTML."""
 
 import re
+from html import unescape
 from html.parser import HTMLParser
 
 from kiai.formats.layout import LOWERED, PICTURE, RAISED, spell_powers
@@ -21,9 +22,10 @@ def html_text(source: str) -> str:
     page = _Page()
     try:
         page.feed(source)
-        page.close()
     except AssertionError as error:  # How the parser refuses a malformed declaration
         raise damaged("web page") from error
+    # close() would do this, but takes quadratic time over tags that never end.
+    page.handle_data(unescape(page.rawdata))
     lines = _EMPTY_LINES.sub("\n", "".join(page.pieces)).strip().split("\n")
     # Canvas repeats the page's title, with the student's name, above what was typed.
     if lines[0].split() == page.title.split():

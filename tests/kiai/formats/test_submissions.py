@@ -103,6 +103,10 @@ def test_powers_and_fractions_in_a_text_box():
     assert answers(page) == {"1a": "2^(3) log2 3", "1b": "[equation]12"}
 
 
+def test_a_tag_that_never_ends_is_text():
+    assert answers("<p>1a: a&amp;b<c") == {"1a": "a&b<c"}
+
+
 def test_a_pdf_that_wraps_its_comments():
     assert answers(pdf(f"#set page(width: 12cm)\n```\n{FORM}```")) == ANSWERS
     assert answers(pdf("1a: 6×10#super(typographic: false)[-5] \\ 1b: 2")) == {"1a": "6×10^(−5)", "1b": "2"}
