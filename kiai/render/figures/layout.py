@@ -9,8 +9,9 @@ from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from graphlib import TopologicalSorter
-from itertools import accumulate, pairwise
-from math import dist, hypot
+from itertools import accumulate, groupby, pairwise
+from math import dist, fsum, hypot, sqrt
+from operator import itemgetter
 from typing import NamedTuple
 
 from kiai.render.drawing import Point
@@ -19,12 +20,13 @@ HEIGHT = 24.0
 """Of an oval. None may be narrower than this."""
 
 _ROW_WIDTH = 440.0
-_NODE_GAP, _LANE_GAP, _ROW_GAP = 16.0, 6.0, 24.0
+_NODE_GAP, _LEAST_LANE_GAP, _ROW_GAP = 16.0, 6.0, 24.0
+_HEAD_GAP = 7.0
 _LEAST_SLOPE = 0.2
 _PORT = 0.8
 """How far from the middle of an oval an arrow may touch it, as a share of the half-width."""
 _CORNER = 10.0
-_CLEARANCE = 4.0
+_CLEARANCE = 8.0
 _MARGIN = 1.0
 
 Parents = tuple[tuple[int, ...], ...]
@@ -56,7 +58,7 @@ def layout(parents: Parents, widths: tuple[float, ...]) -> Layout:
     xs = _across(grid, rows, widths)
     ys = _down(grid, rows, xs)
     spots = [(x, ys[level]) for x, level in zip(xs, grid.level, strict=True)]
-    arrows = tuple(_arrow(route, spots, widths) for route in grid.routes)
+    arrows = _arrows(grid.routes, spots, widths)
     right = [x + width / 2 for x, width in zip(xs, widths, strict=False)]
     right += [x for arrow in arrows for x, _ in arrow]
     return Layout(max(right) + _MARGIN, ys[-1] + HEIGHT / 2 + _MARGIN, tuple(spots[: len(widths)]), arrows)
@@ -155,34 +157,47 @@ def _crossings(grid: _Grid, rows: Rows) -> int:
 def _across(grid: _Grid, rows: Rows, widths: Sequence[float]) -> list[float]:
     """The x of each slot: in turn, each row moves as near to its neighbours as its order allows."""
     half = [width / 2 for width in widths] + [0.0] * (len(grid.level) - len(widths))
+    lane_gap = max(_LEAST_LANE_GAP, _NODE_GAP - max(map(len, rows)))
     gaps = [
-        [half[a] + half[b] + (_NODE_GAP if half[a] or half[b] else _LANE_GAP) for a, b in pairwise(row)]
+        [half[a] + half[b] + (_NODE_GAP if half[a] or half[b] else lane_gap) for a, b in pairwise(row)]
         for row in rows
     ]
     offsets = [list(accumulate(row, initial=0.0)) for row in gaps]
-    links = [above + below for above, below in zip(grid.above, grid.below, strict=True)]
+    # Two lanes of one arrow pull hard at each other, which keeps a long arrow from wriggling.
+    pulls = [
+        {other: 1 if half[slot] or half[other] else 8 for other in above + below} or {slot: 1}
+        for slot, (above, below) in enumerate(zip(grid.above, grid.below, strict=True))
+    ]
+    weights = [sum(pull.values()) for pull in pulls]
     room = max(_ROW_WIDTH, *(row[-1] for row in offsets)) / 2
     xs = [0.0] * len(half)
-    for row, offset in [*zip(rows, offsets, strict=True)] * 16:
-        wanted = [sum(xs[other] for other in links[slot]) / (len(links[slot]) or 1) for slot in row]
-        starts = _rising([x - shift for x, shift in zip(wanted, offset, strict=True)])
-        least, most = half[row[0]] - room, room - half[row[-1]] - offset[-1]
-        for slot, start, shift in zip(row, starts, offset, strict=True):
-            xs[slot] = max(least, min(start, most)) + shift
+    for row, offset in [*zip(rows, offsets, strict=True)] * 32:
+        wanted = [
+            fsum(xs[other] * pull for other, pull in pulls[slot].items()) / weights[slot] for slot in row
+        ]
+        low, high = half[row[0]] - room, room - half[row[-1]]
+        for slot, x in zip(row, _spaced(wanted, [weights[n] for n in row], offset, low, high), strict=True):
+            xs[slot] = x
     left = min(x - reach for x, reach in zip(xs, half, strict=True))
     return [round(x - left + _MARGIN, 1) for x in xs]
 
 
-def _rising(values: Sequence[float]) -> list[float]:
-    """The nearest sequence that never falls: values that are out of order share their mean."""
-    pools: list[tuple[float, int]] = []
-    for total in values:
-        count = 1
-        while pools and pools[-1][0] / pools[-1][1] > total / count:
-            more, number = pools.pop()
-            total, count = total + more, count + number
-        pools.append((total, count))
-    return [total / count for total, count in pools for _ in range(count)]
+def _spaced(
+    wanted: Sequence[float], weights: Sequence[int], offsets: Sequence[float], low: float, high: float
+) -> list[float]:
+    """The nearest places from low to high that lie at least as far apart as the offsets do.
+
+    Places that crowd each other form a pool, which moves as one to their weighted mean.
+    """
+    pools: list[tuple[float, int, int]] = []
+    for place, weight, offset in zip(wanted, weights, offsets, strict=True):
+        total, count = (place - offset) * weight, 1
+        while pools and pools[-1][0] / pools[-1][1] > total / weight:
+            its_total, its_weight, its_count = pools.pop()
+            total, weight, count = total + its_total, weight + its_weight, count + its_count
+        pools.append((total, weight, count))
+    starts = [total / weight for total, weight, count in pools for _ in range(count)]
+    return [max(low, min(start, high - offsets[-1])) + by for start, by in zip(starts, offsets, strict=True)]
 
 
 def _down(grid: _Grid, rows: Rows, xs: Sequence[float]) -> list[float]:
@@ -195,29 +210,53 @@ def _down(grid: _Grid, rows: Rows, xs: Sequence[float]) -> list[float]:
     return list(accumulate(steps, initial=HEIGHT / 2 + _MARGIN))
 
 
-def _arrow(route: Sequence[int], spots: Sequence[Point], widths: Sequence[float]) -> tuple[Point, ...]:
-    """Straight where there is room for that, and otherwise through its lanes."""
+def _arrows(routes: Rows, spots: Sequence[Point], widths: Sequence[float]) -> tuple[tuple[Point, ...], ...]:
+    arrows = []
+    for child, arriving in groupby(routes, key=itemgetter(-1)):
+        parents = {route[0]: _bends(route, spots, widths) for route in arriving}
+        aims = [_aim(spots[child], widths[child], [spots[n], *bends][-1]) for n, bends in parents.items()]
+        for (parent, bends), share in zip(parents.items(), _fanned(aims, widths[child]), strict=True):
+            leaving = _aim(spots[parent], widths[parent], [*bends, spots[child]][0])
+            start = _port(spots[parent], widths[parent], leaving, side=1)
+            end = _port(spots[child], widths[child], share, side=-1)
+            arrows.append(tuple((round(x, 1), round(y, 1)) for x, y in _smooth([start, *bends, end])))
+    return tuple(arrows)
+
+
+def _bends(route: Sequence[int], spots: Sequence[Point], widths: Sequence[float]) -> list[Point]:
+    """None where there is room for a straight arrow, and otherwise the top and bottom of each lane."""
     parent, *lanes, child = route
-
-    def through(bends: Sequence[Point]) -> list[Point]:
-        start = _port(spots[parent], widths[parent], bends[0] if bends else spots[child])
-        return [start, *bends, _port(spots[child], widths[child], bends[-1] if bends else spots[parent])]
-
-    points = through([])
-    others = (node for node in range(len(widths)) if node not in (parent, child))
-    if lanes and any(_grazes(points[0], points[1], spots[node], widths[node]) for node in others):
-        points = through(
-            [(spots[lane][0], spots[lane][1] + dy * HEIGHT / 2) for lane in lanes for dy in (-1, 1)]
-        )
-    return tuple((round(x, 1), round(y, 1)) for x, y in _smooth(points))
+    between = (node for node in range(len(widths)) if spots[parent][1] < spots[node][1] < spots[child][1])
+    steep = abs(spots[child][0] - spots[parent][0]) < spots[child][1] - spots[parent][1]
+    if steep and not any(_grazes(spots[parent], spots[child], spots[node], widths[node]) for node in between):
+        return []
+    return [(spots[lane][0], spots[lane][1] + side * HEIGHT / 2) for lane in lanes for side in (-1, 1)]
 
 
-def _port(centre: Point, width: float, towards: Point) -> Point:
-    """Where an arrow touches an oval: on the way to its centre, but not too far round the side."""
+def _aim(centre: Point, width: float, towards: Point) -> float:
+    """Where a line to the centre meets an oval, as a share of its half-width; never far round the side."""
     across, down = (towards[0] - centre[0]) / width, (towards[1] - centre[1]) / HEIGHT
-    share = max(-_PORT, min(across / hypot(across, down), _PORT))
-    rise = (1 - share**2) ** 0.5 * HEIGHT / 2
-    return centre[0] + share * width / 2, centre[1] + (rise if down > 0 else -rise)
+    return max(-_PORT, min(across / hypot(across, down), _PORT))
+
+
+def _fanned(aims: Sequence[float], width: float) -> list[float]:
+    """Arrowheads moved apart. None goes to the far side of the oval: its line would cut the outline."""
+    shares = list(aims)
+    left = [index for index in range(len(aims)) if aims[index] < 0]
+    right = [index for index in range(len(aims)) if aims[index] >= 0]
+    for sign, group, others in ((-1, left, right), (1, right, left)):
+        group.sort(key=lambda index: abs(aims[index]))
+        gap = min(_HEAD_GAP / (width / 2), _PORT / (len(group) - 0.5))
+        wanted, offsets = [abs(aims[index]) for index in group], [gap * n for n in range(len(group))]
+        places = _spaced(wanted, [1] * len(group), offsets, gap / 2 if others else 0, _PORT)
+        for index, place in zip(group, places, strict=True):
+            shares[index] = sign * place
+    return shares
+
+
+def _port(centre: Point, width: float, share: float, side: int) -> Point:
+    """The point on the bottom (side 1) or top (side -1) of an oval."""
+    return centre[0] + share * width / 2, centre[1] + side * sqrt(1 - share**2) * HEIGHT / 2
 
 
 def _grazes(start: Point, end: Point, centre: Point, width: float) -> bool:

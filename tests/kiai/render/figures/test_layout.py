@@ -95,3 +95,9 @@ def test_a_tangled_order_is_sorted_out():
 def test_the_same_graph_gets_the_same_layout():
     graph = random_graph(1, 12, 0.3)
     assert layout.__wrapped__(*graph) == layout.__wrapped__(*graph) == layout(*graph)
+
+
+@pytest.mark.parametrize("width", [HEIGHT, 80])
+def test_arrowheads_stay_apart_in_a_complete_graph(width):
+    placed = layout(tuple(tuple(range(node)) for node in range(5)), (width,) * 5)
+    assert min(dist(one[-1], other[-1]) for one, other in combinations(placed.arrows, 2)) > 4.5
