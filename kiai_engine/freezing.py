@@ -12,13 +12,14 @@ from kiai_engine.expressions import Const, Op, leaves
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.rounding import LOOSE, TIGHT
+from kiai_engine.rounding import LOOSE, TIGHT, Precision, unit
 from kiai_engine.variant import Mistake, Part, Variant
 from kiai_engine.work import Line, Work
 
 _WIDEST = Rational(2, 100)
 _PLAIN_SHARE = Rational(1, 5)
 _LONGEST_NAME = 40
+_ONE_FIGURE = Precision(decimals=0, figures=1)
 
 
 class Flaw(Exception):
@@ -90,7 +91,7 @@ class _Keys:
             require(
                 not any(holds(band, guess) for guess in (ZERO, HALF, ONE)), "an answer is near 0, 0.5 or 1"
             )
-            require(band[1] - band[0] <= 2 * _WIDEST * self._size(step), "a band is too wide")
+            require(self._is_narrow(step), "a band is too wide")
         met: set[str] = set()
         for line in self.lines:
             if line.step is not None:
@@ -104,7 +105,7 @@ class _Keys:
             wrong = tuple(Mistake(slip, key) for slip, key in line.mistakes.items())
             return Part(line.name, line.key, points, wrong, basis=line.basis)
         step = line.step
-        key = line.key or NumberKey(step, self.values[step], self.tight[step], self.loose[step])
+        key = line.key or NumberKey(step, self.values[step], self.tight[step], self._accepted(step))
         # Where the filter has not ruled a clash out, the key wins, and after it the earlier slip.
         mistakes: dict[str, Mistake] = {}
         for outcome in self.outcomes(step):
@@ -167,8 +168,18 @@ class _Keys:
             not any(meet(bands[x], loser) for x in key.right for loser in losers), "a choice is a near tie"
         )
 
-    def _size(self, step: int) -> Rational:
-        """What a band's width is measured against. A difference is no more precise than its terms."""
+    def _accepted(self, step: int) -> Band:
+        """A band that only an unfiltered variant has is cut short of the key's one-figure rounding."""
+        value, (low, high) = self.values[step], self.loose[step]
+        rough = _ONE_FIGURE.nearest(value)
+        if self._is_narrow(step) or LOOSE.down(value) <= rough <= LOOSE.up(value):
+            return low, high
+        gap = unit(LOOSE.places(value))
+        return (max(low, rough + gap), high) if rough < value else (low, min(high, rough - gap))
+
+    def _is_narrow(self, step: int) -> bool:
+        """A difference is no more precise than its terms, and is measured against those."""
         expr = self.steps[step].expr
         terms = expr.operands if isinstance(expr, Op) and expr.operator in ("+", "-") else ()
-        return max(abs(self.values.of(x)) for x in (expr, *terms))
+        low, high = self.loose[step]
+        return high - low <= 2 * _WIDEST * max(abs(self.values.of(x)) for x in (expr, *terms))

@@ -1,0 +1,290 @@
+"""The ladder and the guards on follow-through, on derivations that are small enough to check by hand."""
+
+import pytest
+
+from grader import ladder
+from grader.ladder import mark
+from kiai_engine.derivation import PROBABILITY
+from kiai_engine.expressions import largest, ratio
+from kiai_engine.freezing import freeze
+from kiai_engine.work import Work
+
+
+def variant_of(solve):
+    work = Work()
+    solve(work)
+    return freeze("test", work, filtered=False)
+
+
+def single(expr, **options):
+    return variant_of(lambda work: work.step("x", "x", expr, ask=True, **options))
+
+
+def verdicts(variant, *answers):
+    return [result.slip or result.verdict.value for result in mark(variant, answers)]
+
+
+@variant_of
+def bayes(work):
+    """0.24, 0.21, 0.45 and 0.5333."""
+    prior, hit, alarm = work.given("p", "0.3"), work.given("h", "0.8"), work.given("f", "0.3")
+    options = {"ask": True, "within": PROBABILITY}
+    one = work.step("one", "a", hit * prior, slips={"no-prior": hit}, **options)
+    other = work.step("other", "b", alarm * (1 - prior), slips={"no-prior": alarm}, **options)
+    both = work.step("both", "c", one + other, **options)
+    work.step("result", "d", one / both, slips={"not-normalised": one}, **options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict", "credit"),
+    [
+        ("", "blank", 0),
+        ("  ", "blank", 0),
+        ("0.9 or 0.918", "unreadable", 0),
+        ("67/73", "correct", 1),
+        ("0.91781", "correct", 1),
+        ("0.9178", "correct", 1),
+        ("0.9179", "correct", 1),
+        ("91.78%", "correct", 1),
+        ("0.918", "rounded", 1),
+        ("0.917", "rounded", 1),
+        ("0.9169", "wrong", 0),
+        ("0.9181", "wrong", 0),
+        ("0.92", "coarse", 0.5),
+        ("92%", "coarse", 0.5),
+        ("0.920", "wrong", 0),
+        ("0.91", "wrong", 0),
+        ("0.9", "coarse", 0),
+        ("1", "coarse", 0),
+        ("23/25", "wrong", 0),
+        ("1" * 501, "unreadable", 0),
+        ("(" * 51 + "1" + ")" * 51, "unreadable", 0),
+    ],
+)
+def test_the_ladder_for_67_over_73(typed, verdict, credit):
+    (result,) = mark(single(ratio(67, 73)), [typed])
+    assert (result.verdict, result.credit(), result.typed) == (verdict, credit, typed)
+    assert (result.review == "unreadable") == (verdict == "unreadable")
+
+
+@pytest.mark.parametrize(
+    ("typed", "credit"), [("0", 0), ("0.0005", 0), ("0.00006", 1), ("6e-05", 1), ("0.000062", 0)]
+)
+def test_a_tiny_key_is_not_equal_to_other_tiny_numbers(typed, credit):
+    assert mark(single(ratio(6013, 10**8)), [typed])[0].credit() == credit
+
+
+def test_either_neighbour_of_an_exact_half_is_the_key_rounded():
+    variant = single(ratio(285, 1000))
+    assert [verdicts(variant, typed) for typed in ("0.28", "0.29", "0.27")] == [
+        ["coarse"],
+        ["coarse"],
+        ["wrong"],
+    ]
+
+
+@pytest.mark.parametrize(("key", "typed"), [(3, "0.1*3"), (1, "1-0.9"), (3, "0,3"), (3, "0.30000")])
+def test_arithmetic_is_exact(key, typed):
+    assert verdicts(single(ratio(key, 10)), typed) == ["correct"]
+
+
+def test_a_key_on_the_grid_has_no_margin():
+    assert [verdicts(single(ratio(3, 10)), typed) for typed in ("0.301", "0.299", "0.3001")] == [
+        ["wrong"]
+    ] * 3
+
+
+def test_a_missing_percent_sign_is_pointed_out():
+    (result,) = mark(single(ratio(284, 1000)), ["28.4"])
+    assert (result.verdict, result.note.code, result.read_as) == ("wrong", "percent-sign", "28.4")
+
+
+def test_a_slip_outside_its_tight_band_is_only_probable():
+    variant = single(ratio(1, 3), slips={"doubled": ratio(2, 3)})
+    notes = [mark(variant, [typed])[0].note for typed in ("0.6667", "0.666")]
+    assert (notes[0], notes[1].code) == (None, "probably")
+    assert verdicts(variant, "0.665") == ["wrong"]
+
+
+def test_of_two_slips_that_fit_the_nearest_wins():
+    variant = single(ratio(1, 3), slips={"low": ratio(70011, 100000), "high": ratio(70089, 100000)})
+    assert [verdicts(variant, typed) for typed in ("0.7003", "0.7007")] == [["low"], ["high"]]
+
+
+def test_a_slip_goes_before_coarse_and_the_key_before_a_slip():
+    assert verdicts(single(ratio(2, 3), slips={"near": ratio(67, 100)}), "0.67") == ["near"]
+    assert verdicts(single(ratio(2, 3), slips={"same": ratio(4, 6)}), "0.667") == ["rounded"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        # A wrong value costs once.
+        (("0.24", "0.26", "0.5", "0.48"), ("correct", "wrong", "follow-through", "follow-through")),
+        # A slip that is made again costs again.
+        (("0.8", "0.3", "1.1", "0.727"), ("no-prior", "no-prior", "follow-through", "follow-through")),
+        # A second mistake on top of the first.
+        (("0.24", "0.25", "0.49", "0.6"), ("correct", "wrong", "follow-through", "wrong")),
+        (("0.8", "0.21", "1.01", "0.8"), ("no-prior", "correct", "follow-through", "not-normalised")),
+        # A blank part is recomputed from the answers before it, and so is an unreadable one.
+        (("0.24", "0.25", "", "0.490"), ("correct", "wrong", "blank", "follow-through")),
+        (("0.24", "0.25", "?", "0.490"), ("correct", "wrong", "unreadable", "follow-through")),
+        # The key is right whatever came before.
+        (("0.24", "0.25", "0.45", "0.533"), ("correct", "wrong", "correct", "rounded")),
+        # An earlier answer stands for one unit of the third decimal either way, and no more.
+        (("0.24", "0.25", "0.492", ""), ("correct", "wrong", "follow-through", "blank")),
+        (("0.24", "0.25", "0.493", ""), ("correct", "wrong", "wrong", "blank")),
+        (("0.2400", "0.2500", "0.492", ""), ("correct", "wrong", "wrong", "blank")),
+        # Right answers give no extra room.
+        (("0.24", "0.21", "0.451", ""), ("correct", "correct", "wrong", "blank")),
+        # Carried on correctly, with too few digits.
+        (("0.24", "0.31", "0.55", "0.44"), ("correct", "wrong", "follow-through", "coarse")),
+    ],
+)
+def test_follow_through(answers, expected):
+    assert verdicts(bayes, *answers) == list(expected)
+    assert all(result.review in (None, "unreadable") for result in mark(bayes, answers))
+
+
+@pytest.mark.parametrize(
+    ("answers", "refused"),
+    [
+        pytest.param(("0.24", "0", "0.241", ""), 2, id="a wrong 0"),
+        pytest.param(("0.24", "1", "1.24", ""), 2, id="a wrong 1"),
+        pytest.param(("0.24", "1.3", "1.54", ""), 2, id="impossible"),
+        pytest.param(("0.24", "-0.1", "0.14", ""), 2, id="negative"),
+        pytest.param(("0.24", "0.76", "1", ""), 2, id="the result is 1"),
+        pytest.param(("0.24", "0.0001", "0.24", ""), 2, id="the result is an operand"),
+        pytest.param(("0.11", "0.22", "0.33", ""), 2, id="no part shows work"),
+    ],
+)
+def test_follow_through_that_is_refused_goes_to_review(answers, refused):
+    result = mark(bayes, answers)[refused]
+    assert (result.credit(), result.review) == (0, "follow-through-refused")
+
+
+def test_work_that_is_shown_later_counts_too():
+    @variant_of
+    def variant(work):
+        first = work.step("first", "a", ratio(1, 3), ask=True)
+        work.step("second", "b", first * 2, ask=True)
+        work.step("third", "c", ratio(2, 7), ask=True)
+        work.step("pure", "d", ratio(0, 4), ask=True, plain=True)
+
+    assert verdicts(variant, "0.4", "0.8", "2/7", "")[1] == "follow-through"
+    assert verdicts(variant, "0.4", "0.8", "0.29", "")[1] == "follow-through"
+    assert verdicts(variant, "0.4", "0.8", "0.3", "")[1] == "wrong"
+    assert verdicts(variant, "0.4", "0.8", "", "0")[1] == "wrong"
+
+
+def test_values_that_make_a_step_all_noise_earn_nothing():
+    @variant_of
+    def variant(work):
+        work.step("anchor", "a", ratio(2, 7), ask=True)
+        share = work.step("share", "b", ratio(1, 3), ask=True)
+        work.step("odds", "c", ratio(1, 1000) / (1 - share), ask=True)
+
+    assert mark(variant, ["2/7", "0.998", "0.7"])[2].review == "follow-through-refused"
+
+
+def test_a_slip_in_a_hidden_step_costs_once():
+    @variant_of
+    def variant(work):
+        hidden = work.step("hidden", "h", ratio(3, 10), slips={"flipped": ratio(7, 10)})
+        work.step("first", "a", hidden * 2, ask=True)
+        work.step("second", "b", hidden * 3, ask=True)
+
+    assert verdicts(variant, "1.4", "2.1") == ["flipped", "follow-through"]
+    assert verdicts(variant, "0.6", "2.1") == ["correct", "flipped"]
+
+
+def test_another_route_follows_through_but_what_lies_between_does_not():
+    @variant_of
+    def variant(work):
+        yes = work.step("yes", "a", ratio(3, 10), ask=True)
+        no = work.step("no", "b", ratio(7, 10), ask=True)
+        work.step("third", "c", no / 3, also=[(1 - yes) / 3], ask=True)
+
+    assert [verdicts(variant, "0.4", "0.7", x)[2] for x in ("0.200", "0.216", "0.233")] == [
+        "follow-through",
+        "wrong",
+        "rounded",
+    ]
+
+
+@variant_of
+def actions(work):
+    work.names({"up": "omhoog", "left": "links", "down": "omlaag"})
+    scores = {x: work.step(x, x, ratio(n, 10), ask=True) for x, n in (("up", 7), ("left", 7), ("down", 2))}
+    work.choose("best", scores, slips={"lowest": "down"})
+    work.step("value", "v", largest(scores.values()), ask=True)
+
+
+@pytest.mark.parametrize(
+    "typed", ["up", "LEFT", "Omhoog", " links. ", "↑", "U", "up or left", "π(s) = up", "up (↑)"]
+)
+def test_every_tied_winner_is_right_in_any_spelling(typed):
+    assert verdicts(actions, "", "", "", typed, "")[3] == "correct"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("omlaag", "lowest"),
+        ("up or down", "wrong"),
+        ("not up", "unreadable"),
+        ("upp", "unreadable"),
+        ("down = up", "unreadable"),
+        (",", "unreadable"),
+    ],
+)
+def test_a_choice_is_never_picked_out_of_a_longer_text(typed, expected):
+    assert verdicts(actions, "", "", "", typed, "")[3] == expected
+
+
+def test_a_choice_and_a_maximum_follow_the_students_own_numbers():
+    assert verdicts(actions, "0.7", "0.7", "0.9", "down", "0.9")[3:] == ["follow-through"] * 2
+    assert verdicts(actions, "0.7", "0.7", "0.6", "down", "0.6")[3:] == ["lowest", "not-the-maximum"]
+    assert verdicts(actions, "0.7", "0.7", "1", "down", "")[3] == "lowest"
+
+
+def test_the_lowest_score_can_be_the_best():
+    @variant_of
+    def variant(work):
+        work.choose(
+            "best", {x: work.step(x, x, ratio(n, 10), ask=True) for x, n in (("a", 2), ("b", 4))}, lowest=True
+        )
+
+    assert verdicts(variant, "0.2", "0.4", "a")[2] == "correct"
+    assert verdicts(variant, "0.6", "0.4", "b")[2] == "follow-through"
+    assert verdicts(variant, "0.3", "0.4", "b")[2] == "wrong"
+
+
+@variant_of
+def counts(work):
+    size = work.count("size", "n", work.given("k", 4) + 1, ask=True)
+    work.count("rows", "r", 2**size - 1, ask=True, slips={"all-rows": 2**size})
+    work.count("other", "m", work.given("k", 4) * 3, ask=True)
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        (("5", "2^5 - 1", "12.0"), ("correct", "correct", "correct")),
+        (("5", "32", "13"), ("correct", "all-rows", "wrong")),
+        (("6", "63", "12"), ("wrong", "follow-through", "correct")),
+        (("6", "64", "12"), ("wrong", "all-rows", "correct")),
+        (("6", "62", "2.5"), ("wrong", "wrong", "unreadable")),
+        (("10^400", "7", "12"), ("wrong", "wrong", "correct")),
+    ],
+)
+def test_counts(answers, expected):
+    assert verdicts(counts, *answers) == list(expected)
+
+
+def test_a_failure_of_ours_goes_to_review_and_stops_nothing(monkeypatch):
+    read = ladder.read
+    monkeypatch.setattr(ladder, "read", lambda text, *rest: 1 / 0 if text == "0.21" else read(text, *rest))
+    results = mark(bayes, ["0.24", "0.21", "0.45", "8/15"])
+    assert [result.review for result in results] == [None, "grader-failed", None, None]
+    assert [result.credit() for result in results] == [1, 0, 1, 1]
