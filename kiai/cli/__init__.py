@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from kiai import __version__
-from kiai.cli import answers, audit, grade, listing, override, sheet
+from kiai.cli import answers, audit, grade, gradebook, listing, override, sheet
 from kiai_engine.errors import KiaiError
 
 
@@ -58,6 +58,7 @@ for _command in (
     answers.key,
     grade.grade,
     override.override,
+    gradebook.gradebook,
     answers.read,
     audit.audit,
 ):

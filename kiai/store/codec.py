@@ -31,8 +31,13 @@ _decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(
 )
 
 
+def encode(record: object) -> bytes:
+    """The same bytes on every system, which compressing does not promise."""
+    return _ENCODER.encode(record)
+
+
 def pack(record: object) -> bytes:
-    return zlib.compress(_ENCODER.encode(record), 3)
+    return zlib.compress(encode(record), 3)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:

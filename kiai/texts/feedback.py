@@ -32,14 +32,22 @@ def feedback(
             Heading(f"{number}. {wording.title}", _out_of(earned, most)),
             *(() if brief else wording.question),
         ]
+        blank = [x.id for x in own if brief and x.mark.verdict is Verdict.BLANK and x.staff_note is None]
         for marked, part, words in zip(own, variant.parts, wording.parts, strict=True):
-            body = [*words.prompt[:1], *answer_line(marked.mark, voice), *_why(marked, wording, voice)]
-            if brief and marked.mark.verdict is Verdict.BLANK:
-                body = []
-            elif not (brief and marked.mark.verdict in RIGHT):
-                body += worked(voice, variant, part, words)
-            heading = f"{marked.id}. {voice.plain(f'verdict {marked.mark.verdict}')}"
-            blocks.append(Callout(_tone(marked), heading, tuple(body), _out_of(marked.points, marked.max)))
+            if marked.id not in blank:
+                working = (
+                    () if brief and marked.mark.verdict in RIGHT else worked(voice, variant, part, words)
+                )
+                body = (
+                    *words.prompt[:1],
+                    *answer_line(marked.mark, voice),
+                    *_why(marked, wording, voice),
+                    *working,
+                )
+                heading = f"{marked.id}. {voice.plain(f'verdict {marked.mark.verdict}')}"
+                blocks.append(Callout(_tone(marked), heading, body, _out_of(marked.points, marked.max)))
+        if blank:
+            blocks.append(f"{voice.say('verdict blank')}: {', '.join(blank)}.")
         blocks += wording.closing
     reader = (result.student.name, result.student.id) if result.student else ()
     subtitle = " · ".join(filter(None, (voice.plain("feedback-title"), *reader)))

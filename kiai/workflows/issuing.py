@@ -15,7 +15,7 @@ from kiai.formats.students import Roster, Student
 from kiai.hints import counted
 from kiai.spec import Paper, Spec
 from kiai.store import FILE, Store, change_store
-from kiai.store.codec import pack
+from kiai.store.codec import encode, pack
 from kiai.store.records import Issued
 from kiai.workflows.handouts import write_for_printing, write_handouts
 from kiai.workflows.workers import Workers
@@ -159,7 +159,7 @@ def _draw_all(store: Store, paper: Paper, seed: str, owners: Sequence[str], work
             (packed,) = _draw(paper, seed, [owner], taken=store)
         repeats.update(packed.repeats)
         code = next(
-            x for n in from_zero() if (x := make_code(digest(seed, owner, repr(paper), n))) not in codes
+            x for n in from_zero() if (x := make_code(digest(seed, owner, encode(paper), n))) not in codes
         )
         codes.add(code)
         store.add_sheet(Issued(code, owner), packed.variants, packed.wordings, packed.fingerprints)

@@ -1,0 +1,56 @@
+"""`kiai gradebook`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from kiai.cli.common import FOLDER, next_step, tell
+
+
+@click.command()
+@FOLDER
+@click.argument("export", type=click.Path(path_type=Path))
+@click.option(
+    "--column", metavar="NAME", help="The grade item; a new one is added.  [default: the spec's title]"
+)
+@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="[default: DIR/gradebook.csv]")
+@click.option(
+    "--accept-pending", is_flag=True, help="Also fill in students with an open review item, as marked now."
+)
+def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, accept_pending: bool) -> None:
+    """Fill one column of your Brightspace, Canvas or Moodle export, ready to import.
+
+    A student who handed in nothing, or has an open review item, is left empty.
+
+    \b
+    Example:
+      kiai gradebook week9 export.csv --column "Week 9"
+    """
+    from kiai.store import change_store
+    from kiai.workflows.files import update
+    from kiai.workflows.gradebook import fill
+    from kiai_engine.rounding import amount
+
+    with change_store(folder) as store:
+        column = column or store.spec.paper.title
+        if not column:
+            raise click.UsageError("say with --column which grade item to fill")
+        filled, held, maximum = fill(store, export, column, accept_pending)
+        path = update(store, str(out.resolve()) if out else "gradebook.csv", filled.data)
+        store.commit()
+    item = f"{'the new item' if filled.added else 'the item'} {filled.heading!r}"
+    tell(f"{path}: {filled.filled:,} grades out of {amount(maximum)}, in {item}.")
+    _name("Left empty until their review items are settled", [x.id for x in held])
+    _name("Not in the export", [x.id for x in filled.missing])
+    _name("In the export, but not in this assignment", [x.id for x in filled.unknown])
+    _name("Had another grade in the export", [f"{x.id} ({old})" for x, old in filled.replaced])
+    if held:
+        next_step("see what is pending", "grade", folder)
+    else:
+        next_step(f"import it in {filled.platform.title()}; for the class's statistics", "report", folder)
+
+
+def _name(what: str, students: Sequence[str]) -> None:
+    if students:
+        tell(f"{what} ({len(students)}): {', '.join(students)}")
