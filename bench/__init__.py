@@ -1,0 +1,1 @@
+"""The benchmark: `make bench`, or `make bench ONLY="sheets answers"`. Every run draws from fresh seeds."""
