@@ -4,5 +4,6 @@ from typing import TypeAlias
 
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.keys.sets import SetKey
 
-Key: TypeAlias = NumberKey | CountKey | ChoiceKey
+Key: TypeAlias = NumberKey | CountKey | ChoiceKey | SetKey
