@@ -11,6 +11,7 @@ from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.trail import Answered, Candidate, Trail
 from kiai_engine.keys import Key
+from kiai_engine.keys.open import OpenKey
 from kiai_engine.variant import Part, Variant
 
 
@@ -44,6 +45,8 @@ def _mark_all(answers: Sequence[str], trail: Trail, names: Names) -> list[Mark]:
 
 
 def _mark_part(part: Part, typed: str, trail: Trail, names: Names) -> Mark:
+    if isinstance(part.key, OpenKey):  # also when nothing is typed: the answer may be on paper
+        return Mark(typed, Verdict.OPEN, review="open-question")
     if not typed.strip():
         return Mark(typed, Verdict.BLANK)
     reading = read(typed, part.key, names)

@@ -22,6 +22,8 @@ class Verdict(StrEnum):
     COARSE = "coarse"
     PARTIAL = "partial"
     WRONG = "wrong"
+    OPEN = "open"
+    """Only a person can mark it."""
 
 
 RIGHT = frozenset({Verdict.CORRECT, Verdict.ROUNDED})
@@ -61,7 +63,7 @@ class Mark(Struct, frozen=True):
     note: Note | None = None
     slip: str | None = None
     review: str | None = None
-    """Why a person should look at it: unreadable, follow-through-refused or grader-failed."""
+    """Why a person should look at it: unreadable, follow-through-refused, open-question or grader-failed."""
 
     def credit(self, credits: Mapping[Verdict, Rational] = DEFAULT_CREDIT) -> Rational:
         """The fraction of the part's points that this earns."""

@@ -16,7 +16,9 @@ MAX_EXERCISES = 99
 _TOP = ("title", "language", "instructions", "final_only", "scale", "deadline", "late", "credit", "exercise")
 _ITEM = ("id", "points", "final_only", "options")
 _CREDITED: dict[str, Verdict] = {
-    verdict.replace("-", "_"): verdict for verdict in Verdict if verdict is not Verdict.UNREADABLE
+    verdict.replace("-", "_"): verdict
+    for verdict in Verdict
+    if verdict not in (Verdict.UNREADABLE, Verdict.OPEN)
 }
 
 

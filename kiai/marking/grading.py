@@ -30,7 +30,8 @@ def mark_all(store: Store, only: Iterable[str] | None = None) -> Grading:
     chooser, scorer = Chooser(spec.rules, corrections, releases), Scorer(spec, corrections)
     sheet = lru_cache(maxsize=32)(store.sheet)
     students = {student.key: student for student in roster}
-    own_sheets = {issued.student: issued.code for issued in store.issued()}
+    issued = store.issued()
+    own_sheets = {each.student: each.code for each in issued}
 
     review: list[ReviewItem] = []
     work: defaultdict[str, list[Attempt]] = defaultdict(list, {key: [] for key in students})
@@ -49,7 +50,8 @@ def mark_all(store: Store, only: Iterable[str] | None = None) -> Grading:
             result, doubts = scorer.score(counting, sheet(counting.sheet), days_late)
             review += doubts
         else:
-            code = own_sheets.get(who) or attempts[0].sheet or ""
+            # Exam versions are worth the same, so any one gives the maximum of a student who was absent.
+            code = own_sheets.get(who) or (attempts[0].sheet if attempts else None) or issued[0].code
             result = Result(who, students.get(who) or attempts[0].student, code, scorer.maximum(sheet(code)))
         results.append(result)
     return Grading(results, [item for item in review if item.id not in corrections.settled])

@@ -61,6 +61,7 @@ class Placer:
     ) -> None:
         self.roster, self.corrections = roster, corrections
         self.owners = {sheet.code: sheet.student for sheet in issued}
+        self.versions = {sheet.version: sheet.code for sheet in issued if sheet.version}
         self.students = {student.key: student for student in roster}
         # A class list may have no names, or spell them all another way. Then a name proves nothing.
         names = {x.origin.name for x in submissions if x.origin and x.origin.name}
@@ -76,6 +77,8 @@ class Placer:
             self._identify(attempt, self._sender(attempt, None))
             yield attempt.doubted(submission.refusal.reason, submission.refusal.message)
         for place, form in enumerate(submission.forms, 1):
+            if form.row is not None and not form.answers and not form.problems:
+                continue  # a table typed from the class list also has a row for who was absent
             yield self._placed(
                 Attempt(name if form.row is None else f"{name}.{place}", submission, form), form
             )
@@ -84,7 +87,7 @@ class Placer:
         if assigned := self.corrections.assigned.get(attempt.id):
             attempt.sheet, attempt.vouched = assigned.sheet, True
             return self._identify(attempt, self.students.get(assigned.student) or Student(assigned.student))
-        code = read_code(form.sheet or "")
+        code = self.versions.get((form.sheet or "").upper()) or read_code(form.sheet or "")
         attempt.sheet = code if code in self.owners else None
         if self.students:
             self._on_the_list(attempt, form)

@@ -140,6 +140,8 @@ class Scorer:
 
 def _explained(part: PartResult) -> str:
     mark = part.mark
+    if mark.verdict is Verdict.OPEN:
+        return f"{part.id} is an open question, and has no mark yet"
     answer = f"{part.id}: {mark.typed[:60]!r}"
     if mark.verdict is Verdict.UNREADABLE and mark.note:
         from kiai.texts.notes import unreadable_line

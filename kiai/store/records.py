@@ -14,11 +14,15 @@ from kiai_engine.exact import Rational
 class Issued(Struct, frozen=True):
     code: str
     owner: str
-    """The key of its student, or `#1`, `#2`, … for a sheet that anyone may use."""
+    """The key of its student, or for a sheet that anyone may use `#1`, `#2`, … or a version `#A`."""
 
     @property
     def student(self) -> str | None:
         return None if self.owner.startswith("#") else self.owner
+
+    @property
+    def version(self) -> str | None:
+        return self.owner[1:] if self.student is None and self.owner[1:].isalpha() else None
 
 
 class Submission(Struct, frozen=True, omit_defaults=True):

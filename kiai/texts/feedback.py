@@ -76,7 +76,9 @@ def _total(spec: Spec, result: Result, voice: Voice) -> Iterator[Block]:
 
 
 def _tone(marked: PartResult) -> Tone:
-    if not marked.max or (not marked.points and marked.mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE)):
+    if not marked.max or (
+        not marked.points and marked.mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE, Verdict.OPEN)
+    ):
         return "neutral"
     return "good" if marked.points >= marked.max else "partly" if marked.points else "bad"
 

@@ -77,19 +77,17 @@ def assign(store: Store, file: str, student: str, sheet: str | None) -> Assign:
         raise KiaiError(
             f"{attempt.id} holds no answers that can be read; type them into a form, and grade that"
         )
-    if len(store.roster()):
-        own = find_sheet(store, person.id)
-        if sheet is None and attempt.sheet not in (None, own):
-            raise KiaiError(
-                f"{attempt.id} has the code {attempt.sheet}, and the sheet of {person.id} is {own}; "
-                "say with --sheet which one it is to be marked against"
-            )
-        return Assign(attempt.id, person.key, find_sheet(store, sheet) if sheet else own)
-    issued = store.issued()
-    code = find_sheet(store, sheet) if sheet else attempt.sheet or (None if issued[1:] else issued[0].code)
+    issued, listed = store.issued(), len(store.roster()) > 0
+    own = next((x.code for x in issued if x.student == person.key), None if issued[1:] else issued[0].code)
+    if sheet is None and own and attempt.sheet not in (None, own):
+        raise KiaiError(
+            f"{attempt.id} has the code {attempt.sheet}, and the sheet of {person.id} is {own}; "
+            "say with --sheet which one it is to be marked against"
+        )
+    code = find_sheet(store, sheet) if sheet else own or attempt.sheet
     if code is None:
         raise KiaiError(f"{attempt.id} has no usable sheet code; add --sheet CODE")
-    return Assign(attempt.id, person.id, code)
+    return Assign(attempt.id, person.key if listed else person.id, code)
 
 
 def use(store: Store, file: str) -> Use:

@@ -13,10 +13,10 @@ from kiai_engine.errors import KiaiError
 
 
 def find_sheet(store: Store, text: str) -> str:
-    """By its code, or by the student whose own it is."""
+    """By its code or version, or by the student whose own it is."""
     code, student = read_code(text), store.roster().find(text)
     for issued in store.issued():
-        if issued.code == code or (student and issued.owner == student.key):
+        if issued.code == code or issued.version == text.upper() or (student and issued.owner == student.key):
             return issued.code
     raise KiaiError(f"{store.folder} has no sheet with the code {text!r}, nor a student with that id")
 
