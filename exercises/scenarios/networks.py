@@ -28,7 +28,7 @@ class NetworkScenario:
     """The arrows, as (parent, child), along which a true parent makes the child less likely."""
 
 
-def _scenario(id: str, story: str, verhaal: str, **nodes: tuple[str, str, str]) -> NetworkScenario:
+def network_scenario(id: str, story: str, verhaal: str, **nodes: tuple[str, str, str]) -> NetworkScenario:
     """Each node is (English, Dutch, parents). A parent in lower case makes the node less likely."""
     return NetworkScenario(
         id,
@@ -46,7 +46,7 @@ def _scenario(id: str, story: str, verhaal: str, **nodes: tuple[str, str, str]) 
 
 
 SCENARIOS = (
-    _scenario(
+    network_scenario(
         "traffic",
         "Rain can cause dense traffic in town, and so can a concert in the stadium. In dense traffic the "
         "bus is more often late, and so is Anna, who comes by car.",
@@ -58,7 +58,7 @@ SCENARIOS = (
         B=("Bus late", "Bus te laat", "D"),
         A=("Anna late", "Anna te laat", "D"),
     ),
-    _scenario(
+    network_scenario(
         "server",
         "On some days the faculty's server installs an update, and on some days it makes a backup. Either "
         "can make the server slow. When it is slow, the helpdesk is more likely to be called.",
@@ -70,7 +70,7 @@ SCENARIOS = (
         S=("Server slow", "Server traag", "UB"),
         H=("Helpdesk called", "Helpdesk gebeld", "S"),
     ),
-    _scenario(
+    network_scenario(
         "quiz",
         "After a late espresso, Noor more often sleeps badly. A bad night harms her concentration, and so "
         "does music next door. If she can concentrate, she is more likely to pass the weekly online quiz.",
@@ -83,7 +83,7 @@ SCENARIOS = (
         C=("Concentration", "Concentratie", "sm"),
         Q=("Quiz passed", "Quiz gehaald", "C"),
     ),
-    _scenario(
+    network_scenario(
         "ferry",
         "Sem takes the boat from the island and then the train. Strong wind can raise high waves, and high "
         "waves can delay the boat. If the boat is delayed, Sem is more likely to miss the train.",
@@ -94,7 +94,7 @@ SCENARIOS = (
         B=("Boat delayed", "Boot vertraagd", "H"),
         M=("Misses train", "Mist trein", "B"),
     ),
-    _scenario(
+    network_scenario(
         "hay-fever",
         "Grass pollen in the air can bring on Daan's hay fever. Hay fever can make him sniffle and can give "
         "him red eyes. His eyes also turn red more easily on days when he wears contact lenses.",
@@ -106,7 +106,7 @@ SCENARIOS = (
         S=("Sniffling", "Snotteren", "H"),
         R=("Red eyes", "Rode ogen", "HC"),
     ),
-    _scenario(
+    network_scenario(
         "spam",
         "Spam contains the word ‘free’ more often than other mail does, and more often has a hyperlink. A "
         "filter looks only at these two features. Each makes it more likely to put a message in quarantine.",
@@ -117,7 +117,7 @@ SCENARIOS = (
         H=("Hyperlink", "Hyperlink", "S"),
         Q=("Quarantine", "Quarantaine", "WH"),
     ),
-    _scenario(
+    network_scenario(
         "deadline",
         "A deadline can give Yara stress, and can make her work into the night. Both stress and night work "
         "can give her a headache. With a headache she is more likely to take an aspirin.",
@@ -129,7 +129,7 @@ SCENARIOS = (
         H=("Headache", "Hoofdpijn", "SN"),
         A=("Aspirin", "Aspirine", "H"),
     ),
-    _scenario(
+    network_scenario(
         "houseplant",
         "Dry soil can give a houseplant hanging leaves, and also brown spots. Spider mites can cause brown "
         "spots too, and they often leave fine webs on the plant.",
@@ -141,7 +141,7 @@ SCENARIOS = (
         B=("Brown spots", "Bruine vlekken", "DS"),
         W=("Webs", "Webjes", "S"),
     ),
-    _scenario(
+    network_scenario(
         "robot",
         "An old warehouse robot sometimes has a low battery, and sometimes a wheel that slips. Each of these "
         "faults can keep its speed low. Each can also set off its alarm.",
@@ -152,7 +152,7 @@ SCENARIOS = (
         S=("Speed low", "Snelheid laag", "BW"),
         A=("Alarm", "Alarm", "BW"),
     ),
-    _scenario(
+    network_scenario(
         "football",
         "A football club is less likely to win when its striker is absent, and also when its keeper is. A "
         "win makes an article in the local paper more likely. The club's bar is more often full after a "
@@ -167,7 +167,7 @@ SCENARIOS = (
         A=("Article", "Artikel", "W"),
         B=("Bar full", "Bar vol", "WD"),
     ),
-    _scenario(
+    network_scenario(
         "webshop",
         "When a webshop sends out its newsletter, its website is more often busy. A busy website can make "
         "the server slow, and can lead to good sales. After good sales the shop more often needs an extra "
@@ -181,7 +181,7 @@ SCENARIOS = (
         G=("Good sales", "Goede omzet", "W"),
         E=("Extra van", "Extra busje", "G"),
     ),
-    _scenario(
+    network_scenario(
         "supermarket",
         "Some of the customers of a supermarket are students. Students buy noodles more often than other "
         "customers do, and beer as well. They buy wine less often.",
@@ -192,7 +192,7 @@ SCENARIOS = (
         B=("Beer", "Bier", "S"),
         W=("Wine", "Wijn", "s"),
     ),
-    _scenario(
+    network_scenario(
         "application",
         "A diploma helps an applicant to pass a company's assessment, and so does experience. Passing "
         "makes a contract more likely. Experience also counts directly when the company decides on a "
@@ -251,7 +251,7 @@ def _lecture(scenario: NetworkScenario, **chances: str) -> tuple[NetworkScenario
 
 
 BURGLARY = _lecture(
-    _scenario(
+    network_scenario(
         "burglary",
         "A burglary can set off the alarm of a house, and so can an earthquake. The alarm can prompt each of "
         "the neighbours, John and Mary, to call.",
@@ -271,7 +271,7 @@ BURGLARY = _lecture(
 )
 
 SPRINKLER = _lecture(
-    _scenario(
+    network_scenario(
         "sprinkler",
         "On a cloudy day rain is more likely, and the sprinkler is less often turned on. Both the sprinkler "
         "and rain can make the grass wet.",
