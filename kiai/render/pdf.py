@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from tempfile import TemporaryDirectory
+from threading import Lock
 
 import typst
 
@@ -22,11 +23,17 @@ USUAL = (
 ) + re.escape("".join(SYMBOLS.values()))
 
 _UNUSUAL = re.compile(f"[^{USUAL}]")
+_ONE_AT_A_TIME = Lock()  # a compiler refuses a second thread
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
 
 
 def write(document: Document) -> bytes:
     body = source(document)
+    with _ONE_AT_A_TIME:
+        return _compiled(body)
+
+
+def _compiled(body: str) -> bytes:
     unusual = dict.fromkeys(_UNUSUAL.findall(body))
     foreign = [character for character in unusual if not _has_glyph(character, system_fonts=False)]
     if missing := [character for character in foreign if not _has_glyph(character, system_fonts=True)]:

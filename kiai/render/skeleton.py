@@ -12,7 +12,6 @@ CACHE_SIZE = 4096
 
 # Digits whose value or count decides the structure stay in: `x_2`, `\frac12`, `&#35;`, and `1.` in a list.
 _NUMBER = re.compile(r"([0-9](?<![\w^#.].)(?:[0-9]{0,3}\.[0-9]{1,6}|[0-9]{0,3}(?![.)](?:\s|$)))(?![0-9]))")
-_TAKES_ONE_DIGIT = re.compile(r"(?:[_^}]|\\(?:[dt]?frac|binom|sqrt|math[a-z]+|hat|bar|vec|tilde))\s*$")
 _STAND_IN = re.compile(r"98([0-9]{3})")
 _MOST_NUMBERS = 1000
 
@@ -37,8 +36,6 @@ def _template(write: Write, skeleton: tuple[str, ...]) -> str | None:
     """The output with a `{0}` for each number; None unless each one is sure to land in its own place."""
     *before, last = skeleton
     if len(before) > _MOST_NUMBERS or any(map(_STAND_IN.search, skeleton)):
-        return None
-    if any(map(_TAKES_ONE_DIGIT.search, before)):
         return None
     try:
         output = write("".join(f"{piece}98{index:03}" for index, piece in enumerate(before)) + last)

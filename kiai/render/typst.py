@@ -4,9 +4,9 @@ Text only ever stands in string literals, so none of it is read as markup.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import zip_longest
 from typing import assert_never
 
 from kiai.render import markup, page, tables
@@ -33,6 +33,7 @@ from kiai.render.page import EM, INDENT
 from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
 
 _BETWEEN_BLOCKS = "\x1e"
+_INTRODUCTION = 600
 _JOINER = "\u2060"
 _TALL = re.compile(r"frac\(|binom\(|limits\(|linebreak\(")
 _MARKS = {
@@ -51,21 +52,16 @@ def source(document: Document) -> str:
     return f"#sheet({quoted(_BETWEEN_BLOCKS.join(blocks))})"
 
 
-def _each(blocks: Sequence[Block | Piece], room: float) -> list[str]:
+def _each(blocks: Sequence[Block | Piece], room: float) -> Iterator[str]:
     """A short paragraph stays with the table, figure or equation that it introduces."""
-    written = [_block(block, room) for block in blocks]
-    for index, (block, after) in enumerate(pairwise(blocks)):
-        if (
-            isinstance(block, str)
-            and isinstance(after, Table | Figure | Beside | Equation)
-            and len(block) < 600
-        ):
-            written[index] = f"introduction({written[index]})"
-    return written
+    for block, after in zip_longest(blocks, blocks[1:]):
+        leads = isinstance(after, Table | Figure | Beside | Equation)
+        short = isinstance(block, str) and len(block) < _INTRODUCTION
+        yield f"introduction({_block(block, room)})" if leads and short else _block(block, room)
 
 
 def _blocks(blocks: Sequence[Block | Piece], room: float) -> str:
-    return f"{{{';'.join(_each(blocks, room))}}}"
+    return f"{{{';'.join([_block(block, room) for block in blocks])}}}"
 
 
 def _block(block: Block | Piece, room: float) -> str:

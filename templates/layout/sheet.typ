@@ -42,7 +42,8 @@
   if short { place(right, dy: -7.4pt, answer-box(96pt, 22pt)) }
 }
 #let prompt(indent, reserved, label, asked, aside, short) = block(
-  width: 100%, breakable: false, inset: (y: if short { 7.4pt } else { 0pt }), below: 9pt,
+  width: 100%, breakable: false, inset: (y: if short { 7.4pt } else { 0pt }),
+  above: if short { 8pt } else { 14pt }, below: 8pt,
   {
     place(text(weight: 700, fill: inks.accent, label))
     margin-note(aside, short)
@@ -50,12 +51,11 @@
   },
 )
 #let question(indent, reserved, label, asked, aside, answer, long, rest) = {
-  let short = answer == "short"
+  let head = prompt(indent, reserved, label, asked, aside, answer == "short")
   let rest = { rest; if answer == "wide" { answer-box(100%, 44pt) } }
-  block(breakable: long, width: 100%, above: if short { 7pt } else { 14pt }, below: 10pt, {
-    prompt(indent, reserved, label, asked, aside, short)
-    if rest != none { pad(left: indent, rest) }
-  })
+  if rest == none { head } else {
+    block(breakable: long, width: 100%, above: 14pt, below: 10pt, { head; pad(left: indent, rest) })
+  }
 }
 
 #let callout(tone, sign, title, aside, long, body) = block(

@@ -20,7 +20,7 @@ _TOKEN = re.compile(rf"{WORD}|\\[a-zA-Z]+|\\.?|[^ -~]|[%#&$\"`]", re.DOTALL)
 _UNESCAPE = re.compile(f"{_ESCAPE}|~")
 _WORD_NUMBER = re.compile(r"(<mtext>(?:<[bi]>)?)([0-9]+)(?=<)")
 _STYLE = re.compile(r' style="[^"]*"')
-_BOLD_NUMBER = re.compile("<mi>([𝟎-𝟗.]*[𝟎-𝟗])</mi>")
+_BOLD_NUMBER = re.compile("(<mrow><mspace/>)?<mi>([𝟎-𝟗.]*[𝟎-𝟗])</mi>(?(1)</mrow>)")
 _CONVERTER = LatexToMathML(fancy_error=False, macros={"ldots": "…", "dots": "…", "varnothing": r"\emptyset"})
 
 
@@ -76,4 +76,4 @@ def mathml(source: str, display: bool = False) -> str:
 
 def _bold_number(match: re.Match[str]) -> str:
     """In ordinary digits, which can be searched for, copied and read aloud."""
-    return f'<mn mathvariant="bold">{unicodedata.normalize("NFKC", match[1])}</mn>'
+    return f'<mn mathvariant="bold">{unicodedata.normalize("NFKC", match[2])}</mn>'

@@ -17,6 +17,7 @@ from kiai.render.formula.tree import (
     Script,
     Space,
     parse,
+    role_of,
 )
 from kiai.render.skeleton import CACHE_SIZE
 from kiai_engine.errors import ExerciseError
@@ -68,7 +69,11 @@ def _item(item: Item) -> float:
             return max(_row(top), _row(bottom)) + 1.6
         case Script(base, below, above, stacked):
             scripts = _SCRIPT * max(_row(below), _row(above))
-            return max(_row(base), scripts) if stacked else _row(base) + scripts
+            return (
+                max(_row(base), scripts + 0.8 * (role_of(item) == "relation"))
+                if stacked
+                else _row(base) + scripts
+            )
         case Root(body):
             return _row(body) + 1.1
         case Accent(body):
