@@ -44,7 +44,7 @@ class BandsOfAllRoutes(Bands):
         """A band per route that is defined. From right inputs they overlap; from wrong ones they need not."""
         written = self.changes.get(step, self.steps[step].expr)
         others = () if step in self.changes else self.steps[step].also
-        bands = [self.of(written)]
+        bands = [super().afresh(step)]
         for route in (*regroupings(written), *others):
             try:
                 bands.append(self.of(route))
@@ -54,6 +54,8 @@ class BandsOfAllRoutes(Bands):
 
     def afresh(self, step: int) -> Band:
         first, *others = self.routes(step)
+        if not others:
+            return first
         lows, highs = zip(first, *(band for band in others if meet(band, first)), strict=True)
         return min(lows), max(highs)
 
@@ -106,4 +108,4 @@ def _arithmetic(precision: Precision) -> Arithmetic[Band]:
         "ln": at_corners("ln"),
         "log10": at_corners("log10"),
     }
-    return Arithmetic(lambda value: (down(value), up(value)), operators)
+    return Arithmetic(lru_cache(maxsize=1 << 12)(lambda value: (down(value), up(value))), operators, memo={})

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from kiai_engine import exact
 from kiai_engine.exact import ONE, ZERO, Rational
-from kiai_engine.expressions import Const, Expr, Operator, Ref
+from kiai_engine.expressions import Const, Expr, Op, Operator, Ref
 
 T = TypeVar("T")
 
@@ -19,6 +19,7 @@ NOT_NEGATIVE: Bounds = (ZERO, None)
 PROBABILITY: Bounds = (ZERO, ONE)
 
 _MOST_BITS = 1 << 16
+_MEMO_SIZE = 1 << 11
 
 
 class Step(Struct, frozen=True, array_like=True):
@@ -49,6 +50,8 @@ class Arithmetic(NamedTuple, Generic[T]):
 
     number: Callable[[Rational], T]
     operators: Mapping[Operator, Callable[..., T]]
+    memo: dict[Expr, T] | None = None
+    """Results of steps that use no others. The same entropy recurs in many variants and slips."""
 
 
 class Evaluation(Generic[T]):
@@ -64,7 +67,7 @@ class Evaluation(Generic[T]):
         self.steps = steps
         self.known = dict(known or {})
         self.changes = changes or {}
-        self._number, self._operators = arithmetic
+        self._number, self._operators, self._memo = arithmetic
 
     def __getitem__(self, step: int) -> T:
         if step not in self.known:
@@ -73,14 +76,22 @@ class Evaluation(Generic[T]):
 
     def afresh(self, step: int) -> T:
         """The step's own calculation, whether or not its result is known."""
-        return self.of(self.changes.get(step, self.steps[step].expr))
+        written, memo = self.steps[step], self._memo
+        expr = self.changes.get(step, written.expr)
+        if memo is None or written.uses:
+            return self.of(expr)
+        if (result := memo.get(expr)) is None:
+            if len(memo) > _MEMO_SIZE:
+                memo.clear()
+            result = memo[expr] = self.of(expr)
+        return result
 
     def of(self, expr: Expr) -> T:
-        if type(expr) is Const:
-            return self._number(expr.value)
-        if type(expr) is Ref:
-            return self[expr.step]
-        return self._operators[expr.operator](*map(self.of, expr.operands))  # type: ignore[union-attr]
+        if type(expr) is Op:
+            number, of = self._number, self.of
+            operands = [number(x.value) if type(x) is Const else of(x) for x in expr.operands]
+            return self._operators[expr.operator](*operands)
+        return self[expr.step] if isinstance(expr, Ref) else self._number(expr.value)  # type: ignore[union-attr]
 
 
 def upstream(steps: Sequence[Step], step: int, stop: Container[int] = ()) -> set[int]:
@@ -123,4 +134,5 @@ EXACT: Arithmetic[Rational] = Arithmetic(
         "max": max,
         "min": min,
     },
+    memo={},
 )

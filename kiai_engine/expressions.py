@@ -1,6 +1,7 @@
 """Arithmetic as data, kept as it was written. Value, band and LaTeX are three walks over this one tree."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NoReturn, TypeAlias
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from kiai_engine.exact import Exact, Rational, rational
 Operator: TypeAlias = Literal["+", "-", "*", "/", "^", "neg", "log2", "ln", "log10", "max", "min"]
 
 
-class _Node(Struct, frozen=True, array_like=True):
+class _Node(Struct, frozen=True, array_like=True, gc=False):
     def __add__(self, other: "Operand") -> "Op":
         return _chain("+", self, other)
 
@@ -62,7 +63,7 @@ class Ref(_Node, frozen=True, tag="r"):
     step: int
 
 
-class Op(_Node, frozen=True, tag="o"):
+class Op(_Node, frozen=True, tag="o", cache_hash=True):
     operator: Operator
     operands: "tuple[Expr, ...]"
 
@@ -124,6 +125,12 @@ def ratio(numerator: Operand, denominator: Operand) -> Op:
 
 def log2(operand: Operand) -> Op:
     return op("log2", operand)
+
+
+@lru_cache(maxsize=1 << 12)
+def steps_in(expr: Expr) -> frozenset[int]:
+    """The earlier steps that it refers to."""
+    return frozenset(leaf.step for leaf in leaves(expr) if type(leaf) is Ref)
 
 
 def leaves(expr: Expr) -> list[Const | Ref]:

@@ -1,6 +1,7 @@
 """All rounding: the grids that students round to, and printing a rational as a decimal."""
 
-from functools import cache
+from functools import cache, lru_cache
+from math import ceil, floor
 
 from kiai_engine.exact import HALF, Rational
 
@@ -10,7 +11,7 @@ class Precision:
 
     def __init__(self, decimals: int, figures: int) -> None:
         self.decimals, self.figures = decimals, figures
-        self._scale: int = 10**decimals
+        self._scale = unit(-decimals)
         self._small = unit(decimals - figures + 1)
 
     def places(self, value: Rational) -> int:
@@ -22,15 +23,12 @@ class Precision:
 
     def down(self, value: Rational) -> Rational:
         """The nearest point of the grid that is not above the value."""
-        scale = self._scale
-        if not scale % value.denominator:
-            return value
-        if abs(value) < self._small:
-            scale = 10 ** self.places(value)
-        return Rational(value * scale // 1, scale)
+        scale = self._scale if abs(value) >= self._small else unit(-self.places(value))
+        return floor(value * scale) / scale
 
     def up(self, value: Rational) -> Rational:
-        return -self.down(-value) if self._scale % value.denominator else value
+        scale = self._scale if abs(value) >= self._small else unit(-self.places(value))
+        return ceil(value * scale) / scale
 
     def nearest(self, value: Rational) -> Rational:
         return rounded(value, self.places(value))
@@ -53,13 +51,21 @@ LOOSE = Precision(decimals=3, figures=2)
 
 def rounded(value: Rational, places: int) -> Rational:
     """Rounded as by hand: a half goes away from zero."""
-    size = int(abs(value) / unit(places) + HALF) * unit(places)
+    return _units(value, places) * unit(places)
+
+
+def _units(value: Rational, places: int) -> int:
+    size = floor(abs(value) * unit(-places) + HALF)
     return -size if value < 0 else size
 
 
 def decimals(value: Rational) -> int | None:
     """How many decimals write the value exactly, or None if they never end."""
-    denominator = value.denominator
+    return _decimals(value.denominator)
+
+
+@lru_cache(maxsize=1 << 10)
+def _decimals(denominator: int) -> int | None:
     if 10 ** denominator.bit_length() % denominator:
         return None
     return next(places for places in range(denominator.bit_length() + 1) if 10**places % denominator == 0)
@@ -67,12 +73,13 @@ def decimals(value: Rational) -> int | None:
 
 def fixed(value: Rational, places: int) -> str:
     """The value rounded to exactly so many decimals."""
-    units = int(rounded(value, places) / unit(places))
+    units = _units(value, places)
     digits = str(abs(units)).zfill(places + 1)
     sign = "-" if units < 0 else ""
     return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
 
 
+@lru_cache(maxsize=1 << 12)
 def decimal(value: Rational) -> str:
     """The value without loss: as a decimal if that ends, and otherwise as a fraction."""
     places = decimals(value)

@@ -1,8 +1,11 @@
 """The other ways in which anyone might work out the same line: in another order, or with brackets opened."""
 
+from functools import lru_cache
+
 from kiai_engine.expressions import Expr, Op, product
 
 
+@lru_cache(maxsize=1 << 10)
 def regroupings(expr: Expr) -> list[Expr]:
     """Expressions of equal value that round at other places."""
     if not _can_regroup(expr):

@@ -1,13 +1,14 @@
 """The lines of a worked solution: the rule, the numbers put in, and the result."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kiai_engine import latex
 from kiai_engine.bits import Bits
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation, Step
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Op, Ref, leaves
+from kiai_engine.expressions import Const, Expr, Op, Ref, steps_in
 from kiai_engine.printing import written
 from kiai_engine.rounding import TIGHT, decimal, decimals, fixed, rounded, unit
 
@@ -38,14 +39,15 @@ class Solution:
             off = self._lines_that_are_off()
             if not off:
                 break
-            for index in {leaf.step for x in off for leaf in leaves(steps[x].expr) if type(leaf) is Ref}:
+            for index in set().union(*(steps_in(steps[x].expr) for x in off)):
                 self.places[index] += not self._is_exact(index)
 
     def working(self, index: int, rule: str | None = None, bold: bool = False) -> Working:
         step = self.steps[index]
-        result, numbers = self._text(index), written(step.expr, self._number)
-        rule = written(step.expr, self._label) if rule is None else rule
-        exact_inputs = all(self._is_exact(x.step) for x in leaves(step.expr) if type(x) is Ref)
+        result = self._text(index)
+        numbers, labels = self._sides(step.expr) if steps_in(step.expr) else _sides_without_steps(step.expr)
+        rule = labels if rule is None else rule
+        exact_inputs = all(map(self._is_exact, steps_in(step.expr)))
         return Working(
             step.label,
             f"= {rule}" if rule and rule not in (numbers, step.label) else "",
@@ -64,6 +66,9 @@ class Solution:
         if isinstance(value, Bits):
             return value.latex() if len(value.terms) <= _SHORT_TERMS else None
         return latex.fraction(value) if value.denominator <= _SHORT_DENOMINATOR else None
+
+    def _sides(self, expr: Expr) -> tuple[str, str]:
+        return written(expr, self._number), written(expr, self._label)
 
     def _printed(self, index: int) -> Rational:
         return rounded(self.values[index], self.places[index])
@@ -91,6 +96,11 @@ class Solution:
 
     def _number(self, leaf: Const | Ref) -> str:
         return self._text(leaf.step) if isinstance(leaf, Ref) else latex.number(leaf.value)
+
+
+@lru_cache(maxsize=1 << 10)
+def _sides_without_steps(expr: Expr) -> tuple[str, str]:
+    return Solution((), Evaluation((), EXACT))._sides(expr)
 
 
 def _places(value: Rational) -> int:

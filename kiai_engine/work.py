@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 from kiai_engine.derivation import ANY, EXACT, NOT_NEGATIVE, Bounds, Evaluation, Slip, Step
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import ONE, Exact, Rational, rational
-from kiai_engine.expressions import Const, Expr, Op, Operand, Ref, expression, leaves
+from kiai_engine.expressions import Const, Expr, Op, Operand, Ref, expression, steps_in
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey
@@ -168,7 +168,7 @@ class Work:
         within: Bounds = ANY,
         wrong: Iterable[Expr] = (),
     ) -> Ref:
-        uses = {leaf.step for route in (expr, *also, *wrong) for leaf in leaves(route) if type(leaf) is Ref}
+        uses = steps_in(expr).union(*map(steps_in, (*also, *wrong)))
         self.steps.append(Step(label, expr, tuple(sorted(uses)), also, within))
         return Ref(len(self.steps) - 1)
 

@@ -12,18 +12,12 @@ from kiai_engine.exact import Rational
 T = TypeVar("T")
 
 
-def _as_text(value: object) -> str:
-    if not isinstance(value, Rational | str):
-        raise NotImplementedError(f"cannot store a {type(value).__name__}")
-    return str(value)
-
-
 @lru_cache(maxsize=1 << 14)
 def _from_text(_: type, text: str) -> Rational:
     return Rational(text)
 
 
-_ENCODER = msgspec.json.Encoder(enc_hook=_as_text)
+_ENCODER = msgspec.json.Encoder(enc_hook=str)
 
 
 _decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(
@@ -37,7 +31,7 @@ def encode(record: object) -> bytes:
 
 
 def pack(record: object) -> bytes:
-    return zlib.compress(encode(record), 3)
+    return zlib.compress(encode(record), 1)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:

@@ -11,12 +11,15 @@ from kiai_engine.errors import ExerciseError
 
 _START = re.compile(r"^@([a-z][\w -]*?) *$", re.MULTILINE)
 
+_JINJA = re.compile("<[<%#]")
+
 
 class Section(NamedTuple):
     source: str
     path: Path
     line: int
     """The line of its `@name`."""
+    is_static: bool
 
 
 @cache
@@ -40,6 +43,9 @@ def read(paths: Iterable[Path]) -> dict[str, Section]:
             if name in sections:
                 first = sections[name]
                 raise ExerciseError(f"{path}:{line}: @{name} is also at {first.path}:{first.line}")
-            sections[name] = Section(source[1:].rstrip(), path, line)
+            is_static = not _JINJA.search(source)
+            sections[name] = Section(
+                source.strip() if is_static else source[1:].rstrip(), path, line, is_static
+            )
             line += source.count("\n")
     return sections

@@ -63,6 +63,8 @@ class Voice:
 
     def passage(self, section: str, /, **facts: Any) -> Passage:
         """A section as blocks."""
+        if (found := self.sections.get(section)) and found.is_static:
+            return (found.source,) if found.source else ()
         blocks: list[Block] = []
         pieces = self._fill(section, facts | {"_show": self._markdown, "_blocks": blocks}).split(_BLOCK)
         mixed = [block for pair in zip(pieces, [*blocks, ""], strict=True) for block in pair]
@@ -88,7 +90,7 @@ class Voice:
         section = self.sections.get(name)
         if section is None:
             raise ExerciseError(f"the {self.language} templates have no section @{name}")
-        if "<<" not in section.source and "<%" not in section.source and "<#" not in section.source:
+        if section.is_static:
             return section.source
         try:
             template = _compiled(section.source)

@@ -1,10 +1,13 @@
 """Probabilities as the lecture writes them, and table entries as the givens of a derivation."""
 
+from functools import lru_cache
+
 from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
 from kiai_engine.expressions import Const
 from kiai_engine.latex import Tex, word
 
 
+@lru_cache(maxsize=1 << 10)
 def literal(name: str, state: str) -> Tex:
     """b and ¬b for the values of a one-letter B, and otherwise `Name = state`."""
     if len(name) == 1 and name.isascii() and name.isupper() and state in (TRUE, FALSE):
@@ -13,7 +16,7 @@ def literal(name: str, state: str) -> Tex:
 
 
 def literals(event: Event) -> Tex:
-    return Tex(", ".join(literal(name, state) for name, state in event.items()))
+    return Tex(", ".join(map(literal, event, event.values())))
 
 
 def chance_label(event: Event, given: Event | None = None) -> Tex:
