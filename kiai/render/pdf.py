@@ -23,6 +23,10 @@ USUAL = (
 ) + re.escape("".join(SYMBOLS.values()))
 
 _UNUSUAL = re.compile(f"[^{USUAL}]")
+# The math font has Devanagari letters as symbols, and would print them without joining them.
+_DEVANAGARI = re.compile("[\u0900-\u097f]")
+_DEVANAGARI_FONT = re.compile(".*Devanagari.*|Nirmala UI|Mangal")
+_DEVANAGARI_RULE = '#show regex("[\u0900-\u097f]+"): set text(font: %s)\n'
 _ONE_AT_A_TIME = Lock()  # a compiler refuses a second thread
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
 
@@ -42,7 +46,10 @@ def _compiled(body: str) -> bytes:
             f"no font on this computer can print {named(missing)} in a PDF; install {fonts}"
             " (free, at https://fonts.google.com/noto), or use the HTML format"
         )
-    written = _compiler(bool(foreign)).compile((_layout() + body).encode(), format="pdf", pdf_tags=False)
+    rule = _DEVANAGARI_RULE % quoted(_devanagari_font()) if any(map(_DEVANAGARI.match, foreign)) else ""
+    written = _compiler(bool(foreign)).compile(
+        (_layout() + rule + body).encode(), format="pdf", pdf_tags=False
+    )
     assert isinstance(written, bytes)
     return written
 
@@ -53,15 +60,26 @@ def _layout() -> str:
 
 
 @cache
-def _compiler(system_fonts: bool) -> "typst.Compiler":
+def _fonts(system_fonts: bool) -> "typst.Fonts":
     """Looking through the system's fonts is slow, so it waits until a document needs one."""
+    return typst.Fonts(include_system_fonts=system_fonts)
+
+
+@cache
+def _compiler(system_fonts: bool) -> "typst.Compiler":
     with TemporaryDirectory() as empty:  # so that a document can read no file
-        return typst.Compiler(root=empty, font_paths=typst.Fonts(include_system_fonts=system_fonts))
+        return typst.Compiler(root=empty, font_paths=_fonts(system_fonts))
+
+
+def _devanagari_font() -> str:
+    return min(filter(_DEVANAGARI_FONT.fullmatch, _fonts(True).families()), default="")
 
 
 @lru_cache(CACHE_SIZE)
 def _has_glyph(character: str, system_fonts: bool) -> bool:
     """Typst prints a box for a missing glyph without a word, except in PDF/A, which forbids that."""
+    if _DEVANAGARI.match(character):
+        return system_fonts and bool(_devanagari_font())
     probe = f"#{quoted(character)}".encode()
     try:
         _compiler(system_fonts).compile(probe, format="pdf", pdf_standards="a-2b", timestamp=0)

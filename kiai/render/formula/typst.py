@@ -54,7 +54,7 @@ def _run(function: str, items: Iterable[Item], display: bool, end: str = "") -> 
 def _off_the_line(item: Item, display: bool) -> str:
     match item:
         case Atom(_, role, style) if style != "tall" and role != "large":
-            return "#" + _atom(item)
+            return f"#box({_atom(item)})" if _may_run_leftward(item) else f"#{_atom(item)}"
         case Script(base, below, (), False) if all(map(_is_flat, base + below)):
             return _run("flat", base, display, end=_HAIR) + _run("lowered", below, display)
     return f"#tall($display({_item(item)})$)" if display else f"${_item(item)}$"
@@ -72,14 +72,16 @@ def _row(row: Row) -> str:
 
 def _is_flat(item: Item) -> bool:
     match item:
-        case Atom(text, role, style):
-            # A word in another script would turn the numbers beside it around.
-            return (
-                style == "plain" and role != "large" and (role != "word" or max(text, default="") < "\u0590")
-            )
+        case Atom(_, role, style):
+            return style == "plain" and role != "large" and not _may_run_leftward(item)
         case Script(base, (), (Atom("′" | "″" | "‴"),)):
             return all(map(_is_flat, base))
     return isinstance(item, Space)
+
+
+def _may_run_leftward(atom: Atom) -> bool:
+    """Such a word would turn the numbers beside it around, unless it stands in a box of its own."""
+    return atom.role == "word" and max(atom.text, default="") >= "\u0590"
 
 
 def _flat(item: Item) -> str:

@@ -90,6 +90,7 @@ def system_fonts(monkeypatch):
     """A computer with no fonts of its own. Lists whether each compiler was to look for them."""
     asked, compiler = [], pdf._compiler
     monkeypatch.setattr(pdf, "_compiler", lambda system_fonts: asked.append(system_fonts) or compiler(False))
+    monkeypatch.setattr(pdf, "_devanagari_font", lambda: asked.append(True))
     pdf._has_glyph.cache_clear()
     yield asked
     pdf._has_glyph.cache_clear()
@@ -100,7 +101,10 @@ def test_greek_cyrillic_and_vietnamese_need_no_system_font(system_fonts):
     assert not any(system_fonts)
 
 
-@pytest.mark.parametrize(("name", "font"), [("王芳", "Noto Sans CJK"), ("สมชาย", "Noto Sans Thai")])
+@pytest.mark.parametrize(
+    ("name", "font"),
+    [("王芳", "Noto Sans CJK"), ("สมชาย", "Noto Sans Thai"), ("नमन", "Noto Sans Devanagari")],
+)
 def test_a_missing_font_is_named(system_fonts, name, font):
     with pytest.raises(MissingFont, match=rf"{name[0]} \(U\+{ord(name[0]):04X}\).*install {font}"):
         render(Document("en", "T", (f"You typed {name}",)), "pdf")
