@@ -30,6 +30,10 @@ class Outcome(StrEnum):
     FALSE_POSITIVE = "false-positive"
     FALSE_NEGATIVE = "false-negative"
 
+    @property
+    def words(self) -> str:
+        return self.replace("-", " ")
+
 
 class Change(StrEnum):
     """How the examples that a new hypothesis covers compare with those of the old one."""
@@ -56,6 +60,14 @@ def change(old: Formula, new: Formula, domains: Domains) -> Change:
     if implies(new, old, domains):
         return Change.EQUIVALENT if implies(old, new, domains) else Change.SPECIALISATION
     return Change.GENERALISATION if implies(old, new, domains) else Change.INCOMPARABLE
+
+
+def needed_change(hypothesis: Formula, table: Table) -> Change:
+    """What the rows call for. With false positives and false negatives, no change in one direction helps."""
+    missed = {table.is_positive(table.rows[index]) for index in misclassified(hypothesis, table)}
+    if len(missed) == 1:
+        return Change.GENERALISATION if True in missed else Change.SPECIALISATION
+    return Change.INCOMPARABLE if missed else Change.EQUIVALENT
 
 
 def is_consistent_specialisation(old: Formula, new: Formula, table: Table) -> bool:

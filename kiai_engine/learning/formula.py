@@ -17,6 +17,8 @@ from kiai_engine.learning.tree import Tree, leaves
 MAX_EXAMPLES = 1 << 20
 """The combinations of values that a comparison or a truth table may go through."""
 
+BOOLEAN = ("T", "F")
+
 
 class Is(msgspec.Struct, frozen=True, tag="is"):
     attribute: str
@@ -73,27 +75,18 @@ def atoms(formula: Formula) -> list[Is]:
 
 
 def witness(formula: Formula, domains: Domains) -> Example | None:
-    """An example for which the formula holds, or None if there is none.
-
-    All combinations of the attributes that it mentions are tried at once, each as one bit of a number.
-    """
-    strides, total = {}, 1
-    for test in atoms(formula):
-        check_value(domains, test.attribute, test.value)
-        if test.attribute not in strides:
-            strides[test.attribute], total = total, total * len(domains[test.attribute])
-    _check_size(total)
-
-    def passing(test: Is) -> int:
-        values, stride = domains[test.attribute], strides[test.attribute]
-        period = "".join("01"[value == test.value] * stride for value in reversed(values))
-        return int(period * (total // len(period)), 2)
-
-    found = _evaluate(formula, passing, (1 << total) - 1)
+    """An example for which the formula holds, or None if there is none."""
+    found, strides, total = _models(formula, domains)
     if not found:
         return None
     first = (found & -found).bit_length() - 1
     return {name: values[first // strides.get(name, total) % len(values)] for name, values in domains.items()}
+
+
+def coverage(formula: Formula, domains: Domains) -> int:
+    """The number of combinations of values for which the formula holds."""
+    found, _, total = _models(formula, domains)
+    return found.bit_count() * prod(map(len, domains.values())) // total
 
 
 def counterexample(first: Formula, second: Formula, domains: Domains) -> Example | None:
@@ -116,15 +109,16 @@ def truth_table(domains: Domains, function: Callable[[Example], bool], target: s
     _check_size(prod(map(len, domains.values())))
     examples = (dict(zip(domains, values, strict=True)) for values in product(*domains.values()))
     rows = tuple(example | {target: "T" if function(example) else "F"} for example in examples)
-    return Table({**domains, target: ("T", "F")}, target, rows)
+    return Table({**domains, target: BOOLEAN}, target, rows)
 
 
-def text(formula: Formula) -> str:
-    return _written(formula, str, "¬", " ∧ ", " ∨ ")
+def text(formula: Formula, domains: Domains | None = None, name: Callable[[str], str] = str) -> str:
+    """With `domains`, an attribute that is T or F stands bare: `Hun ∧ ¬Fri`."""
+    return _written(formula, domains or {}, name, "¬", " ∧ ", " ∨ ")
 
 
-def latex(formula: Formula) -> Tex:
-    return Tex(_written(formula, word, r"\neg ", r" \wedge ", r" \vee "))
+def latex(formula: Formula, domains: Domains | None = None) -> Tex:
+    return Tex(_written(formula, domains or {}, word, r"\neg ", r" \wedge ", r" \vee "))
 
 
 def _joined(kind: type[And] | type[Or], formulas: Iterable[Formula]) -> Formula:
@@ -132,6 +126,26 @@ def _joined(kind: type[And] | type[Or], formulas: Iterable[Formula]) -> Formula:
     for formula in formulas:
         operands += formula.operands if isinstance(formula, kind) else [formula]
     return operands[0] if len(operands) == 1 else kind(tuple(operands))
+
+
+def _models(formula: Formula, domains: Domains) -> tuple[int, dict[str, int], int]:
+    """All combinations of the attributes that it mentions are tried at once, each as one bit of a number.
+
+    Gives the bits for which it holds, the distance between the values of each attribute, and the bit count.
+    """
+    strides, total = {}, 1
+    for test in atoms(formula):
+        check_value(domains, test.attribute, test.value)
+        if test.attribute not in strides:
+            strides[test.attribute], total = total, total * len(domains[test.attribute])
+    _check_size(total)
+
+    def passing(test: Is) -> int:
+        values, stride = domains[test.attribute], strides[test.attribute]
+        period = "".join("01"[value == test.value] * stride for value in reversed(values))
+        return int(period * (total // len(period)), 2)
+
+    return _evaluate(formula, passing, (1 << total) - 1), strides, total
 
 
 def _evaluate(formula: Formula, passing: Callable[[Is], int], everything: int) -> int:
@@ -149,14 +163,19 @@ def _check_size(combinations: int) -> None:
         raise ModelError(f"these attributes have over {MAX_EXAMPLES} combinations of values; use fewer")
 
 
-def _written(formula: Formula, name: Callable[[str], str], negation: str, both: str, either: str) -> str:
+def _written(
+    formula: Formula, domains: Domains, name: Callable[[str], str], negation: str, both: str, either: str
+) -> str:
     """With brackets around every inner ∧ and ∨, as the lecture writes them."""
 
     def write(part: Formula, inner: bool) -> str:
+        if isinstance(part, Is) and domains.get(part.attribute) == BOOLEAN:
+            return negation * (part.value == "F") + name(part.attribute)
         if isinstance(part, Is):
             return f"{name(part.attribute)} = {name(part.value)}"
         if isinstance(part, Not):
-            return f"{negation}({write(part.operand, inner=False)})"
+            operand = write(part.operand, inner=False)
+            return negation + (f"({operand})" if " " in operand else operand)
         if not part.operands:
             return name("true" if isinstance(part, And) else "false")
         sign = both if isinstance(part, And) else either

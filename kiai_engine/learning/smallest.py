@@ -42,6 +42,13 @@ def smallest_tree(table: Table, measure: Measure = size) -> Tree:
     return _Search(table, measure).best((1 << len(table.rows)) - 1)
 
 
+def smallest_by_root(table: Table, measure: Measure = size) -> dict[str, Split]:
+    """For each attribute that divides the rows, a least tree among those that start with it."""
+    check_consistent(table)
+    splits = _Search(table, measure).splits((1 << len(table.rows)) - 1, table.majority()[0])
+    return {tree.attribute: tree for tree in splits}
+
+
 def is_smallest(tree: Tree, table: Table, measure: Measure = size) -> bool:
     """Whether the tree has every branch, fits the table, and no such tree is smaller."""
     if missing_branches(tree, table.inputs) or errors(tree, table):
@@ -64,10 +71,10 @@ class _Search:
                 raise ModelError("this table is too large to search for its smallest tree; use fewer columns")
             label = max(self.classes, key=lambda label: (self.classes[label] & rows).bit_count())
             pure = not rows & ~self.classes[label]
-            self.solved[rows] = Leaf(label) if pure else min(self._splits(rows, label), key=self.measure)
+            self.solved[rows] = Leaf(label) if pure else min(self.splits(rows, label), key=self.measure)
         return self.solved[rows]
 
-    def _splits(self, rows: _Rows, majority: str) -> Iterator[Tree]:
+    def splits(self, rows: _Rows, majority: str) -> Iterator[Split]:
         for attribute, column in self.columns.items():
             parts = {value: rows & having for value, having in column.items()}
             if rows not in parts.values():

@@ -1,6 +1,6 @@
 """Decision trees as data, and the walks over them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeAlias
 
 import msgspec
@@ -56,7 +56,7 @@ def size(tree: Tree) -> int:
 
 
 def leaf_count(tree: Tree) -> int:
-    return len(leaves(tree))
+    return 1 if isinstance(tree, Leaf) else sum(leaf_count(child) for _, child in tree.branches)
 
 
 def split_count(tree: Tree) -> int:
@@ -103,6 +103,14 @@ def grafted(tree: Tree, path: Path, subtree: Tree) -> Tree:
     if isinstance(tree, Leaf) or tree.attribute != attribute or (child := tree.child(value)) is None:
         raise ModelError(f"the path leaves the tree: there is no branch {attribute} = {value} at that point")
     return Split.of(attribute, dict(tree.branches) | {value: grafted(child, path[1:], subtree)})
+
+
+def one_line(tree: Tree, name: Callable[[str], str] = str) -> str:
+    """As a student types it: `Wind(weak: yes, strong: no)`."""
+    if isinstance(tree, Leaf):
+        return name(tree.label)
+    branches = ", ".join(f"{name(value)}: {one_line(child, name)}" for value, child in tree.branches)
+    return f"{name(tree.attribute)}({branches})"
 
 
 def outline(tree: Tree) -> str:

@@ -1,0 +1,84 @@
+"""The whole ID3 tree of a table, what it says of an example, and the case that ends a branch."""
+
+from dataclasses import dataclass
+from itertools import product
+
+from exercises.scenarios.tables import NO, RESTAURANT, SCENARIOS, TENNIS, YES, TableScenario, draw_table
+from exercises.scenarios.trees import contradicted, trees_by_hand
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import Flaw
+from kiai_engine.keys.tree import ASKS
+from kiai_engine.learning.evaluation import errors
+from kiai_engine.learning.id3 import Case, choice_at
+from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.tree import classify, route
+from kiai_engine.learning.tree_working import ask_class, ask_id3
+from kiai_engine.variant import Basis
+from kiai_engine.work import Work
+
+_LEAF_CASES = (Case.NO_EXAMPLES, Case.ONE_CLASS, Case.NO_ATTRIBUTES)
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: TableScenario
+    table: Table
+    classified: Example
+    followed: Example
+    """The case that ends its branch is asked."""
+
+
+def draw(rng: Draw) -> Params:
+    """The later answers are the same for every right tree. Each case is asked in a third of the variants."""
+    scenario, noisy = rng.option("scenario"), rng.option("examples") == "contradicting"
+    case = Case.NO_ATTRIBUTES if noisy and rng.once.randrange(3) else rng.once.choice(_LEAF_CASES[:2])
+    label, place = rng.once.choice((YES, NO)), rng.once.randrange(10)
+    table = draw_table(rng, scenario, 8 if noisy else rng.randint(8, 10), 3)
+    table = contradicted(rng, table, place) if noisy else table
+    trees = trees_by_hand(table)
+    examples = [dict(zip(table.attributes, x, strict=True)) for x in product(*table.inputs.values())]
+    rng.shuffle(examples)
+    new = [x for x in examples if not any(x.items() <= row.items() for row in table.rows)]
+    classified = next((x for x in new if all(classify(tree, x) == label for tree in trees)), None)
+    ending = (x for x in new + examples if all(choice_at(table, route(t, x)[0]).case is case for t in trees))
+    followed = next((x for x in ending if x != classified), None) if classified else None
+    if classified is None or followed is None:
+        raise Flaw("no examples with the class and the case")
+    return Params(scenario, table, classified, followed)
+
+
+def solve(p: Params, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    tree = ask_id3(work, "tree", p.table, ask="final", points=6)
+    ask_class(work, "class", tree, p.table, p.classified, own="tree")
+    path, _ = route(tree, p.followed)
+    case, basis = choice_at(p.table, path).case, Basis("tree", {ASKS: "case", **p.followed})
+    work.pick("case", map(str, _LEAF_CASES), str(case), basis=basis, example=p.followed, path=path)
+    if wrong := [str(row + 1) for row in errors(tree, p.table)]:
+        numbers = map(str, range(1, len(p.table.rows) + 1))
+        work.pick("misclassified", numbers, wrong, basis=Basis("tree", {ASKS: "misclassified"}))
+
+
+def lecture() -> dict[str, Params]:
+    def example(table: Table, values: str) -> Example:
+        return dict(zip(table.attributes, values.split(), strict=True))
+
+    waits = "F T T F None $$ F T Italian 0-10", "T F T T Full $$ F F French 10-30"
+    days = "sunny cool high strong", "overcast mild normal weak"
+    return {
+        "restaurant": Params(*RESTAURANT, *(example(RESTAURANT[1], values) for values in waits)),
+        "tennis": Params(*TENNIS, *(example(TENNIS[1], values) for values in days)),
+    }
+
+
+EXERCISE = Exercise(
+    "id3",
+    minutes=15,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={
+        "scenario": Option("The story", SCENARIOS, steady=False),
+        "examples": Option("Whether some examples contradict each other", ("consistent", "contradicting")),
+    },
+)

@@ -1,0 +1,63 @@
+"""A hypothesis that makes sense in a table's story, and examples that it gets right or wrong."""
+
+import random
+from collections.abc import Sequence
+from itertools import product
+
+from exercises.scenarios.tables import NO, YES, DrawableScenario
+from kiai_engine.freezing import require
+from kiai_engine.learning.current_best import Outcome, misclassified, revisions
+from kiai_engine.learning.formula import Formula, Is, all_of, any_of, atoms, holds
+from kiai_engine.learning.table import Domains, Example, Table
+
+_CHANCE = 1.5
+_MOST_ADDED = 2
+
+
+def draw_hypothesis(rng: random.Random, scenario: DrawableScenario, domains: Domains) -> Formula:
+    """One to three conditions that speak for yes."""
+    a, b, c = (
+        Is(name, max(domains[name], key=scenario.leanings[name].__getitem__))
+        for name in rng.sample(list(domains), 3)
+    )
+    return rng.choice([a, all_of(a, b), any_of(a, b), any_of(a, all_of(b, c)), all_of(a, any_of(b, c))])
+
+
+def draw_examples(
+    rng: random.Random,
+    scenario: DrawableScenario,
+    domains: Domains,
+    hypothesis: Formula,
+    outcomes: Sequence[Outcome],
+) -> Table:
+    """A different example for each outcome. The positive ones lean to yes more than the negative ones."""
+    examples = [dict(zip(domains, values, strict=True)) for values in product(*domains.values())]
+    examples.sort(key=lambda x: _leaning(scenario, x) + rng.uniform(-_CHANCE, _CHANCE))
+    sides = {True: list[Example](), False: list[Example]()}
+    for example in examples:
+        sides[holds(hypothesis, example)].append(example)
+    pools = {
+        Outcome.FALSE_POSITIVE: (sides[True][: len(sides[True]) // 3], NO),
+        Outcome.TRUE_POSITIVE: (sides[True][len(sides[True]) // 3 :], YES),
+        Outcome.TRUE_NEGATIVE: (sides[False][: len(sides[False]) * 2 // 3], NO),
+        Outcome.FALSE_NEGATIVE: (sides[False][len(sides[False]) * 2 // 3 :], YES),
+    }
+    rows = []
+    for outcome in outcomes:
+        pool, label = pools[outcome]
+        require(bool(pool), "too few examples of one outcome")
+        rows.append({**pool.pop(rng.randrange(len(pool))), scenario.target: label})
+    return Table({**domains, scenario.target: (YES, NO)}, scenario.target, tuple(rows))
+
+
+def simple_revision(hypothesis: Formula, seen: Table) -> Formula:
+    """Of a hypothesis that gets one example wrong. A draw that needs a long one is refused."""
+    [wrong] = misclassified(hypothesis, seen)
+    rows = (*seen.rows[:wrong], *seen.rows[wrong + 1 :], seen.rows[wrong])
+    new = revisions(hypothesis, seen.with_rows(rows))[0]
+    require(len(atoms(new)) <= len(atoms(hypothesis)) + _MOST_ADDED, "no short revision")
+    return new
+
+
+def _leaning(scenario: DrawableScenario, example: Example) -> int:
+    return sum(scenario.leanings[name][value] for name, value in example.items())

@@ -1,0 +1,109 @@
+"""Reading a logical formula over a table's attributes: `Pat = Some ∨ (Pat(x, Full) and not Hun)`."""
+
+import re
+
+from grader.names import Names
+from grader.notes import Unreadable
+from grader.table_words import Words, truth_values
+from kiai_engine.learning.formula import FALSE, TRUE, Formula, Is, Not, all_of, any_of
+from kiai_engine.learning.table import Table
+
+_LABEL = re.compile(r"^\s*h_?\{?[0-9₀-₉]*\}?\s*(?::?=|:)", re.IGNORECASE)
+_AND = ("∧", "and", "en")
+_OR = ("∨", "+", "or", "of", "v")
+_NOT = ("¬", "-", "not", "niet")
+_IFF = ("⇔", "iff", "desda")
+_CONSTANTS: dict[str, Formula] = {"true": TRUE, "false": FALSE}
+
+
+def read_formula(text: str, table: Table, names: Names) -> Formula:
+    words = Words(_LABEL.sub("", text), names, "formula")
+    formula = _Reader(words, table).hypothesis()
+    if not words.at_end:
+        raise words.stuck()
+    return formula
+
+
+class _Reader:
+    """¬ binds tightest, then ∧, then ∨."""
+
+    def __init__(self, words: Words, table: Table) -> None:
+        self.words, self.table = words, table
+
+    def hypothesis(self) -> Formula:
+        """A formula, which may start as the lecture's do: `∀x WillWait(x) ⇔`."""
+        words, target = self.words, self.table.target
+        if words.take("∀", "forall"):
+            words.expect("x")
+            words.take(":", ",", ".")
+            if words.take("("):
+                formula = self.hypothesis()
+                words.expect(")")
+                return formula
+        if words.take_name([target]):
+            self._variable()
+            if not words.take("=", ":") or self._positive_class():
+                words.expect(*_IFF)
+        return self._disjunction()
+
+    def _positive_class(self) -> bool:
+        label = self.words.take_name(self.table.classes)
+        if label not in (None, self.table.classes[0]):
+            shown = self.words.names.shown
+            raise Unreadable(
+                "formula-other-class", target=shown(self.table.target), label=shown(self.table.classes[0])
+            )
+        return label is not None
+
+    def _disjunction(self) -> Formula:
+        operands = [self._conjunction()]
+        while self.words.take(*_OR):
+            operands.append(self._conjunction())
+        return any_of(*operands)
+
+    def _conjunction(self) -> Formula:
+        operands = [self._literal()]
+        while self.words.take(*_AND):
+            operands.append(self._literal())
+        return all_of(*operands)
+
+    def _literal(self) -> Formula:
+        negated = False
+        while self.words.take(*_NOT):
+            negated = not negated
+        formula = self._atom()
+        return Not(formula) if negated else formula
+
+    def _atom(self) -> Formula:
+        words, attributes = self.words, self.table.attributes
+        if words.take("("):
+            formula = self._disjunction()
+            words.expect(")")
+            return formula
+        if attribute := words.take_name(attributes):
+            return self._test(attribute)
+        return _CONSTANTS.get(words.take_name(_CONSTANTS) or "") or self._test(words.name(attributes))
+
+    def _test(self, attribute: str) -> Formula:
+        words, values = self.words, self.table.values(attribute)
+        if not self._variable() and words.take("("):
+            if words.take("x"):
+                words.expect(",")
+            test = Is(attribute, words.name(values))
+            words.expect(")")
+            return test
+        if words.take("≠"):
+            return Not(Is(attribute, words.name(values)))
+        if words.take("=", "is", ":"):
+            negated = words.take(*_NOT)
+            test = Is(attribute, words.name(values))
+            return Not(test) if negated else test
+        if truth := truth_values(values):
+            return Is(attribute, truth["true"])
+        raise Unreadable("formula-no-value", attribute=words.names.shown(attribute))
+
+    def _variable(self) -> bool:
+        """Go past `(x)`."""
+        if [self.words.peek(ahead).lower() for ahead in range(3)] != ["(", "x", ")"]:
+            return False
+        return all(map(self.words.take, "(x)"))

@@ -1,0 +1,34 @@
+"""The key of a logical formula: one with a given meaning, or any that revises a hypothesis."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from kiai_engine.keys.base import BaseKey, Namer
+from kiai_engine.learning.formula import Formula, text
+from kiai_engine.learning.table import Table
+
+
+class Revision(Struct, frozen=True, omit_defaults=True):
+    """The answer must fit the examples, and compare with the old hypothesis as `change` says."""
+
+    mended: tuple[int, ...] = ()
+    """The rows, counted from 0, that the old hypothesis gets wrong."""
+    old: Formula | None = None
+    """None where that is the student's own earlier answer, which the part's `Basis` then puts in."""
+    change: str = ""
+    """A `current_best.Change`."""
+
+
+class FormulaKey(BaseKey, frozen=True, tag="formula"):
+    wide: ClassVar[bool] = True
+
+    table: Table
+    """The attributes and values to choose from, and for a revision the examples."""
+    formula: Formula
+    """One of the right formulas. It says when the target has its first class."""
+    revision: Revision | None = None
+    """Without it, the answer must mean the same as `formula`."""
+
+    def answer(self, name: Namer = str) -> str:
+        return text(self.formula, self.table.domains, name)

@@ -1,0 +1,27 @@
+"""The key of a decision tree: one that ID3 can produce, or one with the fewest leaves."""
+
+from typing import ClassVar, Literal
+
+from kiai_engine.keys.base import BaseKey, Namer
+from kiai_engine.learning.table import Table
+from kiai_engine.learning.tree import Tree, one_line
+
+ASKS = "?"
+"""The fact of a `Basis` that says what is asked of a student's own tree. It is `class` or `case` for the
+example that the other facts describe, `misclassified`, or `at-least` with the fact `leaves`."""
+
+
+class TreeKey(BaseKey, frozen=True, tag="tree"):
+    wide: ClassVar[bool] = True
+
+    table: Table
+    """The examples. Its domains are the attributes, branches and classes to choose from."""
+    tree: Tree
+    """One of the right trees."""
+    goal: Literal["id3", "fewest-leaves"] = "id3"
+    barred_root: str | None = None
+    slip: str | None = None
+    """In the key of a slip in ID3: any tree fits whose first flaw is this slip."""
+
+    def answer(self, name: Namer = str) -> str:
+        return one_line(self.tree, name)
