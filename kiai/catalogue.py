@@ -1,8 +1,12 @@
 """From the names that people type to exercises with their options."""
 
 import random
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 import exercises
 from kiai.hints import did_you_mean
@@ -28,6 +32,20 @@ def exercise(name: str) -> Exercise[Any]:
     return exercises.load(exercise_id)
 
 
+def of_item(item: Item) -> Exercise[Any]:
+    if not item.file:
+        return exercise(item.id)
+    from kiai import own
+
+    return own.load(item.file)
+
+
+def bare_item(name: str, home: Path = Path()) -> Item:
+    """For an id, or for the path from `home` to an instructor's own exercise."""
+    file = str((home / name).resolve()) if name.lower().endswith(".py") else ""
+    return Item(of_item(Item(name, file=file)).id, file=file)
+
+
 def pinned(chosen: Exercise[Any], options: Mapping[str, str]) -> dict[str, Any]:
     """The options' values, from how a person writes them."""
     values = {}
@@ -46,11 +64,11 @@ def pinned(chosen: Exercise[Any], options: Mapping[str, str]) -> dict[str, Any]:
 
 def item(text: str) -> Item:
     """From `bellman`, or `bellman:gamma=0.9:reward=-0.04`."""
-    name, *settings = text.split(":")
-    chosen = exercise(name)
+    name, *settings = re.split(r":(?![\\/])", text)  # not at the colon of a Windows path
+    bare = bare_item(name)
     options = {option: value for option, _, value in (setting.partition("=") for setting in settings)}
-    pinned(chosen, options)
-    return Item(chosen.id, options)
+    pinned(of_item(bare), options)
+    return replace(bare, options=options)
 
 
 def items(
@@ -68,7 +86,7 @@ def items(
         [x for x in exercises.TOPICS[topic] if x not in taken]
         for topic in dict.fromkeys(topics or exercises.TOPICS)
     ]
-    time_left = (minutes or MIXED_MINUTES) - sum(exercise(each.id).minutes for each in named)
+    time_left = (minutes or MIXED_MINUTES) - sum(of_item(each).minutes for each in named)
     mix = (
         {x for pool in pools for x in pool}
         if whole_topics

@@ -1,15 +1,35 @@
 """What an assignment asks, and how it is marked. It is stored, so fields are only ever added."""
 
 from datetime import datetime
+from pathlib import PurePath
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.marks import DEFAULT_CREDIT, Verdict
 from kiai_engine.exact import ZERO, Rational
 
 Scale = Literal["points", "percent", "dutch"]
 LateRule = Literal["refuse", "penalty", "accept"]
+
+
+class Open(Struct, frozen=True, omit_defaults=True):
+    """A question in the instructor's own words, as Markdown."""
+
+    text: str
+    solution: str = ""
+
+
+class Exam(Struct, frozen=True, omit_defaults=True):
+    course: str = ""
+    date: str = ""
+    duration: str = ""
+    aids: str = ""
+    versions: int = 1
+    cover: bool = True
+    room: Rational = ZERO
+    """For working below each part, in cm."""
 
 
 class Item(Struct, frozen=True, omit_defaults=True):
@@ -20,6 +40,13 @@ class Item(Struct, frozen=True, omit_defaults=True):
     points: Rational | None = None
     """For the whole exercise. Without it, a part is worth a point."""
     final_only: bool = False
+    title: str = ""
+    variant: int = 1
+    """Another number draws this place anew."""
+    room: Rational | None = None
+    file: str = ""
+    """The absolute path of an instructor's own exercise."""
+    open: Open | None = None
 
 
 class Paper(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +57,15 @@ class Paper(Struct, frozen=True, omit_defaults=True):
     title: str = ""
     instructions: str = ""
     lecture: bool = False
+    exam: Exam | None = None
+    templates: str = ""
+    """The absolute path of the instructor's own folder of templates."""
+
+    @property
+    def anywhere(self) -> "Paper":
+        """The same wherever its files have been moved to."""
+        items = tuple(replace(item, file=PurePath(item.file).name) for item in self.items)
+        return replace(self, items=items, templates=PurePath(self.templates).name)
 
 
 class Late(Struct, frozen=True, omit_defaults=True):
@@ -56,3 +92,4 @@ class Rules(Struct, frozen=True, omit_defaults=True):
 class Spec(Struct, frozen=True):
     paper: Paper
     rules: Rules = Rules()
+    seed: str | None = None

@@ -1,20 +1,30 @@
 """Reading a spec from its TOML file."""
 
+import re
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
+
+from msgspec.structs import replace
 
 from grader.marks import Verdict
 from kiai import catalogue
 from kiai.formats.toml import Settings
-from kiai.spec import Item, Late, LateRule, Paper, Rules, Scale, Spec
+from kiai.render import text
+from kiai.spec import Exam, Item, Late, LateRule, Open, Paper, Rules, Scale, Spec
 from kiai_engine.errors import KiaiError
-from kiai_engine.exact import ZERO
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.exercise import Exercise
 from templates import LANGUAGES
 
 MAX_EXERCISES = 99
 
-_TOP = ("title", "language", "instructions", "final_only", "scale", "deadline", "late", "credit", "exercise")
-_ITEM = ("id", "points", "final_only", "options")
+_PRINTED = ("title", "language", "instructions", "final_only", "templates", "seed", "exam", "exercise")
+_MARKING = ("scale", "deadline", "late", "credit")
+_ITEM = ("id", "title", "points", "final_only", "variant", "room", "options")
+_OPEN = ("title", "text", "solution", "points", "room")
+_EXAM_FACTS = ("course", "date", "duration", "aids")
+_MOST_ROOM = 20
+_EXAM_ROOM = Rational(2)
 _CREDITED: dict[str, Verdict] = {
     verdict.replace("-", "_"): verdict
     for verdict in Verdict
@@ -24,37 +34,98 @@ _CREDITED: dict[str, Verdict] = {
 
 def read_spec(path: Path) -> Spec:
     top = Settings.read(str(path), path.read_bytes())
-    top.allow(_TOP)
-    items = tuple(_item(entry, top.get("final_only", bool) or False) for entry in top.tables("exercise"))
+    top.allow([*_PRINTED, *_MARKING])
+    final_only = top.get("final_only", bool) or False
+    items = tuple(
+        _open(entry) if "text" in entry.values else _item(entry, path.parent, final_only)
+        for entry in top.tables("exercise")
+    )
     if not 0 < len(items) <= MAX_EXERCISES:
         top.refuse(
             None, f'a spec needs 1 to {MAX_EXERCISES} exercises: a line [[exercise]], then id = "gain"'
         )
-    language = top.choice("language", LANGUAGES) or "en"
-    paper = Paper(items, language, top.get("title", str) or "", top.get("instructions", str) or "")
-    return Spec(paper, _rules(top))
+    paper = Paper(
+        items,
+        top.choice("language", LANGUAGES) or "en",
+        top.get("title", str) or "",
+        _markdown(top, "instructions"),
+        exam=_exam(top.table("exam")) if "exam" in top.values else None,
+        templates=_templates(top, path.parent),
+    )
+    return Spec(paper, _rules(top), str(top.values["seed"]) if "seed" in top.values else None)
 
 
-def _item(entry: Settings, final_only: bool) -> Item:
+def _markdown(settings: Settings, name: str) -> str:
+    written = (settings.get(name, str) or "").strip()
+    if re.search(r"[\x08\f\r]|\$[^$]*(?:\t(?:imes|ext|o)|\n(?:eg|e))\b[^$]*\$", written):
+        settings.refuse(name, "in \"double quotes\" a backslash is an escape; put LaTeX in 'single quotes'")
+    try:
+        text.text((written,))
+    except KiaiError as error:
+        settings.refuse(name, str(error))
+    return written
+
+
+def _templates(top: Settings, home: Path) -> str:
+    name = top.get("templates", str)
+    if name and not any((home / name / inner).is_dir() for inner in (*LANGUAGES, "layout")):
+        top.refuse("templates", f"{home / name} must be a folder that holds en/, nl/ or layout/")
+    return str((home / name).resolve()) if name else ""
+
+
+def _exam(exam: Settings) -> Exam:
+    exam.allow([*_EXAM_FACTS, "versions", "cover", "room"])
+    course, date, duration, aids = (str(exam.values.get(name, "")) for name in _EXAM_FACTS)
+    exam.get("versions", int)
+    versions, room = int(exam.number("versions", 1, 26) or 1), exam.number("room", 0, _MOST_ROOM)
+    cover = exam.get("cover", bool) is not False
+    return Exam(course, date, duration, aids, versions, cover, _EXAM_ROOM if room is None else room)
+
+
+def _open(entry: Settings) -> Item:
+    entry.allow(_OPEN)
+    title, points = entry.get("title", str), entry.number("points", 0, 1000)
+    if not title or points is None:
+        entry.refuse("text", "an open question also needs a title and points")
+    question = Open(_markdown(entry, "text"), _markdown(entry, "solution"))
+    return Item("open", points=points, title=title, room=entry.number("room", 0, _MOST_ROOM), open=question)
+
+
+def _item(entry: Settings, home: Path, final_only: bool) -> Item:
     name = entry.get("id", str)
     if name is None:
-        entry.refuse(None, 'it needs an id, such as id = "gain"; `kiai list` shows them all')
+        entry.refuse(None, 'it needs an id from `kiai list`, such as id = "gain", or a text of your own')
     try:
-        exercise = catalogue.exercise(name)
+        bare = catalogue.bare_item(name, home)
     except KiaiError as error:
         entry.refuse("id", str(error))
+    except OSError as error:
+        entry.refuse("id", f"{error.filename}: {error.strerror}")
+    own = entry.get("final_only", bool)
+    entry.get("variant", int)
+    return replace(
+        bare,
+        options=_options(entry, catalogue.of_item(bare)),
+        points=entry.number("points", 0, 1000),
+        final_only=final_only if own is None else own,
+        title=entry.get("title", str) or "",
+        variant=int(entry.number("variant", 1, 10_000) or 1),
+        room=entry.number("room", 0, _MOST_ROOM),
+    )
+
+
+def _options(entry: Settings, exercise: Exercise[Any]) -> dict[str, str]:
     entry.allow([*_ITEM, *exercise.options])
     written = entry.table("options").values | {
         x: value for x, value in entry.values.items() if x not in _ITEM
     }
     options = {option: str(value).lower() for option, value in written.items()}
-    for option, text in options.items():
+    for option, value in options.items():
         try:
-            catalogue.pinned(exercise, {option: text})
+            catalogue.pinned(exercise, {option: value})
         except KiaiError as error:
             entry.refuse(option, str(error))
-    points, own = entry.number("points", 0, 1000), entry.get("final_only", bool)
-    return Item(exercise.id, options, points, final_only if own is None else own)
+    return options
 
 
 def _rules(top: Settings) -> Rules:

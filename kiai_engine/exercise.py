@@ -75,13 +75,15 @@ class Draw(random.Random):
         """Starts anew at every attempt, so the filter cannot skew what is drawn from it: use it for the
         form of the question, and for which option of a choice is the right one."""
         self.pinned = pinned
+        self.steady: dict[str, Any] = {}
+        """The steady options so far. One that is here beforehand is not drawn."""
         self._options = options
 
     def option(self, name: str) -> Any:
         """The pinned value, or a drawn one."""
         option = self._options[name]
         drawn = (self.once if option.steady else self).choice(option.values)
-        return self.pinned.get(name, drawn)
+        return self.pinned.get(name, self.steady.setdefault(name, drawn) if option.steady else drawn)
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ class Exercise(Generic[P]):
     options: Mapping[str, Option] = field(default_factory=dict)
     lecture: Callable[[], Mapping[str, P]] = dict
     """The lectures' own examples by name. A section `@lecture <name>` says where the slide differs."""
+    file: str = ""
+    """For an instructor's own exercise: its Python file, which has the template beside it."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,9 @@ class Drawn:
     refused: Counter[str] = field(default_factory=Counter)
     """The flaws of the attempts before it."""
     lecture: str | None = None
+    file: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The steady options that it was drawn with."""
 
 
 def digest(*pieces: object) -> bytes:
@@ -120,17 +127,22 @@ def draw(
     seed: object,
     pinned: Mapping[str, Any] | None = None,
     final_only: bool = False,
-    shape: object = None,
+    like: Mapping[str, Any] | None = None,
 ) -> Drawn:
-    """The first attempt that passes the filter. Variants with the same `shape` share `Draw.once`."""
+    """The first attempt that passes the filter. `like` takes the `options` of another variant."""
     refused: Counter[str] = Counter()
-    shape = f"{seed if shape is None else shape}/{exercise.id}"
     for attempt in range(MOST_DRAWS):
         try:
-            seeds = f"{seed}/{exercise.id}/{attempt}", f"{shape}/{attempt // _DRAWS_PER_SHAPE}"
-            params = exercise.draw(Draw(*seeds, exercise.options, pinned or {}))
+            seeds = (
+                f"{seed}/{exercise.id}/{attempt}",
+                f"{seed}/{exercise.id}/once/{attempt // _DRAWS_PER_SHAPE}",
+            )
+            rng = Draw(*seeds, exercise.options, pinned or {})
+            rng.steady.update(like or {})
+            params = exercise.draw(rng)
             work = _solved(exercise, params)
-            return Drawn(freeze(exercise.id, work, final_only), params, work, final_only, refused)
+            variant = freeze(exercise.id, work, final_only)
+            return Drawn(variant, params, work, final_only, refused, file=exercise.file, options=rng.steady)
         except Flaw as flaw:
             refused[str(flaw)] += 1
     pins = " with the options that are pinned" if pinned else ""
@@ -142,7 +154,7 @@ def example(exercise: Exercise[P], params: P, final_only: bool = False, lecture:
     """A variant from given parameters. It skips the filter: where a slip gives the key, the key wins."""
     work = _solved(exercise, params)
     variant = freeze(exercise.id, work, final_only, filtered=False)
-    return Drawn(variant, params, work, final_only, lecture=lecture)
+    return Drawn(variant, params, work, final_only, lecture=lecture, file=exercise.file)
 
 
 def lecture_examples(exercise: Exercise[Any], final_only: bool = False) -> list[Drawn]:

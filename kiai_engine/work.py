@@ -92,7 +92,8 @@ class Work:
         written, routes = expression(expr), tuple(also)
         wrong = {slip: expression(other) for slip, other in (slips or {}).items() if other is not None}
         index = self._record(label, written, routes, within, wrong.values()).step
-        if any(self.values.of(route) != self.values[index] for route in routes):
+        value = self.values[index]  # at once, so that a division by 0 is reported at the author's line
+        if any(self.values.of(route) != value for route in routes):
             raise ExerciseError(f"step {name!r}: a route in `also` gives another value")
         self._add_slips(index, written, wrong)
         plain = plain or _selects_a_given(written)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from kiai import __version__
-from kiai.cli import answers, audit, grade, gradebook, listing, override, sheet
+from kiai.cli import answers, audit, grade, gradebook, listing, new, override, sheet
 from kiai_engine.errors import KiaiError
 
 
@@ -60,6 +60,7 @@ for _command in (
     override.override,
     gradebook.gradebook,
     answers.read,
+    new.new,
     audit.audit,
 ):
     kiai.add_command(_command)

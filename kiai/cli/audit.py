@@ -47,14 +47,14 @@ def audit(names: tuple[str, ...], variants: int, final_only: bool, seed: str, as
         return
     if missed := [str(report["exercise"]) for report in reports if report["missed"]]:
         tell(f"Targets were missed by: {', '.join(missed)}.")
-    next_step("look at a variant", "sheet", (missed or [items[0].id])[0], "--out", "trial")
+    next_step("look at a variant", "sheet", items[0].file or (missed or [items[0].id])[0], "--out", "trial")
 
 
 def _audit(variants: int, final_only: bool, seed: str, items: Sequence["Item"]) -> list["Report"]:
     from kiai import catalogue
     from kiai.audit import audit
 
-    chosen = [(catalogue.exercise(item.id), item.options) for item in items]
+    chosen = [(catalogue.of_item(item), item.options) for item in items]
     return [audit(x, variants, final_only, seed, catalogue.pinned(x, options)) for x, options in chosen]
 
 

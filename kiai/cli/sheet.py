@@ -50,6 +50,13 @@ if TYPE_CHECKING:
 @click.option(
     "--print", "printing", is_flag=True, help="Also one merged PDF, with names, to print on both sides."
 )
+@click.option("--fragments", is_flag=True, help="Also each exercise as a LaTeX file to \\input.")
+@click.option(
+    "--draft", is_flag=True, help="Only write a preview with a marking scheme; the spec may still change."
+)
+@click.option(
+    "--candidates", type=int, metavar="QUESTION", help="Only write some candidates for this question."
+)
 @click.option(
     "--seed",
     metavar="N",
@@ -66,6 +73,9 @@ def sheet(
     final_only: bool,
     lecture: bool,
     printing: bool,
+    fragments: bool,
+    draft: bool,
+    candidates: int | None,
     seed: str | None,
 ) -> None:
     """Issue sheets, with answer forms and worked solutions.
@@ -79,13 +89,17 @@ def sheet(
       kiai sheet gain bellman:gamma=0.9 --out week2 --lang nl --format html
       kiai sheet bayes --minutes 30 --count 3 --out practice
       kiai sheet week9.toml --roster class.csv --out week9
+      kiai sheet exam.toml --out exam --draft
     """
     if count and roster:
         raise click.UsageError("give --count or --roster, not both")
     from kiai.workflows.issuing import issue, seed_for
 
-    seed = seed_for(folder, seed)
-    spec = _spec(names, seed, minutes, language, final_only, lecture)
+    spec = _spec(names, seed_for(folder, seed), minutes, language, final_only, lecture)
+    seed = seed if seed is not None else spec.seed or seed_for(folder, None)
+    if draft or candidates is not None:
+        _draft(folder, names, spec, seed, formats, candidates)
+        return
     students = None
     if roster:
         from kiai.formats.roster import read_roster
@@ -99,6 +113,7 @@ def sheet(
         roster=students,
         formats=formats,
         printing=printing,
+        fragments=fragments,
         workers=workers(),
     )
     _report(folder, outcome)
@@ -124,15 +139,32 @@ def _spec(
 
         spec = read_spec(Path(names[0]))
     else:
-        spec = Spec(Paper(catalogue.items(names, seed, minutes, whole_topics=lecture)))
+        spec = Spec(Paper(catalogue.items(names, seed, minutes, whole_topics=lecture)), seed=seed)
     items = tuple(replace(item, final_only=item.final_only or final_only) for item in spec.paper.items)
-    skipped = [item.id for item in items if lecture and not catalogue.exercise(item.id).lecture()]
+    skipped = [item.id for item in items if lecture and (item.open or not catalogue.of_item(item).lecture())]
     if skipped and len(skipped) < len(items):
         tell(f"Skipped, because the lectures have no example: {', '.join(skipped)}.")
     return replace(
         spec,
         paper=replace(spec.paper, items=items, language=language or spec.paper.language, lecture=lecture),
     )
+
+
+def _draft(
+    folder: Path,
+    names: tuple[str, ...],
+    spec: "Spec",
+    seed: str,
+    formats: tuple[str, ...],
+    question: int | None,
+) -> None:
+    from kiai.workflows.drafting import draft
+
+    for path in draft(folder, spec.paper, seed, formats, question):
+        tell(f"  {path}")
+    if spec.seed is None:
+        tell(f'{folder} keeps these questions. For another folder, put seed = "{seed}" in the spec.')
+    next_step("when you are content, issue it", "sheet", *names, "--out", folder)
 
 
 def _report(folder: Path, outcome: "Outcome") -> None:
@@ -146,12 +178,19 @@ def _report(folder: Path, outcome: "Outcome") -> None:
     if outcome.new:
         tell(f"Issued {counted(outcome.new, 'sheet')}{f', which makes {total:,}' * (total > outcome.new)}.")
     else:
-        more = f" For more, use --count {total + 1} or another --out." * (first.student is None)
+        more = f" For more, use --count {total + 1} or another --out." * (
+            not first.student and not first.version
+        )
         tell(f"No new sheets: {folder} has {total:,} already.{more}")
     tell(f"  Questions and forms:  {folder / HANDOUT}\n  Worked solutions:     {folder / SOLUTIONS}")
     if outcome.printed:
         tell(f"  To print:             {outcome.printed}")
-    if first.student:
+    if outcome.fragments:
+        tell(f"  LaTeX fragments:      {outcome.fragments}")
+    if first.version:
+        tell("  Versions:             " + ", ".join(f"{x.version} is {x.code}" for x in outcome.sheets))
+        next_step("with the answers typed into a table", "grade", folder, "answers.xlsx")
+    elif first.student:
         tell(f"  Who gets which:       {folder / DISTRIBUTION}")
         next_step("when the work is in", "grade", folder, "submissions.zip")
     else:

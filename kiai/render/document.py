@@ -12,6 +12,7 @@ from msgspec import Struct
 from kiai.render.drawing import Shape
 
 Inline: TypeAlias = str
+AnswerBox: TypeAlias = Literal["none", "short", "wide"]
 Tone: TypeAlias = Literal["good", "partly", "bad", "neutral"]
 
 TONE_SIGNS: dict[Tone, str] = {"good": "✓", "partly": "±", "bad": "✗", "neutral": ""}
@@ -69,7 +70,13 @@ class Question(Node, frozen=True):
     label: str
     body: "tuple[Block, ...]"
     aside: str = ""
-    box: Literal["none", "short", "wide"] = "short"
+    box: AnswerBox = "short"
+    room: float = 0
+    """Blank space below it on paper, in points, for working."""
+
+
+class PageBreak(Node, frozen=True):
+    pass
 
 
 class Callout(Node, frozen=True):
@@ -81,7 +88,7 @@ class Callout(Node, frozen=True):
     aside: str = ""
 
 
-Block: TypeAlias = str | Heading | Table | Figure | Beside | Equation | Question | Callout
+Block: TypeAlias = str | Heading | Table | Figure | Beside | Equation | Question | Callout | PageBreak
 Passage: TypeAlias = tuple[Block, ...]
 
 
@@ -92,6 +99,8 @@ class Document(Struct, frozen=True):
     subtitle: str = ""
     code: str = ""
     """The sheet code, printed at the top and in the footer of every page."""
+    templates: str = ""
+    """A folder whose `layout/` goes before ours."""
 
 
 def escape(text: str) -> Inline:

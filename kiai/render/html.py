@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
 from typing import assert_never
 
@@ -19,6 +19,7 @@ from kiai.render.document import (
     Figure,
     Heading,
     Inline,
+    PageBreak,
     Passage,
     Question,
     Table,
@@ -36,6 +37,8 @@ _ROOM = 42.0
 _SNUG = 18.0
 """What still fits a phone in smaller type."""
 _DENSE = 0.9
+_ROOM_UNIT = 14.17
+"""Half a centimetre: the height of one `.room`, as the page has no style attributes."""
 _PRIMED = re.compile("<msup>(<mi>.</mi>)<mo>([′″‴])</mo></msup>")
 _TAGS = {
     "break": "<br>",
@@ -52,7 +55,8 @@ def write(document: Document) -> bytes:
         f'<!DOCTYPE html>\n<html lang="{_text(document.language)}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{_text(' · '.join(filter(None, [document.title, document.code])))}</title>\n"
-        f'<style>\n{stylesheet()}@page {{ @bottom-left {{ content: "{code}"; }} }}\n</style>\n'
+        f"<style>\n{stylesheet(document.templates)}"
+        f'@page {{ @bottom-left {{ content: "{code}"; }} }}\n</style>\n'
         "</head>\n<body>\n"
         f"<header><div><h1>{_text(document.title)}</h1>{_element('p', 'subtitle', document.subtitle)}</div>"
         f"{_element('p', 'code', document.code)}</header>\n"
@@ -65,9 +69,8 @@ def fragment(blocks: Passage) -> str:
     return _blocks(blocks)
 
 
-@cache
-def stylesheet() -> str:
-    return (templates.ROOT / "layout" / "sheet.css").read_text(encoding="utf-8")
+def stylesheet(own: str = "") -> str:
+    return templates.layout("sheet.css", own)
 
 
 def _blocks(blocks: Iterable[Block | Piece]) -> str:
@@ -98,6 +101,8 @@ def _block(block: Block | Piece) -> str:
             return f"<figure>{printable(svg(block))}{facts}</figure>"
         case Beside(items):
             return _beside(items)
+        case PageBreak():
+            return '<hr class="page-break">'
         case Callout():
             return _callout(block)
     assert_never(block)
@@ -215,7 +220,8 @@ def _beside(items: tuple[Table | Figure, ...]) -> str:
 def _question(question: Question) -> str:
     box = "" if question.box == "none" else f'<span class="box {question.box}"></span>'
     short, wide = ("", box) if question.box == "wide" else (box, "")
-    rest = _blocks(question.body[1:]) + wide
+    room = '<span class="room"></span>' * round(question.room / _ROOM_UNIT)
+    rest = _blocks(question.body[1:]) + room + wide
     return (
         f'<div class="question"><strong class="label">{_text(question.label)}</strong> '
         f'<div class="asked">{_blocks(question.body[:1])}</div>{_aside(question.aside)}{short}'

@@ -16,6 +16,7 @@ from kiai.render.document import (
     Figure,
     Heading,
     Inline,
+    PageBreak,
     Question,
     Table,
     without_markup,
@@ -81,6 +82,8 @@ def _block(block: Block | Piece) -> str:
             return _blocks(block.as_text)
         case Beside(items):
             return _blocks(items)
+        case PageBreak():
+            return "---"
         case Equation():
             return _equation(block)
         case Question():

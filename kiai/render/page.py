@@ -11,6 +11,7 @@ from kiai.render.document import (
     Equation,
     Figure,
     Heading,
+    PageBreak,
     Passage,
     Question,
     Table,
@@ -111,7 +112,7 @@ def _height(block: Block, room: float) -> float:
     match block:
         case str():
             return _LINE * (1 + len(block) // 70 + block.count("\n"))
-        case Heading():
+        case Heading() | PageBreak():
             return 2 * _LINE
         case Table(_, rows):
             return _LINE * (2 + sum(1 + sum(map(len, row)) // 120 for row in rows))

@@ -15,6 +15,7 @@ from kiai.render.formula.symbols import SYMBOLS
 from kiai.render.formula.typst import quoted
 from kiai.render.skeleton import CACHE_SIZE
 from kiai.render.typst import source
+from kiai_engine.errors import ExerciseError
 
 # What sheets usually hold, and Typst's own fonts are known to have.
 USUAL = (
@@ -34,10 +35,10 @@ _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDT
 def write(document: Document) -> bytes:
     body = source(document)
     with _ONE_AT_A_TIME:
-        return _compiled(body)
+        return _compiled(body, document.templates)
 
 
-def _compiled(body: str) -> bytes:
+def _compiled(body: str, own: str) -> bytes:
     unusual = dict.fromkeys(_UNUSUAL.findall(body))
     foreign = [character for character in unusual if not _has_glyph(character, system_fonts=False)]
     if missing := [character for character in foreign if not _has_glyph(character, system_fonts=True)]:
@@ -47,16 +48,16 @@ def _compiled(body: str) -> bytes:
             " (free, at https://fonts.google.com/noto), or use the HTML format"
         )
     rule = _DEVANAGARI_RULE % quoted(_devanagari_font()) if any(map(_DEVANAGARI.match, foreign)) else ""
-    written = _compiler(bool(foreign)).compile(
-        (_layout() + rule + body).encode(), format="pdf", pdf_tags=False
-    )
+    whole = (templates.layout("sheet.typ", own) + rule + body).encode()
+    try:
+        # An instructor's own layout may name any font on their computer.
+        written = _compiler(bool(foreign or own)).compile(whole, format="pdf", pdf_tags=False)
+    except typst.TypstError as error:
+        if not own:
+            raise
+        raise ExerciseError(f"{own}, layout/sheet.typ: {error.message}") from None
     assert isinstance(written, bytes)
     return written
-
-
-@cache
-def _layout() -> str:
-    return (templates.ROOT / "layout" / "sheet.typ").read_text(encoding="utf-8")
 
 
 @cache

@@ -1,7 +1,6 @@
 """LaTeX for pdflatex, which calls the commands of `templates/layout/preamble.tex`."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import assert_never
 
 import templates
@@ -16,6 +15,7 @@ from kiai.render.document import (
     Figure,
     Heading,
     Inline,
+    PageBreak,
     Passage,
     Question,
     Table,
@@ -38,9 +38,10 @@ _MARKS = {
 
 
 def write(document: Document) -> bytes:
+    own = document.templates
     head = _command("kiaititle", *map(escaped, (document.title, document.subtitle, document.code)))
     return (
-        f"\\documentclass[a4paper]{{article}}\n{preamble()}{_layout('page.tex')}\n"
+        f"\\documentclass[a4paper]{{article}}\n{preamble(own)}{templates.layout('page.tex', own)}\n"
         f"\\begin{{document}}\n{head}\n\n{fragment(document.blocks)}\n\n\\end{{document}}\n"
     ).encode()
 
@@ -50,14 +51,9 @@ def fragment(blocks: Passage) -> str:
     return _blocks(blocks, page.WIDTH)
 
 
-def preamble() -> str:
+def preamble(own: str = "") -> str:
     """The packages and commands that fragments need. It leaves the page and the text font alone."""
-    return _layout("preamble.tex")
-
-
-@cache
-def _layout(name: str) -> str:
-    return (templates.ROOT / "layout" / name).read_text(encoding="utf-8")
+    return templates.layout("preamble.tex", own)
 
 
 def _command(name: str, *arguments: str) -> str:
@@ -87,6 +83,8 @@ def _block(block: Block | Piece, room: float) -> str:
             lead, rows = page.shelved(block, room)
             shelves = "\n".join(_shelf(row, room) for row in rows)
             return _command("kiaibeside", _item(lead, room), shelves) if lead else shelves
+        case PageBreak():
+            return r"\newpage"
         case Equation():
             return _equation(block, room)
         case Question():
@@ -140,7 +138,9 @@ def _question(question: Question, room: float) -> str:
     end = (_command("kiaiaside", escaped(question.aside)) if question.aside else "") + (
         r"\kiaibox" * (question.box == "short")
     )
-    wide = r"\kiaiwidebox" * (question.box == "wide")
+    wide = rf"\par\rule{{0pt}}{{{question.room:.0f}pt}}" * (question.room > 0) + r"\kiaiwidebox" * (
+        question.box == "wide"
+    )
     if page.is_long(question.body):
         # What may break over pages cannot stand in a box.
         head = _command("kiaiquestion", label, "", end, "")

@@ -16,6 +16,7 @@ from kiai.render.document import (
     Equation,
     Figure,
     Heading,
+    PageBreak,
     Passage,
     Question,
     Table,
@@ -90,6 +91,8 @@ def _block(block: Block | Piece, width: int) -> Lines:
             return _blocks(block.as_text, width)
         case Beside(items):
             return _beside([_block(item, width) for item in items], width)
+        case PageBreak():
+            return []
         case Equation():
             return [_INDENT * 2 + each for each in _equation(block, width - 2 * len(_INDENT))]
         case Question():

@@ -21,6 +21,7 @@ from kiai.render.document import (
     Figure,
     Heading,
     Inline,
+    PageBreak,
     Question,
     Table,
 )
@@ -83,6 +84,8 @@ def _block(block: Block | Piece, room: float) -> str:
             return f"section({level},{_text(text)},{_text(aside)})"
         case Table() | Figure():
             return f"centred({_flag(page.is_long((block,)))},{_item(block, room)})"
+        case PageBreak():
+            return "pagebreak(weak:true)"
         case Beside():
             return _beside(block, room)
         case Callout(tone, title, body, aside):
@@ -153,7 +156,8 @@ def _question(question: Question, room: float) -> str:
     )
     return (
         f"question({label:.1f}pt,{room - label - body:.1f}pt,{_text(question.label)},{_blocks(first, body)},"
-        f'{_text(question.aside)},"{question.box}",{_flag(long)},{_blocks(rest, room - label)})'
+        f'{_text(question.aside)},"{question.box}",{_flag(long)},{_blocks(rest, room - label)},'
+        f"{question.room:.0f}pt)"
     )
 
 

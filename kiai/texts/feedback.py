@@ -8,7 +8,7 @@ from kiai.marking.scoring import grade_of
 from kiai.render.document import Block, Callout, Document, Heading, Passage, Tone, escape
 from kiai.sheet import Sheet
 from kiai.spec import Spec
-from kiai.texts.documents import title, worked
+from kiai.texts.documents import document, voice_of, worked
 from kiai.texts.notes import reasons
 from kiai.texts.voice import Voice
 from kiai.texts.words import Wording
@@ -22,7 +22,7 @@ def feedback(
     spec: Spec, sheet: Sheet, wordings: Sequence[Wording], result: Result, brief: bool = False
 ) -> Document:
     """`brief` leaves out the questions' stories, and the working of parts that are right or blank."""
-    voice = Voice(spec.paper.language)
+    voice = voice_of(spec.paper)
     blocks = [*_total(spec, result, voice)]
     results = iter(result.parts)
     for number, (variant, wording) in enumerate(zip(sheet.variants, wordings, strict=True), 1):
@@ -50,8 +50,7 @@ def feedback(
             blocks.append(f"{voice.say('verdict blank')}: {', '.join(blank)}.")
         blocks += wording.closing
     reader = (result.student.name, result.student.id) if result.student else ()
-    subtitle = " · ".join(filter(None, (voice.plain("feedback-title"), *reader)))
-    return Document(voice.language, title(spec.paper), tuple(blocks), subtitle, sheet.code)
+    return document(spec.paper, sheet, blocks, voice.plain("feedback-title"), *reader)
 
 
 def answer_line(mark: Mark, voice: Voice) -> Passage:

@@ -89,7 +89,8 @@ class Voice:
     def _fill(self, name: str, facts: dict[str, Any]) -> str:
         section = self.sections.get(name)
         if section is None:
-            raise ExerciseError(f"the {self.language} templates have no section @{name}")
+            file = self.sections["title"].path if "title" in self.sections else "the template"
+            raise ExerciseError(f"{file} has no section @{name}")
         if section.is_static:
             return section.source
         try:

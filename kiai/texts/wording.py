@@ -18,7 +18,7 @@ from kiai_engine.work import Line
 
 def word(drawn: Drawn, language: str, sections: Mapping[str, Section] | None = None) -> Wording:
     variant = drawn.variant
-    sections = files.of_exercise(language, variant.exercise) if sections is None else sections
+    sections = files.of_exercise(language, variant.exercise, drawn.file) if sections is None else sections
     return _Writer(drawn, Voice(language, sections, drawn.work.dutch if language == "nl" else {})).wording()
 
 

@@ -1,17 +1,20 @@
 """Drawing what stands on one sheet."""
 
-from collections.abc import Container, Sequence
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from kiai import catalogue
 from kiai.spec import Item, Paper
+from kiai.texts import sections
+from kiai.texts.checking import check_math
 from kiai.texts.wording import word
-from kiai.texts.words import Wording
+from kiai.texts.words import PartWords, Wording
 from kiai_engine.errors import KiaiError
-from kiai_engine.exact import Rational
+from kiai_engine.exact import ONE, Rational
 from kiai_engine.exercise import Drawn, draw, lecture_examples
+from kiai_engine.keys.open import OpenKey
 from kiai_engine.variant import Part, Variant
 
 # How often a place is drawn again when its variant has been handed out already.
@@ -19,55 +22,97 @@ _TRIES_FOR_A_NEW_ONE = 20
 _POINT_UNITS = (Rational(1, 2), Rational(1, 4), Rational(1, 10), Rational(1, 100))
 
 
+class Finished(NamedTuple):
+    variant: Variant
+    wording: Wording
+
+
 class Contents(NamedTuple):
-    variants: tuple[Variant, ...]
-    wordings: tuple[Wording, ...]
-    repeats: tuple[str, ...]
+    places: list[Finished]
+    repeats: tuple[str, ...] = ()
     """The exercises that had no new variant left."""
+
+    @property
+    def variants(self) -> tuple[Variant, ...]:
+        return tuple(place.variant for place in self.places)
+
+    @property
+    def wordings(self) -> tuple[Wording, ...]:
+        return tuple(place.wording for place in self.places)
+
+    @property
+    def fingerprints(self) -> list[bytes]:
+        """Of what was drawn. An open question is the same for everyone."""
+        return [wording.fingerprint for variant, wording in self.places if variant.exercise != OPEN]
+
+
+OPEN = "open"
 
 
 def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] = ()) -> Contents:
-    """Each place has a stream of its own. `taken` holds the fingerprints of variants to avoid."""
+    """`taken` holds the fingerprints of variants to avoid."""
     if paper.lecture:
         return _from_lectures(paper)
-    variants, repeats = [], []
-    wordings: list[Wording] = []
-    for place, item in enumerate(paper.items):
-        exercise = catalogue.exercise(item.id)
-        options = catalogue.pinned(exercise, item.options)
-        here = {wording.fingerprint for wording in wordings}
+    places: list[Finished] = []
+    repeats = []
+    for item, stream in streams(paper, f"{seed}/{owner}"):
+        if item.open:
+            places.append(open_question(item))
+            continue
+        here = {place.wording.fingerprint for place in places}
         for again in range(_TRIES_FOR_A_NEW_ONE):
-            drawn = draw(exercise, f"{seed}/{owner}/{place}/{again}", options, item.final_only)
-            wording = word(drawn, paper.language)
-            if wording.fingerprint not in taken and wording.fingerprint not in here:
+            place = finished(paper, item, draw_item(item, f"{stream}/{again}"))
+            fingerprint = place.wording.fingerprint
+            if fingerprint not in taken and fingerprint not in here:
                 break
         else:
             repeats.append(item.id)
-        variants.append(_with_points(drawn, item))
-        wordings.append(wording)
-    return Contents(tuple(variants), tuple(wordings), tuple(repeats))
+        places.append(place)
+    return Contents(places, tuple(repeats))
+
+
+def streams(paper: Paper, seed: str) -> Iterator[tuple[Item, str]]:
+    """Each place has a stream of its own, which adding, moving or redrawing another exercise leaves alone."""
+    for place, item in enumerate(paper.items):
+        earlier = sum(other.id == item.id for other in paper.items[:place])
+        yield item, f"{seed}/{earlier}/{item.variant}"
+
+
+def draw_item(item: Item, seed: str, like: Mapping[str, Any] | None = None) -> Drawn:
+    exercise = catalogue.of_item(item)
+    return draw(exercise, seed, catalogue.pinned(exercise, item.options), item.final_only, like)
+
+
+def finished(paper: Paper, item: Item, drawn: Drawn) -> Finished:
+    """With its points and its words."""
+    variant = drawn.variant
+    own = sections.of_exercise(paper.language, variant.exercise, drawn.file, paper.templates)
+    wording = word(drawn, paper.language, own)
+    if drawn.file or paper.templates:
+        check_math(wording, [drawn.file, *(section.path for section in own.values())])
+    if item.points is not None:
+        shares = zip(variant.parts, apportion(item.points, variant.parts), strict=True)
+        variant = replace(variant, parts=tuple(replace(part, points=points) for part, points in shares))
+    return Finished(variant, replace(wording, title=item.title) if item.title else wording)
+
+
+def open_question(item: Item) -> Finished:
+    assert item.open is not None
+    part = Part(OPEN, OpenKey(), ONE if item.points is None else item.points)
+    words = PartWords((item.open.text,), tuple(filter(None, [item.open.solution])))
+    return Finished(Variant(OPEN, (), (), (part,), {}), Wording(item.title, (), (words,), (), {}))
 
 
 def _from_lectures(paper: Paper) -> Contents:
-    examples = [
-        (x, item)
+    places = [
+        finished(paper, item, drawn)
         for item in paper.items
-        for x in lecture_examples(catalogue.exercise(item.id), item.final_only)
+        if not item.open
+        for drawn in lecture_examples(catalogue.of_item(item), item.final_only)
     ]
-    if not examples:
+    if not places:
         raise KiaiError(f"the lectures have no example of {', '.join(item.id for item in paper.items)}")
-    variants = tuple(_with_points(drawn, item) for drawn, item in examples)
-    return Contents(variants, tuple(word(drawn, paper.language) for drawn, _ in examples), ())
-
-
-def _with_points(drawn: Drawn, item: Item) -> Variant:
-    if item.points is None:
-        return drawn.variant
-    parts = drawn.variant.parts
-    shares = apportion(item.points, parts)
-    return replace(
-        drawn.variant, parts=tuple(replace(x, points=y) for x, y in zip(parts, shares, strict=True))
-    )
+    return Contents(places)
 
 
 def apportion(points: Rational, parts: Sequence[Part]) -> list[Rational]:

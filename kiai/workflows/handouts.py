@@ -1,6 +1,6 @@
 """The files that go with issued sheets: questions, forms, solutions, and who gets which."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,24 +8,21 @@ from kiai.formats.spreadsheets import write_csv
 from kiai.formats.students import Student
 from kiai.render import render
 from kiai.store import Store, open_store
+from kiai.store.records import Issued
 from kiai.workflows.files import HANDOUT, SOLUTIONS, Written, digest_of, form_name, update, write_whole
 from kiai.workflows.workers import Workers
+from kiai_engine.errors import KiaiError
 
 DISTRIBUTION = "distribution.csv"
 PRINT = "print.pdf"
-
-
-def names_of(code: str, formats: Iterable[str], folders: Sequence[str] = (HANDOUT, SOLUTIONS)) -> list[str]:
-    return [*(f"{folder}/{code}.{format}" for folder in folders for format in formats), form_name(code)]
+FRAGMENTS = "latex"
 
 
 def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> list[str]:
     """A file that is there is left alone, whoever wrote it. Returns warnings."""
     present = {f"{x}/{path.name}" for x in (HANDOUT, SOLUTIONS) for path in (store.folder / x).glob("*")}
-    missing = (
-        (x.code, [name for name in names_of(x.code, formats) if name not in present]) for x in store.issued()
-    )
-    jobs = [(code, names) for code, names in missing if names]
+    missing = ((x, [name for name in _names(x, formats) if name not in present]) for x in store.issued())
+    jobs = [(issued, names) for issued, names in missing if names]
     done = [pair for pairs in workers.map(partial(_write, store.folder), jobs, "Writing") for pair in pairs]
     for name, written in done:
         store.put("written", name, written)
@@ -33,57 +30,103 @@ def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> li
     return [] if path.name == DISTRIBUTION else [f"{DISTRIBUTION} has been edited, so the new one is {path}"]
 
 
-def write_for_printing(store: Store, workers: Workers) -> Path:
-    """All questions in one PDF, with each student's name, for printing on both sides."""
+def write_for_printing(store: Store, workers: Workers) -> tuple[Path, list[str]]:
+    """All questions in one PDF, with each student's name, to print on both sides; and warnings."""
     from kiai.formats.pdf import merge_for_printing
 
     students = store.all("student", Student)
     order = {key: place for place, key in enumerate(students)}
-    sheets = sorted(store.issued(), key=lambda sheet: order.get(sheet.owner, 0))
-    jobs = [(x.code, _reader(students[x.owner]) if x.student else "") for x in sheets]
-    return update(
-        store, PRINT, merge_for_printing(workers.map(partial(_named, store.folder), jobs, "Merging"))
-    )
+    jobs = [(x, students.get(x.owner)) for x in sorted(store.issued(), key=lambda x: order.get(x.owner, 0))]
+    warnings: list[str] = []
+
+    def pdfs() -> Iterator[bytes]:
+        for pdf, problems in workers.map(partial(_named, store.folder), jobs, "Merging"):
+            warnings.extend(problems)
+            yield pdf
+
+    return update(store, PRINT, merge_for_printing(pdfs())), warnings
 
 
-def _reader(student: Student) -> str:
-    return " · ".join(filter(None, (student.name, student.id)))
+def write_fragments(store: Store) -> Path:
+    """Each exercise and each solution as a file to `\\input`, with the preamble that they need."""
+    from kiai.render import tex
+    from kiai.texts import documents
+
+    paper = store.spec.paper
+    voice = documents.voice_of(paper)
+    update(store, f"{FRAGMENTS}/preamble.tex", tex.preamble(paper.templates).encode())
+    for issued in store.issued():
+        for place in documents.places(store.sheet(issued.code), store.wordings(issued.code)):
+            stem = f"{FRAGMENTS}/{issued.version or issued.code}-{place.number}"
+            asked = place.asked(voice, documents.room_of(paper, place.number))
+            for name, blocks in ((stem, asked), (f"{stem}-solution", place.solved(voice))):
+                update(store, f"{name}.tex", f"{tex.fragment(tuple(blocks))}\n".encode())
+    return store.folder / FRAGMENTS
+
+
+def _handed_out(code: str, formats: Iterable[str]) -> list[str]:
+    return [*(f"{HANDOUT}/{code}.{format}" for format in formats), form_name(code)]
+
+
+def _names(issued: Issued, formats: Sequence[str]) -> list[str]:
+    stems = [issued.code, *([f"{issued.code}-scheme"] if issued.version else [])]
+    return [
+        *_handed_out(issued.code, formats),
+        *(f"{SOLUTIONS}/{x}.{format}" for x in stems for format in formats),
+    ]
 
 
 def _distribution(store: Store, formats: Sequence[str]) -> Iterable[Sequence[str]]:
-    yield ("student", "name", "email", "sheet", *(f"questions_{format}" for format in formats), "form")
+    files = (*(f"questions_{format}" for format in formats), "form")
+    if store.spec.paper.exam:
+        yield ("version", "sheet", *files)
+        yield from ((x.version or "", x.code, *_handed_out(x.code, formats)) for x in store.issued())
+        return
+    yield ("student", "name", "email", "sheet", *files)
     students = store.all("student", Student)
     for sheet in store.issued():
         student = students.get(sheet.owner, Student(""))
-        yield (student.id, student.name, student.email, sheet.code, *names_of(sheet.code, formats, [HANDOUT]))
+        yield (student.id, student.name, student.email, sheet.code, *_handed_out(sheet.code, formats))
 
 
-def _write(folder: Path, jobs: Sequence[tuple[str, list[str]]]) -> list[list[tuple[str, Written]]]:
-    from kiai.texts import documents
+def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[tuple[str, Written]]]:
+    from kiai.texts import documents, exams
 
     done: list[list[tuple[str, Written]]] = []
     with open_store(folder) as store:
         paper = store.spec.paper
-        for code, names in jobs:
-            contents = paper, store.sheet(code), store.wordings(code)
-            pages = {HANDOUT: documents.questions(*contents), SOLUTIONS: documents.solutions(*contents)}
+        for issued, names in jobs:
+            contents = paper, store.sheet(issued.code), store.wordings(issued.code)
             done.append([])
             for name in names:
-                if name == form_name(code):
+                if name == form_name(issued.code):
                     data = documents.form(*contents).encode()
                 else:
-                    data = render(pages[name.partition("/")[0]], name.rpartition(".")[2])
+                    answers = exams.scheme if "-scheme." in name else documents.solutions
+                    compose = documents.questions if name.startswith(HANDOUT) else answers
+                    data = render(compose(*contents, version=issued.version), name.rpartition(".")[2])
                 write_whole(folder / name, data)
                 done[-1].append((name, Written(digest_of(data))))
     return done
 
 
-def _named(folder: Path, jobs: Sequence[tuple[str, str]]) -> list[bytes]:
+def _named(folder: Path, jobs: Sequence[tuple[Issued, Student | None]]) -> list[tuple[bytes, list[str]]]:
     from kiai.texts.documents import questions
 
+    done: list[tuple[bytes, list[str]]] = []
     with open_store(folder) as store:
         paper = store.spec.paper
-        return [
-            render(questions(paper, store.sheet(code), store.wordings(code), name), "pdf")
-            for code, name in jobs
-        ]
+        for issued, student in jobs:
+            sheet = partial(
+                questions,
+                paper,
+                store.sheet(issued.code),
+                store.wordings(issued.code),
+                version=issued.version,
+            )
+            name, number = (student.name, student.id) if student else ("", "")
+            try:
+                done.append((render(sheet(" · ".join(filter(None, (name, number)))), "pdf"), []))
+            except KiaiError as error:  # one name without a font does not stop the class
+                done.append((render(sheet(number), "pdf"), [f"{number} is printed without a name: {error}"]))
+    return done

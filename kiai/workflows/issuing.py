@@ -2,11 +2,11 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from itertools import count as from_zero
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,11 +17,14 @@ from kiai.spec import Paper, Spec
 from kiai.store import FILE, Store, change_store
 from kiai.store.codec import encode, pack
 from kiai.store.records import Issued
-from kiai.workflows.handouts import write_for_printing, write_handouts
+from kiai.workflows.handouts import write_for_printing, write_fragments, write_handouts
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import digest
+
+if TYPE_CHECKING:
+    from kiai.workflows.drawing import Contents
 
 MAX_SHEETS = 100_000
 
@@ -35,6 +38,7 @@ class Outcome(NamedTuple):
     new: int
     warnings: list[str]
     printed: Path | None
+    fragments: Path | None
 
 
 class _Packed(NamedTuple):
@@ -61,35 +65,45 @@ def issue(
     roster: Roster | None = None,
     formats: Sequence[str] = (),
     printing: bool = False,
+    fragments: bool = False,
     workers: Workers | None = None,
 ) -> Outcome:
     """Adds the sheets and files that are missing. A sheet that has been issued never changes."""
     if max(count or 0, len(roster or ())) > MAX_SHEETS:
         raise KiaiError(f"an assignment holds at most {MAX_SHEETS:,} sheets")
+    if count and spec.paper.exam:
+        raise KiaiError("an exam has versions, not a count: set `versions` under [exam]")
     with workers or Workers() as workers, change_store(folder, create=True) as store:
-        personal = roster is not None or len(store.roster()) > 0
-        spec = replace(spec, paper=_equal_points(spec.paper)) if personal else spec
-        seed = _settle(store, spec, seed)
         issued = store.issued()
-        if issued and ((count and personal) or (personal and issued[0].student is None)):
+        personal = not spec.paper.exam and (roster is not None or any(x.student for x in issued))
+        if issued and personal and (count or issued[0].student is None):
             raise KiaiError(
                 f"{folder} cannot hold both personal sheets and numbered ones; choose another --out"
             )
+        spec = replace(spec, paper=_equal_points(spec.paper)) if personal else spec
+        seed = _settle(store, spec, spec.seed if seed is None else seed)
         warnings = _enrol(store, roster) if roster else []
-        wanted = (
-            sorted(store.all("student", Student)) if personal else [f"#{n + 1}" for n in range(count or 1)]
-        )
-        done = {sheet.owner for sheet in issued}
-        owners = [owner for owner in wanted if owner not in done]
         known = store.get("setting", "formats", list[str]) or []
         formats = list(dict.fromkeys([*known, *formats])) or ["pdf"]
         store.put("setting", "formats", formats)
-        warnings += _draw_all(store, spec.paper, seed, owners, workers)
+        if not spec.paper.exam:
+            wanted = (
+                sorted(store.all("student", Student))
+                if personal
+                else [f"#{n + 1}" for n in range(count or 1)]
+            )
+            done = {sheet.owner for sheet in issued}
+            warnings += _draw_all(store, spec.paper, seed, [x for x in wanted if x not in done], workers)
+        elif not issued:
+            _draw_exam(store, spec.paper, seed)
+        store.commit()
         warnings += write_handouts(store, formats, workers)
         store.commit()
-        printed = write_for_printing(store, workers) if printing else None
+        printed, problems = write_for_printing(store, workers) if printing else (None, [])
+        latex = write_fragments(store) if fragments else None
         store.commit()
-        return Outcome(store.issued(), len(owners), warnings, printed)
+        sheets = store.issued()
+        return Outcome(sheets, len(sheets) - len(issued), warnings + problems, printed, latex)
 
 
 def _equal_points(paper: Paper) -> Paper:
@@ -103,11 +117,9 @@ def _settle(store: Store, spec: Spec, seed: str | None) -> str:
     """Only the rules of marking may differ from what the folder was issued with."""
     stored_seed = store.get("setting", "seed", str)
     if stored_seed is not None and store.issued():
-        before = store.spec.paper
+        before, now = store.spec.paper.anywhere, spec.paper.anywhere
         changed = [
-            field
-            for field in before.__struct_fields__
-            if getattr(before, field) != getattr(spec.paper, field)
+            field for field in before.__struct_fields__ if getattr(before, field) != getattr(now, field)
         ]
         changed += ["seed"] * (seed not in (None, stored_seed))
         if changed:
@@ -151,31 +163,47 @@ def _known_as(student: Student, known: Roster) -> Student | None:
 
 
 def _draw_all(store: Store, paper: Paper, seed: str, owners: Sequence[str], workers: Workers) -> list[str]:
-    codes = {sheet.code for sheet in store.issued()}
+    add = _adder(store, paper, seed)
     repeats: Counter[str] = Counter()
     drawn = workers.map(partial(_draw, paper, seed), owners, "Drawing")
     for number, (packed, owner) in enumerate(zip(drawn, owners, strict=True), 1):
         if not paper.lecture and any(fingerprint in store for fingerprint in packed.fingerprints):
             (packed,) = _draw(paper, seed, [owner], taken=store)
         repeats.update(packed.repeats)
-        code = next(
-            x for n in from_zero() if (x := make_code(digest(seed, owner, encode(paper), n))) not in codes
-        )
-        codes.add(code)
-        store.add_sheet(Issued(code, owner), packed.variants, packed.wordings, packed.fingerprints)
+        add(owner, packed)
         if number % _COMMIT_EVERY == 0:
             store.commit()
-    store.commit()
     return [
         f"{exercise} has run out of variants: {counted(times, 'sheet')} repeat one that was issued before"
         for exercise, times in repeats.items()
     ]
 
 
+def _draw_exam(store: Store, paper: Paper, seed: str) -> None:
+    from kiai.workflows.versions import draw_versions
+
+    add = _adder(store, paper, seed)
+    for owner, contents in draw_versions(paper, seed).items():
+        add(owner, _packed(contents))
+
+
+def _adder(store: Store, paper: Paper, seed: str) -> Callable[[str, _Packed], None]:
+    """Gives a sheet its code, which differs between assignments, and stores it."""
+    codes, assignment = {sheet.code for sheet in store.issued()}, digest(seed, encode(paper.anywhere))
+
+    def add(owner: str, packed: _Packed) -> None:
+        code = next(x for n in from_zero() if (x := make_code(digest(assignment, owner, n))) not in codes)
+        codes.add(code)
+        store.add_sheet(Issued(code, owner), packed.variants, packed.wordings, packed.fingerprints)
+
+    return add
+
+
 def _draw(paper: Paper, seed: str, owners: Sequence[str], taken: Container[bytes] = ()) -> list[_Packed]:
     from kiai.workflows.drawing import draw_contents
 
-    return [
-        _Packed(pack(variants), pack(wordings), [wording.fingerprint for wording in wordings], repeats)
-        for variants, wordings, repeats in (draw_contents(paper, seed, owner, taken) for owner in owners)
-    ]
+    return [_packed(draw_contents(paper, seed, owner, taken)) for owner in owners]
+
+
+def _packed(contents: "Contents") -> _Packed:
+    return _Packed(pack(contents.variants), pack(contents.wordings), contents.fingerprints, contents.repeats)

@@ -50,9 +50,9 @@
     pad(left: indent, right: reserved, if asked == none { v(0.7em) } else { asked })
   },
 )
-#let question(indent, reserved, label, asked, aside, answer, long, rest) = {
+#let question(indent, reserved, label, asked, aside, answer, long, rest, room) = {
   let head = prompt(indent, reserved, label, asked, aside, answer == "short")
-  let rest = { rest; if answer == "wide" { answer-box(100%, 44pt) } }
+  let rest = { rest; if room > 0pt { block(height: room, spacing: 0pt) }; if answer == "wide" { answer-box(100%, 44pt) } }
   if rest == none { head } else {
     block(breakable: long, width: 100%, above: 14pt, below: 10pt, { head; pad(left: indent, rest) })
   }

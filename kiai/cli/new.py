@@ -1,0 +1,26 @@
+"""`kiai new`."""
+
+from pathlib import Path
+
+import click
+
+from kiai.cli.common import LANGUAGE, next_step, tell
+
+
+@click.command()
+@click.argument("name", type=click.Path(path_type=Path))
+@click.option("--lang", "language", type=LANGUAGE, default="en", show_default=True, help="Of the template.")
+def new(name: Path, language: str) -> None:
+    """Start an exercise of your own: NAME.py and its template NAME.md.
+
+    `sheet`, `audit` and `export` take the path of the Python file, and so does `id` in a spec.
+
+    \b
+    Example:
+      kiai new routes --lang nl
+    """
+    from kiai.own import create
+
+    code, words = create(name, language)
+    tell(f"Wrote {code} and {words}. They work as they are; change them into your own.")
+    next_step("see it", "sheet", code, "--out", "trial", *(["--lang", language] * (language != "en")))

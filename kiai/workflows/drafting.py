@@ -1,0 +1,67 @@
+"""Looking at an exam before it is issued. The folder keeps only the seed, so the spec may still change."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kiai.render import render
+from kiai.render.document import Document
+from kiai.sheet import Sheet
+from kiai.spec import Paper
+from kiai.store import change_store
+from kiai.texts import documents, exams
+from kiai.workflows.drawing import Contents, draw_contents, streams
+from kiai.workflows.files import update
+from kiai.workflows.versions import draw_question, draw_versions
+from kiai_engine.errors import KiaiError
+
+CANDIDATES = 6
+
+
+def draft(
+    folder: Path, paper: Paper, seed: str, formats: Sequence[str], question: int | None = None
+) -> list[Path]:
+    """The versions with their marking schemes; or, for one question, the candidates for its `variant`."""
+    drafts = _versions(paper, seed) if question is None else _candidates(paper, seed, question)
+    with change_store(folder, create=True) as store:
+        if not store.issued():
+            store.put("setting", "seed", seed)
+        paths = [
+            update(store, f"draft/{name}.{format}", render(document, format))
+            for name, document in drafts.items()
+            for format in formats or ["pdf"]
+        ]
+        store.commit()
+    return paths
+
+
+def _versions(paper: Paper, seed: str) -> dict[str, Document]:
+    sheets = draw_versions(paper, seed) if paper.exam else {"#1": draw_contents(paper, seed, "#1")}
+    drafts = {}
+    for owner, contents in sheets.items():
+        version = owner[1:] if paper.exam else None
+        given = paper, Sheet(documents.voice_of(paper).plain("draft"), contents.variants), contents.wordings
+        drafts[owner[1:]] = documents.questions(*given, version=version)
+        drafts[f"{owner[1:]}-scheme"] = exams.scheme(*given, version=version)
+    return drafts
+
+
+def _candidates(paper: Paper, seed: str, question: int) -> dict[str, Document]:
+    if not 1 <= question <= len(paper.items) or paper.items[question - 1].open:
+        drawn = [str(number) for number, item in enumerate(paper.items, 1) if not item.open]
+        raise KiaiError(f"question {question} is not one that is drawn; those are {', '.join(drawn)}")
+    items, places = list(paper.items), []
+    current = items[question - 1].variant
+    for variant in range(current, current + CANDIDATES):
+        items[question - 1] = replace(items[question - 1], variant=variant)
+        trial = replace(paper, items=tuple(items))
+        if paper.exam:
+            place = draw_question(trial, *list(streams(trial, seed))[question - 1])[0]
+        else:
+            place = draw_contents(trial, seed, "#1").places[question - 1]
+        places.append(place._replace(wording=replace(place.wording, title=f"variant = {variant}")))
+    contents = Contents(places)
+    return {
+        f"candidates-{question}": exams.candidates(paper, Sheet("", contents.variants), contents.wordings)
+    }

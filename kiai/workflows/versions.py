@@ -1,0 +1,86 @@
+"""The versions of an exam: each question has the same structure in all of them, and other answers."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from string import ascii_uppercase
+
+from kiai.spec import Item, Paper
+from kiai.workflows.drawing import Contents, Finished, draw_item, finished, open_question, streams
+from kiai_engine.bands import meet
+from kiai_engine.errors import KiaiError
+from kiai_engine.exercise import Drawn
+from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.variant import Part, Variant
+
+_FIRST_VERSIONS = 8
+_DRAWS_PER_VERSION = 300
+# A choice between two options cannot differ in four versions, so the best of some matches is taken.
+_MATCHES_COMPARED = 12
+
+
+def draw_versions(paper: Paper, seed: str) -> dict[str, Contents]:
+    """By owner, such as `#A`."""
+    assert paper.exam is not None
+    questions = [draw_question(paper, item, stream) for item, stream in streams(paper, seed)]
+    labels = ascii_uppercase[: paper.exam.versions]
+    return {
+        f"#{label}": Contents([question[index] for question in questions])
+        for index, label in enumerate(labels)
+    }
+
+
+def draw_question(paper: Paper, item: Item, stream: str) -> list[Finished]:
+    """One question in each version."""
+    count = paper.exam.versions if paper.exam else 1
+    if item.open:
+        return [open_question(item)] * count
+    for attempt in range(_FIRST_VERSIONS):
+        versions = [draw_item(item, f"{stream}/first/{attempt}")]
+        while len(versions) < count and (further := _further(item, f"{stream}/{attempt}", versions)):
+            versions.append(further)
+        if len(versions) == count:
+            return [finished(paper, item, drawn) for drawn in versions]
+    raise KiaiError(
+        f"{item.id} has no {count} versions with one structure and different answers; pin less of it"
+    )
+
+
+def structure(variant: Variant) -> object:
+    """What makes two variants equally hard: the same parts, and as many steps."""
+    return [(part.name, part.key.kind, part.points, part.plain) for part in variant.parts], len(variant.steps)
+
+
+def _further(item: Item, stream: str, versions: Sequence[Drawn]) -> Drawn | None:
+    best: tuple[int, Drawn] | None = None
+    for drawn in islice(_matches(item, stream, versions), _MATCHES_COMPARED):
+        shared = sum(_same(*pair) for other in versions for pair in _pairs(drawn, other))
+        if not shared:
+            return drawn
+        if best is None or shared < best[0]:
+            best = shared, drawn
+    return best[1] if best else None
+
+
+def _matches(item: Item, stream: str, versions: Sequence[Drawn]) -> Iterator[Drawn]:
+    """No computed number of one version earns marks in another, and no two are the same throughout."""
+    first = versions[0]
+    for attempt in range(_DRAWS_PER_VERSION):
+        drawn = draw_item(item, f"{stream}/{len(versions)}/{attempt}", like=first.options)
+        if structure(drawn.variant) == structure(first.variant) and all(_apart(drawn, x) for x in versions):
+            yield drawn
+
+
+def _apart(one: Drawn, other: Drawn) -> bool:
+    same = [mine for mine, theirs in _pairs(one, other) if _same(mine, theirs)]
+    computed = any(isinstance(part.key, NumberKey) and not part.plain for part in same)
+    return not computed and len(same) < len(one.variant.parts)
+
+
+def _pairs(one: Drawn, other: Drawn) -> Iterator[tuple[Part, Part]]:
+    return zip(one.variant.parts, other.variant.parts, strict=True)
+
+
+def _same(one: Part, other: Part) -> bool:
+    if isinstance(one.key, NumberKey) and isinstance(other.key, NumberKey):
+        return meet(one.key.loose, other.key.loose)
+    return one.key.answer() == other.key.answer()
