@@ -7,8 +7,27 @@ if TYPE_CHECKING:
     from kiai_engine.exercise import Exercise
 
 TOPICS = {
-    "learning": ("gain",),
-    "mdp": ("bellman", "q-update"),
+    "learning": (
+        "entropy",
+        "prefix-code",
+        "gain",
+        "gain-ratio",
+        "id3",
+        "tree-logic",
+        "tree-evaluation",
+        "current-best",
+        "version-space",
+    ),
+    "mdp": (
+        "bellman",
+        "value-iteration",
+        "policy-iteration",
+        "optimal-policy",
+        "reward-threshold",
+        "direct-utility",
+        "td-update",
+        "q-update",
+    ),
     "bayes": ("inference", "noisy-or"),
 }
 """The exercises of each topic, in the order of the lectures."""

@@ -1,7 +1,7 @@
 """Binary prefix codes. A code is also a plan of yes/no questions, one for each bit."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -41,6 +41,18 @@ def huffman(weights: Mapping[str, Exact]) -> dict[str, str]:
             for symbol in group:
                 code[symbol] += bit
     return code
+
+
+def one_by_one(symbols: Sequence[str]) -> dict[str, str]:
+    """The code of asking for each symbol in turn: 1, 01, 001, … The last needs no question of its own."""
+    return {symbol: "0" * place + "1" * (symbol != symbols[-1]) for place, symbol in enumerate(symbols)}
+
+
+def blind_length(weights: Mapping[str, Exact]) -> Rational:
+    """The least mean length without a look at the weights: by halving the list, or going down or up it."""
+    orders = list(weights), list(reversed(list(weights)))
+    codes = [code for order in orders for code in (one_by_one(order), huffman(dict.fromkeys(order, 1)))]
+    return min(mean_length(code, weights) for code in codes)
 
 
 def prefix_clash(code: Code) -> tuple[str, str] | None:

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import product
 from math import prod
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from kiai_engine.errors import ModelError
 from kiai_engine.learning.table import Domains, Example, Table, check_value, value_of
 
 Hypothesis: TypeAlias = tuple[str, ...]
+Role: TypeAlias = Literal["specific", "general", "between"]
 
 ANY, NOTHING = "?", "∅"
 
@@ -68,12 +69,20 @@ class VersionSpace:
         """Every hypothesis between S and G, the more specific ones first."""
         found: dict[Hypothesis, None] = {}
         for specific, general in product(self.specific, self.general):
+            if not includes(general, specific):  # boundaries that someone worked out by hand
+                continue
             found[specific] = None
             options = [*map(_between, specific, general, self.domains.values())]
             _check_count(prod(map(len, options)), MAX_MEMBERS)
             found |= dict.fromkeys(product(*options))
             _check_count(len(found), MAX_MEMBERS)
         return sorted(found, key=lambda hypothesis: hypothesis.count(ANY))
+
+    def part(self, role: Role) -> tuple[Hypothesis, ...]:
+        """A boundary, or the members that are in neither."""
+        if role == "between":
+            return tuple(one for one in self.members() if one not in self.specific + self.general)
+        return self.specific if role == "specific" else self.general
 
     def size(self) -> int:
         return len(self.members())

@@ -1,0 +1,134 @@
+"""How good a tree is: stumps, training and test accuracy, cross-validation, pruning and thresholds."""
+
+from dataclasses import dataclass, replace
+
+from exercises.scenarios.columns import draw_measured
+from exercises.scenarios.tables import SCENARIOS, DrawableScenario, draw_table
+from kiai_engine.exact import Rational
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import require
+from kiai_engine.learning.evaluation import accuracy, errors, folds, prunings, stump
+from kiai_engine.learning.information import gain_of
+from kiai_engine.learning.table import Table
+from kiai_engine.learning.thresholds import threshold_splits
+from kiai_engine.learning.tree import Path, Split, Tree, nodes
+from kiai_engine.learning.working_accuracy import (
+    compare_stumps,
+    compare_trees,
+    cross_validate,
+    two_levels,
+)
+from kiai_engine.learning.working_splits import compare_thresholds
+from kiai_engine.work import Work
+
+_FOLDS = 3
+# A smaller gain is hard to tell from rounding.
+_LEAST_GAIN = Rational(2, 100)
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: DrawableScenario
+    form: str
+    table: Table
+    trained: int = 0
+    """How many of the first rows are the training set."""
+    attribute: str = ""
+    """That of the stump which is tested."""
+    node: Path = ()
+    """The node that may be pruned."""
+    thresholds: tuple[int, ...] = ()
+
+    @property
+    def training(self) -> Table:
+        return self.table.with_rows(self.table.rows[: self.trained])
+
+    @property
+    def held_out(self) -> Table:
+        return self.table.with_rows(self.table.rows[self.trained :])
+
+    @property
+    def tree(self) -> Split:
+        return two_levels(self.training)
+
+    @property
+    def smaller(self) -> Tree:
+        if self.node:
+            return prunings(self.tree, self.node, self.training, self.held_out)[0].tree
+        return stump(self.training, self.tree.attribute)
+
+
+def draw(rng: Draw) -> Params:
+    scenario, form = rng.option("scenario"), rng.option("form")
+    if form == "threshold":
+        return _draw_thresholds(rng, scenario)
+    if form == "cross-validation":
+        table = draw_table(rng, scenario, 5 * _FOLDS, 3)
+        attribute = rng.choice([name for name in table.attributes if len(table.values(name)) > 2])
+        require(all(_has_every_value(training, attribute) for training, _ in folds(table, _FOLDS)))
+        require(any(stump(x, attribute) != stump(table, attribute) for x, _ in folds(table, _FOLDS)))
+        return Params(scenario, form, table, len(table.rows), attribute)
+    # With odd sizes no accuracy is a half, which anyone might guess.
+    trained, held_out = rng.choice(((9, 5), (11, 5)) if form == "stumps" else ((9, 7), (11, 5), (11, 7)))
+    table = draw_table(rng, scenario, trained + held_out, 3 if form == "stumps" else 4)
+    p = Params(scenario, form, table, trained, rng.choice(table.attributes))
+    require(all(_has_every_value(p.training, name) for name in table.attributes))
+    if form == "stumps":
+        require(len({accuracy(stump(p.training, name), p.training) for name in table.attributes}) > 1)
+        require(bool(errors(stump(p.training, p.attribute), p.held_out)))
+        return p
+    return _with_rival(rng, p, smaller_wins=rng.once.choice((True, False)))
+
+
+def _has_every_value(table: Table, attribute: str) -> bool:
+    return all(map(any, table.split(attribute).values()))
+
+
+def _with_rival(rng: Draw, p: Params, smaller_wins: bool) -> Params:
+    tree = p.tree
+    inner = [path for path, node in nodes(tree) if path and isinstance(node, Split)]
+    require(bool(inner), "the tree is a stump")
+    p = replace(p, node=rng.choice(inner)) if p.form == "pruning" else p
+    large, small = (len(errors(x, p.held_out)) for x in (tree, p.smaller))
+    require(
+        (small <= large) == smaller_wins and (small != large or p.form == "pruning"), "the other tree wins"
+    )
+    return p
+
+
+def _draw_thresholds(rng: Draw, scenario: DrawableScenario) -> Params:
+    """The best threshold and two worse ones, so placed that each is as likely to be the best."""
+    table, lower = draw_measured(rng, scenario, rng.randint(9, 10)), rng.once.randrange(3)
+    splits = threshold_splits(table, scenario.numeric.name)
+    gains = {int(point): gain_of(split) for point, split in splits.items() if min(map(sum, split)) > 1}
+    best = max(gains, key=gains.__getitem__)
+    worse = [point for point, gain in gains.items() if _LEAST_GAIN < gain < gains[best]]
+    below, above = [x for x in worse if x < best], [x for x in worse if x > best]
+    require(len(below) >= lower and len(above) >= 2 - lower and min(table.counts()) > 2)
+    chosen = sorted([best, *rng.sample(below, lower), *rng.sample(above, 2 - lower)])
+    return Params(scenario, "threshold", table, thresholds=tuple(chosen))
+
+
+def solve(p: Params, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    match p.form:
+        case "stumps":
+            compare_stumps(work, p.training, p.held_out, p.attribute)
+        case "cross-validation":
+            cross_validate(work, p.table, p.attribute, _FOLDS)
+        case "threshold":
+            compare_thresholds(work, p.table, p.thresholds)
+        case _:
+            compare_trees(work, p.training, p.held_out, p.tree, p.smaller, pruning=bool(p.node))
+
+
+EXERCISE = Exercise(
+    "tree-evaluation",
+    minutes=10,
+    draw=draw,
+    solve=solve,
+    options={
+        "scenario": Option("The story", SCENARIOS, steady=False),
+        "form": Option("What is asked", ("stumps", "test-set", "cross-validation"), ("pruning", "threshold")),
+    },
+)

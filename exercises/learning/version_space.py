@@ -1,0 +1,80 @@
+"""Candidate elimination: S and G after each example, the size of the space, and its word on a new example."""
+
+from dataclasses import dataclass
+from itertools import product
+
+from exercises.scenarios.conjunctions import draw_conjunctive
+from exercises.scenarios.tables import SCENARIOS, TableScenario
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import require
+from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.version_space import Role, Verdict
+from kiai_engine.learning.working_space import Update, ask_hypotheses, ask_size, ask_verdict, updates
+from kiai_engine.work import Work
+
+_SIGNS = ("++-+", "+-++", "+-+-", "++--", "+--+")
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: TableScenario
+    form: str
+    table: Table
+    """Its first row is positive."""
+    new: tuple[Example, ...]
+
+
+def draw(rng: Draw) -> Params:
+    scenario, form, signs = rng.option("scenario"), rng.option("form"), rng.once.choice(_SIGNS)
+    verdicts = rng.once.choices(list(Verdict), k=2 if form == "members" else 1)
+    table = draw_conjunctive(rng, scenario, signs, 5, 3 if signs.count("+") > 2 else rng.randint(3, 4))
+    trace = updates(table)
+    require(all(x.before != x.after for x in trace), "an example changes nothing")
+    require(all(len(x.after.general) <= 4 for x in trace), "G is too large")
+    space = trace[-1].after
+    require(2 <= len(space.part("between")) <= 6, "too little or too much lies between S and G")
+    unseen = [x for x in product(*table.inputs.values()) if all(x != update.values for update in trace)]
+    rng.shuffle(unseen)
+    examples = (dict(zip(table.attributes, values, strict=True)) for values in unseen)
+    new = [next((x for x in examples if space.verdict(x) is verdict), None) for verdict in verdicts]
+    require(all(new), "no new example has this verdict")
+    return Params(scenario, form, table, tuple(filter(None, new)))
+
+
+def solve(p: Params, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    trace, last = updates(p.table), len(p.table.rows)
+    if p.form == "boundaries":
+        _ask_each_change(work, trace)
+    else:
+        for seen in range(1, last) if p.form == "sizes" else ():
+            ask_size(work, trace, seen, ask=True)
+        ask_hypotheses(work, trace, "specific", last, 0, ask="final")
+        ask_hypotheses(work, trace, "general", last, 0, ask="final")
+    if p.form == "members":
+        ask_hypotheses(work, trace, "between", last, last, ask="final")
+    else:
+        ask_size(work, trace, last, ask="final")
+    for example in p.new:
+        ask_verdict(work, trace[-1].after, p.table.classes, example)
+
+
+def _ask_each_change(work: Work, trace: list[Update]) -> None:
+    since: dict[Role, int] = {"specific": 0, "general": 0}
+    for update, role in product(trace[1:], since):
+        if update.changes(role):
+            changes_again = any(later.changes(role) for later in trace[update.number :])
+            ask_hypotheses(work, trace, role, update.number, since[role], ask=changes_again or "final")
+            since[role] = update.number
+
+
+EXERCISE = Exercise(
+    "version-space",
+    minutes=12,
+    draw=draw,
+    solve=solve,
+    options={
+        "scenario": Option("The story", SCENARIOS, steady=False),
+        "form": Option("What is asked besides the last S and G", ("boundaries", "sizes", "members")),
+    },
+)
