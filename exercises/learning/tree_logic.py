@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from exercises.scenarios import functions
 from exercises.scenarios.functions import MISREADINGS, Device, Function, least_trees
 from exercises.scenarios.tables import NO, RESTAURANT, SCENARIOS, TENNIS, YES, TableScenario
-from exercises.scenarios.trees import draw_contest, draw_tree
+from exercises.scenarios.trees import draw_contest, draw_tree, tested_in
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import expression
 from kiai_engine.keys.tree import ASKS
@@ -20,7 +20,6 @@ from kiai_engine.learning.tree_working import (
     ask_formula,
     count_positives,
     fewest,
-    tested_in,
 )
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
@@ -55,7 +54,6 @@ def draw(rng: Draw) -> GivenTree | GivenFunctions:
     if form == "greedy":
         return GivenTree(form, scenario, *draw_contest(rng, scenario, id3_wins=answer == YES))
     table, tree = draw_tree(rng, scenario)
-    table = tested_in(tree, table)
     path = rng.choice([path for path, leaf in leaves(tree) if leaf.label == answer])
     example = {name: rng.choice(values) for name, values in table.inputs.items()} | dict(path)
     return GivenTree(form, scenario, table, tree, example)

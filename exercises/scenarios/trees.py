@@ -1,18 +1,20 @@
-"""Tables whose trees are worth building by hand."""
+"""Trees that are worth reading, and tables whose trees are worth building by hand."""
 
 import random
 
-from exercises.scenarios.tables import DrawableScenario, draw_table
+from exercises.scenarios.tables import NO, YES, DrawableScenario, draw_table
 from kiai_engine.exact import Rational
 from kiai_engine.freezing import require
 from kiai_engine.learning.id3 import choice_at, descend, id3, id3_trees
 from kiai_engine.learning.information import gain
 from kiai_engine.learning.smallest import smallest_by_root
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves, nodes, split_count
+from kiai_engine.learning.tree import Leaf, Split, Tree, leaf_count, leaves, nodes, split_count
 
 _LEAST_MARGIN = Rational(1, 100)
 """Between two gains that are not equal. Rounding on the way cannot turn such a lead round."""
+_DECISIVE = (2, 2, 3)
+"""How far a path has to lean before it ends in a leaf."""
 
 
 def contradicted(rng: random.Random, table: Table, place: int) -> Table:
@@ -37,12 +39,29 @@ def trees_by_hand(table: Table) -> list[Tree]:
 
 
 def draw_tree(rng: random.Random, scenario: DrawableScenario) -> tuple[Table, Tree]:
-    """A tree to read, with the table that it was learned from."""
-    table = draw_table(rng, scenario, 12, 4)
-    tree = id3(table)
-    positives = sum(leaf.label == table.classes[0] for _, leaf in leaves(tree))
+    """A tree that makes sense in the story, and a table without rows for its attributes."""
+
+    def grow(names: list[str], leaning: int) -> Tree:
+        if not names or abs(leaning) >= rng.choice(_DECISIVE):
+            return Leaf(YES if leaning > 0 else NO)
+        name, *rest = rng.sample(names, len(names))
+        leaning += rng.randint(-1, 1)  # the same for all branches, so a better value still leans more to yes
+        below = {value: grow(rest, leaning + more) for value, more in scenario.leanings[name].items()}
+        first, *others = below.values()
+        return first if all(other == first for other in others) else Split.of(name, below)
+
+    domains = {name: tuple(scenario.leanings[name]) for name in rng.sample(list(scenario.leanings), 4)}
+    tree = grow(list(domains), 0)
+    positives = sum(leaf.label == YES for _, leaf in leaves(tree))
     require(6 <= leaf_count(tree) <= 10 and 3 <= positives <= 4, "the tree is too small or too large")
-    return table, tree
+    return tested_in(tree, Table(domains | {scenario.target: (YES, NO)}, scenario.target, ())), tree
+
+
+def tested_in(tree: Tree, table: Table) -> Table:
+    """No rows, and only the attributes that a reader of the tree can know."""
+    tested = {node.attribute for _, node in nodes(tree) if isinstance(node, Split)}
+    domains = {name: values for name, values in table.domains.items() if name in {*tested, table.target}}
+    return Table(domains, table.target, ())
 
 
 def draw_contest(rng: random.Random, scenario: DrawableScenario, id3_wins: bool) -> tuple[Table, Tree]:

@@ -39,6 +39,8 @@ def check(reading: Reading, key: FormulaKey, names: Names) -> Fit:
 def imply(reading: Reading, key: FormulaKey, later: Key, facts: Mapping[str, str]) -> Key | None:
     """How many examples the formula covers, what the example in `facts` is for it, or how to revise it."""
     own: Formula = reading.value
+    if any(logic.witness(x, key.table.inputs) is None for x in (own, Not(own))):
+        return None  # what is always or never true takes no work
     match later:
         case CountKey():
             return replace(later, value=Rational(logic.coverage(own, key.table.inputs)))

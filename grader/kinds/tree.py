@@ -57,14 +57,19 @@ def check(reading: Reading, key: TreeKey, names: Names) -> Fit:
 
 
 def imply(reading: Reading, key: TreeKey, later: Key, facts: Mapping[str, str]) -> Key | None:
-    right = _own_answers(reading.value, key, facts)
+    right = () if _is_constant(reading.value) else _own_answers(reading.value, key, facts)
     return replace(later, right=right) if right and isinstance(later, ChoiceKey) else None
+
+
+def _is_constant(tree: Tree) -> bool:
+    """Such a tree takes no work, so it earns nothing, also in later parts."""
+    return len({leaf.label for _, leaf in leaves(tree)}) == 1
 
 
 def _id3_share(tree: Tree, found: Sequence[Flaw], key: TreeKey) -> Rational:
     """The share of the nodes that is right. Leaves are easy to get right under any attribute, so a split
     that is not the best also costs up to half, by the share of the examples that reach it."""
-    if len({leaf.label for _, leaf in leaves(tree)}) == 1:
+    if _is_constant(tree):
         return ZERO
     at, right, total, kept = dict(nodes(tree)), size(tree), size(tree), Rational(1)
     for flaw in found:

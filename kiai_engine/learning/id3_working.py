@@ -17,8 +17,8 @@ from kiai_engine.rounding import decimal, fixed
 from kiai_engine.work import Work
 
 _PLACES = 4
-_MOST_NUMBERED, _MOST_ATTRIBUTES, _MOST_TERMS = 16, 10, 4
-"""What is still read: the rows named at a node, the attributes compared, and the terms of a sum."""
+_MOST_NUMBERED, _MOST_ATTRIBUTES, _MOST_TERMS, _MOST_CLASSES = 16, 10, 4, 5
+"""What is still read at a node: rows by number, attributes compared, terms of a sum, counts in a branch."""
 
 
 class Node(NamedTuple):
@@ -34,6 +34,10 @@ class Node(NamedTuple):
     def counts(self) -> dict[str, int]:
         """Only of the classes that are present."""
         return {label: n for label, n in zip(self.examples.classes, self.examples.counts(), strict=True) if n}
+
+    @property
+    def has_many_classes(self) -> bool:
+        return len(self.counts) > _MOST_CLASSES
 
     @property
     def named_rows(self) -> tuple[int, ...]:
@@ -93,7 +97,8 @@ def _gain_row(node: Node, attribute: str) -> tuple[str, str, Tex, Tex]:
     if len(branches) <= _MOST_TERMS:
         terms = (rf"\frac{{{sum(x)}}}{{{len(node.rows)}}} \cdot {_rounded(entropy(x))}" for x in branches)
         after = f"{' + '.join(terms)} = {after}"
-    shown = ", ".join(":".join(map(str, counts)) for counts in branches)
+    listed = [[sum(counts)] for counts in branches] if node.has_many_classes else branches
+    shown = ", ".join(":".join(map(str, counts)) for counts in listed)
     return attribute, shown, Tex(after), Tex(rf"\mathbf{{{won}}}" if attribute in node.options else won)
 
 

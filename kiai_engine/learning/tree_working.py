@@ -12,7 +12,7 @@ from kiai_engine.learning.formula import Formula, Is, all_of, any_of, equivalent
 from kiai_engine.learning.id3_slips import slipped_trees
 from kiai_engine.learning.id3_working import explain_id3
 from kiai_engine.learning.table import Example, Table
-from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves, nodes, route
+from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves, route
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 
@@ -32,13 +32,6 @@ def ask_class(
     assert leaf is not None
     basis = Basis(own, {ASKS: "class", **example}) if own else None
     work.pick(name, table.classes, leaf.label, basis=basis, example=example, path=path)
-
-
-def tested_in(tree: Tree, table: Table) -> Table:
-    """No rows, and only the attributes that a reader of the tree can know."""
-    tested = {node.attribute for _, node in nodes(tree) if isinstance(node, Split)}
-    domains = {name: values for name, values in table.domains.items() if name in {*tested, table.target}}
-    return Table(domains, table.target, ())
 
 
 def ask_formula(work: Work, name: str, tree: Tree, table: Table, **options: Any) -> None:
