@@ -15,6 +15,8 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, rational
 from kiai_engine.learning.table import Table
 
+MISSING = "?"
+
 Branches: TypeAlias = Iterable[Iterable[int | Rational]]
 _Counts: TypeAlias = tuple[tuple[int | Rational, ...], ...]
 
@@ -91,7 +93,7 @@ def gain_ratio(table: Table, attribute: str) -> Ratio:
     return gain_ratio_of(table.split(attribute).values())
 
 
-def spread_missing(table: Table, attribute: str, missing: str = "?") -> list[tuple[Rational, ...]]:
+def spread_missing(table: Table, attribute: str, missing: str = MISSING) -> list[tuple[Rational, ...]]:
     """Counts per branch, with the rows that lack a value shared out in proportion to the branches' sizes."""
     known = table.split(attribute)
     unknown = known.pop(missing, (0,) * len(table.classes))

@@ -1,0 +1,69 @@
+"""A grid world from a file: a row per line, `.` for a free cell, `#` for a wall, a number for a terminal."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from kiai.data.source import MINUS_SIGNS, LineError, quoted, text_of, typed_number
+from kiai_engine.errors import KiaiError
+from kiai_engine.exact import Exact
+from kiai_engine.mdp.grid import MAX_CELLS, Grid
+
+_SIGNS = {".": ".", "_": ".", "·": ".", "#": "#"}
+_MOST_CHARACTERS = 100 * MAX_CELLS
+_BETWEEN_SPACES = re.compile(r"[^\s;|]+")
+_BETWEEN_COMMAS = re.compile(r"[^\s,]+")
+_PACKED = re.compile(r"[-+]?[0-9]+|\S")
+_DECIMAL_MARK = re.compile(r"[0-9][.,][0-9]")
+
+_Rows = Mapping[int, list[str]]
+
+
+def read_grid(name: str, data: bytes, noise: Exact = "0.2") -> Grid:
+    text = text_of(name, data, "a grid with a row per line, such as: . . # +1")
+    try:
+        if len(text) > _MOST_CHARACTERS:
+            raise LineError(1, f"this is too long for a grid, which has at most {MAX_CELLS:,} cells")
+        rows = _rows(text.translate(MINUS_SIGNS))
+        _check(rows)
+    except LineError as error:
+        raise error.within(name) from None
+    try:
+        grid = Grid.of(*(" ".join(_mark(cell) or "" for cell in row) for row in rows.values()), noise=noise)
+    except KiaiError as error:
+        raise KiaiError(f"{name}: {error}") from None
+    if not grid.free:
+        raise KiaiError(f"{name}: the grid has no free cell; write a . for one, as any number is a terminal")
+    return grid
+
+
+def _rows(text: str) -> _Rows:
+    """Cells stand between spaces or commas, or are packed together where no number has decimals."""
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    ways = [_BETWEEN_SPACES, _BETWEEN_COMMAS, *([] if _DECIMAL_MARK.search(text) else [_PACKED])]
+    readings = [{number: way.findall(line) for number, line in lines.items()} for way in ways]
+    return next((rows for rows in readings if all(map(_are_cells, rows.values()))), readings[0])
+
+
+def _are_cells(row: Iterable[str]) -> bool:
+    # In a packed row, .1 and 1. are two cells.
+    return all(_mark(cell) and (cell == "." or cell == cell.strip(".")) for cell in row)
+
+
+def _mark(cell: str) -> str | None:
+    reward = typed_number(cell)
+    return _SIGNS.get(cell) if reward is None else str(reward)
+
+
+def _check(rows: _Rows) -> None:
+    for line, row in rows.items():
+        if odd := next((cell for cell in row if not _mark(cell)), None):
+            advice = "write . for a free cell, # for a wall and a number for a terminal, with spaces between"
+            raise LineError(line, f"{quoted(odd)} is not a cell; {advice}")
+    widths = Counter(map(len, rows.values()))
+    width = max(widths, key=lambda size: (widths[size], -size))
+    for place, (line, row) in enumerate(rows.items()):
+        if len(row) != width:
+            cell = (min(len(row), width) + 1, len(rows) - place)
+            fault = "is missing" if len(row) < width else f"lies outside the {width}x{len(rows)} grid"
+            raise LineError(line, f"cell {cell} {fault}: this row has {len(row)} cells, and others {width}")
