@@ -11,7 +11,7 @@ from kiai_engine.learning.version_space import ANY, NOTHING, Hypothesis
 _LABEL = re.compile(r"^[\s$]*[SG](?:[_\s]*[{(\[]?[0-9₀-₉]*[})\]]?)\s*[=:]", re.IGNORECASE)
 _BRACKET = re.compile(r"\\[lr]angle|\\?[{}]|[()\[\]<>⟨⟩〈〉〈〉‹›«»$]")
 _BETWEEN = re.compile(r"[;|/]|\b(?:and|en|or|of)\b", re.IGNORECASE)
-_PLACE = re.compile(r"[?*]|[^\s,;?*]+")
+_PLACE = re.compile(r"[?*]|[^\s,;?*'\"‘’“”`]+")
 _ANY = frozenset({"?", "*", "_", "any"})
 _NOTHING = frozenset({NOTHING, "ø", "0"})
 _NO_HYPOTHESES = _NOTHING | {"", "empty", "leeg", "none", "geen"}

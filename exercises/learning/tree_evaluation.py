@@ -8,7 +8,7 @@ from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.learning.evaluation import accuracy, errors, folds, prunings, stump
-from kiai_engine.learning.information import gain_of
+from kiai_engine.learning.information import entropy, gain_of
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import threshold_splits
 from kiai_engine.learning.tree import Path, Split, Tree, nodes
@@ -105,6 +105,7 @@ def _draw_thresholds(rng: Draw, scenario: DrawableScenario) -> Params:
     worse = [point for point, gain in gains.items() if _LEAST_GAIN < gain < gains[best]]
     below, above = [x for x in worse if x < best], [x for x in worse if x > best]
     require(len(below) >= lower and len(above) >= 2 - lower and min(table.counts()) > 2)
+    require(gains[best] < entropy(table.counts()), "a threshold separates the classes")
     chosen = sorted([best, *rng.sample(below, lower), *rng.sample(above, 2 - lower)])
     return Params(scenario, "threshold", table, thresholds=tuple(chosen))
 

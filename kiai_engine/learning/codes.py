@@ -49,9 +49,10 @@ def one_by_one(symbols: Sequence[str]) -> dict[str, str]:
 
 
 def blind_length(weights: Mapping[str, Exact]) -> Rational:
-    """The least mean length without a look at the weights: by halving the list, or going down or up it."""
-    orders = list(weights), list(reversed(list(weights)))
-    codes = [code for order in orders for code in (one_by_one(order), huffman(dict.fromkeys(order, 1)))]
+    """The least mean length without a look at the weights: even words or one by one, down or up the list."""
+    even = sorted(huffman(dict.fromkeys(weights, 1)).values(), key=len)
+    orders = list(weights), list(weights)[::-1]
+    codes = [code for order in orders for code in (one_by_one(order), dict(zip(order, even, strict=True)))]
     return min(mean_length(code, weights) for code in codes)
 
 

@@ -12,7 +12,7 @@ from kiai_engine.learning.id3 import choice_at, descend
 from kiai_engine.learning.slips import telling
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Path, Split, Tree, grafted, leaves
-from kiai_engine.work import Ask, Work
+from kiai_engine.work import Work
 
 _TIE_BREAK = Rational(1, 100)
 """Lets the pruned tree win a tie. It is more than rounding, and less than one example."""
@@ -84,15 +84,17 @@ def accuracy_step(
         right / size,
         slips=telling(work, right / size, wrong),
         within=PROBABILITY,
-        plain=not errors(tree, examples),
         tallies=counted,
         subject=subject,
         **options,
     )
 
 
-def _trained(work: Work, subject: str, tree: Tree, training: Table, ask: Ask) -> Ref:
-    return accuracy_step(work, "training", "training", subject, tree, training, ask=ask)
+def _trained(work: Work, subject: str, tree: Tree, training: Table) -> Ref:
+    """A tree may well fit its training set perfectly, so an accuracy of 1 is let through here."""
+    return accuracy_step(
+        work, "training", "training", subject, tree, training, ask=True, plain=not errors(tree, training)
+    )
 
 
 def _tested(work: Work, on: str, subject: str, tree: Tree, training: Table, held_out: Table) -> Ref:
@@ -104,9 +106,7 @@ def _tested(work: Work, on: str, subject: str, tree: Tree, training: Table, held
 
 
 def compare_stumps(work: Work, training: Table, test: Table, tested: str) -> None:
-    scores = {
-        name: _trained(work, name, stump(training, name), training, True) for name in training.attributes
-    }
+    scores = {name: _trained(work, name, stump(training, name), training) for name in training.attributes}
     worst = min(scores, key=lambda name: work.value(scores[name]))
     work.choose("best-stump", scores, ask="final", slips={"lowest-accuracy": worst})
     _tested(work, "test", tested, stump(training, tested), training, test)
@@ -119,7 +119,7 @@ def compare_trees(
     on, rival = ("validation", "pruned") if pruning else ("test", "stump")
     scores = {}
     for subject, candidate in ("tree", tree), (rival, smaller):
-        _trained(work, subject, candidate, training, True)
+        _trained(work, subject, candidate, training)
         scores[subject] = _tested(work, on, subject, candidate, training, held_out)
     if pruning:
         verdicts = {"yes": scores[rival] + _TIE_BREAK, "no": scores["tree"]}
@@ -131,7 +131,7 @@ def compare_trees(
 def cross_validate(work: Work, table: Table, attribute: str, count: int) -> None:
     """Of the stump on one attribute, whose leaves are learned anew in each fold."""
     whole, scores, first = stump(table, attribute), [], 1
-    _trained(work, attribute, whole, table, True)
+    _trained(work, attribute, whole, table)
     for number, (training, test) in enumerate(folds(table, count), 1):
         slips = {
             "trained-on-all": accuracy_of(whole, test),

@@ -26,7 +26,15 @@ def remainder_step(work: Work, subject: str, branches: Sequence[Counts]) -> Ref:
     weighted = total(ratio(sum(counts), size) * entropies[counts] for counts in mixed)
     slips = {"unweighted-mean": total(map(entropies.__getitem__, mixed)) / len(branches) if mixed else None}
     label = rf"H_{{{word('after')}}}({subject})"
-    return work.step("remainder", label, weighted, slips=slips, rule="", within=NOT_NEGATIVE)
+    return work.step(
+        "remainder",
+        label,
+        weighted,
+        slips=slips,
+        rule="",
+        within=NOT_NEGATIVE,
+        has_pure=len(mixed) < len(branches),
+    )
 
 
 def branches_of(table: Table, attribute: str) -> list[Counts]:
