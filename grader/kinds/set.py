@@ -17,7 +17,7 @@ from kiai_engine.rounding import LOOSE, TIGHT
 
 
 def read(text: str, key: SetKey, names: Names) -> Reading:
-    chosen = read_subset(text, key, names)
+    chosen = tuple(x for x in read_subset(text, key, names) if x not in key.settled)
     return Reading(chosen, written(chosen, names.shown))
 
 
@@ -37,7 +37,8 @@ def check(reading: Reading, key: SetKey, names: Names) -> Fit:
 
 def _share(chosen: set[str], right: Collection[str], key: SetKey) -> Rational:
     """A wrong member cancels a right one, and more where there are few, so that naming all earns nothing."""
-    if not right:
+    # Among several right sets almost any member is in one, so only a whole set shows anything.
+    if not right or (key.right[1:] and not chosen.issuperset(right)):
         return ZERO
     extras_that_cancel_all = max(1, min(len(right), len(key.members) - len(right)))
     found = Rational(len(chosen.intersection(right)), len(right))

@@ -21,6 +21,8 @@ class SetKey(BaseKey, frozen=True, tag="set"):
     """Every set that earns full marks."""
     names: dict[str, str] = {}  # noqa: RUF012
     """The English name of each letter. A letter that is no member can be read too, and is never right."""
+    settled: tuple[str, ...] = ()
+    """Letters that the question has decided already. Naming them makes no difference."""
 
     @classmethod
     def of(

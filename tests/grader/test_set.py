@@ -3,6 +3,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from grader.ladder import mark, read
 from grader.marks import Verdict
@@ -113,6 +114,7 @@ def test_it_says_what_is_missing_and_extra(text, credit, said):
 def test_any_right_set_counts_but_not_a_mixture():
     key = SetKey.of("ADEGN", "AD", "EG")
     assert [marked(text, key).credit() for text in ("DA", "GE", "AG", "ADEG")] == [1, 1, 0, 0]
+    assert [marked(text, key).credit() for text in ("G", "EGN")] == [0, 0.5]
     assert marked("G", key).note.facts == {"missing": "E", "extra": "", "nearest": "{E, G}"}
 
 
@@ -138,6 +140,11 @@ def test_a_slip_is_named_only_where_it_shows():
     slips = KEY.mistakes({"harmless": "EA", "first": "A", "second": "A", "itself": "ABE"})
     assert list(slips) == ["first", "itself"]
     assert [marked(text, slips=slips).slip for text in ("a", "abe", "e")] == ["first", "itself", None]
+
+
+def test_what_the_question_settled_may_be_named_and_earns_nothing():
+    key = replace(KEY, settled=("B",))
+    assert [marked(text, key).credit() for text in ("A, E", "A, B, E", "B")] == [1, 1, 0]
 
 
 def test_a_key_refuses_a_right_set_that_cannot_be_chosen():

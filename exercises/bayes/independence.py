@@ -1,0 +1,120 @@
+"""Independence: outright or conditional from a joint table, or from the paths of a network."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from exercises.scenarios.loops import LARGE
+from exercises.scenarios.networks import BURGLARY, NetworkScenario
+from exercises.scenarios.triples import COMMON_CAUSE, COMMON_EFFECT
+from kiai_engine.bayes.graph import Graph, neighbours, separated
+from kiai_engine.bayes.independence import paths
+from kiai_engine.bayes.independence_working import Triple, compare_given, compare_outright
+from kiai_engine.bayes.inference import joint_table
+from kiai_engine.bayes.network import BOOLEAN, Network, Variable, boolean
+from kiai_engine.bayes.path_working import Claim, find_separated, judge_claim
+from kiai_engine.exact import Rational
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import require
+from kiai_engine.work import Work
+
+
+@dataclass(frozen=True)
+class Numbers:
+    scenario: NetworkScenario
+    form: str
+    triple: Triple
+
+
+@dataclass(frozen=True)
+class Arrows:
+    scenario: NetworkScenario
+    claims: tuple[Claim, Claim]
+    node: str
+    given: tuple[str, ...]
+    form: str = "network"
+
+
+def draw(rng: Draw) -> Numbers | Arrows:
+    form, holds = rng.option("form"), [rng.once.choice((True, False)) for _ in range(2)]
+    if form == "network":
+        return _arrows(rng, holds)
+    scenario = rng.choice(COMMON_EFFECT if form == "outright" else COMMON_CAUSE)
+    letters, tables = (_two_causes if form == "outright" else _two_effects)(rng, scenario, holds[0])
+    x, y, z = tuple(letters)
+    table = joint_table(Network(tables), (x, y, z))
+    return Numbers(scenario, form, Triple(x, y, z, table, rng.choices(BOOLEAN, k=2)))
+
+
+def _two_causes(rng: Draw, scenario: NetworkScenario, holds: bool) -> tuple[str, list[Variable]]:
+    """X, Y and Z, and their tables. Fifths, tenths and twentieths multiply to three decimals."""
+    *pair, z = scenario.graph
+    x, y = rng.sample(pair, 2)
+    effect = _table(z, x + y, [rng.randint(8, 9), *rng.sample(range(3, 8), 2), rng.randint(1, 2)], 10)
+    cause = _table(x, y, _linked(rng, rng.randint(2, 11), holds), 20)
+    return x + y + z, [_table(y, "", [rng.randint(1, 3)], 5), cause, effect]
+
+
+def _two_effects(rng: Draw, scenario: NetworkScenario, holds: bool) -> tuple[str, list[Variable]]:
+    z, *pair = scenario.graph
+    x, y = rng.sample(pair, 2)
+    cases = (True, True) if holds else rng.once.choice(((True, False), (False, True), (False, False)))
+    rows = _linked(rng, rng.randint(11, 14), cases[0]) + _linked(rng, rng.randint(1, 7), cases[1])
+    effect = _table(y, z, [rng.randint(5, 9), rng.randint(1, 4)], 10)
+    return x + y + z, [_table(z, "", [rng.randint(1, 3)], 5), effect, _table(x, z + y, rows, 20)]
+
+
+def _linked(rng: Draw, twentieths: int, independent: bool) -> list[int]:
+    """The chance of X with and without Y."""
+    return (
+        [twentieths + rng.randint(0, 2)] * 2 if independent else [twentieths + rng.randint(3, 5), twentieths]
+    )
+
+
+def _table(name: str, parents: str, counts: list[int], out_of: int) -> Variable:
+    return boolean(name, parents, [Rational(count, out_of) for count in counts])
+
+
+def _arrows(rng: Draw, holds: list[bool]) -> Arrows:
+    scenario = rng.choice(LARGE)
+    graph, links = scenario.graph, neighbours(scenario.graph)
+    pairs = [(x, y) for x, y in combinations(graph, 2) if y not in links[x] and paths(graph, x, y)[1:]]
+    first, second = (
+        _claim(rng, graph, *pair, x) for pair, x in zip(rng.sample(pairs, 2), holds, strict=True)
+    )
+    node, *given = rng.sample(list(graph), rng.randint(2, 3))
+    apart = {separated(graph, [node], [x], given) for x in graph if x not in (node, *given)}
+    require(len(apart) == 2, "all or none are independent")
+    return Arrows(scenario, (first, second), node, tuple(sorted(given)))
+
+
+def _claim(rng: Draw, graph: Graph, x: str, y: str, holds: bool) -> Claim:
+    others = [node for node in graph if node not in (x, y)]
+    fitting = [
+        z for size in (1, 2) for z in combinations(others, size) if separated(graph, [x], [y], z) == holds
+    ]
+    require(bool(fitting), "no evidence fits")
+    return Claim(x, y, rng.choice(fitting))
+
+
+def solve(p: Numbers | Arrows, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    if isinstance(p, Numbers):
+        (compare_outright if p.form == "outright" else compare_given)(work, p.triple)
+        return
+    for claim, name in zip(p.claims, ("first-paths", "second-paths"), strict=True):
+        judge_claim(work, p.scenario.graph, claim, name)
+    find_separated(work, p.scenario.graph, p.scenario.names, p.node, p.given)
+
+
+def lecture() -> dict[str, Numbers | Arrows]:
+    return {"burglary": Arrows(BURGLARY[0], (Claim("M", "E", ("A",)), Claim("B", "E", ("J",))), "B", ("A",))}
+
+
+EXERCISE = Exercise(
+    "independence",
+    minutes=10,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={"form": Option("What is asked", ("outright", "conditional"), on_request=("network",))},
+)

@@ -1,0 +1,96 @@
+"""The Markov blanket of a node, and the node's probability when all else is known."""
+
+from dataclasses import dataclass
+
+from exercises.scenarios.loops import LARGE
+from exercises.scenarios.networks import BURGLARY, NetworkScenario, draw_network
+from kiai_engine.bayes.graph import ancestry, children
+from kiai_engine.bayes.independence import markov_blanket
+from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
+from kiai_engine.bayes.notation import chance_label, entry, literal, literals
+from kiai_engine.bayes.sampling import prior_sample
+from kiai_engine.derivation import PROBABILITY
+from kiai_engine.exercise import Draw, Exercise, Option, hundredths
+from kiai_engine.expressions import Ref, product
+from kiai_engine.keys.sets import SetKey
+from kiai_engine.latex import Tex
+from kiai_engine.work import Ask, Work
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: NetworkScenario
+    network: Network
+    warm_up: str
+    """The node of which only the blanket is asked."""
+    node: str
+    given: Event
+
+    @property
+    def evidence(self) -> Tex:
+        return literals(self.given)
+
+
+def draw(rng: Draw) -> Params:
+    scenario = rng.option("scenario")
+    graph, network = scenario.graph, draw_network(rng, scenario)
+    # With neither a co-parent nor a second child there is only Bayes' rule to practise.
+    busy = [x for x in graph if sum(len(graph[child]) for child in children(graph, x)) > 1]
+    node = rng.once.choice(busy)
+    warm_up = rng.choice([x for x in graph if x != node and children(graph, x)])
+    # Sampled evidence is likely evidence, which keeps the products large enough to round safely.
+    world = prior_sample(network, hundredths(rng, 1, 99, len(graph))).event
+    return Params(scenario, network, warm_up, node, {x: world[x] for x in graph if x != node})
+
+
+def solve(p: Params, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    _blanket(p, work, p.warm_up, True)
+    _blanket(p, work, p.node, "final")
+    true, false = (_weight(p, work, state) for state in BOOLEAN)
+    label, slips = chance_label({p.node: TRUE}, p.given), {"not-normalised": true}
+    work.step("posterior", label, true / (true + false), ask="final", within=PROBABILITY, slips=slips)
+
+
+def _blanket(p: Params, work: Work, node: str, ask: Ask) -> None:
+    graph = p.scenario.graph
+    parents, below, blanket = graph[node], children(graph, node), markov_blanket(graph, node)
+    key = SetKey.of((x for x in graph if x != node), blanket, names=p.scenario.names)
+    others = set(key.members)
+    slips = {
+        "co-parents-forgotten": {*parents, *below},
+        "parents-as-blanket": parents,
+        "siblings-included": {*blanket, *(x for x in others if not set(parents).isdisjoint(graph[x]))},
+        "whole-line": {x for x in others if x in ancestry(graph, [node]) or node in ancestry(graph, [x])},
+        "node-included": {*blanket, node},
+    }
+    mistakes = key.mistakes({slip: chosen for slip, chosen in slips.items() if chosen})
+    mates = [x for x in blanket if x not in (*parents, *below)]
+    work.ask("blanket", key, ask=ask, slips=mistakes, node=node, children=below, mates=mates, blanket=blanket)
+
+
+def _weight(p: Params, work: Work, state: str) -> Ref:
+    world, below = {**p.given, p.node: state}, children(p.scenario.graph, p.node)
+    own, *others = (entry(p.network, x, world) for x in (p.node, *below))
+    slips = {
+        "parents-only": own,
+        "own-table-left-out": product(others),
+        "child-left-out": product([own, *others[:-1]]) if others[1:] else None,
+        "no-complement": product([own, *(entry(p.network, x, world | {x: TRUE}) for x in below)]),
+    }
+    label, expr = f"f({literal(p.node, state)})", product([own, *others])
+    return work.step("weight", label, expr, ask=True, within=PROBABILITY, slips=slips, first=state == TRUE)
+
+
+def lecture() -> dict[str, Params]:
+    return {"burglary": Params(*BURGLARY, "B", "A", {"B": FALSE, "E": FALSE, "J": TRUE, "M": TRUE})}
+
+
+EXERCISE = Exercise(
+    "markov-blanket",
+    minutes=8,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={"scenario": Option("The story", LARGE)},
+)
