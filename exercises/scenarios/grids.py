@@ -1,14 +1,18 @@
 """Grid worlds: their stories, and drawing a world and estimates of its utilities."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from kiai_engine.exact import ONE, Rational
-from kiai_engine.mdp.grid import Cell, Grid
+from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
+from kiai_engine.mdp.trials import draw_trial
 
-_SIZES = ((3, 3, 1), (4, 3, 1), (4, 3, 2), (5, 3, 1), (5, 3, 2), (4, 4, 1), (4, 4, 2))
-"""Columns, rows and walls."""
+_SMALL_SIZES = ((3, 3, 1), (4, 3, 1), (4, 3, 2))
+"""Columns, rows and walls of the worlds in which a whole policy can be found by hand."""
+_SIZES = (*_SMALL_SIZES, (5, 3, 1), (5, 3, 2), (4, 4, 1), (4, 4, 2))
+_MOST_TRIALS = 40
 _NOISES = (Rational(2, 10), Rational(3, 10), Rational(4, 10))
 _ACTIONS = {"up": "omhoog", "right": "rechts", "down": "omlaag", "left": "links"}
 
@@ -91,9 +95,9 @@ LECTURE_UTILITIES: Mapping[Cell, Rational] = {
 """As printed, for a reward of −0.04 and no discount."""
 
 
-def draw_grid(rng: random.Random) -> Grid:
+def draw_grid(rng: random.Random, small: bool = False) -> Grid:
     """A world in which every cell, both terminals included, can be reached from every free cell."""
-    columns, rows, walls = rng.choice(_SIZES)
+    columns, rows, walls = rng.choice(_SMALL_SIZES if small else _SIZES)
     grid = Grid(columns, rows, frozenset(), {}, rng.choice(_NOISES))
     for reward in (ONE, -ONE):
         options = (replace(grid, terminals={**grid.terminals, cell: reward}) for cell in _shuffled(rng, grid))
@@ -116,8 +120,7 @@ def _connected(grid: Grid) -> bool:
 
 def draw_utilities(rng: random.Random, grid: Grid) -> dict[Cell, Rational]:
     """Estimates in hundredths, as halfway through learning: all different, and never 0 or ±0.5."""
-    pit, *_, goal = sorted(grid.terminals, key=grid.terminals.__getitem__)
-    to_goal, to_pit = grid.distances(goal), grid.distances(pit)
+    to_goal, to_pit = grid.distances(grid.goal), grid.distances(grid.pit)
     wanted = {
         cell: 97 - 12 * to_goal[cell] - 24 // to_pit[cell] ** 2 + rng.randint(-8, 8) for cell in grid.free
     }
@@ -127,3 +130,18 @@ def draw_utilities(rng: random.Random, grid: Grid) -> dict[Cell, Rational]:
         hundredths -= hundredths % 50 == 0
         utilities[cell] = Rational(hundredths, 100)
     return {cell: utilities[cell] for cell in grid.cells}
+
+
+def draw_trials(rng: random.Random, grid: Grid, start: Cell, steps: int) -> Iterator[tuple[Cell, ...]]:
+    """Some trials of an agent that aims for the goal by a shortest route, cut off after so many steps.
+
+    A list of cells does not say on which side a bump was, and a figure must. So bumps are kept to cells
+    with one blocked side.
+    """
+    process, to_goal = grid.process(0), grid.distances(grid.goal) | {grid.pit: len(grid.cells)}
+    ways = {cell: {action: grid.move(cell, action) for action in ACTIONS} for cell in grid.free}
+    policy = {cell: min(rng.sample(ACTIONS, 4), key=lambda x: to_goal[ways[cell][x]]) for cell in grid.free}
+    for _ in range(_MOST_TRIALS):
+        trial = draw_trial(rng, process, policy, start, steps)
+        if all(cell != after or [*ways[cell].values()].count(cell) == 1 for cell, after in pairwise(trial)):
+            yield tuple(trial)

@@ -1,7 +1,7 @@
 """Small decision processes with a story. One action is cautious and one bold; the draw decides which pays."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class Move(NamedTuple):
 @dataclass(frozen=True)
 class ProcessScenario:
     story: str
-    rewards: Mapping[str, tuple[int, ...]]
+    rewards: Mapping[str, Sequence[int]]
     """What R(s) is drawn from, with the states from worst to best."""
     actions: tuple[str, str]
     moves: Mapping[str, tuple[Move, Move]]
@@ -45,9 +45,9 @@ def draw_process(rng: random.Random, scenario: ProcessScenario) -> Process[str]:
     return Process.of(rewards, transitions, rng.choice(_DISCOUNTS))
 
 
-def _scenario(
+def process_scenario(
     story: tuple[str, str],
-    rewards: Mapping[str, tuple[int, ...]],
+    rewards: Mapping[str, Sequence[int]],
     actions: tuple[str, str],
     moves: Mapping[str, tuple[Move, Move]],
     dutch: str,
@@ -58,7 +58,7 @@ def _scenario(
 
 
 SCENARIOS = (
-    _scenario(
+    process_scenario(
         (
             "Each year a band either goes on tour or records an album. An album can bring a breakthrough, "
             "but a flop is soon forgotten. The reward is the year's income.",
@@ -74,7 +74,7 @@ SCENARIOS = (
         },
         "onbekend bekend beroemd toeren opnemen",
     ),
-    _scenario(
+    process_scenario(
         (
             "Each lap a racing cyclist either follows the others or attacks. An attack can take her to the "
             "front, but if it fails she is dropped and her race is over.",
@@ -89,7 +89,7 @@ SCENARIOS = (
         },
         "gelost peloton kop volgen aanvallen",
     ),
-    _scenario(
+    process_scenario(
         (
             "Each day a climber takes either the path or the rock face. The face is quicker, but she may get "
             "injured. Every day in the cold costs strength; the summit or an injury ends the climb.",
@@ -104,7 +104,7 @@ SCENARIOS = (
         },
         "gewond kamp graat top pad wand",
     ),
-    _scenario(
+    process_scenario(
         (
             "Each week the owner of an orchid either waters it or feeds it. Plant food works faster, but it "
             "can burn the roots. The reward is the pleasure that the plant gives.",
@@ -120,7 +120,7 @@ SCENARIOS = (
         },
         "dood slap groen bloeiend water mest",
     ),
-    _scenario(
+    process_scenario(
         (
             "Each month a web shop either mails a customer or calls him. A call is more persuasive, but it "
             "may annoy him, so that he buys less or leaves for good. The reward is the month's profit.",
@@ -136,7 +136,7 @@ SCENARIOS = (
         },
         "weg incidenteel vast trouw mailen bellen",
     ),
-    _scenario(
+    process_scenario(
         (
             "At each stroke of a rally a tennis player either slices the ball or drives it. A drive puts "
             "more pressure on his opponent, but it may go out. The rally ends when the point is won or lost.",

@@ -62,6 +62,16 @@ class Grid:
         """The cells in which the agent acts."""
         return [cell for cell in self.cells if cell not in self.terminals]
 
+    @property
+    def goal(self) -> Cell:
+        """The terminal with the highest reward."""
+        return max(self.terminals, key=self.terminals.__getitem__)
+
+    @property
+    def pit(self) -> Cell:
+        """The terminal with the lowest reward."""
+        return min(self.terminals, key=self.terminals.__getitem__)
+
     def move(self, cell: Cell, direction: str) -> Cell:
         """Where a step in this direction ends."""
         x, y = cell[0] + MOVES[direction][0], cell[1] + MOVES[direction][1]

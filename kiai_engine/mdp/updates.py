@@ -30,7 +30,7 @@ def expected_utility(
 def best_actions(process: Process[State], utilities: Mapping[State, Exact], state: State) -> list[str]:
     """Every action of maximal expected utility."""
     actions = process.actions(state)
-    return _winners({action: expected_utility(process, utilities, state, action) for action in actions})
+    return winners({action: expected_utility(process, utilities, state, action) for action in actions})
 
 
 def q_value(process: Process[State], utilities: Mapping[State, Exact], state: State, action: str) -> Rational:
@@ -60,7 +60,7 @@ def q_utility(process: Process[State], q: Mapping[tuple[str, State], Exact], sta
 
 def greedy_actions(process: Process[State], q: Mapping[tuple[str, State], Exact], state: State) -> list[str]:
     """Every action of maximal Q(a, s)."""
-    return _winners({action: _entry(q, action, state) for action in process.actions(state)})
+    return winners({action: _entry(q, action, state) for action in process.actions(state)})
 
 
 def q_update(
@@ -89,6 +89,6 @@ def _entry(q: Mapping[tuple[str, State], Exact], action: str, state: State) -> R
     return rational(q[action, state])
 
 
-def _winners(values: Mapping[str, Rational]) -> list[str]:
+def winners(values: Mapping[str, Rational]) -> list[str]:
     best = max(values.values(), default=ZERO)
     return [action for action, value in values.items() if value == best]

@@ -7,9 +7,10 @@ from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Ref, largest, mean, total
 from kiai_engine.latex import Tex, word
 from kiai_engine.mdp.grid import Cell
-from kiai_engine.work import Ask, Slips, Work
+from kiai_engine.work import Slips, Work
 
 State = Cell | str
+Outcomes = Sequence[tuple[Rational, Any]]
 
 
 class Rates(NamedTuple):
@@ -35,37 +36,59 @@ def q_label(action: str, state: State, symbol: str = "Q") -> Tex:
     return Tex(f"{symbol}({word(action)}, {state_label(state)})")
 
 
+def expected_label(action: str, state: State | None = None) -> Tex:
+    at = "" if state is None else f", {state_label(state)}"
+    return Tex(rf"\mathrm{{EU}}({word(action)}{at})")
+
+
+def expectation(outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> Expr:
+    """Σ T(s,a,s′) U(s′)."""
+    return total(Const(chance) * utilities[after] for chance, after in outcomes)
+
+
+def expectation_slips(state: State, outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> dict[str, Expr]:
+    """In a grid the first outcome is the intended one, and to stay is to bump."""
+    moving = expectation([(chance, after) for chance, after in outcomes if after != state], utilities)
+    if isinstance(state, str):
+        return {"outcomes-unweighted": mean(utilities[x] for _, x in outcomes), "stay-dropped": moving}
+    certain = {"move-certain": utilities[outcomes[0][1]]} if len(outcomes) > 1 else {}
+    return {**certain, "bump-dropped": moving}
+
+
 def expected_step(
     work: Work,
     state: State,
     action: str,
-    outcomes: Sequence[tuple[Rational, Any]],
+    outcomes: Outcomes,
     utilities: Mapping[Any, Expr],
-    ask: Ask = False,
+    label: str | None = None,
+    slips: Slips | None = None,
+    **options: Any,
 ) -> Ref:
-    """Σ T(s,a,s′) U(s′). The first outcome is the intended one."""
-    terms = [(Const(chance) * utilities[after], after) for chance, after in outcomes]
-    slips = {
-        "move-certain": utilities[outcomes[0][1]] if len(outcomes) > 1 else None,
-        "bump-dropped": total(term for term, after in terms if after != state),
-    }
-    bumps = sum(after == state for _, after in outcomes)
-    label, expr = rf"\mathrm{{EU}}({word(action)})", total(term for term, _ in terms)
-    return work.step("expected", label, expr, ask=ask, slips=slips, action=action, state=state, bumps=bumps)
+    return work.step(
+        "expected",
+        label or expected_label(action),
+        expectation(outcomes, utilities),
+        slips={**expectation_slips(state, outcomes, utilities), **(slips or {})},
+        action=action,
+        state=state,
+        bumps=sum(after == state for _, after in outcomes),
+        **options,
+    )
+
+
+def discount_slips(rates: Rates, future: Expr) -> dict[str, Expr]:
+    reward, gamma = rates
+    undiscounted = {"no-discount": reward + future, "reward-discounted": gamma * (reward + future)}
+    return {**(undiscounted if gamma.value != 1 else {}), "no-reward": gamma * future}
 
 
 def discounted_step(
     work: Work, name: str, label: str, rates: Rates, future: Expr, slips: Slips | None = None, **options: Any
 ) -> Ref:
     """R(s) + γ · future."""
-    reward, gamma = rates
-    discounts = gamma.value != 1
-    usual = {
-        "no-discount": reward + future if discounts else None,
-        "reward-discounted": gamma * (reward + future) if discounts else None,
-        "no-reward": gamma * future,
-    }
-    return work.step(name, label, reward + gamma * future, slips={**usual, **(slips or {})}, **options)
+    every = {**discount_slips(rates, future), **(slips or {})}
+    return work.step(name, label, rates.reward + rates.gamma * future, slips=every, **options)
 
 
 def best_step(
@@ -76,14 +99,22 @@ def best_step(
 
 
 def learning_step(
-    work: Work, name: str, label: str, old: Expr, target: Expr, alpha: Rational, **options: Any
+    work: Work,
+    name: str,
+    label: str,
+    old: Expr,
+    target: Expr,
+    alpha: Rational,
+    slips: Slips | None = None,
+    **options: Any,
 ) -> Ref:
     """old + α · (target − old)."""
     rate = Const(alpha, r"\alpha")
-    slips = {
+    every = {
         "old-not-subtracted": old + rate * target,
         "target-as-result": target,
         "rate-swapped": rate * old + (1 - rate) * target,
+        **(slips or {}),
     }
     blended = (1 - rate) * old + rate * target
-    return work.step(name, label, old + rate * (target - old), slips=slips, also=[blended], **options)
+    return work.step(name, label, old + rate * (target - old), slips=every, also=[blended], **options)

@@ -1,0 +1,97 @@
+"""Direct utility estimation: the reward-to-go of each visit to a cell, their mean, and a second cell."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from exercises.mdp.options import GRID_OPTIONS
+from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_grid, draw_trials
+from kiai_engine.exact import ONE, Rational, rational
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import Flaw, require
+from kiai_engine.mdp.grid import Cell, Grid
+from kiai_engine.mdp.working import Rates
+from kiai_engine.mdp.working_trials import estimate_step, moves_to_go, visit_steps
+from kiai_engine.work import Work
+
+Trial = tuple[Cell, ...]
+
+_LONGEST = 7
+_MOST_RATES = 20
+_SMALL = Rational(15, 100)
+"""Rates that leave less than this of the goal's reward are passed over: rounding would swamp it."""
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: GridScenario
+    grid: Grid
+    trials: tuple[Trial, ...]
+    cell: Cell
+    other: Cell
+    """A second cell, whose estimate is asked without the steps."""
+    reward: Rational
+    gamma: Rational
+
+
+def draw(rng: Draw) -> Params:
+    scenario, count = rng.option("scenario"), rng.option("trials")
+    grid = draw_grid(rng)
+    starts = [
+        cell for cell, steps in grid.distances(grid.goal).items() if steps in (3, 4) and cell != grid.pit
+    ]
+    require(bool(starts), "no cell lies far enough from the goal")
+    ended = (x for x in draw_trials(rng, grid, rng.choice(starts), _LONGEST) if x[-1] in grid.terminals)
+    cell, trials = _sharing_a_cell(ended, count)
+    rng.shuffle(trials)
+    samples = {at: [(n, x[-1]) for x in trials for n in moves_to_go(x, at)] for at in grid.free}
+    others = [at for at, found in samples.items() if at != cell and len(set(found)) > 1 and len(found) < 4]
+    require(bool(others), "no other cell has two or three different visits")
+    other = rng.choice(others)
+    for _ in range(_MOST_RATES):
+        reward, gamma = rng.option("reward"), rng.option("gamma")
+        longest = max(moves for moves, _ in samples[cell] + samples[other])
+        if gamma**longest + reward * sum(gamma**t for t in range(longest)) > _SMALL:
+            break
+    return Params(scenario, grid, tuple(trials), cell, other, reward, gamma)
+
+
+def _sharing_a_cell(trials: Iterable[Trial], count: int) -> tuple[Cell, list[Trial]]:
+    """A cell, one trial that visits it twice, and others that visit it once, each with another outcome."""
+    seen: list[Trial] = []
+    for trial in trials:
+        seen.append(trial)
+        for cell in trial[:-1]:
+            if twice := next((x for x in seen if x.count(cell) == 2), None):
+                once = {(*moves_to_go(x, cell), x[-1]): x for x in seen if x.count(cell) == 1}
+                taken = [(moves, twice[-1]) for moves in moves_to_go(twice, cell)]
+                if len(others := [x for outcome, x in once.items() if outcome not in taken]) >= count - 1:
+                    return cell, [twice, *others[: count - 1]]
+    raise Flaw("the trials are too much alike")
+
+
+def solve(p: Params, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    rates = Rates.of(p.reward, p.gamma)
+    work.say("to-go")
+    visits = visit_steps(work, p.grid, p.trials, p.cell, rates, ask=True)
+    estimate_step(work, p.cell, visits, ask="final")
+    visits = visit_steps(work, p.grid, p.trials, p.other, rates, ask=False)
+    estimate_step(work, p.other, visits, ask=True, points=2)
+
+
+def lecture() -> dict[str, Params]:
+    trial = ((1, 1), (1, 2), (1, 3), (1, 2), (1, 3), (2, 3), (3, 3), (4, 3))
+    return {"four-by-three": Params(*FOUR_BY_THREE, (trial,), (1, 3), (1, 2), rational("-0.04"), ONE)}
+
+
+EXERCISE = Exercise(
+    "direct-utility",
+    minutes=10,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={
+        **GRID_OPTIONS,
+        "trials": Option("The number of trials", (2, 3)),
+    },
+)

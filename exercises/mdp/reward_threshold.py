@@ -1,0 +1,62 @@
+"""The step reward or the discount at which the best action changes; and policies matched to rewards."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from exercises.mdp import reward_panels
+from exercises.mdp.options import GRID_OPTIONS
+from exercises.scenarios.dilemmas import SCENARIOS
+from exercises.scenarios.processes import ProcessScenario, draw_process
+from kiai_engine.exact import Rational
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import require
+from kiai_engine.mdp.optimal import optimum
+from kiai_engine.mdp.working_thresholds import Dilemma, dilemma_steps
+from kiai_engine.work import Work
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: ProcessScenario
+    dilemma: Dilemma
+    form: Literal["reward", "discount"]
+
+
+def draw(rng: Draw) -> Params | reward_panels.Params:
+    form = rng.option("form")
+    if form == "grid":
+        return reward_panels.draw(rng)
+    scenario = rng.once.choice(SCENARIOS)
+    best = rng.once.choice(scenario.actions)
+    process = replace(draw_process(rng, scenario), discount=rng.option("gamma"))
+    dilemma = Dilemma.of(process)
+    require(optimum(process).actions[dilemma.state] == [best], "another action was to be best")
+    return Params(scenario, dilemma, form)
+
+
+def solve(p: Params | reward_panels.Params, work: Work) -> None:
+    if isinstance(p, reward_panels.Params):
+        reward_panels.solve(p, work)
+        return
+    work.names(p.scenario.dutch)
+    threshold = work.value(dilemma_steps(work, p.dilemma, p.form))
+    if p.form == "reward":
+        require(threshold * p.dilemma.process.reward(p.dilemma.state) > 0, "a cost would turn into a gain")
+    else:
+        require(Rational(1, 5) < threshold < 1, "no usual discount changes the action")
+
+
+EXERCISE = Exercise(
+    "reward-threshold",
+    minutes=12,
+    draw=draw,
+    solve=solve,
+    lecture=lambda: {"four-by-three": reward_panels.lecture()},
+    options={
+        "form": Option(
+            "What changes: one state's reward, the discount, or a grid's reward",
+            ("reward", "discount", "grid"),
+        ),
+        "gamma": replace(GRID_OPTIONS["gamma"], about="The discount factor, except in a grid"),
+    },
+)

@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+import pytest
+
+from exercises.mdp.value_iteration import EXERCISE
+from kiai_engine.exercise import example
+from kiai_engine.mdp.iteration import value_iteration
+from kiai_engine.mdp.updates import best_actions
+from tests.exercises.mdp_marking import keys, lecture, outcomes, values, variants
+
+
+@pytest.mark.parametrize("world", ["grid", "diagram"])
+def test_the_answers_are_those_of_the_solver(world):
+    for drawn in variants("value-iteration", world=world):
+        p = drawn.params
+        tables = value_iteration(p.process, p.start, len(p.asked))
+        asked = [tables[sweep][state] for sweep, states in enumerate(p.asked, 1) for state in states]
+        assert values(drawn, "update") == asked
+        if world == "diagram":
+            assert list(keys(drawn, "action")[0].right) == best_actions(
+                p.process, tables[-2], p.asked[-1][-1]
+            )
+
+
+def test_the_world_of_the_lecture():
+    answers = "0.76", "-0.04", "0.832", "0.56", "0.464", "0.8896"
+    assert outcomes(lecture("value-iteration"), *answers) == ["full"] * 6
+
+
+def test_a_sweep_in_place_is_named():
+    p = lecture("value-iteration").params
+    discounted = example(EXERCISE, replace(p, process=p.grid.process("-0.04", "0.9")))
+    assert outcomes(discounted, "0.68", "-0.04") == ["full", "full"]
+    assert outcomes(discounted, "0.68", "0.4496") == ["full", "new-value-reused"]
+
+
+def test_a_wrong_first_sweep_costs_once():
+    assert outcomes(lecture("value-iteration"), "0.7", "-0.04", "0.826", "0.512") == ["wrong", *["full"] * 3]
