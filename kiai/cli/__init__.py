@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from kiai import __version__
-from kiai.cli import answers, audit, grade, gradebook, listing, new, override, sheet
+from kiai.cli import answers, audit, grade, gradebook, listing, new, override, practice, report, sheet, solve
 from kiai_engine.errors import KiaiError
 
 
@@ -43,6 +43,7 @@ def kiai() -> None:
 
     \b
     Start here:
+      kiai practice              a question at a time, with hints
       kiai sheet --out week1     a sheet, its answer form and its worked solutions
       kiai grade week1           after you have typed answers into the form
 
@@ -54,12 +55,15 @@ def kiai() -> None:
 
 for _command in (
     listing.catalogue,
+    practice.practice,
     sheet.sheet,
     answers.key,
     grade.grade,
     override.override,
     gradebook.gradebook,
+    report.report,
     answers.read,
+    solve.solve,
     new.new,
     audit.audit,
 ):

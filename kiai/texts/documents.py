@@ -99,7 +99,7 @@ def questions(
 
 def room_of(paper: Paper, number: int) -> float:
     """The blank space below each part of an exercise, in points."""
-    own = None if paper.lecture else paper.items[number - 1].room
+    own = paper.items[number - 1].room if number <= len(paper.items) and not paper.lecture else None
     return float(own if own is not None else paper.exam.room if paper.exam else 0) * _POINTS_PER_CM
 
 

@@ -74,12 +74,15 @@ def _total(spec: Spec, result: Result, voice: Voice) -> Iterator[Block]:
     yield from voice.passage("total", scale=spec.rules.scale, penalty=amount(result.penalty), **facts)
 
 
-def _tone(marked: PartResult) -> Tone:
-    if not marked.max or (
-        not marked.points and marked.mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE, Verdict.OPEN)
-    ):
+def tone_of(mark: Mark, share: Rational) -> Tone:
+    """`share` is the part of the points that it got."""
+    if not share and mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE, Verdict.OPEN):
         return "neutral"
-    return "good" if marked.points >= marked.max else "partly" if marked.points else "bad"
+    return "good" if share >= 1 else "partly" if share else "bad"
+
+
+def _tone(marked: PartResult) -> Tone:
+    return tone_of(marked.mark, marked.points / marked.max) if marked.max else "neutral"
 
 
 def _out_of(points: Rational, most: Rational) -> str:

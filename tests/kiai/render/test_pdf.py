@@ -9,14 +9,12 @@ import pytest
 import typst
 from pypdf import PdfReader
 
+import templates
 from kiai.render import page, pdf, render
 from kiai.render.characters import MissingFont
 from kiai.render.document import Document, Heading, Question
 from kiai.render.formula.symbols import SYMBOLS
 from kiai.render.formula.typst import quoted
-from templates import layout as read_layout
-
-LAYOUT = read_layout("sheet.typ")
 from kiai.render.typst import source
 
 
@@ -68,7 +66,7 @@ def test_long_content_breaks_over_pages_that_each_have_the_code_and_a_number(ove
 
 
 def test_nothing_is_drawn_in_the_margins(oversized):
-    layout = LAYOUT.replace('paper: "a4",', 'paper: "a4", foreground: cover,')
+    layout = templates.layout("sheet.typ").replace('paper: "a4",', 'paper: "a4", foreground: cover,')
     inside = f"#let cover = rect(width: {page.WIDTH + 6}pt, height: 100%, fill: white)\n"
     covered = (inside + layout + source(oversized[1])).encode()
     assert len(set(typst.compile(covered, format="png", ppi=30, ignore_system_fonts=True))) == 1
@@ -84,7 +82,11 @@ def test_a_heading_stays_with_its_question_and_that_stays_whole():
 def test_the_embedded_fonts_have_every_usual_character():
     usual = re.findall(f"[{pdf.USUAL}]", "".join(map(chr, range(0x20, 0x1D800))))
     document = Document("en", "T", (*(f"$a {command} b$" for command in SYMBOLS),))
-    body = LAYOUT.replace("date: none", "date: auto") + source(document) + f"#{quoted(''.join(usual))}"
+    body = (
+        templates.layout("sheet.typ").replace("date: none", "date: auto")
+        + source(document)
+        + f"#{quoted(''.join(usual))}"
+    )
     assert typst.compile(body.encode(), pdf_standards="a-2b", ignore_system_fonts=True).startswith(b"%PDF")
 
 

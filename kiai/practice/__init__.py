@@ -1,0 +1,1 @@
+"""Practising one exercise at a time, with a verdict at once."""
