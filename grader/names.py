@@ -17,6 +17,10 @@ _SYNONYMS = {
     "right": "r, →, ➡, ->, -->, >, east, to the right, rechts, naar rechts, oost",
     "down": "d, ↓, ⬇, v, south, downward, downwards, omlaag, beneden, onder, naar beneden, naar onder, zuid",
     "left": "l, ←, ⬅, <-, <--, <, west, to the left, links, naar links",
+    "false positive": "fp, false-positive, vals positief, fout positief, fout-positief",
+    "false negative": "fn, false-negative, vals negatief, fout negatief, fout-negatief",
+    "true positive": "tp, true-positive, terecht positief",
+    "true negative": "tn, true-negative, terecht negatief",
 }
 _AROUND = " \"'`“”‘’„*.!"
 _DASHES = str.maketrans("–—−‑_", "---- ")

@@ -70,7 +70,12 @@ def draw(rng: Draw) -> Params:
     node, seen = rng.choice(queries)
     given = {name: rng.choice((TRUE, TRUE, FALSE)) for name in seen}
     return Params(
-        scenario, draw_network(rng, scenario), node, given, route == "stepwise", "kind" not in rng.pinned
+        scenario,
+        draw_network(rng, scenario),
+        node,
+        given,
+        stepwise or route == "stepwise",
+        "kind" not in rng.pinned,
     )
 
 
@@ -80,7 +85,7 @@ def solve(p: Params, work: Work) -> None:
     if p.name_the_kind:
         work.pick("kind", KINDS, kind, slips={"direction-reversed": _REVERSED.get(kind)})
     work_out_query(work, p.network, p.node, TRUE, p.given, ask=True, stepwise=p.stepwise)
-    require(sum(bool(line.ask) for line in work.lines) <= 8, "too long")
+    require(2 <= len(work.steps) <= 8 - p.name_the_kind, "too short or too long")
 
 
 def lecture() -> dict[str, Params]:

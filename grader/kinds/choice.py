@@ -13,6 +13,12 @@ from kiai_engine.keys.choice import ChoiceKey
 
 _BETWEEN = re.compile(r"[,;/&+]|\b(?:or|of|and|en)\b", re.IGNORECASE)
 _LABEL = re.compile(r"^[^=]*=\s*(?=\S)")
+# Words that say what sort of thing is chosen. "A" may be an option itself, and so needs a word after it.
+_SORT = re.compile(
+    r"^\s*(?:(?:an?|the|de|het|een)\s+(?=\w{3})|(?:option|optie|case|geval|example|voorbeeld|row|rij"
+    r"|attribute|attribuut|action|actie|policy|distribution|verdeling)\s+)+|\s+(?:inference|inferentie)\s*$",
+    re.IGNORECASE,
+)
 
 
 def read(text: str, key: ChoiceKey, names: Names) -> Reading:
@@ -30,9 +36,10 @@ def _unlabelled(text: str, key: ChoiceKey, names: Names) -> str:
 
 
 def _option(text: str, key: ChoiceKey, names: Names) -> str:
-    """`up (↑)` names one option twice."""
-    found = {names.find(piece, key.options) for piece in re.split(r"[()\s]+", text) if piece}
-    return names.find(text, key.options) or (len(found) == 1 and found.pop()) or names.read(text, key.options)
+    """`case 2` is `2`, and `up (↑)` names one option twice."""
+    twice = {names.find(piece, key.options) for piece in re.split(r"[()\s]+", text) if piece}
+    found = names.find(text, key.options) or names.find(_SORT.sub("", text), key.options)
+    return found or (len(twice) == 1 and twice.pop()) or names.read(text, key.options)
 
 
 def check(reading: Reading, key: ChoiceKey, names: Names) -> Fit:

@@ -221,7 +221,8 @@ def actions(work):
 
 
 @pytest.mark.parametrize(
-    "typed", ["up", "LEFT", "Omhoog", " links. ", "↑", "U", "up or left", "π(s) = up", "up (↑)"]
+    "typed",
+    ["up", "LEFT", "Omhoog", " links. ", "↑", "U", "up or left", "π(s) = up", "up (↑)", "the action up"],
 )
 def test_every_tied_winner_is_right_in_any_spelling(typed):
     assert verdicts(actions, "", "", "", typed, "")[3] == "correct"
@@ -233,6 +234,7 @@ def test_every_tied_winner_is_right_in_any_spelling(typed):
         ("omlaag", "lowest"),
         ("up or down", "wrong"),
         ("not up", "unreadable"),
+        ("down up", "unreadable"),
         ("upp", "unreadable"),
         ("down = up", "unreadable"),
         (",", "unreadable"),
