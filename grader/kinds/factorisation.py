@@ -1,0 +1,94 @@
+"""A product of conditional probabilities: `P(A) P(B | A)`, or with values `P(¬a) P(b | ¬a)`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from grader.marks import Fit, Reading, Verdict
+from grader.names import Names
+from grader.node_words import NodeWords, without_latex
+from grader.notes import Note
+from kiai_engine.bands import BandsOfAllRoutes
+from kiai_engine.derivation import EXACT, Evaluation, Step
+from kiai_engine.exact import Rational
+from kiai_engine.expressions import product
+from kiai_engine.keys import Key
+from kiai_engine.keys.factorisation import Factor, FactorisationKey, Literal
+from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.rounding import LOOSE, TIGHT
+
+_BETWEEN_SIDES = re.compile(r"[=≈](?![^()\[\]]*[)\]])")
+_FACTOR = re.compile(r"pr?\s*[(\[]", re.IGNORECASE)
+_P = ("p", "pr", "xp")
+_TIMES = ("∧", "×", "x", ".", ",", "∙", "•", "∗")
+_BAR = ("∨", "∣", "│", "¦", "/", "given", "gegeven")
+_NOT = ("¬", "-", "not", "niet")
+
+
+def read(text: str, key: FactorisationKey, names: Names) -> Reading:
+    """Of `a = b = c`, the last side that is a product of probabilities is read."""
+    sides = _BETWEEN_SIDES.split(without_latex(text))
+    side = max(reversed(sides), key=lambda side: min(2, len(_FACTOR.findall(side))))
+    words = NodeWords(side, key.names, names, "factorisation")
+    factors = [_factor(words)]
+    while not words.at_end:
+        words.take(*_TIMES)
+        factors.append(_factor(words))
+    return Reading(tuple(factors), key.written(factors))
+
+
+def _factor(words: NodeWords) -> Factor:
+    words.expect(*_P)
+    words.expect("(")
+    asked = list(_literals(words))
+    given = list(_literals(words)) if words.take(*_BAR) else []
+    words.expect(")")
+    return Factor.of(asked, given)
+
+
+def _literals(words: NodeWords) -> Iterator[Literal]:
+    while True:
+        negated = words.take(*_NOT)
+        *others, node = words.next_nodes()
+        if others and (negated or words.peek() == "="):  # ¬ab negates one variable, or both
+            raise words.stuck()
+        true = words.name(("T", "F")) == "T" if words.take("=") else True
+        yield from ((other, True) for other in others)
+        yield node, true != negated
+        if not words.take_and() and words.peek().casefold() in (")", *_BAR):
+            return
+
+
+def check(reading: Reading, key: FactorisationKey, names: Names) -> Fit:
+    """A wrong factor cancels a right one, so that P(A) P(B) … and the bare chain rule earn nothing."""
+    typed, right = Counter(reading.value), Counter(key.factors)
+    if typed == right:
+        return Fit(Verdict.CORRECT)
+    extra, missing = list((typed - right).elements()), list(right - typed)
+    typed_shapes, right_shapes = Counter(map(_shape, extra)), Counter(map(_shape, missing))
+    wrong_values = (typed_shapes & right_shapes).total()
+    faults = max(len(extra), len(missing)) - wrong_values
+    share = 1 - (2 * faults + Rational(wrong_values, 2)) / len(right)
+    covered = {node for factor in extra for node, _ in factor.asked}
+    facts = {
+        "values": key.written(x for x in extra if _shape(x) in right_shapes),
+        "extra": key.written(x for x in extra if _shape(x) not in right_shapes),
+        "missing": ", ".join(node for factor in missing for node, _ in factor.asked if node not in covered),
+    }
+    note = Note("factorisation-differs", facts)
+    return Fit(Verdict.PARTIAL, share, note) if share > 0 else Fit(Verdict.WRONG, note=note)
+
+
+def _shape(factor: Factor) -> Factor:
+    """The factor without its negations."""
+    return Factor.of(*(((node, True) for node, _ in side) for side in factor))
+
+
+def imply(reading: Reading, key: FactorisationKey, later: Key, facts: Mapping[str, str]) -> Key | None:
+    """The product of the student's own factors, if all of them stand in the tables."""
+    written = [key.written([factor]) for factor in reading.value]
+    if not isinstance(later, NumberKey) or not facts.keys() >= set(written):
+        return None
+    steps = [Step("", product(facts[factor] for factor in written))]
+    tight, loose = (BandsOfAllRoutes(steps, grid)[0] for grid in (TIGHT, LOOSE))
+    return NumberKey(later.step, Evaluation(steps, EXACT)[0], tight, loose)
