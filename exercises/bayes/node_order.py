@@ -1,0 +1,86 @@
+"""The network that an order of the nodes forces, and how many numbers it needs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from kiai_engine.bayes.construction import forced_parents
+from kiai_engine.bayes.counting import network_numbers
+from kiai_engine.bayes.counting_working import network_step
+from kiai_engine.bayes.graph import Graph
+from kiai_engine.bayes.independence import Path, paths
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import require
+from kiai_engine.keys.parents import ParentsKey, follows_a_pattern
+from kiai_engine.variant import Basis
+from kiai_engine.work import Work
+
+# Four nodes have too few orders that are worth asking.
+_STORIES = [scenario for scenario in SCENARIOS if len(scenario.graph) > 4]
+
+_SEEN_BY: Mapping[str, Callable[[Path], bool]] = {
+    "explaining-away-missed": lambda path: all(x.kind != "collider" for x in path.junctions),
+    "indirect-path-missed": lambda path: all(x.kind == "collider" for x in path.junctions),
+    "arrows-only-turned": lambda path: not path.junctions,
+}
+"""The open paths that a student with each slip still sees."""
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: NetworkScenario
+    orders: Sequence[Sequence[str]]
+
+
+def draw(rng: Draw) -> Params:
+    scenario = rng.option("scenario")
+    graph = scenario.graph
+    orders = [rng.sample(list(graph), len(graph)) for _ in range(2)]
+    one, other = (forced_parents(graph, order) for order in orders)
+    require(not follows_a_pattern(one) and not follows_a_pattern(other), "the parents can be guessed")
+    require(not _has_arrows_of(one, graph) and not _has_arrows_of(other, graph), "the figure is the answer")
+    require(network_numbers(one) != network_numbers(other), "the orders cost the same")
+    return Params(scenario, orders)
+
+
+def _has_arrows_of(one: Graph, other: Graph) -> bool:
+    return all(set(one[node]) == set(other[node]) for node in one)
+
+
+def solve(p: Params, work: Work) -> None:
+    work.names(p.scenario.dutch)
+    graph, names = p.scenario.graph, dict(p.scenario.names)
+    network_step(work, graph, {}, {}, ask=True, order=None)
+    for order in p.orders:
+        forced = forced_parents(graph, order)
+        ways = {node: {x: _open_paths(graph, order, node, x) for x in forced[node]} for node in order}
+        key, slips = ParentsKey(forced, names), dict[str, ParentsKey]()
+        for slip, sees in _SEEN_BY.items():
+            found = {node: tuple(x for x in ways[node] if any(map(sees, ways[node][x]))) for node in order}
+            # Where two slips give the same parents, they cannot be told apart.
+            if ParentsKey(found, names) not in (key, *slips.values()):
+                slips[slip] = ParentsKey(found, names)
+        work.ask("parents", key, ask="final", slips=slips, points=2, order=order, ways=ways)
+        own = Basis("parents", {"order": " ".join(order)})
+        network_step(work, forced, {}, {}, ask="final", basis=own, order=order)
+    work.say("causes-first")
+
+
+def _open_paths(graph: Graph, order: Sequence[str], node: str, parent: str) -> list[Path]:
+    """From the parent to the node, given the other nodes that were added before it."""
+    given = [x for x in order[: order.index(node)] if x != parent]
+    return [path for path in paths(graph, parent, node, given) if not path.blockers]
+
+
+def lecture() -> dict[str, Params]:
+    return {"burglary": Params(BURGLARY[0], [list("MJABE"), list("MJEBA")])}
+
+
+EXERCISE = Exercise(
+    "node-order",
+    minutes=15,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={"scenario": Option("The story", _STORIES)},
+)
