@@ -15,8 +15,10 @@ TOPICS = {
         "id3",
         "tree-logic",
         "tree-evaluation",
+        "hypothesis-count",
         "current-best",
         "version-space",
+        "learning-concepts",
     ),
     "mdp": (
         "bellman",
@@ -28,7 +30,22 @@ TOPICS = {
         "td-update",
         "q-update",
     ),
-    "bayes": ("inference", "noisy-or"),
+    "bayes": (
+        "bayes-rule",
+        "bayes-update",
+        "joint",
+        "parameter-count",
+        "node-order",
+        "independence",
+        "markov-blanket",
+        "inference",
+        "noisy-or",
+        "naive-bayes",
+        "clustering",
+        "conditioning",
+        "sampling",
+        "bayes-concepts",
+    ),
 }
 """The exercises of each topic, in the order of the lectures."""
 
