@@ -73,6 +73,7 @@ def draw(rng: Draw) -> Params:
     table = draw_table(rng, scenario, trained + held_out, 3 if form == "stumps" else 4)
     p = Params(scenario, form, table, trained, rng.choice(table.attributes))
     require(all(_has_every_value(p.training, name) for name in table.attributes))
+    require(min(p.training.counts()) > 1, "the training set has hardly a second class")
     if form == "stumps":
         require(len({accuracy(stump(p.training, name), p.training) for name in table.attributes}) > 1)
         require(bool(errors(stump(p.training, p.attribute), p.held_out)))
