@@ -27,8 +27,9 @@ def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, 
     Example:
       kiai gradebook week9 export.csv --column "Week 9"
     """
+    from kiai.hints import counted
     from kiai.store import change_store
-    from kiai.workflows.files import update
+    from kiai.workflows.files import GRADEBOOK, edited_notes, update
     from kiai.workflows.gradebook import fill
     from kiai_engine.rounding import amount
 
@@ -36,16 +37,21 @@ def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, 
         column = column or store.spec.paper.title
         if not column:
             raise click.UsageError("say with --column which grade item to fill")
-        filled, held, maximum = fill(store, export, column, accept_pending)
-        path = update(store, str(out.resolve()) if out else "gradebook.csv", filled.data)
-        store.commit()
+        filled, held, maximum, strays, is_ahead = fill(store, export, column, accept_pending)
+        name = str(out.resolve()) if out else GRADEBOOK
+        path = update(store, name, filled.data)
+    notes = edited_notes(folder, {name: path})
+    notes += [f"the review list has {counted(strays, 'file')} that may be anyone's"] * bool(strays)
+    notes += ["grades.csv and the feedback do not have the latest marks; run `kiai grade`"] * is_ahead
+    for note in notes:
+        tell(f"Note: {note}.")
     item = f"{'the new item' if filled.added else 'the item'} {filled.heading!r}"
-    tell(f"{path}: {filled.filled:,} grades out of {amount(maximum)}, in {item}.")
+    tell(f"{path}: {counted(filled.filled, 'grade')} out of {amount(maximum)}, in {item}.")
     _name("Left empty until their review items are settled", [x.id for x in held])
     _name("Not in the export", [x.id for x in filled.missing])
     _name("In the export, but not in this assignment", [x.id for x in filled.unknown])
     _name("Had another grade in the export", [f"{x.id} ({old})" for x, old in filled.replaced])
-    if held:
+    if held or strays:
         next_step("see what is pending", "grade", folder)
     else:
         next_step(f"import it in {filled.platform.title()}; for the class's statistics", "report", folder)

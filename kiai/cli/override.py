@@ -1,9 +1,11 @@
 """`kiai override`."""
 
 import functools
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,6 +13,7 @@ import click
 from kiai.cli.common import FOLDER, JSON, next_step, print_json, print_table, tell
 
 if TYPE_CHECKING:
+    from kiai.store import Store
     from kiai.store.records import Override
 
 _SHEET = click.option("--sheet", metavar="CODE|STUDENT", help="The sheet, by its code or by whose it is.")
@@ -27,12 +30,13 @@ class _Actions(click.Group):
 def override(context: click.Context, folder: Path) -> None:
     """Correct marks. Each correction is logged, and survives regrading.
 
-    A FILE is its number in the review list, such as F12, or the end of its path. Students see the reason
-    of a mark, an accepted answer and a voided part in their feedback.
+    A FILE is its number in the review list or in attempts.csv, such as F12, or the end of its path.
+    Students see the reason of a mark, an accepted answer and a voided part in their feedback.
 
     \b
     Examples:
       kiai override week9 mark s1234567 2b 1.5 --reason "right method, copied wrongly"
+      kiai override week9 marks open-questions.xlsx
       kiai override week9 read s1234567 1a "log2(3)"
       kiai override week9 assign F12 s1234567
       kiai override week9 void 3c --reason "the figure was cut off"
@@ -41,26 +45,23 @@ def override(context: click.Context, folder: Path) -> None:
     context.obj = folder
 
 
-def _action(
-    name: str, function: str = "", needs_reason: bool = False
-) -> Callable[[Callable[..., Any]], click.Command]:
-    """The decorated function gives the arguments for the function of that name in `workflows.correcting`."""
+def _action(name: str, needs_reason: bool = False) -> Callable[[Callable[..., Any]], click.Command]:
+    """The decorated function takes the store, and gives the correction to log, or a list of them."""
 
-    def decorate(arguments: Callable[..., tuple[Any, ...]]) -> click.Command:
+    def decorate(correct: Callable[..., Any]) -> click.Command:
         @override.command(
             name, context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
         )
-        @click.option("--reason", required=needs_reason, default=None, help="Why; it goes into the log.")
-        @functools.wraps(arguments)
+        @click.option("--reason", required=needs_reason, help="Why; it goes into the log.")
+        @functools.wraps(correct)
         def command(reason: str | None, **given: Any) -> None:
             from kiai.store import change_store
-            from kiai.workflows import correcting
 
             folder = click.get_current_context().obj
             with change_store(folder) as store:
-                correction = getattr(correcting, function or name)(store, *arguments(**given))
-                logged = correcting.log(store, correction, reason or "", _user())
-            tell(f"Override {logged.number}: {_described(logged)}")
+                made = correct(store, **given)
+                corrections = made if isinstance(made, list) else [made]
+                _confirm(_correcting().log(store, corrections, reason or "", _user()))
             next_step("bring the grades up to date", "grade", folder)
 
         return command
@@ -68,22 +69,41 @@ def _action(
     return decorate
 
 
-@_action("mark", "set_mark", needs_reason=True)
+def _correcting() -> ModuleType:
+    from kiai.workflows import correcting
+
+    return correcting
+
+
+@_action("mark", needs_reason=True)
 @click.argument("student")
 @click.argument("part")
 @click.argument("points")
-def _mark(student: str, part: str, points: str) -> tuple[str, ...]:
+def _mark(store: "Store", student: str, part: str, points: str) -> object:
     """Give a student's answer so many points."""
-    return student, part, points
+    return _correcting().set_mark(store, student, part, points)
 
 
-@_action("read", "read_as")
+@_action("marks")
+@click.argument("table", type=click.Path(path_type=Path))
+def _marks(store: "Store", table: Path) -> object:
+    """Take marks from a table, as for open questions.
+
+    It has a row per student and a column per part, under a header such as student,3a,3b. An empty cell
+    changes nothing. If one row is wrong, no mark is taken.
+    """
+    from kiai.workflows.marks_table import read_marks
+
+    return read_marks(store, table)
+
+
+@_action("read")
 @click.argument("student")
 @click.argument("part")
 @click.argument("text")
-def _read(student: str, part: str, text: str) -> tuple[str, ...]:
+def _read(store: "Store", student: str, part: str, text: str) -> object:
     """Read a student's answer as this text."""
-    return student, part, text
+    return _correcting().read_as(store, student, part, text)
 
 
 @_action("accept")
@@ -91,32 +111,39 @@ def _read(student: str, part: str, text: str) -> tuple[str, ...]:
 @click.argument("answer")
 @_SHEET
 @click.option("--all-sheets", is_flag=True, help="On every sheet.")
-def _accept(part: str, answer: str, sheet: str | None, all_sheets: bool) -> tuple[object, ...]:
+def _accept(store: "Store", part: str, answer: str, sheet: str | None, all_sheets: bool) -> object:
     """Give full marks for a further answer to a part."""
-    return part, answer, sheet, all_sheets
+    return _correcting().accept(store, part, answer, sheet, all_sheets)
 
 
 @_action("assign")
 @click.argument("file")
 @click.argument("student")
 @_SHEET
-def _assign(file: str, student: str, sheet: str | None) -> tuple[object, ...]:
+def _assign(store: "Store", file: str, student: str, sheet: str | None) -> object:
     """Say whose a stray file is."""
-    return file, student, sheet
+    return _correcting().assign(store, file, student, sheet)
 
 
 @_action("use")
 @click.argument("file")
-def _use(file: str) -> tuple[str]:
+def _use(store: "Store", file: str) -> object:
     """Make this attempt the one that counts, also if it is late."""
-    return (file,)
+    return _correcting().use(store, file)
+
+
+@_action("drop")
+@click.argument("file")
+def _drop(store: "Store", file: str) -> object:
+    """Never count this attempt. It stays stored."""
+    return _correcting().drop(store, file)
 
 
 @_action("void")
 @click.argument("part")
-def _void(part: str) -> tuple[str]:
-    """Take a part (2b) or a whole exercise (2) out, for everyone."""
-    return (part,)
+def _void(store: "Store", part: str) -> object:
+    """Take a part (2b, 1:gain) or an exercise (2) out, for everyone."""
+    return _correcting().void(store, part)
 
 
 @_action("extend")
@@ -124,26 +151,29 @@ def _void(part: str) -> tuple[str]:
 @click.argument(
     "deadline", type=click.DateTime(("%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M")), metavar="'YYYY-MM-DD HH:MM'"
 )
-def _extend(student: str, deadline: datetime) -> tuple[object, ...]:
+def _extend(store: "Store", student: str, deadline: datetime) -> object:
     """Give a student a deadline of their own."""
-    return student, deadline
+    return _correcting().extend(store, student, deadline)
 
 
 @_action("settle")
 @click.argument("items", metavar="[ITEM]...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="All that is on the review list now.")
-def _settle(items: tuple[str, ...], everything: bool) -> tuple[object]:
+@click.option("--all", "everything", is_flag=True, help="All on the review list now, except open questions.")
+def _settle(store: "Store", items: tuple[str, ...], everything: bool) -> object:
     """Close review items, and let the marks stand as they are."""
     if bool(items) == everything:
-        raise click.UsageError("name items from the review list, such as R3FA91C2, or give --all")
-    return (items or None,)
+        raise click.UsageError("name items from the review list, such as R3FA91C20B, or give --all")
+    return _correcting().settle(store, items or None)
 
 
 @_action("undo")
-@click.argument("number", type=int)
-def _undo(number: int) -> tuple[int]:
-    """Take an override back, by its number in the log."""
-    return (number,)
+@click.argument("numbers", metavar="NUMBER[-NUMBER]")
+def _undo(store: "Store", numbers: str) -> object:
+    """Take overrides back, by their numbers in the log."""
+    span = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", numbers)
+    if not span:
+        raise click.UsageError("give a number from the log, such as 12, or a range, such as 12-40")
+    return _correcting().undo(store, int(span[1]), int(span[2] or span[1]))
 
 
 @override.command()
@@ -158,19 +188,23 @@ def log(folder: Path, as_json: bool) -> None:
     if as_json:
         print_json(overrides)
         return
-    print_table((x.number, f"{x.time:%Y-%m-%d %H:%M}", x.by, _described(x), x.reason) for x in overrides)
+    print_table(
+        (x.number, f"{x.time:%Y-%m-%d %H:%M}", x.by, _correcting().described(x), x.reason) for x in overrides
+    )
     next_step("apply them" if overrides else "as there are none, see what needs one", "grade", folder)
 
 
-def _described(override: "Override") -> str:
-    from msgspec.structs import asdict
-
-    correction = override.correction
-    facts = {name: value for name, value in asdict(correction).items() if value is not None}
-    shown = (
-        f"{name} {' '.join(value) if isinstance(value, tuple) else value}" for name, value in facts.items()
-    )
-    return f"{correction.__struct_config__.tag} ({', '.join(shown)})"
+def _confirm(logged: Sequence["Override"]) -> None:
+    if not logged:
+        tell("Nothing was logged: these are the marks that stand already.")
+    elif logged[1:]:
+        parts = ", ".join(sorted({getattr(x.correction, "part", "") for x in logged}))
+        tell(
+            f"Overrides {logged[0].number}-{logged[-1].number}: {len(logged):,} in all"
+            + f", for {parts}" * bool(parts)
+        )
+    else:
+        tell(f"Override {logged[0].number}: {_correcting().described(logged[0])}")
 
 
 def _user() -> str:

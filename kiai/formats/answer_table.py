@@ -34,14 +34,14 @@ class _Columns(Struct, frozen=True):
         return next(iter(self.values(row, *roles)), None)
 
 
-def read_answer_table(rows: Sequence[Row], worksheet: str = "") -> list[Form] | None:
-    """A form per row, or None when no row is the header of such a table."""
+def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool = False) -> list[Form] | None:
+    """A form per row, or None when no row is the header of such a table. `of_marks` allows grades."""
     headers = [columns for row in rows[:MAX_TITLE_ROWS] if (columns := _columns(row))]
     if not headers:
         return None
     columns = max(headers, key=lambda columns: len(columns.parts))
     header = columns.header
-    if _MARKS & set(map(squash, header.cells)):
+    if not of_marks and _MARKS & set(map(squash, header.cells)):
         raise UnusableFile(Reason.NOT_A_FORM, "the table has a column of grades: it holds marks, not answers")
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     body = [row for row in body if not is_filler(row.cells)]
@@ -90,7 +90,7 @@ def _without_row_numbers(columns: _Columns, body: Sequence[Row]) -> _Columns:
 def _form(row: Row, columns: _Columns, width: int) -> Form:
     students = [cell for cell in columns.values(row, *_IDS) if cell.lower() not in ("anonymous", "anoniem")]
     entries = [Entry(row.number, STUDENT, student) for student in students[:1]]
-    entries += [Entry(row.number, SHEET, code) for code in columns.values(row, Role.SHEET)]
+    entries += [Entry(row.number, SHEET, row.cell(column)) for column in columns.roles.get(Role.SHEET, ())]
     if len(row.cells) > width or any(row.cells[len(columns.header.cells) :]):
         message = (
             f"the row has {len(row.cells)} cells and the header {len(columns.header.cells)}, so its answers "

@@ -24,9 +24,12 @@ _PICTURE_DATA = re.compile(r"data:image/[^\"'\s>]+")
 def read_upload(upload: Upload) -> list[Form] | Refusal:
     """One form, or for a table one per row. Never an empty list."""
     try:
-        return upload.refusal or _forms(upload)
+        forms = upload.refusal or _forms(upload)
     except UnusableFile as error:
         return error.refusal
+    if isinstance(forms, list) and all(x.row and not x.answers and not x.problems for x in forms):
+        return Refusal(Reason.EMPTY, "no row of the table holds an answer")
+    return forms
 
 
 def _forms(upload: Upload) -> list[Form]:

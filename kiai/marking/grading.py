@@ -1,57 +1,116 @@
 """Marking all that an assignment holds: a pure function of its sheets, submissions, rules and overrides."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from kiai.marking.choosing import Chooser, current
+from msgspec.structs import replace
+
+from kiai.marking.attempts import Attempt, Proof, attempts_of, current, web_attempts
+from kiai.marking.choosing import Choice, Chooser
 from kiai.marking.corrections import Corrections
-from kiai.marking.placing import Attempt, Placer
-from kiai.marking.results import Grading, Result, ReviewItem
+from kiai.marking.placing import OwnSheets, Placer, doubt_shared_accounts, hold_back
+from kiai.marking.results import Result, ReviewItem
 from kiai.marking.scoring import Scorer
 from kiai.store import Store
-from kiai.store.records import Release
+from kiai.store.records import Release, Saved, Submission
+from kiai_engine.errors import KiaiError
+
+_NO_FILE = Submission(0, 0, "", "", b"")
 
 
-def attempts_in(store: Store, corrections: Corrections) -> list[Attempt]:
-    submissions = store.submissions()
-    placer = Placer(store.roster(), store.issued(), corrections, submissions)
-    return current([attempt for submission in submissions for attempt in placer.attempts(submission)])
+class Grading(NamedTuple):
+    results: list[Result]
+    review: list[ReviewItem]
+    attempts: list[Attempt]
+
+    @property
+    def pending(self) -> set[str]:
+        """Those whose grade waits for a review item."""
+        return {item.who for item in self.review if item.who}
 
 
-def mark_all(store: Store, only: Iterable[str] | None = None) -> Grading:
-    """Every student on the class list gets a result, and every file is marked or up for review.
-
-    `only` holds the `who` of the results that are wanted.
-    """
-    spec, corrections, roster = store.spec, Corrections(store.overrides()), store.roster()
-    # Someone who practises alone may read the solutions and try again.
-    releases = store.all("release", Release) if len(roster) or spec.rules.deadline else {}
-    chooser, scorer = Chooser(spec.rules, corrections, releases), Scorer(spec, corrections)
-    sheet = lru_cache(maxsize=32)(store.sheet)
-    students = {student.key: student for student in roster}
-    issued = store.issued()
-    own_sheets = {each.student: each.code for each in issued}
-
-    review: list[ReviewItem] = []
-    work: defaultdict[str, list[Attempt]] = defaultdict(list, {key: [] for key in students})
-    for attempt in attempts_in(store, corrections):
-        if attempt.doubt:
-            review.append(attempt.doubt)
-        elif attempt.who:
-            work[attempt.who].append(attempt)
-
-    results = []
-    for who in work if only is None else filter(work.__contains__, only):
-        attempts = work[who]
-        counting, days_late, doubts = chooser.choose(attempts) if attempts else (None, 0, [])
-        review += doubts
-        if counting and counting.sheet:
-            result, doubts = scorer.score(counting, sheet(counting.sheet), days_late)
-            review += doubts
-        else:
-            # Exam versions are worth the same, so any one gives the maximum of a student who was absent.
-            code = own_sheets.get(who) or (attempts[0].sheet if attempts else None) or issued[0].code
-            result = Result(who, students.get(who) or attempts[0].student, code, scorer.maximum(sheet(code)))
+def mark_all(store: Store) -> Grading:
+    """Every student on the class list gets a result, and every file is marked or up for review."""
+    marker = Marker(store)
+    results, review = [], list(marker.strays)
+    for who in marker.work:
+        result, doubts = marker.mark(who)
         results.append(result)
-    return Grading(results, [item for item in review if item.id not in corrections.settled])
+        review += doubts
+    open_items = {item.id: item for item in review if item.id not in marker.corrections.settled}
+    return Grading(results, list(open_items.values()), marker.attempts)
+
+
+class Marker:
+    """Everything placed, ready to be marked one student at a time."""
+
+    def __init__(self, store: Store) -> None:
+        spec, self.issued, self.roster = store.spec, store.issued(), store.roster()
+        if not self.issued:
+            raise KiaiError(
+                f"{store.folder} holds no sheets yet; run `kiai sheet --out {store.folder}` again"
+            )
+        self.corrections = Corrections(store.overrides())
+        self.students = {student.key: student for student in self.roster}
+        self.sheet, self.sheet_of = lru_cache(maxsize=8)(store.sheet), OwnSheets(self.issued)
+        self.scorer = Scorer(spec, self.corrections)
+        self._chooser = Chooser(
+            spec.rules, self.corrections, store.all("release", Release), bool(self.students)
+        )
+        on_the_web = web_attempts(store.all("web", Saved), store.last_run() + 1)
+        self.attempts, self.strays = self._placed([*attempts_of(store.submissions()), *on_the_web])
+        self.work: dict[str, list[Attempt]] = {key: [] for key in self.students}
+        """For each who, the attempts that can count."""
+        self._vouched: defaultdict[str, list[Attempt]] = defaultdict(list)
+        for attempt in self.attempts:
+            if attempt.who and not attempt.doubt and attempt.id not in self.corrections.dropped:
+                self.work.setdefault(attempt.who, []).append(attempt)
+            if attempt.who and attempt.address and attempt.proof is Proof.VOUCHED:
+                self._vouched[attempt.who].append(attempt)
+
+    def _placed(self, every: Sequence[Attempt]) -> tuple[list[Attempt], list[ReviewItem]]:
+        Placer(self.roster, self.issued, self.corrections, every).place_all()
+        attempts, left_out = current(every)
+        doubt_shared_accounts(x for x in attempts if x.id not in self.corrections.dropped)
+        hold_back(every)
+        review = [*(x.doubt for x in attempts if x.doubt), *left_out, *self._lost_choices(every, attempts)]
+        return attempts, [item for item in review if item.attempt not in self.corrections.dropped]
+
+    def _lost_choices(self, every: Sequence[Attempt], attempts: Sequence[Attempt]) -> Iterator[ReviewItem]:
+        used = self.corrections.used
+        chosen = sorted((x for x in every if x.id in used), key=lambda x: used[x.id])
+        standing = {attempt.id for attempt in attempts}
+        for attempt in {x.who: x for x in chosen}.values():
+            if attempt.id not in standing:
+                message = "staff chose this attempt, but the file has been edited since; choose again"
+                yield attempt.item("override-outdated", message)
+
+    def choose(self, who: str) -> Choice:
+        """For someone without work that counts, staff's marks make an attempt without answers."""
+        choice = self._chooser.choose(self.work[who]) if self.work[who] else Choice(None, 0, [])
+        marks = [mark for mark, _ in self.corrections.marks[who].values() if not mark.typed]
+        if choice.attempt or not marks:
+            return choice
+        return choice._replace(attempt=self.without_answers(who, marks[-1].sheet))
+
+    def without_answers(self, who: str, code: str) -> Attempt:
+        student = self.students.get(who) or self.work[who][0].student
+        return Attempt("", 0, _NO_FILE, student=student, sheet=code, who=who)
+
+    def mark(self, who: str) -> tuple[Result, list[ReviewItem]]:
+        counting, days_late, review = self.choose(who)
+        if counting is None or counting.sheet is None:
+            return self._absent(who), review
+        result, doubts = self.scorer.score(counting, self.sheet(counting.sheet), days_late)
+        if result.origin is None and self._vouched[who]:  # such as answers that staff typed from a photo
+            result = replace(result, origin=self._vouched[who][-1].address)
+        return result, review + doubts
+
+    def _absent(self, who: str) -> Result:
+        refused = self.work[who]
+        code = (refused[0].sheet if refused else self.sheet_of(who)) or ""
+        # Exam versions are worth the same, so any one gives the maximum.
+        maximum = self.scorer.maximum(self.sheet(code or self.issued[0].code))
+        return Result(who, self.students.get(who) or refused[0].student, code, maximum)

@@ -1,179 +1,214 @@
 """Whose work a form is, and for which sheet. Where the signs disagree, a person decides."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from kiai.formats.codes import read_code
-from kiai.formats.form import Form
+from msgspec.structs import replace
+
+from kiai.formats.codes import find_codes, read_code
+from kiai.formats.origin import Origin
 from kiai.formats.students import Roster, Student
+from kiai.marking.attempts import Attempt, Proof
 from kiai.marking.corrections import Corrections
-from kiai.marking.results import ReviewItem
-from kiai.store.records import Issued, Submission
+from kiai.store.records import Assign, Issued
 
-_SHORTEST_ID_IN_A_NAME = 5
-
-
-@dataclass
-class Attempt:
-    """One form, or a file without any. It can be marked if it has no `doubt`."""
-
-    id: str
-    submission: Submission
-    form: Form | None
-    student: Student | None = None
-    sheet: str | None = None
-    who: str | None = None
-    doubt: ReviewItem | None = None
-    vouched: bool = False
-    """The platform, the file's name or staff say whose it is, and not just the form itself."""
-
-    @property
-    def time(self) -> datetime | None:
-        origin = self.submission.origin
-        return (origin.time if origin else None) or (self.form.time if self.form else None)
-
-    @property
-    def answers(self) -> dict[str, str]:
-        return self.form.answers if self.form else {}
-
-    def item(self, reason: str, message: str, line: int | None = None, part: str | None = None) -> ReviewItem:
-        typed = self.form.student if self.form else None
-        student = self.student.id if self.student else typed
-        line = line or (self.form.row if self.form else None)
-        return ReviewItem(
-            reason, message, self.id, self.submission.path, line, self.who, student, self.sheet, part
-        )
-
-    def doubted(self, reason: str, message: str, label: str = "") -> "Attempt":
-        self.doubt = self.item(reason, message, self.form.lines.get(label) if self.form else None)
-        return self
+# A shorter word, such as a week's number or a year, could be an id by accident.
+_SHORTEST_ID_AMONG_WORDS = 5
+_SHORTEST_NUMBER_AS_NAME = 4
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Placer:
     def __init__(
-        self,
-        roster: Roster,
-        issued: Sequence[Issued],
-        corrections: Corrections,
-        submissions: Sequence[Submission],
+        self, roster: Roster, issued: Sequence[Issued], corrections: Corrections, attempts: Sequence[Attempt]
     ) -> None:
-        self.roster, self.corrections = roster, corrections
-        self.owners = {sheet.code: sheet.student for sheet in issued}
-        self.versions = {sheet.version: sheet.code for sheet in issued if sheet.version}
+        self.roster, self.assigned, self.attempts = roster, corrections.assigned, attempts
         self.students = {student.key: student for student in roster}
+        self.owners = {sheet.code: self.students.get(sheet.owner) for sheet in issued}
+        self.versions = {sheet.version: sheet.code for sheet in issued if sheet.version}
+        self.sheet_of = OwnSheets(issued)
+        origins = {x.account: x.submission.origin for x in attempts if x.submission.origin}
+        self.senders = {account: self._on_platform(origin) for account, origin in origins.items()}
         # A class list may have no names, or spell them all another way. Then a name proves nothing.
-        names = {x.origin.name for x in submissions if x.origin and x.origin.name}
-        named = sum(bool(roster.named(name)) for name in names)
-        self.names_count = any(student.name for student in roster) and (
-            len(names) < 10 or 2 * named >= len(names)
-        )
+        named = sum(map(bool, self.senders.values()))
+        self.names_count = any(x.name for x in roster) and (len(origins) < 10 or 2 * named >= len(origins))
+        self.typed_by = {x.account: x.form.student for x in attempts if x.account and x.form.student}
+        self._learn_accounts()
 
-    def attempts(self, submission: Submission) -> Iterator[Attempt]:
-        name = f"F{submission.number}"
-        if submission.refusal:
-            attempt = Attempt(name, submission, None)
-            self._identify(attempt, self._sender(attempt, None))
-            yield attempt.doubted(submission.refusal.reason, submission.refusal.message)
-        for place, form in enumerate(submission.forms, 1):
-            if form.row is not None and not form.answers and not form.problems:
-                continue  # a table typed from the class list also has a row for who was absent
-            yield self._placed(
-                Attempt(name if form.row is None else f"{name}.{place}", submission, form), form
-            )
+    def place_all(self) -> None:
+        for attempt in self.attempts:
+            self._place(attempt)
 
-    def _placed(self, attempt: Attempt, form: Form) -> Attempt:
-        if assigned := self.corrections.assigned.get(attempt.id):
-            attempt.sheet, attempt.vouched = assigned.sheet, True
-            return self._identify(attempt, self.students.get(assigned.student) or Student(assigned.student))
+    def _on_platform(self, origin: Origin) -> tuple[Student, ...]:
+        """Everyone on the class list whose account this can be."""
+        if known := self.roster.find(origin.student_number or "") or self.roster.find(origin.alias):
+            return (known,)
+        return self.roster.named(origin.name) if origin.name and not origin.student_number else ()
+
+    def _learn_accounts(self) -> None:
+        """Once staff have said whose an unknown account's file is, its other files are theirs too."""
+        told: defaultdict[str, set[Student]] = defaultdict(set)
+        for attempt in self.attempts:
+            assigned = self.assigned.get(attempt.id)
+            if attempt.account and assigned and assigned.student in self.students:
+                told[attempt.account].add(self.students[assigned.student])
+        for account, students in told.items():
+            if len(students) == 1 and len(self.senders[account]) != 1:
+                self.senders[account] = tuple(students)
+
+    def _place(self, attempt: Attempt) -> None:
+        form, refusal = attempt.form, attempt.submission.refusal
         code = self.versions.get((form.sheet or "").upper()) or read_code(form.sheet or "")
-        attempt.sheet = code if code in self.owners else None
-        if self.students:
-            self._on_the_list(attempt, form)
+        attempt.sheet, attempt.address = code if code in self.owners else None, attempt.submission.origin
+        if assigned := self.assigned.get(attempt.id):
+            self._as_assigned(attempt, assigned)
+        elif attempt.on_the_web:
+            self._identify(attempt, self.owners.get(attempt.sheet or ""), Proof.VOUCHED)
+        elif self.students:
+            self._on_the_list(attempt)
         else:
-            origin = attempt.submission.origin
-            sender = origin and (
-                origin.student_number or (None if form.student else origin.name or origin.alias)
-            )
-            named = sender or form.student or form.email
-            self._identify(
-                attempt, Student(named, (origin and origin.name) or form.name or "") if named else None
-            )
-        if attempt.doubt or attempt.sheet:
-            return attempt
-        if not form.sheet:
-            return attempt.doubted("missing-code", "it has no line `sheet:` with one sheet code", "sheet")
-        if not code:
-            return attempt.doubted(
-                "mistyped-code", f"the sheet code {form.sheet[:40]!r} is mistyped", "sheet"
-            )
-        return attempt.doubted("foreign-sheet", f"sheet {code} belongs to another assignment", "sheet")
+            self._without_list(attempt)
+        if refusal:
+            attempt.doubted(refusal.reason, refusal.message)
+        elif attempt.doubt or attempt.sheet:
+            return
+        elif not form.sheet:
+            attempt.doubted("missing-code", "it has no line `sheet:` with one sheet code", "sheet")
+        elif not code:
+            attempt.doubted("mistyped-code", f"the sheet code {form.sheet[:40]!r} is mistyped", "sheet")
+        else:
+            attempt.doubted("foreign-sheet", f"sheet {code} belongs to another assignment", "sheet")
 
-    def _on_the_list(self, attempt: Attempt, form: Form) -> Attempt:
-        owner = self.students.get(self.owners.get(attempt.sheet or "") or "")
-        typed = self.roster.find(form.student) if form.student else None
-        sender = self._sender(attempt, typed or owner)
-        attempt.vouched = sender is not None
-        origin = attempt.submission.origin
+    def _as_assigned(self, attempt: Attempt, assigned: Assign) -> None:
+        student = self.students.get(assigned.student) or Student(assigned.student)
+        attempt.sheet = assigned.sheet
+        senders = self.senders.get(attempt.account)
+        if senders and student not in senders:
+            attempt.address = None
+        self._identify(attempt, student, Proof.VOUCHED)
+
+    def _without_list(self, attempt: Attempt) -> None:
+        origin, form = attempt.submission.origin, attempt.form
+        if origin:
+            named = origin.student_number or form.student or self.typed_by.get(origin.alias)
+            student = Student(
+                named or origin.name or origin.alias, origin.name or "", aliases=(origin.alias,)
+            )
+            self._identify(attempt, student, Proof.VOUCHED if origin.student_number else Proof.TYPED)
+        else:
+            named = form.student or form.email or form.name
+            self._identify(attempt, Student(named, form.name or "") if named else None, Proof.TYPED)
+
+    def _on_the_list(self, attempt: Attempt) -> Attempt:
+        form, origin = attempt.form, attempt.submission.origin
+        owner = self.owners.get(attempt.sheet or "")
+        written = form.student or form.name
+        typed = _one_of(self._meant_by(written), owner) if written else None
+        senders = self.senders[origin.alias] if origin else self._outside_the_form(attempt)
+        sender = _one_of(senders, typed or owner)
+        claimed = typed or owner or self._owner_in_name(attempt)
+        attempt.claimed = claimed.key if claimed else None
         stranger = origin and (origin.student_number or (self.names_count and origin.name))
         if not sender and stranger:
-            return attempt.doubted(
-                "unknown-student", f"it was handed in by {stranger}, who is not one person on the class list"
-            )
-        if not sender and form.student and not typed:
-            return attempt.doubted(
-                "unknown-student", f"{form.student[:40]!r} is not on the class list", "student"
-            )
+            message = f"it was handed in by {stranger}, who is not one person on the class list"
+            return attempt.doubted("unknown-student", message)
+        if not sender and written and not typed:
+            message = f"{written[:40]!r} is not one person on the class list"
+            return attempt.doubted("unknown-student", message, "student")
         student = sender or typed or owner
-        self._identify(attempt, student)
         if student is None:
+            is_usable = attempt.sheet or form.row
             return (
-                attempt.doubted("unknown-student", "it names no student", "student")
-                if attempt.sheet
-                else attempt
+                attempt.doubted("unknown-student", "it names no student", "student") if is_usable else attempt
             )
+        self._identify(attempt, student, Proof.VOUCHED if len(senders) == 1 else Proof(bool(typed)))
         if owner and owner != student:
-            return attempt.doubted(
-                "wrong-sheet", f"it has the sheet code of {owner.id}, but comes from {student.id}", "sheet"
-            )
+            message = f"it has the sheet code of {owner.id}, but comes from {student.id}"
+            return attempt.doubted("wrong-sheet", message, "sheet")
         if typed and typed != student:
             return attempt.doubted(
                 "other-student", f"it names {typed.id}, but comes from {student.id}", "student"
             )
         return attempt
 
-    def _sender(self, attempt: Attempt, claimed: Student | None) -> Student | None:
-        """Who it is from by what stands outside the form. Of namesakes, the one whom the form claims."""
-        origin, form = attempt.submission.origin, attempt.form
-        if origin:
-            known = self.roster.find(origin.student_number or "") or self.roster.find(origin.alias)
-            namesakes = self.roster.named(origin.name) if origin.name and not origin.student_number else ()
-            return known or (
-                claimed if claimed in namesakes else namesakes[0] if len(namesakes) == 1 else None
-            )
-        if form and form.row is not None:
-            return self.roster.find(form.email) if form.email else None
+    def _meant_by(self, text: str) -> tuple[Student, ...]:
+        """An id, a name, or an id with a name beside it."""
+        found = self.roster.find(text)
+        return (found,) if found else self._ids_among(text) or self.roster.named(text)
+
+    def _ids_among(self, text: str) -> tuple[Student, ...]:
+        words = (word for word in _WORD.findall(text) if len(word) >= _SHORTEST_ID_AMONG_WORDS)
+        return tuple(dict.fromkeys(filter(None, map(self.roster.find, words))))
+
+    def _outside_the_form(self, attempt: Attempt) -> tuple[Student, ...]:
+        """The address that a form tool recorded, or an id in the name of the file or of its folder."""
+        if attempt.form.row is not None:
+            found = self.roster.find(attempt.form.email or "")
+            return (found,) if found else ()
         *folders, name = attempt.submission.path.split("/")
         stem = name.rpartition(".")[0] or name
-        words = [x for piece in (stem, *folders[-1:]) for x in re.split(r"[\s_.-]+", piece)]
-        words = [stem, *(word for word in words if len(word) >= _SHORTEST_ID_IN_A_NAME)]
-        found = {
-            student
-            for word in words
-            if not word.isdigit() or len(word) > 3
-            if (student := self.roster.find(word))
-        }
-        return found.pop() if len(found) == 1 else None
+        found = (
+            self.roster.find(stem) if not stem.isdigit() or len(stem) >= _SHORTEST_NUMBER_AS_NAME else None
+        )
+        return (found,) if found else self._ids_among(stem) or self._ids_among("".join(folders[-1:]))
 
-    def _identify(self, attempt: Attempt, student: Student | None) -> Attempt:
+    def _owner_in_name(self, attempt: Attempt) -> Student | None:
+        codes = find_codes(attempt.submission.path.rpartition("/")[2])
+        return self.owners.get(codes[0]) if codes else None
+
+    def _identify(self, attempt: Attempt, student: Student | None, proof: Proof) -> None:
         """Without a class list, each sheet that someone answers has a result of its own."""
-        attempt.student = student
+        form = attempt.form
+        attempt.student, attempt.proof = student, proof
+        if student and form.row and not (attempt.sheet or attempt.account or "sheet" in form.lines):
+            attempt.sheet = self.sheet_of(student.key)  # staff's own table needs no column of codes
         if self.students:
             attempt.who = student.key if student else None
         elif attempt.sheet:
-            row = attempt.form and attempt.form.row
-            attempt.who = (
-                f"{student.key if student else f'{attempt.submission.source}:{row or 0}'} {attempt.sheet}"
-            )
-        return attempt
+            writer = student.key if student else f"{attempt.submission.source}:{form.row or 0}"
+            attempt.who = f"{writer} {attempt.sheet}"
+
+
+class OwnSheets:
+    """Gives the one sheet that a student can have had: their own, or the only one there is."""
+
+    def __init__(self, issued: Sequence[Issued]) -> None:
+        self._own = {sheet.student: sheet.code for sheet in issued}
+        self._only = issued[0].code if len(issued) == 1 and not issued[0].student else None
+
+    def __call__(self, key: str) -> str | None:
+        return self._own.get(key, self._only)
+
+
+def _one_of(students: Sequence[Student], likeliest: Student | None) -> Student | None:
+    """Of namesakes, the one whom the rest of the form points at."""
+    return students[0] if len(students) == 1 else likeliest if likeliest in students else None
+
+
+def doubt_shared_accounts(attempts: Iterable[Attempt]) -> None:
+    """An unknown account that hands in the work of two students is at most one of them."""
+    accounts: defaultdict[str, list[Attempt]] = defaultdict(list)
+    for attempt in attempts:
+        if attempt.account and attempt.student and not attempt.doubt and attempt.proof < Proof.VOUCHED:
+            accounts[attempt.account].append(attempt)
+    for sent in accounts.values():
+        students = {x.student.key: x.student.id for x in sent if x.student}
+        for attempt in sent if len(students) > 1 else ():
+            names = " and ".join(list(students.values())[:3])
+            attempt.doubted("other-student", f"one account handed in work of {names}")
+
+
+def hold_back(attempts: Sequence[Attempt]) -> None:
+    """A stray file keeps the grade of the student whose it probably is out of the gradebook."""
+    placed = [x for x in attempts if x.who and x.student]
+    by_sender = {x.account or x.submission.source: x.who for x in placed if x.account or not x.form.row}
+    by_key = {x.student.key: x.who for x in placed if x.student}
+    on_platform = {x.who for x in placed if x.account and not x.doubt}
+    for stray in attempts:
+        if stray.doubt and not stray.who:
+            claimed = by_key.get(stray.student.key) if stray.student else stray.claimed
+            if stray.account and claimed in on_platform:
+                claimed = None  # they have an account, and this came from another
+            who = by_sender.get(stray.account or stray.submission.source, claimed)
+            stray.doubt = replace(stray.doubt, who=who)

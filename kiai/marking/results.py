@@ -1,14 +1,13 @@
 """What grading gives: a result per student, and what needs a person."""
 
-from hashlib import sha256
-from typing import NamedTuple
-
 from msgspec import Struct
 
-from grader.marks import Mark
+from grader.marks import Mark, Verdict
 from kiai.formats.origin import Origin
 from kiai.formats.students import Student
 from kiai_engine.exact import ZERO, Rational
+
+OPEN_QUESTION = "open-question"
 
 
 class PartResult(Struct, frozen=True, gc=False):
@@ -22,12 +21,18 @@ class PartResult(Struct, frozen=True, gc=False):
     staff_note: str | None = None
     """The reason of the override that decided the points."""
 
+    @property
+    def is_unmarked(self) -> bool:
+        """An open question that still waits for a person."""
+        return self.staff_note is None and self.mark.verdict is Verdict.OPEN
+
 
 class Result(Struct, frozen=True):
     who: str
     """Stays the same from run to run: a student's key, or for unnamed work its file."""
     student: Student | None
     sheet: str
+    """Empty for someone who handed in nothing and has no sheet of their own."""
     max: Rational
     parts: tuple[PartResult, ...] = ()
     score: Rational | None = None
@@ -36,6 +41,7 @@ class Result(Struct, frozen=True):
     file: str | None = None
     attempt: str | None = None
     origin: Origin | None = None
+    """Where on the platform the feedback goes."""
 
     @property
     def label(self) -> str:
@@ -43,6 +49,8 @@ class Result(Struct, frozen=True):
 
 
 class ReviewItem(Struct, frozen=True):
+    id: str
+    """The same in every run for as long as the matter is the same."""
     reason: str
     message: str
     attempt: str
@@ -55,20 +63,7 @@ class ReviewItem(Struct, frozen=True):
     sheet: str | None = None
     part: str | None = None
 
-    @property
-    def id(self) -> str:
-        """The same in every run for as long as the matter is the same."""
-        return (
-            "R"
-            + sha256(repr((self.reason, self.attempt, self.line, self.part)).encode()).hexdigest()[:7].upper()
-        )
 
-
-class Grading(NamedTuple):
-    results: list[Result]
-    review: list[ReviewItem]
-
-    @property
-    def pending(self) -> set[str]:
-        """Those whose grade waits for a review item."""
-        return {item.who for item in self.review if item.who}
+def number_of(part_id: str) -> int:
+    """The place of its exercise on the sheet: 2 for 2b."""
+    return int(part_id[:-1])

@@ -6,24 +6,27 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from grader import ladder
-from grader.marks import Mark, Verdict
+from grader.marks import RIGHT, Mark, Verdict
 from grader.names import Names, folded
 from grader.notes import Note, Unreadable
-from kiai.formats.form import Form
-from kiai.marking.corrections import Corrections
-from kiai.marking.placing import Attempt
+from kiai.marking.attempts import Attempt
+from kiai.marking.corrections import Corrections, selectors
 from kiai.marking.results import PartResult, Result, ReviewItem
 from kiai.sheet import Sheet, part_ids
 from kiai.spec import Scale, Spec
+from kiai.store.records import OfOneAnswer
 from kiai_engine.exact import ZERO, Rational
+from kiai_engine.keys.open import OpenKey
 from kiai_engine.rounding import rounded
 from kiai_engine.variant import Part, Variant
 
 
 def grade_of(result: Result, scale: Scale) -> Rational | None:
-    if result.score is None or scale == "points":
-        return result.score and rounded(result.score, 2)
-    share = result.score / result.max if result.max else ZERO
+    if result.score is None or not result.max:
+        return None
+    if scale == "points":
+        return rounded(result.score, 2)
+    share = result.score / result.max
     return rounded(100 * share if scale == "percent" else 1 + 9 * share, 1)
 
 
@@ -33,102 +36,84 @@ class Scorer:
         self.credits = spec.rules.credits
 
     def maximum(self, sheet: Sheet) -> Rational:
-        return sum((part.points for part_id, _, part in sheet.parts() if self._voided(part_id) is None), ZERO)
+        return sum((x.points for part_id, _, x in sheet.parts() if self._voided(part_id, x) is None), ZERO)
 
     def score(self, attempt: Attempt, sheet: Sheet, days_late: int) -> tuple[Result, list[ReviewItem]]:
-        assert attempt.form is not None
         assert attempt.who is not None
-        parts = [
+        parts = tuple(
             result
             for number, variant in enumerate(sheet.variants, 1)
-            for result in self._exercise(
-                attempt.who, attempt.form, sheet.code, part_ids(number, variant), variant
-            )
-        ]
+            for result in self._exercise(attempt, part_ids(number, variant), variant)
+        )
         earned, maximum = sum((part.points for part in parts), ZERO), sum((part.max for part in parts), ZERO)
         penalty = min(earned, maximum * days_late * self.rules.late.penalty / 100)
-        submission = attempt.submission
+        source = attempt.submission.path or None, attempt.id or None, attempt.address
         result = Result(
-            attempt.who,
-            attempt.student,
-            sheet.code,
-            maximum,
-            tuple(parts),
-            earned - penalty,
-            penalty,
-            submission.path,
-            attempt.id,
-            submission.origin,
+            attempt.who, attempt.student, sheet.code, maximum, parts, earned - penalty, penalty, *source
         )
-        return result, list(self._review(attempt, attempt.form, parts))
+        return result, list(self._review(attempt, parts))
 
-    def _exercise(
-        self, who: str, form: Form, code: str, ids: list[str], variant: Variant
-    ) -> Iterator[PartResult]:
-        typed = [form.answers.get(part_id, "") for part_id in ids]
-        readings = [self.corrections.readings.get((who, part_id)) for part_id in ids]
-        meant = [x.text if x and x.typed == text else text for x, text in zip(readings, typed, strict=True)]
+    def _exercise(self, attempt: Attempt, ids: list[str], variant: Variant) -> Iterator[PartResult]:
+        readings = self.corrections.readings[attempt.who or ""]
+        typed = [attempt.answers.get(part_id, "") for part_id in ids]
+        meant = [
+            readings[part_id].text if part_id in readings and _applies(readings[part_id], attempt) else text
+            for part_id, text in zip(ids, typed, strict=True)
+        ]
         marks = ladder.mark(variant, meant, self.language)
-        disputed = {problem.part for problem in form.problems}
+        disputed = {problem.part for problem in attempt.form.problems}
         for part_id, part, text, mark in zip(ids, variant.parts, typed, marks, strict=True):
-            if mark.verdict is Verdict.BLANK and part_id in disputed:
+            if part_id in disputed and mark.verdict is Verdict.BLANK:
                 mark = Mark(text, Verdict.UNREADABLE, note=Note("form-problem"))
-            elif mark.typed != text:
-                mark = replace(mark, typed=text)
-            result = PartResult(
-                part_id,
-                variant.exercise,
-                part.name,
-                mark,
-                part.points * mark.credit(self.credits),
-                part.points,
-            )
-            yield self._corrected(result, who, code, part, variant)
+            points = part.points * mark.credit(self.credits)
+            result = PartResult(part_id, variant.exercise, part.name, mark, points, part.points)
+            result = self._corrected(result, attempt, part, variant)
+            yield result if mark.typed == text else replace(result, mark=replace(result.mark, typed=text))
 
-    def _corrected(self, result: PartResult, who: str, code: str, part: Part, variant: Variant) -> PartResult:
-        if (reason := self._voided(result.id)) is not None:
+    def _corrected(self, result: PartResult, attempt: Attempt, part: Part, variant: Variant) -> PartResult:
+        if (reason := self._voided(result.id, part)) is not None:
             return replace(result, points=ZERO, max=ZERO, staff_note=reason)
-        mark, reason = self.corrections.marks.get((who, result.id), (None, None))
-        if mark and mark.typed == result.mark.typed:
-            return replace(result, points=mark.points, staff_note=reason)
-        for accepted, reason in self.corrections.accepted.get(result.id, ()):
-            if accepted.sheet in (None, code) and self._mean_the_same(
-                result.mark.typed, accepted.text, part, variant
+        given = self.corrections.marks[attempt.who or ""].get(result.id)
+        if given and _applies(given[0], attempt):
+            return replace(result, points=given[0].points, staff_note=given[1])
+        for accepted, reason in self.corrections.accepted:
+            if (
+                result.mark.verdict not in RIGHT
+                and accepted.sheet in (None, attempt.sheet)
+                and accepted.part in selectors(result.id, part.name)
+                and self._mean_the_same(result.mark.typed, accepted.text, part, variant)
             ):
                 right = Mark(result.mark.typed, Verdict.CORRECT, result.mark.read_as)
-                return replace(
-                    result, mark=right, points=part.points * right.credit(self.credits), staff_note=reason
-                )
+                return replace(result, mark=right, points=part.points, staff_note=reason)
         return result
 
-    def _voided(self, part_id: str) -> str | None:
-        return self.corrections.voided.get(part_id, self.corrections.voided.get(part_id[:-1]))
+    def _voided(self, part_id: str, part: Part) -> str | None:
+        if voided := self.corrections.voided:
+            return next((voided[x] for x in selectors(part_id, part.name) if x in voided), None)
+        return None
 
     def _mean_the_same(self, typed: str, accepted: str, part: Part, variant: Variant) -> bool:
-        names = Names(variant.dutch, self.language)
-        with suppress(Unreadable):
-            one, other = (ladder.read(text, part.key, names).value for text in (typed, accepted))
-            return bool(getattr(one, "value", one) == getattr(other, "value", other))
-        return folded(typed) == folded(accepted)
+        if typed and not isinstance(part.key, OpenKey):
+            names = Names(variant.dutch, self.language)
+            with suppress(Unreadable):
+                one, other = (ladder.read(text, part.key, names).value for text in (typed, accepted))
+                return bool(getattr(one, "value", one) == getattr(other, "value", other))
+        return bool(typed) and folded(typed) == folded(accepted)
 
-    def _review(self, attempt: Attempt, form: Form, parts: list[PartResult]) -> Iterator[ReviewItem]:
-        who = attempt.who or ""
+    def _review(self, attempt: Attempt, parts: tuple[PartResult, ...]) -> Iterator[ReviewItem]:
+        form, who = attempt.form, attempt.who or ""
         decided = {part.id for part in parts if part.staff_note is not None}
         for part in parts:
-            line, mark = form.lines.get(part.id), part.mark
-            if part.id not in decided and mark.review:
-                yield attempt.item(mark.review, _explained(part), line, part.id)
-            given = (
-                self.corrections.readings.get((who, part.id)),
-                self.corrections.marks.get((who, part.id), [None])[0],
-            )
-            if any(x and x.typed == mark.typed for x in given):
-                decided.add(part.id)
-            elif any(given) and part.id not in decided:
-                message = (
-                    f"{part.id} had an override for another answer than this one, so that does not apply"
-                )
-                yield attempt.item("override-outdated", message, line, part.id)
+            if part.mark.review and part.id not in decided:
+                yield attempt.item(part.mark.review, _explained(part), form.lines.get(part.id), part.id)
+        given = [
+            *self.corrections.readings[who].values(),
+            *(x for x, _ in self.corrections.marks[who].values()),
+        ]
+        decided |= {override.part for override in given if _applies(override, attempt)}
+        for name in sorted({override.part for override in given} - decided):
+            message = f"{name} had an override for another answer than this one, so that does not apply"
+            yield attempt.item("override-outdated", message, form.lines.get(name), name)
         for problem in form.problems:
             if problem.part not in decided:
                 yield attempt.item("form-problem", problem.message, problem.line, problem.part)
@@ -136,12 +121,20 @@ class Scorer:
             yield attempt.item(
                 "unknown-part", f"this sheet has no part {stray}", form.lines.get(stray), stray
             )
+        if not attempt.id and any(part.id not in decided and not part.is_unmarked for part in parts):
+            yield attempt.item(
+                "marks-only", "staff gave some marks, but no answers count for the other parts"
+            )
+
+
+def _applies(override: OfOneAnswer, attempt: Attempt) -> bool:
+    return (override.sheet, override.typed) == (attempt.sheet, attempt.evidence(override.part))
 
 
 def _explained(part: PartResult) -> str:
     mark = part.mark
     if mark.verdict is Verdict.OPEN:
-        return f"{part.id} is an open question, and has no mark yet"
+        return f"{part.id} is an open question, and has no mark yet" + f": {mark.typed}" * bool(mark.typed)
     answer = f"{part.id}: {mark.typed[:60]!r}"
     if mark.verdict is Verdict.UNREADABLE and mark.note:
         from kiai.texts.notes import unreadable_line

@@ -1,10 +1,13 @@
 """`assignment.sqlite`: the frozen sheets, every submission as received, and the corrections."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
+
+from msgspec import DecodeError
 
 from kiai.formats.students import Roster, Student
 from kiai.sheet import Sheet
@@ -20,7 +23,9 @@ T = TypeVar("T")
 FILE = "assignment.sqlite"
 FORMAT_VERSION = 1
 
-Shelf: TypeAlias = Literal["setting", "student", "submission", "override", "release", "score", "written"]
+Shelf: TypeAlias = Literal[
+    "setting", "student", "submission", "override", "release", "score", "written", "link", "web"
+]
 """Each is a mapping from a name to a record, in the order of arrival."""
 
 _APPLICATION_ID = int.from_bytes(b"kiai")
@@ -40,6 +45,15 @@ class Store:
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder, self._db = folder, connection
+
+    def share(self) -> None:
+        """From now on readers and a writer do not wait for each other, as a server needs."""
+        self._db.execute("PRAGMA journal_mode = WAL")
+
+    def begin(self) -> None:
+        """Nobody else writes until `commit`, which returns only when the changes are on disk."""
+        self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("BEGIN IMMEDIATE")
 
     def commit(self) -> None:
         self._db.commit()
@@ -78,6 +92,11 @@ class Store:
 
     def submissions(self) -> list[Submission]:
         return list(self.all("submission", Submission).values())
+
+    def last_run(self) -> int:
+        """The last run that received something; 0 if none has."""
+        row = self._one("SELECT record FROM records WHERE shelf = 'submission' ORDER BY rowid DESC LIMIT 1")
+        return 0 if row is None else unpack(row, Submission).run
 
     def overrides(self) -> list[Override]:
         return list(self.all("override", Override).values())
@@ -129,6 +148,8 @@ def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
             _check_format(connection, path, create)
             yield Store(folder, connection)
+    except (zlib.error, DecodeError) as error:
+        raise KiaiError(f"{path} is damaged, or was written by a newer kiai: {error}") from None
     except sqlite3.DatabaseError as error:
         raise KiaiError(f"{path}: {error}. All that was stored before this run is as it was.") from None
 

@@ -40,6 +40,17 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     refusal: Refusal | None = None
 
 
+class Saved(Struct, frozen=True):
+    """What has been typed into one sheet on the web. Each change replaces it."""
+
+    time: datetime
+    answers: dict[str, str]
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {part: text.strip() for part, text in self.answers.items() if text.strip()}
+
+
 class Release(Struct, frozen=True):
     """When feedback, and so the solutions, of a sheet was first written."""
 
@@ -51,18 +62,19 @@ class _Correction(Struct, frozen=True, tag_field="action", omit_defaults=True):
     pass
 
 
-class SetMark(_Correction, frozen=True, tag="mark"):
+class OfOneAnswer(_Correction, frozen=True):
     who: str
+    sheet: str
     part: str
     typed: str
     """The answer that it was given for. It does not carry over to another one."""
+
+
+class SetMark(OfOneAnswer, frozen=True, tag="mark"):
     points: Rational
 
 
-class ReadAs(_Correction, frozen=True, tag="read"):
-    who: str
-    part: str
-    typed: str
+class ReadAs(OfOneAnswer, frozen=True, tag="read"):
     text: str
 
 
@@ -76,16 +88,23 @@ class Accept(_Correction, frozen=True, tag="accept"):
 class Assign(_Correction, frozen=True, tag="assign"):
     attempt: str
     student: str
-    sheet: str
+    sheet: str | None
+    """None for a file without answers, such as a photo."""
 
 
 class Use(_Correction, frozen=True, tag="use"):
+    attempt: str
+    run: int
+    """The last run at the time. Staff did not see what a later one brings."""
+
+
+class Drop(_Correction, frozen=True, tag="drop"):
     attempt: str
 
 
 class Void(_Correction, frozen=True, tag="void"):
     part: str
-    """Such as `2b`, or `2` for the whole exercise."""
+    """Such as `2b`, `2:gain` for the parts of that name, or `2` for the whole exercise."""
 
 
 class Extend(_Correction, frozen=True, tag="extend"):
@@ -101,7 +120,7 @@ class Undo(_Correction, frozen=True, tag="undo"):
     number: int
 
 
-Correction: TypeAlias = SetMark | ReadAs | Accept | Assign | Use | Void | Extend | Settle | Undo
+Correction: TypeAlias = SetMark | ReadAs | Accept | Assign | Use | Drop | Void | Extend | Settle | Undo
 
 
 class Override(Struct, frozen=True):

@@ -11,6 +11,7 @@ from kiai.marking.results import Result
 from kiai.marking.scoring import grade_of
 from kiai.spec import Scale
 from kiai.store import Store
+from kiai.workflows.grading import changes_since_last_run
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational, rational
 from kiai_engine.rounding import amount
@@ -23,6 +24,10 @@ class Gradebook(NamedTuple):
     held: list[Student]
     """Left empty for an open review item, since Brightspace publishes a grade on import."""
     maximum: Rational
+    strays: int
+    """Files on the review list that may be anyone's."""
+    is_ahead: bool
+    """It has marks that the grade tables and the feedback do not have yet."""
 
 
 def fill(store: Store, export: Path, column: str, accept_pending: bool = False) -> Gradebook:
@@ -35,7 +40,7 @@ def fill(store: Store, export: Path, column: str, accept_pending: bool = False) 
         raise KiaiError(f"no work in {store.folder} names a student, so there is nothing to fill in")
     stated = column_maximum(str(export), data, column)
     top = _TOP_OF_SCALE.get(scale) or max(result.max for result in results)
-    maximum = top if stated is None else rational(str(stated))
+    maximum = rational(str(stated)) if stated else top
     if scale != "points" and maximum != top:
         raise KiaiError(
             f"{export}: {column!r} is out of {amount(maximum)}, and the {scale} scale goes up to {top}; "
@@ -46,9 +51,9 @@ def fill(store: Store, export: Path, column: str, accept_pending: bool = False) 
         x.student: None if x.who in pending else _grade(x, scale, maximum) for x in results if x.student
     }
     held = [result.student for result in results if result.student and result.who in pending]
-    return Gradebook(
-        fill_gradebook(str(export), data, column, grades, Decimal(amount(maximum))), held, maximum
-    )
+    filled = fill_gradebook(str(export), data, column, grades, Decimal(amount(maximum)))
+    strays = len({item.attempt for item in grading.review if not item.who})
+    return Gradebook(filled, held, maximum, strays, any(changes_since_last_run(store, grading)))
 
 
 def _grade(result: Result, scale: Scale, maximum: Rational) -> Decimal | None:

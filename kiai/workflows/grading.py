@@ -1,16 +1,20 @@
 """`kiai grade`: receive, mark, and write the grades and the feedback."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from kiai.marking.grading import mark_all
-from kiai.marking.results import Grading, Result
+from kiai.formats.origin import Platform
+from kiai.hints import counted
+from kiai.marking.attempts import Attempt
+from kiai.marking.grading import Grading, mark_all
+from kiai.marking.results import Result
+from kiai.spec import Spec
 from kiai.store import Store, change_store
-from kiai.workflows.feedback import write_feedback
+from kiai.workflows.feedback import Feedback, still_open, write_feedback
+from kiai.workflows.files import GRADEBOOK, REPORT
 from kiai.workflows.grade_tables import write_grades
 from kiai.workflows.receiving import receive
 from kiai.workflows.workers import Workers
@@ -21,26 +25,31 @@ class Score(Struct, frozen=True, array_like=True):
     """A result as the last run left it."""
 
     label: str
-    total: Rational | None
-    parts: dict[str, Rational]
+    total: Rational | None = None
+    max: Rational | None = None
+    parts: dict[str, Rational] = {}
 
 
 class Change(NamedTuple):
-    student: str
-    before: Rational | None
-    after: Rational | None
-    parts: list[tuple[str, Rational | None, Rational]]
+    who: str
+    before: Score
+    after: Score
+
+    @property
+    def parts(self) -> list[tuple[str, Rational | None, Rational]]:
+        old = self.before.parts
+        return [(x, old.get(x), new) for x, new in self.after.parts.items() if old and old.get(x) != new]
 
 
 class Outcome(NamedTuple):
+    spec: Spec
     grading: Grading
     changes: list[Change]
     named: list[Result]
     """The results that come from the files named in this run."""
-    tables: list[Path]
-    feedback: dict[str, Path] | None
-    """The file of each `who`; None where feedback is held back."""
     warnings: list[str]
+    tables: Sequence[Path] = ()
+    feedback: Feedback = Feedback({}, 0, [])
 
 
 def grade(
@@ -52,49 +61,64 @@ def grade(
     dry_run: bool = False,
     workers: Workers | None = None,
 ) -> Outcome:
-    """Feedback holds the solutions: unless `feedback` says otherwise, it waits for the last deadline."""
+    """Feedback holds the solutions: unless `feedback` says otherwise, it waits for the deadline."""
     with workers or Workers() as workers, change_store(folder) as store:
-        sources = set(receive(store, paths))
+        sources, outdated = receive(store, paths)
         grading = mark_all(store)
-        changes = list(_changes(store, grading))
-        files = {f"F{x.number}" for x in store.submissions() if x.source in sources}
-        named = [x for x in grading.results if x.attempt and x.attempt.partition(".")[0] in files]
+        changes = list(changes_since_last_run(store, grading))
+        from_named = {x.id for x in grading.attempts if x.submission.source in sources}
+        named = [result for result in grading.results if result.attempt in from_named]
+        warnings = list(_warnings(store, grading, outdated))
         if dry_run:
-            store.rollback()
-            return Outcome(grading, changes, named, [], None, [])
+            return Outcome(store.spec, grading, changes, named, warnings)
         store.commit()
-        tables, warnings = write_grades(store, grading)
-        store.commit()
-        written = None
-        if feedback or (feedback is None and not is_open(store)):
-            written, more = write_feedback(store, grading, feedback_format, workers)
-            warnings += more
-        return Outcome(grading, changes, named, tables, written, warnings)
+        tables, edited = write_grades(store, grading)
+        sheets = {result.sheet for result in grading.results if result.parts}
+        held = still_open(store, sheets) if feedback is None else set() if feedback else sheets
+        written = write_feedback(store, grading, held, feedback_format, workers)
+        _remember(store, changes)
+        warnings += [*edited, *written.warnings, *(_made_before(folder) if changes else ())]
+        return Outcome(store.spec, grading, changes, named, warnings, tables, written)
 
 
-def is_open(store: Store) -> bool:
-    """Whether anyone can still hand in on time."""
-    from kiai.marking.corrections import Corrections
-
-    rules = store.spec.rules
-    deadlines = [*filter(None, [rules.deadline]), *Corrections(store.overrides()).deadlines.values()]
-    return any(
-        (datetime.now() - deadline).total_seconds() <= 60 * rules.late.grace_minutes for deadline in deadlines
-    )
-
-
-def _changes(store: Store, grading: Grading) -> Iterator[Change]:
-    """Also stores the new scores."""
+def changes_since_last_run(store: Store, grading: Grading) -> Iterator[Change]:
     before = store.all("score", Score)
     for result in grading.results:
-        new = Score(result.label, result.score, {part.id: part.points for part in result.parts})
-        old = before.pop(result.who, Score(result.label, None, {}))
-        if (old.total, old.parts) != (new.total, new.parts):
-            store.put("score", result.who, new)
-            parts = [
-                (x, old.parts.get(x), y) for x, y in new.parts.items() if old.parts and old.parts.get(x) != y
-            ]
-            yield Change(new.label, old.total, new.total, parts)
-    for who, old in before.items():
-        store.remove("score", who)
-        yield Change(old.label, old.total, None, [])
+        old, new = before.pop(result.who, Score(result.label)), Score(result.label)
+        if result.score is not None:
+            new = Score(result.label, result.score, result.max, {x.id: x.points for x in result.parts})
+        if (old.total, old.max, old.parts) != (new.total, new.max, new.parts):
+            yield Change(result.who, old, new)
+    yield from (Change(who, old, Score(old.label)) for who, old in before.items())
+
+
+def _remember(store: Store, changes: Sequence[Change]) -> None:
+    """This comes last, so that a run that was stopped has not used up the list of changes."""
+    for change in changes:
+        if change.after.total is None:
+            store.remove("score", change.who)
+        else:
+            store.put("score", change.who, change.after)
+    store.commit()
+
+
+def _warnings(store: Store, grading: Grading, outdated: Sequence[str]) -> Iterator[str]:
+    if outdated:
+        files = counted(len(outdated), "file")
+        yield f"skipped {files} of which a later version is stored, such as {outdated[0]}"
+    counting = {result.attempt for result in grading.results}
+    undated = sum(x.id in counting and _is_undated(x) for x in grading.attempts)
+    if undated and store.spec.rules.deadline:
+        yield f"{counted(undated, 'attempt')} without a time cannot be held against the deadline, and passed"
+
+
+def _is_undated(attempt: Attempt) -> bool:
+    """Canvas gives no time either, but says what is late."""
+    origin = attempt.submission.origin
+    return attempt.time is None and not (origin and origin.platform is Platform.CANVAS)
+
+
+def _made_before(folder: Path) -> Iterator[str]:
+    for name, command in ((GRADEBOOK, "gradebook"), (REPORT, "report")):
+        if (folder / name).exists():
+            yield f"{folder / name} may not have these changes; run `kiai {command}` again"

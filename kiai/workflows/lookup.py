@@ -1,13 +1,14 @@
-"""Finding the sheet, student or file that a member of staff names."""
+"""Finding the sheet, student, file or part that a member of staff names."""
 
 import re
+from collections import defaultdict
+from functools import cached_property
 
 from kiai.formats.codes import read_code
 from kiai.formats.students import Student, plain_id
-from kiai.marking.corrections import Corrections
-from kiai.marking.grading import attempts_in, mark_all
-from kiai.marking.placing import Attempt
-from kiai.marking.results import Result
+from kiai.marking.attempts import Attempt
+from kiai.marking.corrections import selectors
+from kiai.marking.grading import Marker
 from kiai.store import Store
 from kiai_engine.errors import KiaiError
 
@@ -21,51 +22,87 @@ def find_sheet(store: Store, text: str) -> str:
     raise KiaiError(f"{store.folder} has no sheet with the code {text!r}, nor a student with that id")
 
 
-def find_student(store: Store, text: str) -> Student:
-    """By id, e-mail address or name. Without a class list, any id is a student."""
-    roster = store.roster()
-    if not len(roster):
-        return Student(text)
-    found = (student,) if (student := roster.find(text)) else roster.named(text)
-    if len(found) != 1:
-        several = f"could be {' or '.join(x.id for x in found)}" if found else "is not on the class list"
-        raise KiaiError(f"{text!r} {several}. To add a student, run `kiai sheet` again with the new list.")
-    return found[0]
-
-
-def find_attempt(store: Store, text: str) -> Attempt:
-    """By its number, such as F12, or by the end of its path."""
-    attempts = attempts_in(store, Corrections(store.overrides()))
-    tail = "/" + text.replace("\\", "/").removeprefix("./").lstrip("/")
-    found = [x for x in attempts if x.id == text.upper()]
-    found = found or [
-        x for x in attempts if any(f"/{y}".endswith(tail) for y in (x.submission.path, x.submission.source))
-    ]
-    if len(found) != 1:
-        several = f"fits {', '.join(x.id for x in found[:8])}" if found else "fits no file that was handed in"
-        raise KiaiError(f"{text!r} {several}; name one by its number in the review list, such as F12")
-    return found[0]
-
-
-def find_result(store: Store, text: str) -> Result:
-    """Of a student, or for work that names nobody, of its file."""
-    if len(store.roster()):
-        whos = {find_student(store, text).key}
-    else:
-        attempts = attempts_in(store, Corrections(store.overrides()))
-        whos = {x.who for x in attempts if x.who and x.student and x.student.key == plain_id(text)}
-        whos = whos or {find_attempt(store, text).who or ""}
-    results = mark_all(store, only=whos).results
-    if len(results) > 1:
-        raise KiaiError(
-            f"{text} answered several sheets; name the file: {', '.join(x.file or '' for x in results)}"
-        )
-    if not results or not results[0].parts:
-        raise KiaiError(
-            f"no work of {text} counts yet; `kiai override {store.folder} assign` or `use` makes a file count"
-        )
-    return results[0]
+def find_part(store: Store, text: str, code: str | None = None) -> str:
+    """One of the `selectors`, on one sheet or on all. A letter has to be the same question on each."""
+    wanted = part_id(text)
+    parts = {
+        selectors(name, part.name)
+        for each in ([code] if code else [issued.code for issued in store.issued()])
+        for name, _, part in store.sheet(each).parts()
+    }
+    names = sorted({part[1] for part in parts if wanted in part})
+    if not names:
+        known = sorted({part[1] for part in parts if part[2] == re.sub(r"\D.*", "", wanted)})
+        others = f", or by its name: {', '.join(known)}" if known else ""
+        raise KiaiError(f"there is no part {text!r}; write it like 2b{others}")
+    if names[1:] and not wanted.isdigit():
+        raise KiaiError(f"{wanted} is not the same question on every sheet; name it as {' or '.join(names)}")
+    return wanted
 
 
 def part_id(text: str) -> str:
     return re.sub(r"[\s.()]", "", text).lower()
+
+
+class Finder:
+    def __init__(self, store: Store) -> None:
+        self.store, self.marker = store, Marker(store)
+
+    def student(self, text: str) -> Student:
+        """By id, e-mail address or name. Without a class list, any id is a student."""
+        roster = self.marker.roster
+        if not len(roster):
+            return Student(text)
+        found = (student,) if (student := roster.find(text)) else roster.named(text)
+        if found[1:]:
+            raise KiaiError(f"{text!r} could be {' or '.join(x.id for x in found)}; give the id")
+        if not found:
+            raise KiaiError(f"{text!r} is not on the class list; `kiai sheet` with a new list adds a student")
+        return found[0]
+
+    def attempt(self, text: str) -> Attempt:
+        """By its number, such as F12, or by the end of its path."""
+        attempts = self.marker.attempts
+        tail = "/" + text.replace("\\", "/").removeprefix("./").lstrip("/")
+        found = [x for x in attempts if x.id == text.upper()] or [
+            x
+            for x in attempts
+            if any(f"/{y}".endswith(tail) for y in (x.submission.path, x.submission.source))
+        ]
+        if len(found) != 1:
+            several = (
+                f"fits {', '.join(x.id for x in found[:8])}" if found else "fits no file that was handed in"
+            )
+            raise KiaiError(f"{text!r} {several}; name one by its number in attempts.csv, such as F12")
+        return found[0]
+
+    def work(self, text: str, sheet: str | None = None) -> Attempt:
+        """What counts for a student, or for a file that names nobody. Without any: an empty attempt."""
+        who = self._who(text)
+        if counting := self.marker.choose(who).attempt:
+            return counting
+        code = self.marker.sheet_of(who) or (sheet and find_sheet(self.store, sheet))
+        if not code:
+            raise KiaiError(f"no work of {text} counts, so it is not known which sheet they had")
+        return self.marker.without_answers(who, code)
+
+    def _who(self, text: str) -> str:
+        if self.marker.students:
+            return self.student(text).key
+        whos = self._answered.get(plain_id(text)) or [self.attempt(text).who or ""]
+        if whos[1:]:
+            files = ", ".join(self.marker.work[who][-1].id for who in whos)
+            raise KiaiError(f"{text} answered several sheets; name the file: {files}")
+        if whos[0] not in self.marker.work:
+            raise KiaiError(
+                f"{text} does not count yet; `kiai override {self.store.folder} assign` places it"
+            )
+        return whos[0]
+
+    @cached_property
+    def _answered(self) -> dict[str, list[str]]:
+        whos = defaultdict(list)
+        for who, (attempt, *_) in self.marker.work.items():
+            if attempt.student:
+                whos[attempt.student.key].append(who)
+        return whos

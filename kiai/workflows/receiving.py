@@ -1,9 +1,12 @@
 """Storing the files that were handed in, each as it came."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from os.path import abspath
 from pathlib import Path
+from typing import NamedTuple
 
+from kiai.formats.form import Form
 from kiai.formats.refusal import Reason, Refusal
 from kiai.formats.submissions import read_upload
 from kiai.formats.uploads import Upload, walk
@@ -15,52 +18,71 @@ from kiai_engine.errors import KiaiError
 _OUR_OWN = Refusal(Reason.NOT_A_FORM, "this is a file that kiai wrote, such as the questions, and not a form")
 
 
-def receive(store: Store, paths: Sequence[Path]) -> list[str]:
-    """Returns the source of each file, new or not. With no paths: the handout's edited forms."""
-    stored = store.submissions()
-    number, run = max((x.number for x in stored), default=0), max((x.run for x in stored), default=0) + 1
-    newest = {x.source: x.digest for x in stored}
-    ever = {(x.source, x.digest) for x in stored}
+class Received(NamedTuple):
+    sources: set[str]
+    """Of each file that was named, new or not."""
+    outdated: list[str]
+    """The paths of files that are an earlier version of what is stored."""
+
+
+def receive(store: Store, paths: Sequence[Path]) -> Received:
+    """With no paths: the forms in the handout that have been typed into."""
+    stored = [(x.source, x.digest) for x in store.submissions()]
+    number, run = len(stored), store.last_run() + 1
+    newest, ever = dict(stored), set(stored)
     ours = {written.digest: name for name, written in store.all("written", Written).items()}
-    sources = []
-    for upload, in_passing in _uploads(store.folder, paths):
-        digest, source = digest_of(upload.data), _source(upload)
-        is_blank_form = ours.get(digest, "").endswith("-answers.txt")
-        if in_passing and digest in ours and source not in newest:
+    received = Received(set(), [])
+    for upload, source, in_passing in _uploads(store.folder, paths):
+        digest = digest_of(upload.data)
+        if newest.get(source) == digest:
+            received.sources.add(source)
             continue
-        sources.append(source)
-        # An older download that is graded again must not undo a newer one.
-        if newest.get(source) == digest or (upload.origin and (source, digest) in ever):
+        if upload.origin and (source, digest) in ever:  # an older download must not undo a newer one
+            received.outdated.append(upload.path)
             continue
-        content = _OUR_OWN if digest in ours and not is_blank_form else read_upload(upload)
+        is_readable = digest not in ours or ours[digest].endswith("-answers.txt")
+        content = read_upload(upload) if is_readable else _OUR_OWN
+        if in_passing and source not in newest and (digest in ours or _is_untouched(content)):
+            continue
         forms, refusal = ((), content) if isinstance(content, Refusal) else (tuple(content), None)
         number += 1
         newest[source] = digest
-        store.add_submission(
-            Submission(number, run, source, upload.path, digest, upload.origin, forms, refusal), upload.data
-        )
-    if paths and not sources:
+        received.sources.add(source)
+        submission = Submission(number, run, source, upload.path, digest, upload.origin, forms, refusal)
+        store.add_submission(submission, upload.data)
+    if paths and not any(received):
         raise KiaiError(f"nothing was found to grade in {', '.join(map(str, paths))}")
-    return sources
+    return received
 
 
-def _uploads(folder: Path, paths: Sequence[Path]) -> Iterator[tuple[Upload, bool]]:
-    """Each with whether it was met in the assignment's own folder without being named."""
-    if not paths:
-        yield from ((upload, True) for upload in walk(sorted((folder / HANDOUT).glob("*-answers.txt"))))
+def _is_untouched(content: list[Form] | Refusal) -> bool:
+    """A form that was only opened and saved is not handed in, and must not turn an absence into a zero."""
+    return isinstance(content, list) and not any(form.answers or form.problems for form in content)
+
+
+def _uploads(folder: Path, paths: Sequence[Path]) -> Iterator[tuple[Upload, str, bool]]:
+    """Each with its source, and whether it was met in the handout without being named."""
     home = folder.resolve()
-    for path, uploads in [(path, walk([path])) for path in paths]:
-        if home.is_relative_to(path.resolve()):
-            raise KiaiError(
-                f"{path} holds the assignment itself; name the files, folder or zip with the answers"
-            )
-        in_passing = path.is_dir() and path.resolve().is_relative_to(home)
-        yield from ((upload, in_passing) for upload in uploads)
+    if holder := next((path for path in paths if home.is_relative_to(path.resolve())), None):
+        raise KiaiError(
+            f"{holder} holds the assignment itself; name the files, folder or zip with the answers"
+        )
+    for path, uploads in [(x, walk([x])) for x in paths or sorted((folder / HANDOUT).glob("*-answers.txt"))]:
+        in_passing = not paths or path.resolve() == home / HANDOUT
+        is_the_download = len(paths) == 1 and path.suffix.lower() == ".zip"
+        namesakes: Counter[str] = Counter()  # a zip can hold two files of one name
+        for upload in uploads:
+            if is_the_download and upload.refusal and upload.path == path.as_posix():
+                raise KiaiError(f"{path}: {upload.refusal.message}")
+            source = _source(upload, folder)
+            yield upload, f"{source}*{namesakes[source]}" if source in namesakes else source, in_passing
+            namesakes[source] += 1
 
 
-def _source(upload: Upload) -> str:
-    """A platform's file is the same one in every download, whatever the zip is called."""
+def _source(upload: Upload, folder: Path) -> str:
+    """A platform's file is the same in every download, and a file in the assignment wherever that moves."""
     if upload.origin:
         inside = upload.path.partition(upload.origin.folder)[2]
         return f"{upload.origin.platform}:{upload.origin.folder}{inside}"
-    return abspath(upload.path)  # noqa: PTH100 (the path may run on inside a zip)
+    path, home = Path(abspath(upload.path)), abspath(folder)  # noqa: PTH100 (it may run on inside a zip)
+    return (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
