@@ -1,0 +1,65 @@
+"""Grading a simulated class from a Brightspace zip, five exercises each, through the commands."""
+
+import random
+import shutil
+from pathlib import Path
+
+from bench import simulated_class
+from bench.timing import KIAI, Cost, fresh_seed, report, run, yardstick
+from kiai.store import FILE
+
+SMALL, LARGE = 1_000, 10_000
+# Nobody is absent or late here, so that every student has work to mark.
+ROLES = {"honest": 30, "slipping": 65, "resubmitting": 5}
+TARGETS = {"grades.csv": 12, "HTML feedback": 50}
+
+
+def measure(scratch: Path) -> None:
+    small = _costs(scratch / "small", SMALL)
+    for work, cost in small.items():
+        report(
+            f"{SMALL:,} students: {work}",
+            f"{cost.cpu:.2f} s",
+            cost.cpu / yardstick(),
+            "yardsticks",
+            at_most=TARGETS.get(work),
+        )
+    for work, cost in _costs(scratch / "large", LARGE).items():
+        report(
+            f"{LARGE:,} students: {work}",
+            f"{cost.cpu:.1f} s",
+            cost.cpu / small[work].cpu,
+            f"× {SMALL:,}",
+            at_most=11,
+        )
+        report("  memory", "", cost.megabytes, "MB", at_most=500)
+
+
+def _costs(scratch: Path, count: int) -> dict[str, Cost]:
+    """The first two each start from the sheets and the zip."""
+    issued, download, export = prepare(scratch, count)
+    bare, week = scratch / "bare", scratch / "week"
+    for folder in (bare, week):
+        folder.mkdir()
+        shutil.copy(issued / FILE, folder)
+    return {
+        "grades.csv": run(KIAI, "grade", bare, download, "--no-feedback"),
+        "HTML feedback": run(KIAI, "grade", week, download),
+        "the same zip again": run(KIAI, "grade", week, download),
+        "gradebook": run(KIAI, "gradebook", week, export),
+        "report": run(KIAI, "report", week),
+    }
+
+
+def prepare(scratch: Path, count: int) -> tuple[Path, Path, Path]:
+    rng = random.Random(fresh_seed())
+    everyone = simulated_class.people(count, rng, ROLES)
+    spec, export, issued, download = (
+        scratch / x for x in ("week.toml", "export.csv", "issued", "download.zip")
+    )
+    scratch.mkdir()
+    spec.write_text(simulated_class.SPEC, encoding="utf-8")
+    export.write_bytes(simulated_class.export(everyone))
+    run(KIAI, "sheet", spec, "--roster", export, "--out", issued, "--format", "md")
+    simulated_class.hand_in(issued, everyone, download, rng)
+    return issued, download, export

@@ -1,0 +1,106 @@
+"""A simulated class: its Brightspace export, and the zip of what it hands in."""
+
+import random
+import re
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from kiai.audit.students import Student, wrong_operation
+from kiai.formats.spreadsheets import join_rows
+from kiai.formats.students import plain_id
+from kiai.sheet import Sheet, part_ids
+from kiai.store import open_store
+from kiai.workflows.files import form_name
+from kiai_engine.variant import Variant
+
+COLUMN = "Week 9"
+DEADLINE = datetime(2025, 11, 14, 23, 59)
+SPEC = f"""title = "{COLUMN}"
+scale = "dutch"
+deadline = {DEADLINE:%Y-%m-%d %H:%M:%S}
+""" + "".join(f'[[exercise]]\nid = "{x}"\n' for x in ("gain", "inference", "noisy-or", "bellman", "q-update"))
+
+ROLES = {"honest": 25, "slipping": 57, "resubmitting": 8, "late": 3, "absent": 6, "photo": 1}
+COPIERS = 3
+
+_FIRST = "Anna Bram Chloë Daan Emre Fenna Gijs Hana Ilse Joris Kim Lot Mees Noor Omar Puck Ruben Sam Yara Zoë"
+_STEMS = "Berg Beek Dijk Veld Hof Meer Eik Kam Es Dal Aar Haag Mol Ven Wijk Zand Duin Hoef Laar Rijs Bos Dam"
+_ENDS = "man sma stra ink huis hof ema inga ers kens ze land oord ga hove kerk rode ing wold aar donk loo en"
+
+
+class Person(NamedTuple):
+    id: str
+    first: str
+    last: str
+    role: str
+
+
+def people(count: int, rng: random.Random, shares: Mapping[str, int] = ROLES) -> list[Person]:
+    names = rng.sample(list(product(_FIRST.split(), _STEMS.split(), _ENDS.split())), count)
+    roles = (
+        ["honest"] * COPIERS
+        + ["copying"] * COPIERS
+        + rng.choices(*zip(*shares.items(), strict=True), k=count)
+    )
+    return [
+        Person(f"s{3_000_000 + 7 * n}", first, stem + end, roles[n])
+        for n, (first, stem, end) in enumerate(names)
+    ]
+
+
+def export(everyone: list[Person]) -> bytes:
+    grade = f"{COLUMN} Points Grade <Numeric MaxPoints:10>"
+    header = ("OrgDefinedId", "Username", "Last Name", "First Name", grade, "End-of-Line Indicator")
+    rows = [(f"#{x.id[1:]}", f"#{x.id}@example.org", x.last, x.first, "", "#") for x in everyone]
+    return join_rows([header, *rows]).encode("utf-8-sig")
+
+
+def hand_in(folder: Path, everyone: list[Person], download: Path, rng: random.Random) -> None:
+    """The first three students' answers are copied by the next three, each on their own form."""
+    with open_store(folder) as store, ZipFile(download, "w", ZIP_DEFLATED) as archive:
+        codes = {sheet.owner: sheet.code for sheet in store.issued()}
+        archive.writestr("index.html", "<html><body>Submissions</body></html>")
+        for n, person in enumerate(everyone):
+            code = codes[plain_id(person.id)]
+            worked = codes[plain_id(everyone[n - COPIERS].id)] if person.role == "copying" else code
+            form = (folder / form_name(code)).read_text(encoding="utf-8")
+            for time, name, data in _uploads(person, form, store.sheet(worked), rng):
+                stamp = f"{time:%b} {time.day}, {time.year} {int(f'{time:%I%M}')} {time:%p}"
+                archive.writestr(f"{40_000 + n}-90417 - {person.first} {person.last} - {stamp}/{name}", data)
+
+
+def _uploads(
+    person: Person, form: str, sheet: Sheet, rng: random.Random
+) -> Iterator[tuple[datetime, str, bytes]]:
+    time = DEADLINE - timedelta(minutes=rng.randrange(5000))
+    if person.role == "photo":
+        yield time, "IMG_0412.jpg", b"\xff\xd8\xff\xe0" + rng.randbytes(2000)
+    elif person.role != "absent":
+        if person.role == "resubmitting":
+            yield time - timedelta(hours=13), "answers.txt", _filled(form, person, _answers(sheet, 0.3, rng))
+        skill = rng.betavariate(2, 1.5) if person.role == "slipping" else 1
+        late = timedelta(days=4) * (person.role == "late")
+        yield time + late, "answers.txt", _filled(form, person, _answers(sheet, skill, rng))
+
+
+def _answers(sheet: Sheet, skill: float, rng: random.Random) -> dict[str, str]:
+    answers: dict[str, str] = {}
+    for number, variant in enumerate(sheet.variants, 1):
+        answers |= zip(part_ids(number, variant), _worked(variant, skill, rng), strict=True)
+    return answers
+
+
+def _worked(variant: Variant, skill: float, rng: random.Random) -> list[str]:
+    if rng.random() < skill:
+        return Student(variant, rng).answers()
+    changes = rng.choice(variant.slips).changes if rng.random() < 0.7 else wrong_operation(variant, rng)
+    return Student(variant, rng, changes).answers()
+
+
+def _filled(form: str, person: Person, answers: Mapping[str, str]) -> bytes:
+    typed = {"student": person.id, **answers}
+    return re.sub(r"(?m)^(\w+): ?$", lambda label: f"{label[1]}: {typed.get(label[1], '')}", form).encode()
