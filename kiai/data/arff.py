@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kiai.data.cells import MAX_CELLS, Cells, Column, too_many_cells
+from kiai.data.cells import Cells, Column, check_size
 from kiai.data.source import LineError, find, listed, number, quoted
 from kiai_engine.learning.information import MISSING
 
@@ -27,9 +27,8 @@ def read_arff(text: str) -> Cells:
             raise LineError(line, f"cannot read {quoted(keyword)}; ARFF has @attribute or @data here")
     numbers: list[int] = []
     for line, tokens in lines:
-        if (len(numbers) + 1) * len(columns) > MAX_CELLS:
-            raise too_many_cells(line)
         numbers.append(line)
+        check_size(line, len(numbers), len(columns))
         for column, value in zip(columns, _row(line, tokens, columns), strict=True):
             column.cells.append(_checked(line, value, column))
     return Cells(1, columns, numbers, [])

@@ -10,7 +10,7 @@ from kiai.formats.headings import MAX_TITLE_ROWS, is_filler
 from kiai.formats.tables import Row
 from kiai_engine.learning.information import MISSING
 
-MAX_CELLS = 2_000_000
+MAX_ROWS, MAX_CELLS = 200_000, 2_000_000
 
 _RULE = re.compile(r":?-{3,}:?")
 _EITHER = "give --no-header if it is an example, or --header if it holds the names of the columns"
@@ -33,8 +33,9 @@ class Cells(NamedTuple):
     notes: list[Note]
 
 
-def too_many_cells(line: int) -> LineError:
-    return LineError(line, f"the table has more than the limit of {MAX_CELLS:,} cells")
+def check_size(line: int, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+        raise LineError(line, f"the table is past the limit of {MAX_ROWS:,} rows and {MAX_CELLS:,} cells")
 
 
 def arranged(rows: Sequence[Row], header: bool | None) -> Cells:
@@ -81,8 +82,7 @@ def _rectangular(rows: Sequence[Row]) -> list[Row]:
     if len(rest) > 1 and _lacks_corner(first, rest):
         first = Row(first.number, ("", *first.cells), first.raw)
     width = _length(first)
-    if width * len(rows) > MAX_CELLS:
-        raise too_many_cells(rows[MAX_CELLS // width].number)
+    check_size(rows[-1].number, len(rest), width)
     ragged = [row for row in rest if len(row.cells) < width or any(row.cells[width:])]
     if ragged:
         row, others = ragged[0], [row.number for row in ragged[1:]]

@@ -23,6 +23,7 @@ _GROUPS = {
     for mark, other in (".,", ",.")
 }
 _SAME_TRUTH = dict.fromkeys(SPREADSHEET_TRUE, "true") | dict.fromkeys(SPREADSHEET_FALSE, "false")
+_FULL_STOP = re.compile(r"(?<=[^\W\d])\.$")
 _FEW = 5
 """Up to so many different numbers may be categories among others, as in 2, 3, 4, more."""
 
@@ -88,9 +89,9 @@ def _check_no_stray(name: str, lines: Mapping[str, int], read: Collection[str], 
 
 
 def spellings(cells: Sequence[str]) -> list[list[str]]:
-    """The cells that differ only in case, accents or the language of TRUE. The commonest one comes first."""
+    """The cells that differ only in case, accents, a full stop or the language of TRUE; commonest first."""
     groups: dict[str, list[str]] = {}
     for cell, _ in Counter(cells).most_common():
-        key = plain(cell)
+        key = _FULL_STOP.sub("", plain(cell))
         groups.setdefault(_SAME_TRUTH.get(key, key), []).append(cell)
     return list(groups.values())

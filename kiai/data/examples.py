@@ -119,6 +119,8 @@ def _examples(cells: Cells, target: str | None, layout: Layout) -> Examples:
     if len(domains[target]) > MAX_CLASSES:
         problem = f"the class {target} has {len(domains[target]):,} values, and the limit is {MAX_CLASSES}"
         raise LineError(cells.header_line, f"{problem}; name the column of the class with --target")
+    if len(set(values[target])) == 1:
+        notes.append(Note("one-class", {"column": target}))
     rows = tuple(dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True))
     return Examples(Table(domains, target, rows), tuple(numeric), tuple(notes))
 

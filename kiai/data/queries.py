@@ -15,7 +15,7 @@ MAX_LENGTH = 20_000
 
 _WRAPPED = re.compile(r"(?:pr?|prob) ?(?:\((.*)\)|\[(.*)\])(?: ?= ?\??)?", re.IGNORECASE)
 _BAR = re.compile(r"\||∣|\\mid\b")
-_AND = re.compile(r"([,;∧&]| and | en )", re.IGNORECASE)
+_AND = re.compile(r"((?<![0-9]),|,(?![0-9])|[;∧&]| and | en )", re.IGNORECASE)
 _NOT = re.compile(r"[¬~!−-]|(?:not|niet) |\\(?:neg|lnot)\b", re.IGNORECASE)
 _RELATION = re.compile(r"==|!=|≠|[=:]|(?=[<>≤≥])")
 _MOST_SEPARATORS = 3

@@ -18,7 +18,7 @@ _MOST_QUOTED = 40
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]{1,30}(?:\.[0-9]{0,60})?|\.[0-9]{1,60})(?:[eE][-+]?[0-9]{1,3})?")
 _FRACTION = re.compile(r"[-+]?[0-9]{1,30}/0{0,9}[1-9][0-9]{0,29}")
 _LINE_END = re.compile(r"\r\n?")
-_STRAY = re.compile("[\x1a\u200b\u200e\u200f\ufeff]")
+_STRAY = re.compile("[\x1a\u200b\u200e\u200f\ufeff]|^```\\w*$", re.MULTILINE)
 
 MINUS_SIGNS = str.maketrans("−–", "--")
 
@@ -42,12 +42,12 @@ class LineError(KiaiError):
 
 
 def text_of(name: str, data: bytes, wanted: str) -> str:
-    """With one kind of line ending. `wanted` says what the file should have been."""
+    """With one kind of line end and space. `wanted` says what the file should have been."""
     if len(data) > MAX_TEXT:
         raise KiaiError(f"{name}: this is larger than the limit of {MAX_TEXT // MB} MB")
     if kind_of(data) is not Kind.TEXT or is_binary(text := decode(data)):
         raise KiaiError(f"{name}: this is not a text file; give {wanted}")
-    text = unicodedata.normalize("NFC", _STRAY.sub("", _LINE_END.sub("\n", text)))
+    text = unicodedata.normalize("NFC", _STRAY.sub("", _LINE_END.sub("\n", text))).replace("\xa0", " ")
     if not text.strip():
         raise KiaiError(f"{name}: the file is empty; give {wanted}")
     return text
@@ -74,7 +74,7 @@ def typed_number(text: str) -> Rational | None:
 def plain(text: str) -> str:
     """Without case and accents. Punctuation stays: A* is not A, and $$ is not $."""
     if not text.isascii():
-        letters = unicodedata.normalize("NFD", text)
+        letters = unicodedata.normalize("NFKD", text)
         text = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
     return " ".join(text.casefold().split())
 

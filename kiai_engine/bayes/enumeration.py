@@ -53,7 +53,7 @@ def enumerate_query(
 ) -> Ref:
     """P(state, evidence) for each state, their sum, and the quotient."""
     states = [state, *(other for other in network[name].states if other != state)]
-    joints = [_joint(work, network, name, {name: other, **given}, ask) for other in states]
+    joints = [joint_step(work, network, name, {name: other, **given}, ask) for other in states]
     apart = product(nested_sum(network, {seen: given[seen]}) for seen in given) if len(given) > 1 else None
     dependent = apart is not None and work.value(apart) != work.value(total(joints))
     evidence = work.step(
@@ -81,7 +81,9 @@ def enumerate_query(
     )
 
 
-def _joint(work: Work, network: Network, asked: str, event: Event, ask: Ask) -> Ref:
+def joint_step(work: Work, network: Network, asked: str, event: Event, ask: Ask = False) -> Ref:
+    """P(event), of which `asked` is the variable that the query is about."""
+
     def without_prior(network: Network, name: str, states: Event) -> Expr | None:
         return None if name == asked and not network[name].parents else entry(network, name, states)
 

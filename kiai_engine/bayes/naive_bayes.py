@@ -11,6 +11,7 @@ from math import prod
 from kiai_engine.bayes.rule import normalise
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, rational
+from kiai_engine.learning.information import MISSING
 from kiai_engine.learning.table import Domains, Example, Table, check_value
 
 PerClass = dict[str, Rational]
@@ -25,21 +26,24 @@ class NaiveBayes:
 
 
 def fit(table: Table, smoothing: Exact = 0, prior_smoothing: Exact = 0) -> NaiveBayes:
-    """The estimates, by counting."""
+    """The estimates, by counting. A missing value is not counted."""
     if not table.rows:
         raise ModelError("naive Bayes needs a table with at least one example")
     likelihoods = {}
     for attribute in table.attributes:
         split = table.split(attribute)
-        columns = {
-            label: _shares({value: counts[index] for value, counts in split.items()}, smoothing)
-            for index, label in enumerate(table.classes)
-        }
+        unknown = split.pop(MISSING, (0,) * len(table.classes))
+        columns = {}
+        for index, label in enumerate(table.classes):
+            counts = {value: per_class[index] for value, per_class in split.items()}
+            # A class that never has a known value has no reason to prefer one.
+            is_blank = unknown[index] and not any(counts.values())
+            columns[label] = _shares(counts, 1 if is_blank else smoothing)
         likelihoods[attribute] = {
             value: {label: columns[label][value] for label in columns} for value in split
         }
     priors = _shares(dict(zip(table.classes, table.counts(), strict=True)), prior_smoothing)
-    return NaiveBayes(table.inputs, priors, likelihoods)
+    return NaiveBayes({name: tuple(values) for name, values in likelihoods.items()}, priors, likelihoods)
 
 
 def scores(model: NaiveBayes, example: Example) -> PerClass:

@@ -8,6 +8,7 @@ from kiai_engine.bayes.orders import roughest_orders
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, largest, product, ratio, smallest, total
 from kiai_engine.latex import word
+from kiai_engine.learning.information import MISSING
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.work import Work
 
@@ -53,10 +54,12 @@ def work_out_class(
 
 
 def _tallies(table: Table, example: Example) -> dict[str, list[Tally]]:
-    counts = {attribute: table.split(attribute)[value] for attribute, value in example.items()}
+    """A missing value is not counted."""
+    known = {x: {value: n for value, n in table.split(x).items() if value != MISSING} for x in example}
+    sizes = {x: list(map(sum, zip(*split.values(), strict=True))) for x, split in known.items()}
     return {
         label: [
-            Tally(x, value, counts[x][index], size, sum(counts[x]), len(table.values(x)))
+            Tally(x, value, known[x][value][index], sizes[x][index], sum(known[x][value]), len(known[x]))
             for x, value in example.items()
         ]
         for index, (label, size) in enumerate(zip(table.classes, table.counts(), strict=True))

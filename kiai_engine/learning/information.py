@@ -4,10 +4,11 @@ Each measure of a split takes a table and an attribute. Its twin that ends in `_
 counts per branch, such as `[(2, 3), (4, 0), (3, 2)]`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, total_ordering
+from math import log2
 from typing import TypeAlias, TypeVar
 
 from kiai_engine.bits import Bits
@@ -18,7 +19,11 @@ from kiai_engine.learning.table import Table
 MISSING = "?"
 
 Branches: TypeAlias = Iterable[Iterable[int | Rational]]
-_Counts: TypeAlias = tuple[tuple[int | Rational, ...], ...]
+Counts: TypeAlias = tuple[int | Rational, ...]
+_Counts: TypeAlias = tuple[Counts, ...]
+
+ROUGHNESS = 1e-11
+"""Far above the error of floats in an entropy."""
 
 
 @total_ordering
@@ -97,12 +102,17 @@ def spread_missing(table: Table, attribute: str, missing: str = MISSING) -> list
     """Counts per branch, with the rows that lack a value shared out in proportion to the branches' sizes."""
     known = table.split(attribute)
     unknown = known.pop(missing, (0,) * len(table.classes))
-    total = sum(map(sum, known.values())) or 1
+    return spread(list(known.values()), unknown)
+
+
+def spread(known: Sequence[Counts], unknown: Counts) -> list[tuple[Rational, ...]]:
+    """The same for bare counts: those of each branch, and those of the rows without a value."""
+    total = sum(map(sum, known)) or 1
     return [
         tuple(
             count + Rational(extra * sum(counts), total) for count, extra in zip(counts, unknown, strict=True)
         )
-        for counts in known.values()
+        for counts in known
     ]
 
 
@@ -114,6 +124,21 @@ def best_attributes(table: Table) -> frozenset[str]:
 def best_by_gain_ratio(table: Table) -> frozenset[str]:
     """Every attribute of maximal gain ratio."""
     return frozenset(winners({name: gain_ratio(table, name) for name in table.attributes}))
+
+
+def best_splits(splits: Mapping[_Key, Sequence[Counts]]) -> tuple[_Key, ...]:
+    """The splits of the same examples that have maximal gain. Floats only rule out what is clearly worse."""
+    rough = {key: _rough_remainder(branches) for key, branches in splits.items()}
+    most = min(rough.values(), default=0.0) + ROUGHNESS
+    near = tuple(key for key, left in rough.items() if left <= most)
+    return near if len(near) < 2 else winners({key: gain_of(splits[key]) for key in near})
+
+
+def _rough_remainder(branches: Branches) -> float:
+    rough = [[float(count) for count in counts if count] for counts in branches]
+    sizes = list(map(sum, rough))
+    left = sum(x * log2(size / x) for counts, size in zip(rough, sizes, strict=True) for x in counts)
+    return left / (sum(sizes) or 1)
 
 
 def winners(scores: Mapping[_Key, _Score]) -> tuple[_Key, ...]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational, rational
-from kiai_engine.learning.information import gain_of, winners
+from kiai_engine.learning.information import best_splits
 from kiai_engine.learning.table import Table
 
 
@@ -26,7 +26,7 @@ def threshold_splits(table: Table, attribute: str) -> dict[Rational, tuple[tuple
 
 def best_thresholds(table: Table, attribute: str) -> tuple[Rational, ...]:
     """Every midpoint of maximal gain, rising. There is none if all rows have the same value."""
-    return winners({point: gain_of(split) for point, split in threshold_splits(table, attribute).items()})
+    return best_splits(threshold_splits(table, attribute))
 
 
 def _counts_by_number(table: Table, attribute: str) -> dict[Rational, Counter[str]]:

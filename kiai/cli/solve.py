@@ -1,0 +1,243 @@
+"""`kiai solve`."""
+
+from collections.abc import Callable
+from functools import reduce
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kiai.cli.common import JSON, LANGUAGE, print_json, tell
+from kiai.render import FORMATS
+
+if TYPE_CHECKING:
+    from kiai.data.examples import Examples
+    from kiai.solving.solved import Solved
+    from kiai_engine.exact import Rational
+
+_Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+_LARGEST = 10**9
+_LONGEST = 12
+
+
+def _together(*decorators: _Decorator) -> _Decorator:
+    return lambda command: reduce(lambda inner, add: add(inner), reversed(decorators), command)
+
+
+def _file(shown: str) -> _Decorator:
+    return click.argument("file", metavar=shown, type=click.Path(path_type=Path))
+
+
+def _columns(name: str, about: str) -> _Decorator:
+    return click.option(name, multiple=True, metavar="COLUMN", help=f"{about} May be given more than once.")
+
+
+_TABLE = _together(
+    _file("TABLE"),
+    click.option("--target", metavar="COLUMN", help="The column of the class.  [default: the last]"),
+    click.option(
+        "--header/--no-header", default=None, help="Whether the first row holds names.  [default: found out]"
+    ),
+    click.option("--names", metavar="A,B,...", help="Names for all columns, in place of those in the file."),
+    _columns("--ignore", "Leave this column out."),
+    _columns("--keep", "Use this column, though it looks like row numbers."),
+    _columns("--categories", "Take each spelling in this column as a value of its own, numbers too."),
+)
+_OUTPUT = _together(
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="[default: by the name after --out, or else txt]",
+    ),
+    click.option(
+        "--out",
+        metavar="FILE",
+        type=click.Path(path_type=Path),
+        help="[default: standard output, except PDF]",
+    ),
+    click.option("--lang", "language", type=LANGUAGE, default="en", help="The language of the solution."),
+    JSON,
+)
+
+
+class _Number(click.ParamType):  # type: ignore[type-arg]
+    name = "number"
+
+    def __init__(self, low: int, high: int) -> None:
+        self.low, self.high = low, high
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> "Rational":
+        from kiai.data.source import typed_number
+
+        number = typed_number(value)
+        if number is None or not self.low <= number <= self.high or number.denominator > 10**_LONGEST:
+            wanted = f"a number from {self.low:,} to {self.high:,}, with at most {_LONGEST} decimals"
+            self.fail(f"{value} is not {wanted}", param, ctx)
+        return number
+
+
+@click.group()
+def solve() -> None:
+    """Work out a table, network or grid of your own.
+
+    \b
+    Examples:
+      kiai solve gain tennis.csv
+      kiai solve id3 lenses.arff --out tree.pdf
+      kiai solve naive-bayes tennis.csv "Outlook=sunny, Wind=strong"
+      kiai solve bayes burglary.bif "P(b|j)"
+      kiai solve grid world.txt --gamma 0.9 --sweeps 3
+    """
+
+
+@solve.command()
+@_TABLE
+@_OUTPUT
+def gain(**options: Any) -> None:
+    """The gain and gain ratio of each column of TABLE (CSV, xlsx, ods or ARFF)."""
+    from kiai.solving.gain import solve_gain
+
+    _deliver(solve_gain(_examples(**options)), **options)
+
+
+@solve.command()
+@_TABLE
+@_OUTPUT
+def id3(**options: Any) -> None:
+    """The decision tree that ID3 learns from TABLE (CSV, xlsx, ods or ARFF)."""
+    from kiai.solving.id3 import solve_id3
+
+    _deliver(solve_id3(_examples(**options)), **options)
+
+
+@solve.command("naive-bayes")
+@_TABLE
+@click.argument("example", nargs=-1)
+@click.option(
+    "--smoothing",
+    type=click.IntRange(0, 1000),
+    default=0,
+    metavar="K",
+    help="Add K to every count of a value.",
+)
+@_OUTPUT
+def naive_bayes(example: tuple[str, ...], smoothing: int, **options: Any) -> None:
+    """The estimates of naive Bayes from TABLE, and the class of an EXAMPLE: "Outlook=sunny, Wind=strong"."""
+    from kiai.solving.naive_bayes import solve_naive_bayes
+
+    _deliver(solve_naive_bayes(_examples(**options), ", ".join(example), smoothing), **options)
+
+
+@solve.command()
+@_file("NETWORK")
+@click.argument("query")
+@_OUTPUT
+def bayes(query: str, **options: Any) -> None:
+    """A QUERY on a NETWORK (BIF, XMLBIF or TOML).
+
+    \b
+    Put the query in quotes:
+      "P(b | j, ~m)"
+      "P(Disease=TGA | CO2Report=>=7.5)"
+      "P(Disease | Age=0-3_days)"
+    """
+    from kiai.data.networks import read_network
+    from kiai.data.queries import read_query
+    from kiai.solving.bayes import solve_bayes
+
+    network = read_network(*_contents(options["file"]))
+    _deliver(solve_bayes(network, read_query(query, network)), **options)
+
+
+@solve.command()
+@_file("GRID")
+@click.option("--gamma", type=_Number(0, 1), default="1", show_default=True, help="The discount.")
+@click.option(
+    "--reward",
+    type=_Number(-_LARGEST, _LARGEST),
+    default="-0.04",
+    show_default=True,
+    help="Of each free cell.",
+)
+@click.option(
+    "--noise", type=_Number(0, 1), default="0.2", show_default=True, help="Half of it goes to each side."
+)
+@click.option(
+    "--sweeps", type=click.IntRange(min=1), metavar="K", help="Stop after K sweeps of value iteration."
+)
+@click.option("--all-zero", is_flag=True, help="Start the sweeps with 0 in the terminals too.")
+@_OUTPUT
+def grid(
+    gamma: "Rational",
+    reward: "Rational",
+    noise: "Rational",
+    sweeps: int | None,
+    all_zero: bool,
+    **options: Any,
+) -> None:
+    """The utilities and the best policy of a GRID world.
+
+    \b
+    The file has a row per line, with # for a wall and a number for a terminal:
+      . . . +1
+      . # . -1
+      . . . .
+    """
+    if all_zero and not sweeps:
+        raise click.UsageError("--all-zero is about the start of the sweeps; give --sweeps K too")
+    from kiai.data.grids import read_grid
+    from kiai.solving.grid import World, solve_grid, solve_sweeps
+
+    world = World(read_grid(*_contents(options["file"]), noise), reward, gamma)
+    _deliver(solve_sweeps(world, sweeps, all_zero) if sweeps else solve_grid(world), **options)
+
+
+def _contents(file: Path) -> tuple[str, bytes]:
+    """Just enough of a file that is too large for the reader to refuse it."""
+    from kiai.data.source import MAX_TEXT
+
+    with click.open_file(file, "rb") as opened:
+        return str(file), opened.read(MAX_TEXT + 1)
+
+
+def _examples(file: Path, target: str | None, names: str | None, **options: Any) -> "Examples":
+    from kiai.data.examples import Layout, read_examples
+
+    listed = [name.strip() for name in names.split(",")] if names else []
+    layout = Layout(options["header"], listed, options["ignore"], options["keep"], options["categories"])
+    return read_examples(*_contents(file), target, layout)
+
+
+def _deliver(
+    solved: "Solved", file: Path, format: str | None, out: Path | None, language: str, as_json: bool, **_: Any
+) -> None:
+    from kiai.render import render
+    from kiai.solving.solved import note_lines
+
+    suffix = out.suffix.lower().removeprefix(".") if out else ""
+    format = format or (suffix if suffix in FORMATS else "txt")
+    if not out and format != "pdf" and not as_json:
+        click.echo(render(solved.document(language, file.name), format), nl=False)
+        return
+    notes = note_lines(solved.notes, language)
+    for note in notes:
+        tell(f"Note: {note}")
+    if out or format == "pdf":
+        from kiai.workflows.files import write_whole
+
+        if out is None or out.is_dir():
+            out = _unused((out or Path()) / f"{file.stem}-{solved.kind}.{format}")
+        elif out.exists() and file.exists() and out.samefile(file):
+            raise click.UsageError(f"--out would overwrite {file} itself; give another name")
+        write_whole(out, render(solved.document(language, file.name), format))
+        tell(f"The worked solution is in {out}")
+    if as_json:
+        print_json(solved.facts | {"notes": notes})
+
+
+def _unused(path: Path) -> Path:
+    """Nobody chose this name, so a file that has it already stays."""
+    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    return next(name for name in names if not name.exists())
