@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from exercises.mdp.options import GRID_OPTIONS
 from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_grid, draw_trials
-from kiai_engine.exact import ONE, Rational, rational
+from kiai_engine.exact import ONE, ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.mdp.grid import Cell, Grid
@@ -16,9 +16,9 @@ from kiai_engine.work import Work
 Trial = tuple[Cell, ...]
 
 _LONGEST = 7
-_MOST_RATES = 20
+_MOST_RATES = 10
 _SMALL = Rational(15, 100)
-"""Rates that leave less than this of the goal's reward are passed over: rounding would swamp it."""
+"""Rounding the powers of γ would swamp a smaller answer."""
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,23 @@ def draw(rng: Draw) -> Params:
     ended = (x for x in draw_trials(rng, grid, rng.choice(starts), _LONGEST) if x[-1] in grid.terminals)
     cell, trials = _sharing_a_cell(ended, count)
     rng.shuffle(trials)
-    samples = {at: [(n, x[-1]) for x in trials for n in moves_to_go(x, at)] for at in grid.free}
+    samples = {
+        at: [(n, grid.terminals[x[-1]]) for x in trials for n in moves_to_go(x, at)] for at in grid.free
+    }
     others = [at for at, found in samples.items() if at != cell and len(set(found)) > 1 and len(found) < 4]
     require(bool(others), "no other cell has two or three different visits")
     other = rng.choice(others)
     for _ in range(_MOST_RATES):
         reward, gamma = rng.option("reward"), rng.option("gamma")
-        longest = max(moves for moves, _ in samples[cell] + samples[other])
-        if gamma**longest + reward * sum(gamma**t for t in range(longest)) > _SMALL:
-            break
-    return Params(scenario, grid, tuple(trials), cell, other, reward, gamma)
+        if all(_is_sizeable(samples[at], reward, gamma) for at in (cell, other)):
+            return Params(scenario, grid, tuple(trials), cell, other, reward, gamma)
+    raise Flaw("a value is too small")
+
+
+def _is_sizeable(samples: list[tuple[int, Rational]], reward: Rational, gamma: Rational) -> bool:
+    """A sample is the number of moves to go, and the reward at the end."""
+    values = [reward * sum(gamma**t for t in range(moves)) + gamma**moves * end for moves, end in samples]
+    return all(abs(x) > _SMALL for x in (*values, sum(values, ZERO) / len(values)))
 
 
 def _sharing_a_cell(trials: Iterable[Trial], count: int) -> tuple[Cell, list[Trial]]:

@@ -85,7 +85,8 @@ class Sweeps:
         futures = {name: self._maximum(slips[name] for slips in slipped) for name in slipped[0]}
         futures["mean-not-max"] = mean(expected)
         fresh: dict[State, Expr] = {x: step for (when, x), step in self._asked.items() if when == sweep}
-        if sweep == 1:  # as numbers, so that a right answer shows work even if one before it is wrong
+        if sweep == 1 and len(expected) == 2:
+            # As numbers, so that a right answer shows work even after a wrong one. In a grid it shows none.
             fresh = {x: Const(self.work.value(step)) for x, step in fresh.items()}
         if fresh:
             futures["new-value-reused"] = self._maximum(self._expected(state, before | fresh).values())

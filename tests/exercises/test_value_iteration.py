@@ -34,5 +34,6 @@ def test_a_sweep_in_place_is_named():
     assert outcomes(discounted, "0.68", "0.4496") == ["full", "new-value-reused"]
 
 
-def test_a_wrong_first_sweep_costs_once():
-    assert outcomes(lecture("value-iteration"), "0.7", "-0.04", "0.826", "0.512") == ["wrong", *["full"] * 3]
+def test_a_wrong_value_costs_once():
+    answers = "0.76", "-0.04", "0.8", "0.56", "0.464", "0.8864"
+    assert outcomes(lecture("value-iteration"), *answers) == ["full", "full", "wrong", *["full"] * 3]
