@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario, draw_network
 from kiai_engine.bayes.graph import ancestry, children
-from kiai_engine.bayes.independence import markov_blanket
+from kiai_engine.bayes.independence import blanket_weights, markov_blanket
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.bayes.notation import chance_label, entry, literal, literals
 from kiai_engine.bayes.sampling import prior_sample
 from kiai_engine.derivation import PROBABILITY
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
 from kiai_engine.expressions import Ref, product
+from kiai_engine.freezing import require
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.latex import Tex
 from kiai_engine.work import Ask, Work
@@ -40,6 +42,9 @@ def draw(rng: Draw) -> Params:
     warm_up = rng.choice([x for x in graph if x != node and children(graph, x)])
     # Sampled evidence is likely evidence, which keeps the products large enough to round safely.
     world = prior_sample(network, hundredths(rng, 1, 99, len(graph))).event
+    # After a missed complement, too, the products must be large enough to carry on with.
+    uncomplemented = blanket_weights(network, node, {**world, **dict.fromkeys(children(graph, node), TRUE)})
+    require(sum(uncomplemented.values()) >= Rational(6, 100), "a slip leaves too little to round")
     return Params(scenario, network, warm_up, node, {x: world[x] for x in graph if x != node})
 
 

@@ -10,7 +10,7 @@ from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network
 from kiai_engine.bayes.notation import chance_label, entry, literal
 from kiai_engine.bayes.stepwise import Stepwise
 from kiai_engine.derivation import PROBABILITY
-from kiai_engine.expressions import Expr, mean, total
+from kiai_engine.expressions import Expr, Ref, mean, total
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.work import Work
 
@@ -22,6 +22,9 @@ def condition_on(work: Work, network: Network, fixed: str, node: str, given: Eve
         copy = cut(network.graph, [fixed]) if state == TRUE else None
         work.say("copy", value=literal(fixed, state), graph=copy)
         answers.append(steps.chance(node, TRUE, {fixed: state, **given}))
+        # A mistake deep inside one copy hardly shows in the combination.
+        if isinstance(answers[-1], Ref):
+            work.lines[-1].ask = "final"
     weights = [steps.chance(fixed, state, given) for state in BOOLEAN]
     joints = [nested_sum(network, {fixed: state, **given}) for state in BOOLEAN]
 
