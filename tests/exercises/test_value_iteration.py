@@ -35,5 +35,5 @@ def test_a_sweep_in_place_is_named():
 
 
 def test_a_wrong_value_costs_once():
-    answers = "0.76", "-0.04", "0.8", "0.56", "0.464", "0.8864"
+    answers = "0.76", "-0.04", "0.78", "0.56", "0.464", "0.8844"
     assert outcomes(lecture("value-iteration"), *answers) == ["full", "full", "wrong", *["full"] * 3]
