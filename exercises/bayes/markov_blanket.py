@@ -1,22 +1,25 @@
 """The Markov blanket of a node, and the node's probability when all else is known."""
 
 from dataclasses import dataclass
+from math import prod
 
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario, draw_network
 from kiai_engine.bayes.graph import ancestry, children
-from kiai_engine.bayes.independence import blanket_weights, markov_blanket
+from kiai_engine.bayes.independence import markov_blanket
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.bayes.notation import chance_label, entry, literal, literals
 from kiai_engine.bayes.sampling import prior_sample
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
-from kiai_engine.expressions import Ref, product
+from kiai_engine.expressions import Const, Ref, product
 from kiai_engine.freezing import require
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.latex import Tex
 from kiai_engine.work import Ask, Work
+
+_ROUNDABLE = Rational(6, 100)
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,8 @@ def draw(rng: Draw) -> Params:
     # Sampled evidence is likely evidence, which keeps the products large enough to round safely.
     world = prior_sample(network, hundredths(rng, 1, 99, len(graph))).event
     # After a missed complement, too, the products must be large enough to carry on with.
-    uncomplemented = blanket_weights(network, node, {**world, **dict.fromkeys(children(graph, node), TRUE)})
-    require(sum(uncomplemented.values()) >= Rational(6, 100), "a slip leaves too little to round")
+    slipped = (_uncomplemented(network, {**world, node: state}, node) for state in BOOLEAN)
+    require(sum(prod(x.value for x in row) for row in slipped) >= _ROUNDABLE, "a slip leaves too little")
     return Params(scenario, network, warm_up, node, {x: world[x] for x in graph if x != node})
 
 
@@ -81,10 +84,16 @@ def _weight(p: Params, work: Work, state: str) -> Ref:
         "parents-only": own,
         "own-table-left-out": product(others),
         "child-left-out": product([own, *others[:-1]]) if others[1:] else None,
-        "no-complement": product([own, *(entry(p.network, x, world | {x: TRUE}) for x in below)]),
+        "no-complement": product(_uncomplemented(p.network, world, p.node)),
     }
     label, expr = f"f({literal(p.node, state)})", product([own, *others])
     return work.step("weight", label, expr, ask=True, within=PROBABILITY, slips=slips, first=state == TRUE)
+
+
+def _uncomplemented(network: Network, world: Event, node: str) -> list[Const]:
+    """The factors, with each child's taken straight from its table."""
+    below = children(network.graph, node)
+    return [entry(network, node, world), *(entry(network, x, {**world, x: TRUE}) for x in below)]
 
 
 def lecture() -> dict[str, Params]:
