@@ -140,12 +140,12 @@ class Store:
 
 @contextmanager
 def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
-    """What has not been committed when this ends is dropped."""
+    """What has not been committed when this ends is dropped. Any thread may use it, one at a time."""
     path = folder / FILE
     if not create and not path.is_file():
         raise _no_assignment(folder)
     try:
-        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, check_same_thread=False)) as connection:
             _check_format(connection, path, create)
             yield Store(folder, connection)
     except (zlib.error, DecodeError) as error:
