@@ -1,0 +1,92 @@
+"""`kiai serve`."""
+
+import re
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from kiai.cli.common import tell
+from kiai_engine.errors import KiaiError
+
+_URL = re.compile(r"https?://[\w.:\[\]-]+(?:/[\w.~-]+)*/?", re.ASCII)
+
+
+def _public_url(_context: click.Context, _parameter: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not _URL.fullmatch(text):
+        raise click.BadParameter("write it like https://ai.example.org/ or https://ai.example.org/week9/")
+    return text and text.removesuffix("/") + "/"
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", default=8000, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--url", callback=_public_url, help="Where students reach it, through your reverse proxy.")
+@click.option(
+    "--replace-link", metavar="STUDENT|staff", help="Only give them a new link; the old one stops working."
+)
+def serve(folder: Path | None, port: int, host: str, url: str | None, replace_link: str | None) -> None:
+    """Serve practice in the browser, or the assignment in DIR.
+
+    For an assignment it writes DIR/links.csv, with a personal link per student, and DIR/staff-link.txt.
+    Students see no marks or solutions until you release them on the staff page.
+
+    \b
+    Examples:
+      kiai serve
+      kiai serve week9 --url https://ai.example.org/week9/
+      kiai serve week9 --replace-link s1234567
+    """
+    if replace_link is not None:
+        if folder is None:
+            raise click.UsageError("only an assignment has links; name its DIR")
+        _replace(folder, replace_link)
+        return
+    if not (find_spec("flask") and find_spec("waitress")):
+        raise KiaiError(
+            "the web service needs Flask and waitress. Install kiai with its web extra "
+            "(pip install '.[web]' in its folder), or run: pipx inject kiai flask waitress"
+        )
+    if folder is None:
+        _serve_practice(host, port, url)
+    else:
+        _serve_assignment(folder, host, port, url)
+    tell("Stopped.")
+
+
+def _serve_practice(host: str, port: int, url: str | None) -> None:
+    from kiai.web import practice, server
+
+    with server.listen(host, port) as listener:
+        tell(f"Practice is at {url or server.address_of(listener)}  Stop with Ctrl-C.")
+        server.run(practice.create_app(), listener, url)
+
+
+def _serve_assignment(folder: Path, host: str, port: int, url: str | None) -> None:
+    from kiai.store import change_store
+    from kiai.web import assignment, links, server
+
+    with server.listen(host, port) as listener:
+        address = url or server.address_of(listener)
+        with change_store(folder) as store:
+            written = links.publish(store, address)
+            staff = links.link(store, links.STAFF)
+        with assignment.open_app(folder) as app:
+            tell(f"  Students' links:  {written.students}")
+            # What is not a terminal is probably a log.
+            tell(f"  Staff link:       {staff if sys.stderr.isatty() else written.staff}")
+            if address.startswith("http:") and not host.startswith(("127.", "::1", "localhost")):
+                tell("Note: this is not encrypted. For a course, use a proxy with TLS, and --url.")
+            tell(f"{folder} is at {address}  Stop with Ctrl-C.")
+            server.run(app, listener, url)
+
+
+def _replace(folder: Path, whose: str) -> None:
+    from kiai.store import change_store
+    from kiai.web import links
+
+    with change_store(folder) as store:
+        _, file = links.replace(store, whose)
+    tell(f"The old link no longer works. The new one is in {file}.")

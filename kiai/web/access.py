@@ -1,0 +1,92 @@
+"""The door: a link becomes a cookie that opens one path, and that every other request there needs."""
+
+import hmac
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from flask import Blueprint, abort, current_app, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from kiai.store import Store, open_store
+from kiai.web import limits, links
+
+_COOKIE = "kiai"
+
+
+class Stores(ExitStack):
+    """Open stores, each lent to one request at a time. Opening one costs more than a save."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder
+        self._idle: list[Store] = []
+
+    def take(self) -> Store:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self.enter_context(open_store(self._folder))
+
+    def give_back(self, _: BaseException | None) -> None:
+        if used := g.pop("store", None):
+            used.rollback()
+            self._idle.append(used)
+
+
+def store() -> Store:
+    """Until the request ends."""
+    if "store" not in g:
+        g.store = current_app.config["STORES"].take()
+    own: Store = g.store
+    return own
+
+
+def guard(pages: Blueprint, path: Callable[[], str], largest: int = limits.MAX_REQUEST) -> None:
+    """`path` names the link that a request needs. The blueprint's own front page is called `home`."""
+    pages.before_request(lambda: _admit(path(), largest))
+    pages.add_url_rule("/enter", "enter", lambda: _enter(path()), methods=["POST"])
+    pages.add_url_rule("/leave", "leave", _leave, methods=["POST"])
+
+
+def _admit(path: str, largest: int) -> str | None:
+    page = (request.endpoint or "").partition(".")[2]
+    if page == "enter":
+        return None
+    link = links.admitted(store(), path, request.cookies.get(_COOKIE, ""))
+    if link is None:
+        if page == "home" and request.method != "POST":
+            return render_template("door.html", refused=False)
+        _spend_of_address()
+        abort(403)
+    current_app.config["PER_LINK"].spend(link.secret)
+    g.owner, g.form_token = link.owner, hmac.new(link.secret.encode(), b"form", "sha256").hexdigest()
+    request.max_content_length = largest
+    if request.method == "POST":
+        token = request.form.get("token", "")
+        if not hmac.compare_digest(token.encode(), g.form_token.encode()):
+            abort(403)
+    return None
+
+
+def _enter(path: str) -> ResponseReturnValue:
+    link = links.admitted(store(), path, request.form.get("link", ""))
+    if link is None:
+        _spend_of_address()
+        return render_template("door.html", refused=True), 403
+    home = url_for(".home")
+    is_https = (store().get("setting", "address", str) or "").startswith("https:")
+    response = redirect(home, 303)
+    response.set_cookie(_COOKIE, link.secret, path=home, secure=is_https, httponly=True, samesite="Strict")
+    return response
+
+
+def _leave() -> ResponseReturnValue:
+    response = redirect(url_for(".home"), 303)
+    response.delete_cookie(_COOKIE, path=url_for(".home"))
+    return response
+
+
+def _spend_of_address() -> None:
+    """Only for a request that is refused, so that nobody can lock a neighbour out."""
+    current_app.config["PER_ADDRESS"].spend(request.remote_addr or "")

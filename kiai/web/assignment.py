@@ -1,0 +1,54 @@
+"""The application that serves one assignment. It has no practice pages: those would show solutions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+
+from flask import Flask, render_template
+from flask.typing import ResponseReturnValue
+
+from kiai.store import open_store
+from kiai.texts.documents import title, voice_of
+from kiai.web import access, limits, staff, student
+from kiai.web.pages import new_app, words
+from kiai.web.saving import writing
+
+_SHEETS_IN_MEMORY = 2048
+
+
+@contextmanager
+def open_app(folder: Path) -> Iterator[Flask]:
+    with open_store(folder) as store:
+        paper = store.spec.paper
+    app = new_app(voice_of(paper), paper.templates)
+    app.jinja_env.globals.update(assignment=title(paper), when=_when)
+    app.register_blueprint(student.pages)
+    app.register_blueprint(staff.pages)
+
+    @app.get("/")
+    def home() -> str:
+        return render_template("message.html", title=title(paper), message=words("front"))
+
+    @app.get("/health")
+    def health() -> ResponseReturnValue:
+        access.store().last_run()  # fails if the store cannot be read
+        return {"status": "ok"}
+
+    with writing(folder) as writer, access.Stores(folder) as stores:
+        app.teardown_request(stores.give_back)
+        app.config.update(
+            STORES=stores,
+            WRITER=writer,
+            READERS=lru_cache(_SHEETS_IN_MEMORY)(student.readers),
+            PER_LINK=limits.for_a_link(),
+            PER_ADDRESS=limits.for_an_address(),
+            PDFS=limits.for_own_pdfs(),
+        )
+        yield app
+
+
+def _when(time: datetime | None) -> str:
+    """With the server's time zone, as a student may be in another."""
+    return f"{time.astimezone():%Y-%m-%d %H:%M %Z}" if time else ""

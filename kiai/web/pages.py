@@ -1,0 +1,90 @@
+"""What every page has: its layout, its words, its headers, and its errors."""
+
+from functools import partial
+from typing import Any
+
+import jinja2
+from flask import Flask, Response, abort, g, render_template, request
+from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
+
+import templates
+from kiai.render import html
+from kiai.render.document import Document, Passage
+from kiai.texts.voice import Voice
+from kiai.web.limits import MAX_ANSWER, MAX_REQUEST
+
+_FILES = templates.ROOT / "web"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def new_app(voice: Voice, own_templates: str = "") -> Flask:
+    """A request speaks with `voice` until it sets `g.voice`."""
+    app = Flask(__name__, template_folder=_FILES, static_folder=_FILES / "static")
+    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, MAX_FORM_MEMORY_SIZE=MAX_REQUEST)
+    app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.globals.update(t=words, fragment=fragment, max_answer=MAX_ANSWER)
+    app.before_request(partial(_arrive, voice))
+    app.after_request(_secure)
+    app.register_error_handler(HTTPException, _error)
+
+    @app.get("/sheet.css")
+    def sheet_css() -> Response:
+        response = Response(html.stylesheet(own_templates), mimetype="text/css")
+        response.cache_control.no_cache = True
+        response.add_etag()
+        response.make_conditional(request)
+        return response
+
+    return app
+
+
+def words(name: str, /, **facts: Any) -> str:
+    """Plain text, from `common/web.md` in the language of the request."""
+    voice: Voice = g.voice
+    return voice.plain(f"web {name}", **facts)
+
+
+def fragment(blocks: Passage) -> Markup:
+    return Markup(html.fragment(blocks))
+
+
+def pdf(document: Document, name: str) -> Response:
+    from kiai.render import render
+
+    return download(render(document, "pdf"), name, "application/pdf")
+
+
+def download(data: bytes, name: str, mimetype: str) -> Response:
+    response = Response(data, mimetype=mimetype)
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
+
+
+def from_script() -> bool:
+    """Our script posts the same forms as a browser without it, and asks for JSON back."""
+    return request.headers.get("Accept") == "application/json"
+
+
+def _arrive(voice: Voice) -> None:
+    g.voice = voice
+    if request.method == "POST" and request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        abort(403)
+
+
+def _secure(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _error(error: HTTPException) -> Response:
+    section = f"error {error.code}"
+    message = words(section if f"web {section}" in g.voice.sections else "error")
+    page = render_template("message.html", title=words("error-title"), message=message)
+    return Response(page, error.code, error.get_headers())

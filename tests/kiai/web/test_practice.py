@@ -1,0 +1,64 @@
+"""The practice pages, without a browser."""
+
+import pytest
+
+import exercises
+from kiai.practice.rounds import hints, practice_round
+from kiai.spec import Item
+from kiai.web.practice import create_app
+
+
+@pytest.fixture
+def client():
+    return create_app().test_client()
+
+
+def press(client, address, do, **fields):
+    return client.post(address, data={"do": do, **fields}, headers={"Accept": "application/json"}).json[
+        "parts"
+    ]
+
+
+@pytest.mark.parametrize("exercise", exercises.TOPIC_OF)
+def test_every_exercise_takes_its_key(client, exercise):
+    variant = practice_round(Item(exercise), "1", "nl").variant
+    answers = {
+        letter: part.key.answer() for letter, part in zip("abcdefghijklmnop", variant.parts, strict=False)
+    }
+    page = client.post(f"/nl/{exercise}/1", data={"do": "check", **answers}).text
+    assert page.count('class="callout good"') == len(variant.parts)
+    assert " style=" not in page
+
+
+def test_a_verdict_waits_for_a_check_and_goes_with_its_answer(client):
+    assert press(client, "/en/gain/1", "", a="0.4")["a"]["right"] is None
+    assert press(client, "/en/gain/1", "check a", a="0.4")["a"]["right"] is False
+    assert press(client, "/en/gain/1", "", a="0.41", **{"checked-a": "0.4"})["a"]["verdict"] == ""
+    assert press(client, "/en/gain/1", "check a", a="0..4")["a"]["right"] is None
+
+
+def test_hints_come_one_at_a_time_and_run_out(client):
+    count = len(hints(practice_round(Item("gain"), "1", "en").wording.parts[0]))
+    assert press(client, "/en/gain/1", "hint a")["a"]["help"].count("Hint ") == 1
+    assert "no further hint" in press(client, "/en/gain/1", "hint a", **{"hints-a": count})["a"]["help"]
+    for odd in ("-5", "x", "9" * 5000):
+        assert "Hint 1 of" in press(client, "/en/gain/1", "hint a", **{"hints-a": odd})["a"]["help"]
+
+
+def test_addresses(client):
+    assert client.get("/", headers={"Accept-Language": "nl-NL,en;q=0.5"}).location == "/nl/"
+    assert client.get("/en/gain").location != client.get("/en/gain").location
+    assert client.get("/en/gain/abc").data == create_app().test_client().get("/en/gain/abc").data
+    assert client.get("/en/next?topic=mdp&tallies=gain:0/9+q-update:1/9+x:1/0").location.startswith(
+        "/en/q-update/"
+    )
+    assert client.get("/nl/gain/abc/solutions.pdf").data.startswith(b"%PDF")
+    assert client.get("/health").json == {"status": "ok"}
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/en/gain/1%2F1000001%2F0%2F1%2F0", "/en/gain/a-b", f"/en/gain/{'a' * 33}", "/en/own.py/1", "/fr/"],
+)
+def test_no_other_stream_or_file_can_be_named(client, address):
+    assert client.get(address).status_code == 404
