@@ -2,7 +2,9 @@
 
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +12,10 @@ from msgspec.structs import replace
 
 import exercises
 from kiai.hints import did_you_mean
-from kiai.spec import Item
+from kiai.spec import Data, Item
+from kiai.store.codec import pack, unpack
 from kiai_engine.errors import KiaiError, ModelError
-from kiai_engine.exercise import Exercise, digest
+from kiai_engine.exercise import DataKind, Drawer, Exercise, digest
 
 DEFAULT = (
     Item("gain"),
@@ -22,6 +25,17 @@ DEFAULT = (
     Item("q-update"),
 )
 MIXED_MINUTES = 45
+
+
+class OptionError(KiaiError):
+    """A spec reports it at the line of its option."""
+
+    def __init__(self, option: str, message: str) -> None:
+        super().__init__(option, message)
+        self.option, self.message = option, message
+
+    def __str__(self) -> str:
+        return self.message
 
 
 def exercise(name: str) -> Exercise[Any]:
@@ -46,39 +60,122 @@ def bare_item(name: str, home: Path = Path()) -> Item:
     return Item(of_item(Item(name, file=file)).id, file=file)
 
 
-def pinned(chosen: Exercise[Any], options: Mapping[str, str]) -> dict[str, Any]:
-    """The options' values, from how a person writes them."""
+def pinned(chosen: Exercise[Any], options: Mapping[str, str], data: Data | None = None) -> dict[str, Any]:
+    """The options' values, from how a person writes them. `data` is what the file among them holds."""
+    _check_names(chosen, options)
     values = {}
     for name, text in options.items():
-        if name not in chosen.options:
-            known = f"Its options are: {', '.join(chosen.options)}." if chosen.options else "It has none."
-            raise KiaiError(
-                f"{chosen.id} has no option {name!r}.{did_you_mean(name, chosen.options)} {known}"
-            )
-        try:
+        with _blaming(chosen, name):
             values[name] = chosen.options[name].read(text)
-        except ModelError as error:
-            raise KiaiError(f"option {name} of {chosen.id}: {error}") from None
+    if data or any(chosen.options[name].needs for name in options):
+        from kiai import own_data
+
+        if data and (kind := _file_option(chosen, options)):
+            values[kind] = own_data.model(kind, data)
+        for name in options:
+            with _blaming(chosen, name):
+                values[name] = own_data.meaning(name, values) if chosen.options[name].needs else values[name]
     return values
 
 
-def item(text: str) -> Item:
-    """From `bellman`, or `bellman:gamma=0.9:reward=-0.04`."""
-    name, *settings = re.split(r":(?![\\/])", text)  # not at the colon of a Windows path
-    bare = bare_item(name)
+def _check_names(chosen: Exercise[Any], options: Mapping[str, str]) -> None:
+    for name in options:
+        if name not in chosen.options:
+            known = f"Its options are: {', '.join(chosen.options)}." if chosen.options else "It has none."
+            hint = did_you_mean(name, chosen.options)
+            raise OptionError(name, f"{chosen.id} has no option {name!r}.{hint} {known}")
+        with _blaming(chosen, name):
+            option = chosen.options[name]
+            if option.needs and options.keys().isdisjoint(option.needs):
+                raise ModelError(f"it needs the option {' or '.join(option.needs)} beside it")
+            if clash := [other for other in option.excludes if other in options]:
+                raise ModelError(f"it cannot be pinned together with {clash[0]}; leave one of them out")
+
+
+@contextmanager
+def _blaming(chosen: Exercise[Any], option: str) -> Iterator[None]:
+    try:
+        yield
+    except KiaiError as error:
+        problem = str(error).removeprefix(f"{chosen.id}: ")
+        raise OptionError(option, f"option {option} of {chosen.id}: {problem}") from None
+    except OSError as error:
+        raise OptionError(option, f"{error.filename}: {error.strerror}") from None
+
+
+def _file_option(chosen: Exercise[Any], options: Mapping[str, str]) -> DataKind | None:
+    """It is named after its kind of data."""
+    return next(filter(None, (chosen.options[name].data for name in options)), None)
+
+
+def with_options(
+    bare: Item, options: Mapping[str, str], home: Path = Path(), issued: Sequence[Item] = ()
+) -> Item:
+    """A file is read from `home`. If it is gone, an item that was `issued` with it still has its data."""
+    chosen, data = of_item(bare), None
+    _check_names(chosen, options)
+    if kind := _file_option(chosen, options):
+        from kiai.own_data import read_data
+
+        path = home / options[kind]
+        options = {**options, kind: path.name}
+        data = None if path.exists() else next((x.data for x in issued if x.options == options), None)
+        with _blaming(chosen, kind):
+            data = data or read_data(kind, path, options)
+    pinned(chosen, options, data)
+    return replace(bare, options=dict(options), data=data)
+
+
+def drawer(item: Item) -> Drawer:
+    """What it finds out about fixed data is kept for the next sheet."""
+    return _kept_drawer(pack(item)) if item.options else _drawer(item)
+
+
+@lru_cache(maxsize=256)
+def _kept_drawer(packed: bytes) -> Drawer:
+    return _drawer(unpack(packed, Item))
+
+
+def _drawer(item: Item) -> Drawer:
+    chosen = of_item(item)
+    return Drawer(chosen, pinned(chosen, item.options, item.data), item.final_only, item.by_hand)
+
+
+def check(item: Item) -> None:
+    """Refuse now what would give no sheet: data that the exercise cannot use, or too much work by hand."""
+    draws = drawer(item)
+    if not (draws.is_fixed or item.by_hand):
+        return
+    from grader.ladder import mark
+
+    fixed = [name for name in item.options if draws.exercise.options[name].fixes]
+    with _blaming(draws.exercise, fixed[0] if fixed else "by_hand"):
+        variant = draws("trial").variant
+        keys = [part.key.answer() for part in variant.parts]
+        for key, result in zip(keys, mark(variant, keys), strict=True):
+            if result.credit() != 1:
+                raise ModelError(f"the answer {key} cannot be read back; use plainer names in the file")
+
+
+def item(text: str, issued: Sequence[Item] = ()) -> Item:
+    """From `bellman`, `bellman:gamma=0.9:reward=-0.04` or `gain:table=data.csv`."""
+    name, *settings = re.split(r":(?![\\/ ])", text)  # not at the colon of a Windows path or a sentence
     options = {option: value for option, _, value in (setting.partition("=") for setting in settings)}
-    pinned(of_item(bare), options)
-    return replace(bare, options=options)
+    return with_options(bare_item(name), options, issued=issued)
 
 
 def items(
-    names: Sequence[str], seed: str, minutes: int | None = None, whole_topics: bool = False
+    names: Sequence[str],
+    seed: str,
+    minutes: int | None = None,
+    whole_topics: bool = False,
+    issued: Sequence[Item] = (),
 ) -> tuple[Item, ...]:
     """The exercises that are named, and from the topics that are named a mix that fills the time."""
     if not names and minutes is None:
         return DEFAULT
     topics = [name.lower() for name in names if name.lower() in exercises.TOPICS]
-    named = [item(name) for name in names if name.lower() not in exercises.TOPICS]
+    named = [item(name, issued) for name in names if name.lower() not in exercises.TOPICS]
     if not topics and (names and minutes is None):
         return tuple(named)
     taken = {each.id for each in named}

@@ -32,6 +32,25 @@ class Exam(Struct, frozen=True, omit_defaults=True):
     """For working below each part, in cm."""
 
 
+class Node(Struct, frozen=True, array_like=True):
+    """A variable of a network. The rows of its table go through the parents' states, the last one fastest."""
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    chances: tuple[tuple[Rational, ...], ...]
+
+
+class Data(Struct, frozen=True, omit_defaults=True):
+    """What an instructor's own file holds, so that an assignment does not need that file again."""
+
+    rows: tuple[tuple[str, ...], ...] = ()
+    """Of a grid; or of a table, with the header first and the class last."""
+    nodes: tuple[Node, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was done to the file in reading it."""
+
+
 class Item(Struct, frozen=True, omit_defaults=True):
     """One place on a sheet."""
 
@@ -47,6 +66,8 @@ class Item(Struct, frozen=True, omit_defaults=True):
     file: str = ""
     """The absolute path of an instructor's own exercise."""
     open: Open | None = None
+    by_hand: bool = False
+    data: Data | None = None
 
 
 class Paper(Struct, frozen=True, omit_defaults=True):
@@ -63,8 +84,11 @@ class Paper(Struct, frozen=True, omit_defaults=True):
 
     @property
     def anywhere(self) -> "Paper":
-        """The same wherever its files have been moved to."""
-        items = tuple(replace(item, file=PurePath(item.file).name) for item in self.items)
+        """The same wherever its files have been moved to, and however they have been saved."""
+        items = tuple(
+            replace(item, file=PurePath(item.file).name, data=item.data and replace(item.data, notes=()))
+            for item in self.items
+        )
         return replace(self, items=items, templates=PurePath(self.templates).name)
 
 

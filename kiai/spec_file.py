@@ -1,8 +1,9 @@
 """Reading a spec from its TOML file."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -13,14 +14,23 @@ from kiai.render import text
 from kiai.spec import Exam, Item, Late, LateRule, Open, Paper, Rules, Scale, Spec
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
-from kiai_engine.exercise import Exercise
 from templates import LANGUAGES
 
 MAX_EXERCISES = 99
 
-_PRINTED = ("title", "language", "instructions", "final_only", "templates", "seed", "exam", "exercise")
+_PRINTED = (
+    "title",
+    "language",
+    "instructions",
+    "final_only",
+    "by_hand",
+    "templates",
+    "seed",
+    "exam",
+    "exercise",
+)
 _MARKING = ("scale", "deadline", "late", "credit")
-_ITEM = ("id", "title", "points", "final_only", "variant", "room", "options")
+_ITEM = ("id", "title", "points", "final_only", "by_hand", "variant", "room", "options")
 _OPEN = ("title", "text", "solution", "points", "room")
 _EXAM_FACTS = ("course", "date", "duration", "aids")
 _MOST_ROOM = 20
@@ -32,12 +42,12 @@ _CREDITED: dict[str, Verdict] = {
 }
 
 
-def read_spec(path: Path) -> Spec:
+def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
+    """`issued` are the items that it was issued with before. They stand in for data files that are gone."""
     top = Settings.read(str(path), path.read_bytes())
     top.allow([*_PRINTED, *_MARKING])
-    final_only = top.get("final_only", bool) or False
     items = tuple(
-        _open(entry) if "text" in entry.values else _item(entry, path.parent, final_only)
+        _open(entry) if "text" in entry.values else _item(entry, top, path.parent, issued)
         for entry in top.tables("exercise")
     )
     if not 0 < len(items) <= MAX_EXERCISES:
@@ -91,7 +101,7 @@ def _open(entry: Settings) -> Item:
     return Item("open", points=points, title=title, room=entry.number("room", 0, _MOST_ROOM), open=question)
 
 
-def _item(entry: Settings, home: Path, final_only: bool) -> Item:
+def _item(entry: Settings, top: Settings, home: Path, issued: Sequence[Item]) -> Item:
     name = entry.get("id", str)
     if name is None:
         entry.refuse(None, 'it needs an id from `kiai list`, such as id = "gain", or a text of your own')
@@ -101,31 +111,41 @@ def _item(entry: Settings, home: Path, final_only: bool) -> Item:
         entry.refuse("id", str(error))
     except OSError as error:
         entry.refuse("id", f"{error.filename}: {error.strerror}")
-    own = entry.get("final_only", bool)
+    entry.allow([*_ITEM, *catalogue.of_item(bare).options])
     entry.get("variant", int)
-    return replace(
+    item = replace(
         bare,
-        options=_options(entry, catalogue.of_item(bare)),
         points=entry.number("points", 0, 1000),
-        final_only=final_only if own is None else own,
+        final_only=_switch("final_only", entry, top),
+        by_hand=_switch("by_hand", entry, top),
         title=entry.get("title", str) or "",
         variant=int(entry.number("variant", 1, 10_000) or 1),
         room=entry.number("room", 0, _MOST_ROOM),
     )
+    try:
+        item = catalogue.with_options(item, _options(entry), home, issued)
+        catalogue.check(item)
+    except catalogue.OptionError as error:
+        entry.refuse(error.option if error.option in entry.values else "id", str(error))
+    return item
 
 
-def _options(entry: Settings, exercise: Exercise[Any]) -> dict[str, str]:
-    entry.allow([*_ITEM, *exercise.options])
+def _switch(name: str, entry: Settings, top: Settings) -> bool:
+    """An exercise's own setting goes before that at the top."""
+    everywhere, own = top.get(name, bool), entry.get(name, bool)
+    return bool(everywhere if own is None else own)
+
+
+def _options(entry: Settings) -> dict[str, str]:
+    if "story" in entry.values:
+        _markdown(entry, "story")
     written = entry.table("options").values | {
         x: value for x, value in entry.values.items() if x not in _ITEM
     }
-    options = {option: str(value).lower() for option, value in written.items()}
-    for option, value in options.items():
-        try:
-            catalogue.pinned(exercise, {option: value})
-        except KiaiError as error:
-            entry.refuse(option, str(error))
-    return options
+    return {
+        x: ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        for x, value in written.items()
+    }
 
 
 def _rules(top: Settings) -> Rules:

@@ -9,6 +9,8 @@ from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
 from kiai_engine.work import Work
 
+_HUNDREDTHS = range(4, 13), range(70, 99), range(75, 97)
+
 
 @dataclass(frozen=True)
 class Params:
@@ -32,8 +34,9 @@ def draw(rng: Draw) -> Params:
     scenario, form = rng.option("scenario"), rng.option("form")
     if form == "normalise":
         # For a rarer cause, leaving out P(¬cause) would make no visible difference.
-        cause = _cause(scenario, Rational(rng.randint(4, 12), 100), Rational(rng.randint(70, 98), 100))
-        return Params(scenario, cause, specificity=Rational(rng.randint(75, 96), 100))
+        ranges = (range(4, 11), (70, 80, 90), (70, 80, 90, 95)) if rng.by_hand else _HUNDREDTHS
+        prior, likelihood, specificity = (Rational(rng.choice(x), 100) for x in ranges)
+        return Params(scenario, _cause(scenario, prior, likelihood), specificity=specificity)
     # Tenths times one digit stay exact in two figures, however rare the cause is.
     likelihood, rival_likelihood = hundredths(rng, 30, 90, 2, step=10)
     cause = _cause(scenario, Rational(rng.randint(2, 9), rng.choice((1000, 10_000, 100_000))), likelihood)

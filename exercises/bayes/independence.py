@@ -5,6 +5,7 @@ from itertools import combinations
 
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario
+from exercises.scenarios.own import data_options, own_network
 from exercises.scenarios.triples import COMMON_CAUSE, COMMON_EFFECT
 from kiai_engine.bayes.graph import Graph, neighbours, separated
 from kiai_engine.bayes.independence import paths
@@ -16,6 +17,8 @@ from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.work import Work
+
+_MOST_PATHS = 6
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,10 @@ class Arrows:
 
 def draw(rng: Draw) -> Numbers | Arrows:
     form, holds = rng.option("form"), [rng.once.choice((True, False)) for _ in range(2)]
+    if own := own_network(rng, with_tables=False):
+        return _arrows(rng, own[0], holds)
     if form == "network":
-        return _arrows(rng, holds)
+        return _arrows(rng, rng.choice(LARGE), holds)
     scenario = rng.choice(COMMON_EFFECT if form == "outright" else COMMON_CAUSE)
     letters, tables = (_two_causes if form == "outright" else _two_effects)(rng, scenario, holds[0])
     x, y, z = tuple(letters)
@@ -74,10 +79,13 @@ def _table(name: str, parents: str, counts: list[int], out_of: int) -> Variable:
     return boolean(name, parents, [Rational(count, out_of) for count in counts])
 
 
-def _arrows(rng: Draw, holds: list[bool]) -> Arrows:
-    scenario = rng.choice(LARGE)
+def _arrows(rng: Draw, scenario: NetworkScenario, holds: list[bool]) -> Arrows:
     graph, links = scenario.graph, neighbours(scenario.graph)
-    pairs = [(x, y) for x, y in combinations(graph, 2) if y not in links[x] and paths(graph, x, y)[1:]]
+    counts = {(x, y): len(paths(graph, x, y)) for x, y in combinations(graph, 2) if y not in links[x]}
+    pairs = [pair for pair, count in counts.items() if 2 <= count <= _MOST_PATHS]
+    if len(pairs) < 2:  # a network without a loop
+        pairs = [pair for pair, count in counts.items() if 1 <= count <= _MOST_PATHS]
+    require(len(pairs) > 1, f"no two pairs of variables are linked by 1 to {_MOST_PATHS} longer paths")
     first, second = (
         _claim(rng, graph, *pair, x) for pair, x in zip(rng.sample(pairs, 2), holds, strict=True)
     )
@@ -116,5 +124,8 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"form": Option("What is asked", ("outright", "conditional"), on_request=("network",))},
+    options={
+        "form": Option("What is asked", ("outright", "conditional"), on_request=("network",)),
+        **data_options("network", "form"),
+    },
 )

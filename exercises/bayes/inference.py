@@ -1,18 +1,20 @@
 """A query on a network, of any of the four kinds: step by step, or by enumeration."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
-from random import Random
+from math import prod
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario, draw_network
-from kiai_engine.bayes.enumeration import hidden_variables
-from kiai_engine.bayes.graph import ancestry
-from kiai_engine.bayes.inference import query_kind
-from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
+from exercises.scenarios.own import data_options, own_network
+from kiai_engine.bayes.graph import Graph, ancestry
+from kiai_engine.bayes.inference import query, query_kind
+from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.bayes.notation import chance_label
 from kiai_engine.bayes.stepwise import middle_node, relevant
 from kiai_engine.bayes.working import work_out_query
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
@@ -22,6 +24,8 @@ KINDS = {"diagnostic": "diagnostisch", "causal": "causaal", "intercausal": "inte
 # In a plain fork there is nothing to sum over.
 _DEEP = [x for x in SCENARIOS if any(len(ancestry(x.graph, [node])) > 2 for node in x.graph)]
 _REVERSED = {"diagnostic": "causal", "causal": "diagnostic"}
+# The combinations of values of the hidden variables: in a drawn query, in one line of working, and at all.
+_MOST_DRAWN, _MOST_IN_A_LINE, _MOST_TERMS = 6, 8, 64
 
 
 @dataclass(frozen=True)
@@ -32,17 +36,32 @@ class Params:
     given: Event
     stepwise: bool
     name_the_kind: bool = True
+    state: str = TRUE
 
     @property
     def query(self) -> Tex:
-        return chance_label({self.node: TRUE}, self.given)
+        return chance_label({self.node: self.state}, self.given)
+
+
+def _terms(graph: Graph, sizes: Mapping[str, int], known: Iterable[str]) -> int:
+    return prod(sizes[name] for name in ancestry(graph, known) - set(known))
+
+
+def _has_agreed_kind(graph: Graph, node: str, seen: Iterable[str]) -> bool:
+    """Evidence on a side branch alone has none."""
+    kinds = (query_kind(graph, node, [x]) for x in seen)
+    return query_kind(graph, node, [*seen]) != "mixed" or "diagnostic" in kinds
 
 
 @cache
-def _queries(place: int, kind: str) -> list[tuple[str, tuple[str, ...], bool]]:
-    """As (node, evidence, has a middle node): all evidence matters, and at most two variables are hidden."""
-    scenario = SCENARIOS[place]
-    graph, shape = scenario.graph, draw_network(Random(0), scenario)
+def _queries(
+    shape: tuple[tuple[str, tuple[str, ...], int], ...], kind: str
+) -> list[tuple[str, tuple[str, ...], bool]]:
+    """As (node, evidence, has a middle node): all evidence matters, and little is hidden.
+
+    `shape` has each variable with its parents and its number of states.
+    """
+    graph, sizes = {x: parents for x, parents, _ in shape}, {x: size for x, _, size in shape}
     return [
         (node, seen, middle_node(graph, node, seen) is not None)
         for node in graph
@@ -50,33 +69,43 @@ def _queries(place: int, kind: str) -> list[tuple[str, tuple[str, ...], bool]]:
         for seen in combinations([other for other in graph if other != node], size)
         if query_kind(graph, node, seen) == kind
         and len(relevant(graph, node, dict.fromkeys(seen, TRUE))) == size
-        and (kind == "diagnostic") <= len(hidden_variables(shape, [node, *seen])) <= 2
+        and 1 + (kind == "diagnostic") <= _terms(graph, sizes, [node, *seen]) <= _MOST_DRAWN
         and not (kind == "causal" and set(seen) <= set(graph[node]))
-        # Evidence on a side branch alone has no agreed kind.
-        and not (kind == "mixed" and not any(query_kind(graph, node, [x]) == "diagnostic" for x in seen))
+        and _has_agreed_kind(graph, node, seen)
     ]
 
 
 def draw(rng: Draw) -> Params:
     kind, route = rng.option("kind"), rng.option("route")
-    scenario = rng.option("scenario")
+    scenario, own = own_network(rng) or (rng.option("scenario"), None)
+    if "query" in rng.pinned:
+        return _pinned(rng, scenario, own or draw_network(rng, scenario), route == "stepwise")
+    states = {name: own[name].states if own else BOOLEAN for name in scenario.graph}
+    shape = tuple((name, parents, len(states[name])) for name, parents in scenario.graph.items())
     stepwise = kind == "causal" or (kind == "diagnostic" and route == "stepwise")
-    queries = [
-        (node, seen)
-        for node, seen, split in _queries(SCENARIOS.index(scenario), kind)
-        if split or not stepwise
-    ]
+    queries = [(node, seen) for node, seen, split in _queries(shape, kind) if split or not stepwise]
     require(bool(queries), "the network has no such query")
     node, seen = rng.choice(queries)
-    given = {name: rng.choice((TRUE, TRUE, FALSE)) for name in seen}
-    return Params(
-        scenario,
-        draw_network(rng, scenario),
-        node,
-        given,
-        stepwise or route == "stepwise",
-        "kind" not in rng.pinned,
-    )
+    given = {x: rng.choice((TRUE, TRUE, FALSE) if states[x] == BOOLEAN else states[x]) for x in seen}
+    state = TRUE if states[node] == BOOLEAN else rng.choice(states[node])
+    if own:
+        require(query(own, given) > 0 and 0 < query(own, {node: state}, given) < 1, "the answer is certain")
+    network, stepwise = own or draw_network(rng, scenario), stepwise or route == "stepwise"
+    return Params(scenario, network, node, given, stepwise, "kind" not in rng.pinned, state)
+
+
+def _pinned(rng: Draw, scenario: NetworkScenario, network: Network, stepwise: bool) -> Params:
+    """The query has the names of the file, or the letters of a story."""
+    letters = {name: letter for letter, name in scenario.names.items()} if "network" in rng.pinned else {}
+    (node, state), *seen = ((letters.get(name, name), state) for name, state in rng.option("query"))
+    graph, given = network.graph, dict(seen)
+    if relevant(graph, node, given).keys() == set(graph[node]):
+        raise ModelError("the answer to this query stands in a table; ask one that takes working")
+    terms, has_middle = _terms(graph, network.sizes, [node, *given]), middle_node(graph, node, given)
+    if terms > (_MOST_TERMS if has_middle else _MOST_IN_A_LINE):
+        raise ModelError(f"this query sums over {terms} combinations of values: too many for a sheet")
+    require(stepwise or terms <= _MOST_IN_A_LINE, "by enumeration the sums are too long")
+    return Params(scenario, network, node, given, stepwise, _has_agreed_kind(graph, node, given), state)
 
 
 def solve(p: Params, work: Work) -> None:
@@ -84,8 +113,10 @@ def solve(p: Params, work: Work) -> None:
     kind = query_kind(p.scenario.graph, p.node, p.given)
     if p.name_the_kind:
         work.pick("kind", KINDS, kind, slips={"direction-reversed": _REVERSED.get(kind)})
-    work_out_query(work, p.network, p.node, TRUE, p.given, ask=True, stepwise=p.stepwise)
-    require(2 <= len(work.steps) <= 8 - p.name_the_kind, "too short or too long")
+    work_out_query(work, p.network, p.node, p.state, p.given, ask=True, stepwise=p.stepwise)
+    require(
+        2 <= len(work.steps) <= 8 - p.name_the_kind, "the working takes fewer than 2 or more than 8 steps"
+    )
 
 
 def lecture() -> dict[str, Params]:
@@ -111,6 +142,10 @@ EXERCISE = Exercise(
         ),
         "route": Option(
             "The route that the parts follow, where there is a middle node", ("stepwise", "enumeration")
+        ),
+        **data_options("network"),
+        "query": Option(
+            "The query, as in P(b|j)", (), parse=str, needs=("network", "scenario"), excludes=("kind",)
         ),
     },
 )

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario, draw_network
+from exercises.scenarios.own import data_options, own_network
 from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
 from kiai_engine.bayes.notation import chance_label, entry
 from kiai_engine.bayes.orders import roughest_orders
 from kiai_engine.derivation import PROBABILITY
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Ref, product
@@ -22,6 +24,7 @@ from kiai_engine.work import Ask, Work
 
 # Three decimals say too little about a smaller product to tell a mistake from rounding.
 _LEAST = Rational(1, 20)
+_MOST_VARIABLES, _MOST_UNLIKELY = 8, 12
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,12 @@ class Params:
         return Tex(f"P({', '.join(self.network)})") if self.summed else chance_label(self.event)
 
 
-def _likely_events(network: Network, nodes: list[str]) -> list[Event]:
-    """Those with both true and false in them."""
+def _likely_events(rng: Draw, network: Network, nodes: list[str]) -> list[Event]:
+    """Those with both true and false in them. Fixed tables may have none, and then the likeliest will do."""
     table = joint_table(network, nodes)
-    return [dict(zip(nodes, x, strict=True)) for x in table if table[x] >= _LEAST and len(set(x)) == 2]
+    rows = [x for x in table if table[x] >= (_LEAST if rng.filtered else 0) and table[x] and len(set(x)) == 2]
+    rows = rows if rng.filtered else sorted(rows, key=table.__getitem__)[-_MOST_UNLIKELY:]
+    return [dict(zip(nodes, row, strict=True)) for row in rows]
 
 
 def _flipped(event: Event, node: str) -> Event:
@@ -51,14 +56,18 @@ def _flipped(event: Event, node: str) -> Event:
 
 def draw(rng: Draw) -> Params:
     scenario, form = rng.option("scenario"), rng.option("form")
-    network = draw_network(rng, scenario)
-    events = _likely_events(network, list(network))
+    scenario, network = own_network(rng, true_or_false=True) or (scenario, draw_network(rng, scenario))
+    if len(network) > _MOST_VARIABLES:
+        raise ModelError(
+            f"it has {len(network)} variables, and a line has room for {_MOST_VARIABLES} factors"
+        )
+    events = _likely_events(rng, network, list(network))
     if form == "variables":
         pairs = [(event, node) for event in events for node in network if _flipped(event, node) in events]
         require(bool(pairs), "no two likely events are neighbours")
         return Params(scenario, network, *rng.choice(pairs))
     leaf = rng.choice([node for node in network if not children(network.graph, node)])
-    partials = _likely_events(network, [node for node in network if node != leaf])
+    partials = _likely_events(rng, network, [node for node in network if node != leaf])
     apart = [(event, x) for event in events for x in partials if not x.items() <= event.items()]
     require(bool(apart), "too few events are likely")
     event, partial = rng.choice(apart)
@@ -142,5 +151,6 @@ EXERCISE = Exercise(
     options={
         "scenario": Option("The story", SCENARIOS),
         "form": Option("Whether the factorisation is in variables or in values", ("variables", "values")),
+        **data_options("network"),
     },
 )

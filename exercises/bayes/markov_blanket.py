@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from math import prod
 
+from msgspec.structs import replace
+
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario, draw_network
+from exercises.scenarios.own import data_options, own_network
 from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.independence import markov_blanket
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
@@ -13,13 +16,14 @@ from kiai_engine.bayes.sampling import prior_sample
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
-from kiai_engine.expressions import Const, Ref, product
+from kiai_engine.expressions import Const, Ref, product, total
 from kiai_engine.freezing import require
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.latex import Tex
 from kiai_engine.work import Ask, Work
 
 _ROUNDABLE = Rational(6, 100)
+_MOST_STATES = 5
 
 
 @dataclass(frozen=True)
@@ -38,16 +42,20 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario = rng.option("scenario")
-    graph, network = scenario.graph, draw_network(rng, scenario)
+    scenario, network = own_network(rng) or (scenario, draw_network(rng, scenario))
+    graph = scenario.graph
+    parents = [x for x in graph if children(graph, x)]
     # With neither a co-parent nor a second child there is only Bayes' rule to practise.
-    busy = [x for x in graph if sum(len(graph[child]) for child in children(graph, x)) > 1]
-    node = rng.once.choice(busy)
-    warm_up = rng.choice([x for x in graph if x != node and children(graph, x)])
+    busy = [x for x in parents if sum(len(graph[child]) for child in children(graph, x)) > 1]
+    node = rng.once.choice(busy or parents)
+    require(network.sizes[node] <= _MOST_STATES, "the node has too many states")
+    require(len(parents) > 1, "only one variable has children")
+    warm_up = rng.choice([x for x in parents if x != node])
     # Sampled evidence is likely evidence, which keeps the products large enough to round safely.
     world = prior_sample(network, hundredths(rng, 1, 99, len(graph))).event
     # After a missed complement, too, the products must be large enough to carry on with.
-    slipped = (_uncomplemented(network, {**world, node: state}, node) for state in BOOLEAN)
-    require(sum(prod(x.value for x in row) for row in slipped) >= _ROUNDABLE, "a slip leaves too little")
+    slipped = (_uncomplemented(network, {**world, node: state}, node) for state in network[node].states)
+    rng.prefer(sum(prod(x.value for x in row) for row in slipped) >= _ROUNDABLE, "a slip leaves too little")
     return Params(scenario, network, warm_up, node, {x: world[x] for x in graph if x != node})
 
 
@@ -55,15 +63,17 @@ def solve(p: Params, work: Work) -> None:
     work.names(p.scenario.dutch)
     _blanket(p, work, p.warm_up, True)
     _blanket(p, work, p.node, "final")
-    true, false = (_weight(p, work, state) for state in BOOLEAN)
-    label, slips = chance_label({p.node: TRUE}, p.given), {"not-normalised": true}
-    work.step("posterior", label, true / (true + false), ask="final", within=PROBABILITY, slips=slips)
+    states = p.network[p.node].states
+    weights = [_weight(p, work, state) for state in states]
+    label, slips = chance_label({p.node: states[0]}, p.given), {"not-normalised": weights[0]}
+    work.step("posterior", label, weights[0] / total(weights), ask="final", within=PROBABILITY, slips=slips)
 
 
 def _blanket(p: Params, work: Work, node: str, ask: Ask) -> None:
     graph = p.scenario.graph
     parents, below, blanket = graph[node], children(graph, node), markov_blanket(graph, node)
     key = SetKey.of((x for x in graph if x != node), blanket, names=p.scenario.names)
+    key = replace(key, negated=tuple(x for x in key.members if p.given.get(x) == FALSE))
     others = set(key.members)
     slips = {
         "co-parents-forgotten": {*parents, *below},
@@ -86,14 +96,17 @@ def _weight(p: Params, work: Work, state: str) -> Ref:
         "child-left-out": product([own, *others[:-1]]) if others[1:] else None,
         "no-complement": product(_uncomplemented(p.network, world, p.node)),
     }
-    label, expr = f"f({literal(p.node, state)})", product([own, *others])
-    return work.step("weight", label, expr, ask=True, within=PROBABILITY, slips=slips, first=state == TRUE)
+    value, first = literal(p.node, state), state == p.network[p.node].states[0]
+    expr = product([own, *others])
+    return work.step(
+        "weight", f"f({value})", expr, ask=True, within=PROBABILITY, slips=slips, first=first, value=value
+    )
 
 
 def _uncomplemented(network: Network, world: Event, node: str) -> list[Const]:
     """The factors, with each child's taken straight from its table."""
-    below = children(network.graph, node)
-    return [entry(network, node, world), *(entry(network, x, {**world, x: TRUE}) for x in below)]
+    below = {x: TRUE if network[x].states == BOOLEAN else world[x] for x in children(network.graph, node)}
+    return [entry(network, node, world), *(entry(network, x, {**world, x: below[x]}) for x in below)]
 
 
 def lecture() -> dict[str, Params]:
@@ -106,5 +119,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"scenario": Option("The story", LARGE)},
+    options={"scenario": Option("The story", LARGE), **data_options("network")},
 )

@@ -1,11 +1,13 @@
 """Noisy-OR: complete the table, with a leak, recover a cause's strength, or check a table."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
 from exercises.scenarios.causes import FEVER, SCENARIOS, WET_GRASS, CauseScenario
 from kiai_engine.bayes.noisy_working import NoisyOr, Row
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
 from kiai_engine.expressions import largest
@@ -14,6 +16,7 @@ from kiai_engine.work import Work
 
 # A row that is not noisy-OR is off by 0.04 or more, so rounding never decides.
 _NOTICEABLE = Rational(1, 100)
+_LEAKS = Rational(1, 1000), Rational(9, 10)
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,14 @@ class Params:
 def draw(rng: Draw) -> Params:
     scenario, form, is_noisy_or = rng.option("scenario"), rng.option("form"), rng.once.choice((True, False))
     causes = rng.choice(list(combinations(scenario.causes, 3)))
-    strengths = dict(zip(causes, hundredths(rng, 15, 85, 3, step=5), strict=True))
+    strengths = dict(zip(causes, rng.option("strengths") or hundredths(rng, 15, 85, 3, step=5), strict=True))
     pairs = rng.sample(list(combinations(causes, 2)), 3)
+    if "leak" in rng.pinned:
+        if rng.pinned.get("form", "leak") != "leak":
+            raise ModelError("a leak goes with the form leak, and with no other")
+        form = "leak"
     if form == "leak":
-        leak = Rational(rng.choice((5, 8, 10, 12, 15, 20)), 100)
+        leak = rng.option("leak")
         return Params(scenario, form, strengths, (pairs[0], (pairs[1][0],), pairs[1], causes), leak)
     errors = {}
     if form == "check" and not is_noisy_or:
@@ -55,6 +62,14 @@ def draw(rng: Draw) -> Params:
     params = Params(scenario, form, strengths, (*pairs, causes), errors=errors)
     require(max(params.shown.values()) < 1)
     return params
+
+
+def _strengths(text: str) -> list[Rational]:
+    """A comma is a decimal mark where it follows a lone 0."""
+    strengths = [rational(x) for x in re.findall(r"[^\s,;]+", re.sub(r"(?<![0-9.])0,", "0.", text))]
+    if len(strengths) != 3 or not all(0 < x < 1 for x in strengths):
+        raise ModelError(f"{text!r} must be three numbers between 0 and 1, such as 0.4 0.8 0.9")
+    return strengths
 
 
 def solve(p: Params, work: Work) -> None:
@@ -92,5 +107,7 @@ EXERCISE = Exercise(
     options={
         "scenario": Option("The story", SCENARIOS),
         "form": Option("What is asked", ("table", "leak", "recover", "check")),
+        "strengths": Option("The strengths of the three causes", (), parse=_strengths, fixes=True),
+        "leak": Option.number("The strength of the leak", "0.05 0.08 0.1 0.12 0.15 0.2", _LEAKS),
     },
 )

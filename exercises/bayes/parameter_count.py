@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, SPRINKLER, NetworkScenario
+from exercises.scenarios.own import data_options, own_network
 from kiai_engine.bayes.counting import Sizes
 from kiai_engine.bayes.counting_working import count_step, joint_step, network_step, table_step
 from kiai_engine.exercise import Draw, Exercise, Option
@@ -25,14 +26,17 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, form = rng.option("scenario"), rng.option("form")
+    scenario, own = own_network(rng, with_tables=False) or (scenario, None)
     graph, order = scenario.graph, list(scenario.graph)
     node = rng.choice([x for x in graph if graph[x]])
     large = rng.randint(12, 32), rng.randint(3, 7)
-    if form == "many-valued":
+    if own and (sizes := {x: size for x, size in own.sizes.items() if size > 2}):
+        return Params(scenario, node, sizes, large=large)
+    if form == "many-valued" and not own:
         finer = [rng.choice(graph[node]), rng.choice([x for x in graph if x not in graph[node]])]
         return Params(scenario, node, {x: rng.randint(3, 5) for x in order if x in finer}, large=large)
     # With its parents before its child in the network's own order, the new variable makes no cycle.
-    *parents, child = sorted(rng.sample(order, rng.randint(2, 4)), key=order.index)
+    *parents, child = sorted(rng.sample(order, rng.randint(2, min(4, len(order)))), key=order.index)
     return Params(scenario, node, added=(parents, child), large=large)
 
 
@@ -70,5 +74,6 @@ EXERCISE = Exercise(
     options={
         "scenario": Option("The story", SCENARIOS),
         "form": Option("True/false variables, or some with more values", ("boolean", "many-valued")),
+        **data_options("network", "form"),
     },
 )

@@ -43,10 +43,10 @@ def draw(rng: Draw) -> Comparison | News:
     if form == "news":
         return _draw_news(rng, scenario, rises=rng.once.choice((True, False)))
     outcomes = rng.sample(scenario.outcomes, rng.randint(3, 4 if form == "counts" else 5))
-    sources = {}
+    sources, sizes = {}, (5, 7) if rng.by_hand else (9, 24)
     for place in rng.sample(scenario.places, 3):
         seen = rng.sample(outcomes, rng.randint(max(2, len(outcomes) - 2), min(4, len(outcomes))))
-        parts = draw_parts(rng, rng.randint(9, 24) if form == "counts" else 20, len(seen))
+        parts = draw_parts(rng, rng.randint(*sizes) if form == "counts" else _whole(rng), len(seen))
         weights = dict.fromkeys(outcomes, 0) | dict(zip(seen, parts, strict=True))
         sources[place] = Distribution(weights, "counts" if form == "counts" else "decimals")
     require(all(any(source.weights[x] for source in sources.values()) for x in outcomes), "an empty column")
@@ -54,16 +54,25 @@ def draw(rng: Draw) -> Comparison | News:
     return Comparison(scenario, sources)
 
 
+def _whole(rng: Draw) -> int:
+    """Probabilities are twentieths, or by hand tenths."""
+    return 10 if rng.by_hand else 20
+
+
 def _draw_news(rng: Draw, scenario: SourceScenario, rises: bool) -> News:
     """The entropy rises only if the outcome that is ruled out was far likelier than the others."""
     surprising, *others, ruled_out = rng.sample(scenario.outcomes, rng.randint(4, 5))
-    weight = rng.randint(11, 15) if rises else rng.randint(2, 13)
+    whole = _whole(rng)
+    weight = rng.randint(whole // 2 + 1, whole * 3 // 4) if rises else rng.randint(2, whole * 2 // 3)
+    require(whole - weight > len(others), "too little is left for the other outcomes")
     weights = zip(
         (ruled_out, surprising, *others),
-        (weight, *draw_parts(rng, 20 - weight, len(others) + 1)),
+        (weight, *draw_parts(rng, whole - weight, len(others) + 1)),
         strict=True,
     )
-    source = Distribution({x: 5 * n for x, n in rng.sample(list(weights), len(others) + 2)}, "decimals")
+    source = Distribution(
+        {x: 100 // whole * n for x, n in rng.sample(list(weights), len(others) + 2)}, "decimals"
+    )
     news = News(scenario, source, surprising, ruled_out)
     require((entropy(news.rest.weights.values()) > entropy(source.weights.values())) == rises)
     return news

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 
+from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_table
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
-from kiai_engine.freezing import Flaw
-from kiai_engine.learning.information import gain
+from kiai_engine.freezing import Flaw, require
+from kiai_engine.learning.information import best_attributes, gain
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.working import entropy_after, entropy_before, gain_step, is_plain
 from kiai_engine.work import Work
 
 # A smaller gain is hard to tell from rounding.
 _LEAST_GAIN = Rational(2, 100)
+_MOST_COMPARED = 4
 
 
 @dataclass(frozen=True)
@@ -31,18 +34,39 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, below = rng.option("scenario"), rng.option("node") == "below"
-    rows, attributes = (rng.randint(14, 15), 4) if below else (rng.randint(9, 12), 3)
-    table = draw_table(rng, scenario, rows, attributes)
-    branches = (
-        [(name, value) for name in table.attributes for value in table.values(name)] if below else [None]
-    )
-    rng.shuffle(branches)
-    for branch in branches:
+    if own := own_table(rng):
+        return _on_own(rng, *own, below)
+    rows = rng.option("rows") or (rng.randint(14, 15) if below else rng.randint(9, 12))
+    table = draw_table(rng, scenario, rows, attributes=4 if below or rows > 12 else 3)
+    for branch in _branches(rng, table, below):
         examples = table.where(*branch) if branch else table
         if focuses := _worth_asking(examples):
             focus = rng.choice(focuses)
             return Params(scenario, table, (focus, *(x for x in examples.attributes if x != focus)), branch)
     raise Flaw("no split is worth asking")
+
+
+def _branches(rng: Draw, table: Table, below: bool) -> list[tuple[str, str] | None]:
+    tests = ((name, value) for name in table.attributes for value in table.values(name))
+    branches: list[tuple[str, str] | None] = [*tests] if below else [None]
+    rng.shuffle(branches)
+    return branches
+
+
+def _on_own(rng: Draw, scenario: TableScenario, table: Table, below: bool) -> Params:
+    """Of many attributes some are compared, and one that ID3 would choose is among them."""
+    if len(table.attributes) < 2:
+        raise ModelError("it has one attribute, and this exercise chooses between several")
+    branch = _branches(rng, table, below)[0]
+    examples = table.where(*branch) if branch else table
+    mixed = max(examples.counts()) < len(examples.rows)
+    enough = len(examples.rows) > 4 and len(examples.attributes) > 1
+    require(mixed and (enough or not below), "too little is left to split below the root")
+    focus = rng.option("attribute") or rng.choice(_worth_asking(examples) or examples.attributes)
+    require(focus in examples.attributes and gain(examples, focus) > 0, "the attribute gains nothing")
+    best, others = best_attributes(examples), [name for name in examples.attributes if name != focus]
+    kept = sorted(rng.sample(others, len(others)), key=lambda name: name not in best)[: _MOST_COMPARED - 1]
+    return Params(scenario, table, (focus, *(name for name in others if name in kept)), branch)
 
 
 def _worth_asking(examples: Table) -> list[str]:
@@ -94,5 +118,8 @@ EXERCISE = Exercise(
     options={
         "scenario": Option("The story", SCENARIOS, steady=False),
         "node": Option("Where in the tree the split is made", ("root", "below")),
+        "rows": Option("The number of examples", (), on_request=range(8, 17)),
+        **data_options("table", "rows"),
+        "attribute": Option.text("Its attribute that is worked out part by part", "table"),
     },
 )

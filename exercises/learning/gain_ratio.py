@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from exercises.scenarios.columns import ID, with_column, with_identifier, with_irrelevant
+from exercises.scenarios.columns import ID, with_column, with_identifier, with_irrelevant, with_only
+from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TableScenario, draw_table
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
@@ -37,22 +38,43 @@ class Params:
         return {name: TIGHT.nearest(gain(self.table, name).approximation) for name in self.compared}
 
     @property
-    def widest(self) -> str:
-        return max(self.compared, key=lambda name: len(self.table.values(name)))
+    def widest(self) -> str | None:
+        """The attribute with more values than any other."""
+        (most, name), (second, _) = sorted(
+            ((len(self.table.values(x)), x) for x in self.compared), reverse=True
+        )[:2]
+        return name if most > second else None
 
 
 def draw(rng: Draw) -> Params:
     scenario, given = rng.option("scenario"), rng.option("form") == "gains-given"
-    is_unique, table = rng.option("column") == "unique", draw_table(rng, scenario, rng.randint(9, 12), 3)
+    is_unique = rng.option("column") == "unique"
+    if own := own_table(rng):
+        return _on_own(rng, *own, given, is_unique)
+    table = draw_table(rng, scenario, rng.randint(9, 12), 3)
     count, least = (2, _LEAST_GIVEN) if given else (1, _LEAST_COMPUTED)
     rivals = [name for name in table.attributes if _is_worth_asking(table, name, least)]
     require(len(rivals) >= count and not is_plain(table.counts()), "too few attributes are worth comparing")
     table = with_identifier(rng, table) if is_unique else with_irrelevant(rng, scenario, table)
     wide = table.attributes[0]
     compared = rng.sample([wide, *rng.sample(rivals, count)], count + 1)
-    shown = Table({name: table.domains[name] for name in (*compared, table.target)}, table.target, table.rows)
+    shown = with_only(table, compared)
     require(best_attributes(shown) == {wide}, "the many values do not win on gain")
     return Params(scenario, shown, tuple(compared), given)
+
+
+def _on_own(rng: Draw, scenario: TableScenario, table: Table, given: bool, is_unique: bool) -> Params:
+    """The column of many values numbers the rows, or is the table's own."""
+    table = _numbered(table) if is_unique and ID not in table.domains else table
+    names = [name for name in table.attributes if gain(table, name) > 0]
+    require(len(names) > 1 + given, "too few attributes gain anything")
+    wide, *rivals = sorted(rng.sample(names, len(names)), key=lambda name: -len(table.values(name)))
+    compared = rng.sample([wide, *rng.sample(rivals, 1 + given)], 2 + given)
+    return Params(scenario, with_only(table, compared), tuple(compared), given)
+
+
+def _numbered(table: Table) -> Table:
+    return with_column(table, ID, [f"X{number}" for number in range(1, len(table.rows) + 1)])
 
 
 def _is_worth_asking(table: Table, name: str, least: Rational) -> bool:
@@ -85,8 +107,7 @@ def _gain(p: Params, work: Work, name: str, before: Ref | None) -> Expr:
 
 def lecture() -> dict[str, Params]:
     scenario, table = RESTAURANT
-    numbered = with_column(table, ID, [f"X{number}" for number in range(1, len(table.rows) + 1)])
-    return {"restaurant": Params(scenario, numbered, (ID, "Pat"), gains_given=False)}
+    return {"restaurant": Params(scenario, _numbered(table), (ID, "Pat"), gains_given=False)}
 
 
 EXERCISE = Exercise(
@@ -99,5 +120,6 @@ EXERCISE = Exercise(
         "scenario": Option("The story", SCENARIOS, steady=False),
         "form": Option("Two attributes from scratch, or three with their gains", ("full", "gains-given")),
         "column": Option("Whether the many values all differ", ("unique", "repeating")),
+        **data_options("table"),
     },
 )

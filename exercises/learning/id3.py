@@ -1,22 +1,29 @@
 """The whole ID3 tree of a table, what it says of an example, and the case that ends a branch."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
+from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import NO, RESTAURANT, SCENARIOS, TENNIS, YES, TableScenario, draw_table
 from exercises.scenarios.trees import contradicted, trees_by_hand
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
-from kiai_engine.freezing import Flaw
+from kiai_engine.expressions import Expr
+from kiai_engine.freezing import Flaw, require
 from kiai_engine.keys.tree import ASKS
 from kiai_engine.learning.evaluation import errors
-from kiai_engine.learning.id3 import Case, choice_at
+from kiai_engine.learning.id3 import Case, choice_at, descend, id3
 from kiai_engine.learning.table import Example, Table
-from kiai_engine.learning.tree import classify, route
+from kiai_engine.learning.tree import Split, classify, nodes, route, split_count
 from kiai_engine.learning.tree_working import ask_class, ask_id3
+from kiai_engine.learning.working import of_counts
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 
 _LEAF_CASES = (Case.NO_EXAMPLES, Case.ONE_CLASS, Case.NO_ATTRIBUTES)
+_OWN_SPLITS = range(1, 8)
+_NEW_EXAMPLES_TRIED = 20
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,14 @@ class Params:
     classified: Example
     followed: Example
     """The case that ends its branch is asked."""
+    contradicted: bool = False
+    """One example contradicts two others, and is asked for."""
 
 
 def draw(rng: Draw) -> Params:
     """The later answers are the same for every right tree. Each case is asked in a third of the variants."""
+    if own := own_table(rng):
+        return _on_own(rng, *own)
     scenario, noisy = rng.option("scenario"), rng.option("examples") == "contradicting"
     case = Case.NO_ATTRIBUTES if noisy and rng.once.randrange(3) else rng.once.choice(_LEAF_CASES[:2])
     label, place = rng.once.choice((YES, NO)), rng.once.randrange(10)
@@ -44,7 +55,36 @@ def draw(rng: Draw) -> Params:
     followed = next((x for x in ending if x != classified), None) if classified else None
     if classified is None or followed is None:
         raise Flaw("no examples with the class and the case")
+    return Params(scenario, table, classified, followed, noisy)
+
+
+def _on_own(rng: Draw, scenario: TableScenario, table: Table) -> Params:
+    if (splits := split_count(id3(table))) not in _OWN_SPLITS:
+        raise ModelError(f"its tree has {splits} splits, and a sheet has room for 1 to {_OWN_SPLITS[-1]}")
+    try:
+        trees = trees_by_hand(table, range(1, 2 * _OWN_SPLITS.stop))
+    except Flaw as flaw:
+        raise ModelError(f"its ID3 tree cannot be marked fairly: {flaw}") from None
+    examples = [
+        {x: rng.choice(table.values(x)) for x in table.attributes} for _ in range(_NEW_EXAMPLES_TRIED)
+    ]
+    examples.sort(key=lambda example: any(example.items() <= row.items() for row in table.rows))
+    classified = next((x for x in examples if len({classify(tree, x) for tree in trees}) == 1), None)
+    followed = rng.choice(examples)
+    cases = {choice_at(table, path).case for path in {route(tree, followed)[0] for tree in trees}}
+    require(len(cases) == 1 and followed != classified, "its trees end a branch in different ways")
+    if classified is None:
+        raise Flaw("its trees give different classes")
     return Params(scenario, table, classified, followed)
+
+
+def _entropies(p: Params) -> Iterator[Expr]:
+    """Of each node that is split, and of its branches under every attribute."""
+    for path, node in nodes(id3(p.table)):
+        if isinstance(node, Split):
+            examples, _ = descend(p.table, path)
+            branches = (x for name in examples.attributes for x in examples.split(name).values() if any(x))
+            yield from (of_counts(counts)[0] for counts in (examples.counts(), *branches))
 
 
 def solve(p: Params, work: Work) -> None:
@@ -54,21 +94,20 @@ def solve(p: Params, work: Work) -> None:
     path, _ = route(tree, p.followed)
     case, basis = choice_at(p.table, path).case, Basis("tree", {ASKS: "case", **p.followed})
     work.pick("case", map(str, _LEAF_CASES), str(case), basis=basis, example=p.followed, path=path)
-    if wrong := [str(row + 1) for row in errors(tree, p.table)]:
+    if p.contradicted:
+        wrong = [str(row + 1) for row in errors(tree, p.table)]
         numbers = map(str, range(1, len(p.table.rows) + 1))
         work.pick("misclassified", numbers, wrong, basis=Basis("tree", {ASKS: "misclassified"}))
 
 
 def lecture() -> dict[str, Params]:
-    def example(table: Table, values: str) -> Example:
-        return dict(zip(table.attributes, values.split(), strict=True))
+    def params(scenario: TableScenario, table: Table, *examples: str) -> Params:
+        classified, followed = (dict(zip(table.attributes, x.split(), strict=True)) for x in examples)
+        return Params(scenario, table, classified, followed)
 
     waits = "F T T F None $$ F T Italian 0-10", "T F T T Full $$ F F French 10-30"
     days = "sunny cool high strong", "overcast mild normal weak"
-    return {
-        "restaurant": Params(*RESTAURANT, *(example(RESTAURANT[1], values) for values in waits)),
-        "tennis": Params(*TENNIS, *(example(TENNIS[1], values) for values in days)),
-    }
+    return {"restaurant": params(*RESTAURANT, *waits), "tennis": params(*TENNIS, *days)}
 
 
 EXERCISE = Exercise(
@@ -77,8 +116,10 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
+    unwritten=_entropies,
     options={
         "scenario": Option("The story", SCENARIOS, steady=False),
         "examples": Option("Whether some examples contradict each other", ("consistent", "contradicting")),
+        **data_options("table", "examples"),
     },
 )

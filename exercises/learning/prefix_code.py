@@ -29,6 +29,8 @@ def draw(rng: Draw) -> Params:
         while len(parts) < count:
             parts += [parts.pop(rng.randrange(len(parts))) // 2] * 2
         rng.shuffle(parts)
+    elif rng.by_hand:
+        parts = draw_parts(rng, rng.randint(11, 20) if form == "counts" else 10, count)
     else:
         parts = draw_parts(rng, rng.randint(24, 60) if form == "counts" else 50, count)
         require(len(set(parts)) == count, "outcomes that are equally likely")

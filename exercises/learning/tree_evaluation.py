@@ -11,7 +11,7 @@ from kiai_engine.learning.evaluation import accuracy, errors, folds, prunings, s
 from kiai_engine.learning.information import entropy, gain_of
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import threshold_splits
-from kiai_engine.learning.tree import Path, Split, Tree, nodes
+from kiai_engine.learning.tree import Path, Split, Tree, classify, nodes
 from kiai_engine.learning.working_accuracy import (
     compare_stumps,
     compare_trees,
@@ -90,6 +90,8 @@ def _with_rival(rng: Draw, p: Params, smaller_wins: bool) -> Params:
     inner = [path for path, node in nodes(tree) if path and isinstance(node, Split)]
     require(bool(inner), "the tree is a stump")
     p = replace(p, node=rng.choice(inner)) if p.form == "pruning" else p
+    differs = (classify(tree, row) != classify(p.smaller, row) for row in p.held_out.rows)
+    require(any(differs), "no held-out example tells the trees apart")
     large, small = (len(errors(x, p.held_out)) for x in (tree, p.smaller))
     require(
         (small <= large) == smaller_wins and (small != large or p.form == "pruning"), "the other tree wins"

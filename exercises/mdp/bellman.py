@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from exercises.mdp.options import GRID_OPTIONS
+from exercises.mdp.options import WORLD_OPTIONS, cell_option, draw_cell
 from exercises.scenarios.grids import (
     FOUR_BY_THREE,
     LECTURE_UTILITIES,
     GridScenario,
-    draw_grid,
     draw_utilities,
 )
+from exercises.scenarios.own import draw_world
 from kiai_engine.exact import ONE, Rational, rational
 from kiai_engine.exercise import Draw, Exercise
-from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.updates import best_actions
 from kiai_engine.mdp.working import Rates, best_step, discounted_step, expected_step, q_label, utility_label
@@ -34,7 +33,7 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, best = rng.option("scenario"), rng.once.choice(ACTIONS)
-    grid = draw_grid(rng)
+    scenario, grid = draw_world(rng, scenario)
     utilities = draw_utilities(rng, grid)
     process = grid.process(0)
     cells = [
@@ -43,9 +42,8 @@ def draw(rng: Draw) -> Params:
         if [grid.move(cell, action) for action in ACTIONS].count(cell) in (1, 2)
         and best in best_actions(process, utilities, cell)
     ]
-    require(bool(cells))
     reward, gamma = rng.option("reward"), rng.option("gamma")
-    return Params(scenario, grid, utilities, rng.choice(cells), reward, gamma, rng.choice(ACTIONS))
+    return Params(scenario, grid, utilities, draw_cell(rng, grid, cells), reward, gamma, rng.choice(ACTIONS))
 
 
 def solve(p: Params, work: Work) -> None:
@@ -67,4 +65,11 @@ def lecture() -> dict[str, Params]:
     return {"four-by-three": Params(*FOUR_BY_THREE, LECTURE_UTILITIES, (3, 3), rational("-0.04"), ONE, "up")}
 
 
-EXERCISE = Exercise("bellman", minutes=10, draw=draw, solve=solve, lecture=lecture, options=GRID_OPTIONS)
+EXERCISE = Exercise(
+    "bellman",
+    minutes=10,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={**WORLD_OPTIONS, "cell": cell_option("The cell that is updated")},
+)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from exercises.mdp.options import GRID_OPTIONS
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_grid, draw_trials
+from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials
+from exercises.scenarios.own import data_options, draw_world
 from kiai_engine.exact import ONE, ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
@@ -35,9 +36,11 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, count = rng.option("scenario"), rng.option("trials")
-    grid = draw_grid(rng)
+    scenario, grid = draw_world(rng, scenario)
     starts = [
-        cell for cell, steps in grid.distances(grid.goal).items() if steps in (3, 4) and cell != grid.pit
+        cell
+        for cell, steps in grid.distances(grid.goal).items()
+        if steps in (3, 4) and cell not in grid.terminals
     ]
     require(bool(starts), "no cell lies far enough from the goal")
     ended = (x for x in draw_trials(rng, grid, rng.choice(starts), _LONGEST) if x[-1] in grid.terminals)
@@ -100,5 +103,6 @@ EXERCISE = Exercise(
     options={
         **GRID_OPTIONS,
         "trials": Option("The number of trials", (2, 3)),
+        **data_options("grid"),
     },
 )

@@ -1,8 +1,15 @@
 """The options that the exercises on grid worlds share."""
 
+import re
+from collections.abc import Sequence
+
 from exercises.scenarios.grids import SCENARIOS
+from exercises.scenarios.own import NOISE, data_options
 from kiai_engine.derivation import ANY, PROBABILITY
-from kiai_engine.exercise import Option
+from kiai_engine.errors import ModelError
+from kiai_engine.exercise import Draw, Option
+from kiai_engine.freezing import require
+from kiai_engine.mdp.grid import Cell, Grid
 
 # A discount of 1, a rate of a half and a small reward each hide a slip.
 GRID_OPTIONS = {
@@ -13,3 +20,26 @@ GRID_OPTIONS = {
     ),
 }
 ALPHA = Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY)
+WORLD_OPTIONS = {**GRID_OPTIONS, "noise": NOISE, **data_options("grid")}
+
+
+def cell_option(about: str) -> Option:
+    return Option(f"{about}, as column,row", (), parse=_cell)
+
+
+def draw_cell(rng: Draw, grid: Grid, cells: Sequence[Cell]) -> Cell:
+    """The pinned cell, or one of these."""
+    cell: Cell | None = rng.option("cell")
+    if cell is None:
+        require(bool(cells))
+        return rng.choice(cells)
+    if "grid" in rng.pinned and cell not in grid.free:
+        raise ModelError(f"{cell} is not a free cell of this grid; (1, 1) is at the bottom left")
+    require(cell in grid.free, "the cell is not a free one")
+    return cell
+
+
+def _cell(text: str) -> Cell:
+    if not (found := re.fullmatch(r"[(\[ ]*([0-9]{1,4})[,; ]+([0-9]{1,4})[)\] ]*", text)):
+        raise ModelError(f"{text!r} is not a cell; write its column and row, as in 3,2")
+    return int(found[1]), int(found[2])

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from exercises.mdp.options import ALPHA, GRID_OPTIONS
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_grid, draw_utilities
+from exercises.mdp.options import ALPHA, GRID_OPTIONS, cell_option, draw_cell
+from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_utilities
+from exercises.scenarios.own import data_options, draw_world
 from kiai_engine.exact import HALF, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
@@ -38,8 +39,8 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, moves = rng.option("scenario"), rng.option("moves")
-    grid = draw_grid(rng)
-    path = [rng.choice(grid.free)]
+    scenario, grid = draw_world(rng, scenario)
+    path = [draw_cell(rng, grid, grid.free)]
     actions: list[str] = []
     while len(actions) <= moves and path[-1] not in grid.terminals:
         # Turning back makes a later update use an earlier one.
@@ -57,9 +58,14 @@ def draw(rng: Draw) -> Params:
 
 def _estimates(rng: Draw, grid: Grid, utilities: Mapping[Cell, Rational], cell: Cell) -> dict[str, Rational]:
     """Early estimates: they lean the right way, but still have far to go."""
-    lags = zip(ACTIONS, rng.sample(range(45), 4), strict=True)
-    q = {x: Rational(int(80 * max(utilities[grid.move(cell, x)], -HALF)) + 12 - lag, 100) for x, lag in lags}
-    require(len(set(q.values()) - {0}) == len(ACTIONS))
+    goal, grain = grid.terminals[grid.goal], 10 if rng.by_hand else 1
+    q = {}
+    for action, lag in zip(ACTIONS, rng.sample(range(45), 4), strict=True):
+        hundredths = int(80 * max(utilities[grid.move(cell, action)] / goal, -HALF)) + 12 - lag
+        q[action] = Rational(hundredths - hundredths % grain, 100) * goal
+    # Tenths are too few for all four to differ.
+    values = sorted(q.values())
+    require(0 not in values and values[-1] > values[-2] and len(set(values)) >= len(ACTIONS) - rng.by_hand)
     return q
 
 
@@ -110,5 +116,11 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={**GRID_OPTIONS, "alpha": ALPHA, "moves": Option("The number of updates", (1, 2, 3))},
+    options={
+        **GRID_OPTIONS,
+        "alpha": ALPHA,
+        "moves": Option("The number of updates", (1, 2, 3)),
+        "cell": cell_option("The cell in which the agent starts"),
+        **data_options("grid"),
+    },
 )

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 from exercises.mdp.options import ALPHA, GRID_OPTIONS
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_grid, draw_trials, draw_utilities
+from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials, draw_utilities
+from exercises.scenarios.own import data_options, draw_world
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
@@ -29,7 +30,7 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, moves = rng.option("scenario"), rng.option("moves")
-    grid = draw_grid(rng)
+    scenario, grid = draw_world(rng, scenario)
     trials = draw_trials(rng, grid, rng.choice(grid.free), moves)
     path = next((x for x in trials if len(x) > moves and _builds_on_itself(x)), ())
     require(bool(path), "no update uses an earlier one")
@@ -74,5 +75,10 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={**GRID_OPTIONS, "alpha": ALPHA, "moves": Option("The number of updates", (3, 4))},
+    options={
+        **GRID_OPTIONS,
+        "alpha": ALPHA,
+        "moves": Option("The number of updates", (3, 4)),
+        **data_options("grid"),
+    },
 )

@@ -6,7 +6,8 @@ from typing import Any
 
 from exercises.mdp.options import GRID_OPTIONS
 from exercises.scenarios import processes
-from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario, draw_grid
+from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario
+from exercises.scenarios.own import NOISE, data_options, draw_world
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -35,17 +36,18 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    on = _on_a_grid if rng.option("world") == "grid" else _on_a_diagram
+    in_a_grid = rng.option("world") == "grid" or "grid" in rng.pinned or "noise" in rng.pinned
+    on = _on_a_grid if in_a_grid else _on_a_diagram
     return on(rng, rng.option("sweeps"), rng.option("gamma"))
 
 
 def _on_a_grid(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     """The values spread from the goal, a cell further with each sweep."""
-    scenario, grid = rng.once.choice(SCENARIOS), draw_grid(rng)
+    scenario, grid = draw_world(rng, rng.once.choice(SCENARIOS))
     to_goal, route = grid.distances(grid.goal), [grid.goal]
     for distance in range(1, sweeps + 1):
         onward = [grid.move(route[-1], action) for action in ACTIONS]
-        onward = [cell for cell in onward if to_goal[cell] == distance and cell != grid.pit]
+        onward = [cell for cell in onward if to_goal[cell] == distance and cell not in grid.terminals]
         require(bool(onward), "no cell lies far enough from the goal")
         route.append(rng.choice(onward))
     process, first = grid.process(rng.option("reward"), gamma), tuple(route[1:3])
@@ -100,5 +102,7 @@ EXERCISE = Exercise(
         "sweeps": Option("The number of sweeps", (2, 3)),
         "gamma": GRID_OPTIONS["gamma"],
         "reward": replace(GRID_OPTIONS["reward"], about="The reward in each non-terminal cell of a grid"),
+        "noise": replace(NOISE, excludes=("world",)),
+        **data_options("grid", "world"),
     },
 )

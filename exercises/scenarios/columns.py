@@ -15,6 +15,12 @@ def with_column(table: Table, name: str, cells: Sequence[str]) -> Table:
     return Table({name: tuple(sorted(set(cells))), **table.domains}, table.target, rows)
 
 
+def with_only(table: Table, attributes: Sequence[str]) -> Table:
+    return Table(
+        {name: table.domains[name] for name in (*attributes, table.target)}, table.target, table.rows
+    )
+
+
 def with_identifier(rng: random.Random, table: Table) -> Table:
     return with_column(table, ID, list(map(str, sorted(rng.sample(range(101, 200), len(table.rows))))))
 

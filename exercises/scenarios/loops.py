@@ -25,8 +25,8 @@ LARGE = (
         "Heat in a greenhouse can dry out the soil, and it favours spider mites, which often leave webs. Dry "
         "soil and mites can each turn the leaves brown. Brown leaves can lead to a meagre harvest, and so "
         "can a virus.",
-        "Door hitte in een kas kan de grond uitdrogen, en krijgt spint meer kans, die vaak webjes "
-        "achterlaat. Zowel van droge grond als van spint kan het blad bruin worden. Bruin blad kan tot een "
+        "Door hitte in een kas kan de grond uitdrogen en krijgt spint meer kans. Spint laat vaak webjes "
+        "achter. Zowel van droge grond als van spint kan het blad bruin worden. Bruin blad kan tot een "
         "magere oogst leiden, en een virus ook.",
         H=("Heat", "Hitte", ""),
         D=("Dry soil", "Droge grond", "H"),

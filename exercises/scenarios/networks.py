@@ -13,6 +13,7 @@ from itertools import product
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.network import Network, boolean
 from kiai_engine.exact import Rational
+from kiai_engine.exercise import is_by_hand
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class NetworkScenario:
     """The story and the names in Dutch."""
     hindrances: frozenset[tuple[str, str]] = frozenset()
     """The arrows, as (parent, child), along which a true parent makes the child less likely."""
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The names that say more than their letter."""
+        return {letter: name for letter, name in self.names.items() if name != letter}
 
 
 def network_scenario(id: str, story: str, verhaal: str, **nodes: tuple[str, str, str]) -> NetworkScenario:
@@ -209,38 +215,39 @@ SCENARIOS = (
 
 
 def draw_network(rng: random.Random, scenario: NetworkScenario) -> Network:
-    """Tables in steps of 0.05, in which each parent pushes its child the way that the story says."""
+    """Tables in steps of 0.05, or by hand 0.1, in which each parent pushes its child as the story says."""
+    step = 2 if is_by_hand(rng) else 1
     roots = [node for node, parents in scenario.graph.items() if not parents]
-    priors = dict(zip(roots, rng.sample(range(4, 10), len(roots)), strict=True))
+    priors = dict(zip(roots, rng.sample(range(4, 10, step), len(roots)), strict=True))
     variables = []
     for node, parents in scenario.graph.items():
-        twentieths = _draw_rows(rng, scenario, node) if parents else [priors[node]]
+        twentieths = _draw_rows(rng, scenario, node, step) if parents else [priors[node]]
         variables.append(boolean(node, parents, [Rational(count, 20) for count in twentieths]))
     return Network(variables)
 
 
-def _draw_rows(rng: random.Random, scenario: NetworkScenario, node: str) -> list[int]:
+def _draw_rows(rng: random.Random, scenario: NetworkScenario, node: str, step: int) -> list[int]:
     parents = scenario.graph[node]
-    rows = rng.choice(_one_cause() if len(parents) == 1 else _two_causes())
+    rows = rng.choice(_one_cause(step) if len(parents) == 1 else _two_causes(step))
     # A row's number has a bit per parent. For a hindrance, the true and false rows change places.
     flips = sum(1 << bit for bit, parent in enumerate(parents[::-1]) if (parent, node) in scenario.hindrances)
     return [rows[number ^ flips] for number in range(len(rows))]
 
 
 @cache
-def _one_cause() -> Sequence[tuple[int, ...]]:
+def _one_cause(step: int) -> Sequence[tuple[int, ...]]:
     """Twentieths with and without the cause. Rows that add up to 1 would hide a wrong complement."""
-    pairs = product(range(11, 19), range(2, 10))
+    pairs = product(range(10 + step, 19, step), range(2, 10, step))
     return [(high, low) for high, low in pairs if high - low >= 5 and high + low != 20]
 
 
 @cache
-def _two_causes() -> Sequence[tuple[int, ...]]:
+def _two_causes(step: int) -> Sequence[tuple[int, ...]]:
     """Twentieths for TT, TF, FT and FF, such that either cause explains the other away."""
     return [
         (both, first, second, neither)
-        for both, neither in product(range(14, 19), range(2, 6))
-        for first, second in product(range(neither + 3, both - 1), repeat=2)
+        for both, neither in product(range(14, 19, step), range(2, 6, step))
+        for first, second in product(range(neither + 2 + step, both - 1, step), repeat=2)
         if first != second and 10 not in (first, second) and both * neither < first * second
     ]
 

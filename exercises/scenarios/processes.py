@@ -61,7 +61,7 @@ SCENARIOS = (
     process_scenario(
         (
             "Each year a band either goes on tour or records an album. An album can bring a breakthrough, "
-            "but a flop is soon forgotten. The reward is the year's income.",
+            "but a flop is soon forgotten. The reward is the year’s income.",
             "Een band gaat elk jaar op tournee of neemt een album op. Een album kan de doorbraak betekenen, "
             "maar na een flop is de band snel vergeten. De beloning is het inkomen van dat jaar.",
         ),
@@ -123,7 +123,7 @@ SCENARIOS = (
     process_scenario(
         (
             "Each month a web shop either mails a customer or calls him. A call is more persuasive, but it "
-            "may annoy him, so that he buys less or leaves for good. The reward is the month's profit.",
+            "may annoy him, so that he buys less or leaves for good. The reward is the month’s profit.",
             "Een webwinkel benadert een klant elke maand per mail of per telefoon. Bellen overtuigt meer, "
             "maar een geërgerde klant koopt minder of vertrekt voorgoed. De beloning is de maandwinst.",
         ),

@@ -51,7 +51,7 @@ SCENARIOS = (
         "birds",
         (
             "Volunteers use cameras to watch feeding tables for birds.",
-            "Vrijwilligers houden met camera's voedertafels voor vogels in de gaten.",
+            "Vrijwilligers houden met camera’s voedertafels voor vogels in de gaten.",
         ),
         ("the species of a bird that lands", "de soort van een vogel die landt"),
         "sparrow|mus robin|roodborst finch|vink blackbird|merel magpie|ekster pigeon|duif starling|spreeuw",
@@ -63,7 +63,7 @@ SCENARIOS = (
             "A town asks commuters how they get to work.",
             "Een gemeente vraagt forenzen hoe ze naar hun werk gaan.",
         ),
-        ("a commuter's means of transport", "het vervoermiddel van een forens"),
+        ("a commuter’s means of transport", "het vervoermiddel van een forens"),
         "bicycle|fiets bus train|trein car|auto tram scooter metro",
         "Centre|Centrum Harbour|Haven Campus Airport|Vliegveld",
     ),

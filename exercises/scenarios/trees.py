@@ -26,10 +26,10 @@ def contradicted(rng: random.Random, table: Table, place: int) -> Table:
     return table.with_rows(rows)
 
 
-def trees_by_hand(table: Table) -> list[Tree]:
+def trees_by_hand(table: Table, splits_allowed: range = range(3, 5)) -> list[Tree]:
     """All its ID3 trees. The draw is refused unless they are of a fair size and no gains are a near tie."""
     trees = id3_trees(table, class_ties=True)
-    require(all(3 <= split_count(tree) <= 4 for tree in trees), "a tree is too small or too large")
+    require(all(split_count(tree) in splits_allowed for tree in trees), "a tree is too small or too large")
     splits = (path for tree in trees for path, node in nodes(tree) if isinstance(node, Split))
     for path in dict.fromkeys(splits):
         examples, _ = descend(table, path)

@@ -27,7 +27,7 @@ TWO_SIGNS = (
         "review",
         "Some reviews in a webshop are written by a bot. Such a review more often comes from a new account, "
         "and more often gives the maximum score.",
-        "Sommige recensies in een webwinkel zijn door een bot geschreven. Zo'n recensie komt vaker van een "
+        "Sommige recensies in een webwinkel zijn door een bot geschreven. Zo’n recensie komt vaker van een "
         "nieuw account, en geeft vaker de maximale score.",
         B=("Bot", "Bot", ""),
         N=("New account", "Nieuw account", "B"),
@@ -76,7 +76,7 @@ TWO_CAUSES = (
     ),
     network_scenario(
         "heart-rate",
-        "Jesse's heart rate is more often high after an espresso, and also on a warm day.",
+        "Jesse’s heart rate is more often high after an espresso, and also on a warm day.",
         "De hartslag van Jesse is vaker hoog na een espresso, en ook op een warme dag.",
         E=("Espresso", "Espresso", ""),
         W=("Warm day", "Warme dag", ""),
@@ -93,7 +93,7 @@ TWO_CAUSES = (
     network_scenario(
         "baby",
         "A baby wakes at night more often when she is hungry, and also when she has a bellyache.",
-        "Een baby wordt 's nachts vaker wakker als ze honger heeft, en ook als ze buikpijn heeft.",
+        "Een baby wordt ’s nachts vaker wakker als ze honger heeft, en ook als ze buikpijn heeft.",
         H=("Hungry", "Honger", ""),
         B=("Bellyache", "Buikpijn", ""),
         W=("Wakes up", "Wordt wakker", "HB"),
@@ -118,7 +118,7 @@ TWO_CAUSES = (
 
 DENTIST = network_scenario(
     "dentist",
-    "A patient with a cavity more often has toothache, and the dentist's hook more often catches.",
+    "A patient with a cavity more often has toothache, and the dentist’s hook more often catches.",
     "Een patiënt met een gaatje heeft vaker kiespijn, en het haakje van de tandarts blijft vaker hangen.",
     G=("Cavity", "Gaatje", ""),
     K=("Toothache", "Kiespijn", "G"),

@@ -13,7 +13,7 @@ from kiai.audit.students import Student, guess, step_of, wrong_operation
 from kiai.texts.wording import word
 from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
 from kiai_engine.exact import ONE, ZERO
-from kiai_engine.exercise import Drawn, Exercise, digest, draw
+from kiai_engine.exercise import Drawer, Drawn, Exercise, digest
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.variant import Variant
 
@@ -26,10 +26,12 @@ def audit(
     final_only: bool = False,
     seed: object = 0,
     pinned: Mapping[str, Any] | None = None,
+    by_hand: bool = False,
 ) -> Report:
+    draw = Drawer(exercise, pinned or {}, final_only, by_hand)
     tally = _Tally(random.Random(digest("students", seed)))
     for number in range(variants):
-        tally.add(draw(exercise, f"audit/{seed}/{number}", pinned, final_only))
+        tally.add(draw(f"audit/{seed}/{number}"))
     return Report(exercise.id, variants, final_only, tally.figures(), dict(tally.refused.most_common()))
 
 
@@ -60,7 +62,8 @@ class _Tally:
         for slip in variant.slips:
             self._slipping(variant, slip)
         for _ in range(_STUDENTS_PER_KIND):
-            for result in mark(variant, Student(variant, self.rng).answers()):
+            student = Student(variant, self.rng, printed_logs=drawn.aids is not None)
+            for result in mark(variant, student.answers()):
                 self.count("honest_loss", not _full(result))
             self._blundering(variant)
             self._idling("guessing", variant, guess(variant, self.rng))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
+from kiai_engine.by_hand import printed_log
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation
 from kiai_engine.exact import HALF, ONE, ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Op, Operator, leaves
@@ -43,11 +44,13 @@ class Student(Evaluation[Rational]):
         rng: random.Random,
         changes: Mapping[int, Expr] | None = None,
         known: Mapping[int, Rational] | None = None,
+        printed_logs: bool = False,
     ) -> None:
         self.variant, self.rng = variant, rng
         self._eagerness, self._cuts_off = rng.random(), rng.random() < 0.3
         self._wanders = not changes and not known
         operators = {name: self._rounding(name) for name in EXACT.operators}
+        operators |= {"log2": printed_log} if printed_logs else {}
         super().__init__(variant.steps, Arithmetic(EXACT.number, operators), known, changes)
 
     def answers(self) -> list[str]:

@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 @click.argument("names", metavar="[EXERCISE | TOPIC]...", nargs=-1, shell_complete=complete_exercise)
 @click.option("--variants", type=click.IntRange(min=1), default=200, show_default=True, help="Per exercise.")
 @click.option("--final-only", is_flag=True, help="Audit the exercises with only their final answers asked.")
+@click.option("--by-hand", is_flag=True, help="Audit the variants that need no calculator.")
 @click.option("--seed", default="0", metavar="N", help="Another seed gives other variants and students.")
 @JSON
-def audit(names: tuple[str, ...], variants: int, final_only: bool, seed: str, as_json: bool) -> None:
+def audit(
+    names: tuple[str, ...], variants: int, final_only: bool, by_hand: bool, seed: str, as_json: bool
+) -> None:
     """Stress-test exercises with simulated students.
 
     The targets are meant for 1,000 variants. In a smaller run, chance alone can miss one.
@@ -37,7 +40,7 @@ def audit(names: tuple[str, ...], variants: int, final_only: bool, seed: str, as
     reports = []
     with Workers(all_cores()) as workers:
         for report in workers.map(
-            partial(_audit, variants, final_only, seed), items, "", heavy=variants >= 100
+            partial(_audit, variants, final_only, by_hand, seed), items, "", heavy=variants >= 100
         ):
             reports.append(_as_json(report))
             if not as_json:
@@ -50,12 +53,15 @@ def audit(names: tuple[str, ...], variants: int, final_only: bool, seed: str, as
     next_step("look at a variant", "sheet", items[0].file or (missed or [items[0].id])[0], "--out", "trial")
 
 
-def _audit(variants: int, final_only: bool, seed: str, items: Sequence["Item"]) -> list["Report"]:
+def _audit(
+    variants: int, final_only: bool, by_hand: bool, seed: str, items: Sequence["Item"]
+) -> list["Report"]:
     from kiai import catalogue
     from kiai.audit import audit
 
-    chosen = [(catalogue.of_item(item), item.options) for item in items]
-    return [audit(x, variants, final_only, seed, catalogue.pinned(x, options)) for x, options in chosen]
+    return [
+        audit(x.exercise, variants, final_only, seed, x.pinned, by_hand) for x in map(catalogue.drawer, items)
+    ]
 
 
 def _as_json(report: "Report") -> dict[str, object]:

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     help="May be given more than once.  [default: pdf]",
 )
 @click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
+@click.option("--by-hand", is_flag=True, help="Numbers that work out without a calculator.")
 @click.option("--lecture", is_flag=True, help="The lectures' own examples of these exercises.")
 @click.option(
     "--print", "printing", is_flag=True, help="Also one merged PDF, with names, to print on both sides."
@@ -71,6 +72,7 @@ def sheet(
     language: str | None,
     formats: tuple[str, ...],
     final_only: bool,
+    by_hand: bool,
     lecture: bool,
     printing: bool,
     fragments: bool,
@@ -88,18 +90,22 @@ def sheet(
       kiai sheet --out week1
       kiai sheet gain bellman:gamma=0.9 --out week2 --lang nl --format html
       kiai sheet bayes --minutes 30 --count 3 --out practice
+      kiai sheet gain:table=data.csv "inference:network=net.bif:query=P(b|j)" --out own
       kiai sheet week9.toml --roster class.csv --out week9
       kiai sheet exam.toml --out exam --draft
     """
     if count and roster:
         raise click.UsageError("give --count or --roster, not both")
+    from kiai.workflows.fixed_data import check_unchanged, issued_cautions
     from kiai.workflows.issuing import issue, seed_for
 
-    spec = _spec(names, seed_for(folder, seed), minutes, language, final_only, lecture)
+    spec = _spec(folder, names, seed_for(folder, seed), minutes, lecture)
+    spec = _with_flags(spec, language, final_only, by_hand, lecture)
     seed = seed if seed is not None else spec.seed or seed_for(folder, None)
     if draft or candidates is not None:
         _draft(folder, names, spec, seed, formats, candidates)
         return
+    check_unchanged(folder, spec.paper)
     students = None
     if roster:
         from kiai.formats.roster import read_roster
@@ -116,31 +122,38 @@ def sheet(
         fragments=fragments,
         workers=workers(),
     )
-    _report(folder, outcome)
+    _report(folder, outcome._replace(warnings=[*issued_cautions(folder, spec.paper), *outcome.warnings]))
 
 
-def _spec(
-    names: tuple[str, ...],
-    seed: str,
-    minutes: int | None,
-    language: str | None,
-    final_only: bool,
-    lecture: bool,
-) -> "Spec":
-    from msgspec.structs import replace
-
+def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, lecture: bool) -> "Spec":
     from kiai import catalogue
     from kiai.spec import Paper, Spec
+    from kiai.workflows.fixed_data import issued_items
 
-    if any(name.lower().endswith(".toml") for name in names):
+    issued = issued_items(folder)
+    if any(name.lower().endswith(".toml") and "=" not in name for name in names):
         if names[1:] or minutes:
             raise click.UsageError("a spec lists its own exercises: give it alone, and without --minutes")
         from kiai.spec_file import read_spec
 
-        spec = read_spec(Path(names[0]))
-    else:
-        spec = Spec(Paper(catalogue.items(names, seed, minutes, whole_topics=lecture)), seed=seed)
-    items = tuple(replace(item, final_only=item.final_only or final_only) for item in spec.paper.items)
+        return read_spec(Path(names[0]), issued)
+    return Spec(Paper(catalogue.items(names, seed, minutes, lecture, issued)), seed=seed)
+
+
+def _with_flags(spec: "Spec", language: str | None, final_only: bool, by_hand: bool, lecture: bool) -> "Spec":
+    from msgspec.structs import replace
+
+    from kiai import catalogue
+
+    items = tuple(
+        replace(item, final_only=item.final_only or final_only, by_hand=item.by_hand or by_hand)
+        for item in spec.paper.items
+    )
+    if lecture and any(item.by_hand or item.data for item in items):
+        raise click.UsageError("the lectures' examples are fixed: they are not by hand, or on your own data")
+    for item in items:
+        if not item.open:
+            catalogue.check(item)
     skipped = [item.id for item in items if lecture and (item.open or not catalogue.of_item(item).lecture())]
     if skipped and len(skipped) < len(items):
         tell(f"Skipped, because the lectures have no example: {', '.join(skipped)}.")
@@ -159,9 +172,12 @@ def _draft(
     question: int | None,
 ) -> None:
     from kiai.workflows.drafting import draft
+    from kiai.workflows.fixed_data import draft_cautions
 
     for path in draft(folder, spec.paper, seed, formats, question):
         tell(f"  {path}")
+    for caution in draft_cautions(spec.paper, seed) if question is None else ():
+        tell(f"Note: {caution}.")
     if spec.seed is None:
         tell(f'{folder} keeps these questions. For another folder, put seed = "{seed}" in the spec.')
     next_step("when you are content, issue it", "sheet", *names, "--out", folder)

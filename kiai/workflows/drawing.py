@@ -9,16 +9,19 @@ from kiai import catalogue
 from kiai.spec import Item, Paper
 from kiai.texts import sections
 from kiai.texts.checking import check_math
+from kiai.texts.voice import Voice
 from kiai.texts.wording import word
 from kiai.texts.words import PartWords, Wording
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ONE, Rational
-from kiai_engine.exercise import Drawn, draw, lecture_examples
+from kiai_engine.exercise import Drawn, lecture_examples
 from kiai_engine.keys.open import OpenKey
 from kiai_engine.variant import Part, Variant
 
 # How often a place is drawn again when its variant has been handed out already.
 _TRIES_FOR_A_NEW_ONE = 20
+# Tries that keep giving each other's variants show that there are few.
+_MOST_RECURRING = 3
 _POINT_UNITS = (Rational(1, 2), Rational(1, 4), Rational(1, 10), Rational(1, 100))
 
 
@@ -60,8 +63,7 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
             places.append(open_question(item))
             continue
         here = {place.wording.fingerprint for place in places}
-        for again in range(_TRIES_FOR_A_NEW_ONE):
-            place = finished(paper, item, draw_item(item, f"{stream}/{again}"))
+        for place in _tries(paper, item, stream):
             fingerprint = place.wording.fingerprint
             if fingerprint not in taken and fingerprint not in here:
                 break
@@ -69,6 +71,16 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
             repeats.append(item.id)
         places.append(place)
     return Contents(places, tuple(repeats))
+
+
+def _tries(paper: Paper, item: Item, stream: str) -> Iterator[Finished]:
+    seen = set()
+    for again in range(_TRIES_FOR_A_NEW_ONE):
+        place = finished(paper, item, draw_item(item, f"{stream}/{again}"))
+        yield place
+        seen.add(place.wording.fingerprint)
+        if again + 1 - len(seen) == _MOST_RECURRING:
+            return
 
 
 def streams(paper: Paper, seed: str) -> Iterator[tuple[Item, str]]:
@@ -79,8 +91,7 @@ def streams(paper: Paper, seed: str) -> Iterator[tuple[Item, str]]:
 
 
 def draw_item(item: Item, seed: str, like: Mapping[str, Any] | None = None) -> Drawn:
-    exercise = catalogue.of_item(item)
-    return draw(exercise, seed, catalogue.pinned(exercise, item.options), item.final_only, like)
+    return catalogue.drawer(item)(seed, like)
 
 
 def finished(paper: Paper, item: Item, drawn: Drawn) -> Finished:
@@ -90,6 +101,9 @@ def finished(paper: Paper, item: Item, drawn: Drawn) -> Finished:
     wording = word(drawn, paper.language, own)
     if drawn.file or paper.templates:
         check_math(wording, [drawn.file, *(section.path for section in own.values())])
+    if drawn.aids:
+        aids = Voice(paper.language, own).passage("by-hand", aids=drawn.aids)
+        wording = replace(wording, question=(*wording.question, *aids))
     if item.points is not None:
         shares = zip(variant.parts, apportion(item.points, variant.parts), strict=True)
         variant = replace(variant, parts=tuple(replace(part, points=points) for part, points in shares))

@@ -1,14 +1,16 @@
 """The versions of an exam: each question has the same structure in all of them, and other answers."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from string import ascii_uppercase
 
+from kiai import catalogue
 from kiai.spec import Item, Paper
 from kiai.workflows.drawing import Contents, Finished, draw_item, finished, open_question, streams
 from kiai_engine.bands import meet
 from kiai_engine.errors import KiaiError
 from kiai_engine.exercise import Drawn
+from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.variant import Part, Variant
 
@@ -16,6 +18,7 @@ _FIRST_VERSIONS = 8
 _DRAWS_PER_VERSION = 300
 # A choice between two options cannot differ in four versions, so the best of some matches is taken.
 _MATCHES_COMPARED = 12
+_FIXED_CANDIDATES = 30
 
 
 def draw_versions(paper: Paper, seed: str) -> dict[str, Contents]:
@@ -34,6 +37,8 @@ def draw_question(paper: Paper, item: Item, stream: str) -> list[Finished]:
     count = paper.exam.versions if paper.exam else 1
     if item.open:
         return [open_question(item)] * count
+    if catalogue.drawer(item).is_fixed:
+        return [finished(paper, item, drawn) for drawn in _on_fixed_data(item, stream, count)]
     for attempt in range(_FIRST_VERSIONS):
         versions = [draw_item(item, f"{stream}/first/{attempt}")]
         while len(versions) < count and (further := _further(item, f"{stream}/{attempt}", versions)):
@@ -45,6 +50,30 @@ def draw_question(paper: Paper, item: Item, stream: str) -> list[Finished]:
     )
 
 
+def _on_fixed_data(item: Item, stream: str, count: int) -> list[Drawn]:
+    """Such versions may have to share answers. Of one structure, those are taken that share the fewest."""
+    versions = [first := draw_item(item, f"{stream}/first/0")]
+    tries = range(_FIXED_CANDIDATES + count if count > 1 else 0)
+    drawn = (draw_item(item, f"{stream}/{attempt}", like=first.options) for attempt in tries)
+    matches = [first, *(x for x in drawn if structure(x.variant) == structure(first.variant))]
+    while len(versions) < count:
+        versions.append(min(matches, key=lambda x: sorted((_shared(x, y) for y in versions), reverse=True)))
+    return versions
+
+
+def shared_parts(versions: Sequence[Variant]) -> list[int]:
+    """The places of the parts in which the answer of one version earns marks in another.
+
+    A choice between a few options is left out, because that has to recur.
+    """
+    return [
+        place
+        for place, parts in enumerate(zip(*(variant.parts for variant in versions), strict=True))
+        if not (parts[0].plain or isinstance(parts[0].key, ChoiceKey))
+        and any(_same(*pair) for pair in combinations(parts, 2))
+    ]
+
+
 def structure(variant: Variant) -> object:
     """What makes two variants equally hard: the same parts, and as many steps."""
     return [(part.name, part.key.kind, part.points, part.plain) for part in variant.parts], len(variant.steps)
@@ -53,7 +82,7 @@ def structure(variant: Variant) -> object:
 def _further(item: Item, stream: str, versions: Sequence[Drawn]) -> Drawn | None:
     best: tuple[int, Drawn] | None = None
     for drawn in islice(_matches(item, stream, versions), _MATCHES_COMPARED):
-        shared = sum(_same(*pair) for other in versions for pair in _pairs(drawn, other))
+        shared = sum(_shared(drawn, other) for other in versions)
         if not shared:
             return drawn
         if best is None or shared < best[0]:
@@ -72,8 +101,15 @@ def _matches(item: Item, stream: str, versions: Sequence[Drawn]) -> Iterator[Dra
 
 def _apart(one: Drawn, other: Drawn) -> bool:
     same = [mine for mine, theirs in _pairs(one, other) if _same(mine, theirs)]
-    computed = any(isinstance(part.key, NumberKey) and not part.plain for part in same)
-    return not computed and len(same) < len(one.variant.parts)
+    return not any(map(_is_computed, same)) and len(same) < len(one.variant.parts)
+
+
+def _is_computed(part: Part) -> bool:
+    return isinstance(part.key, NumberKey) and not part.plain
+
+
+def _shared(one: Drawn, other: Drawn) -> int:
+    return sum(_same(*pair) for pair in _pairs(one, other))
 
 
 def _pairs(one: Drawn, other: Drawn) -> Iterator[tuple[Part, Part]]:

@@ -1,0 +1,83 @@
+"""What an instructor has to hear about exercises whose data they have fixed."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from kiai import catalogue
+from kiai.sheet import part_ids
+from kiai.spec import Item, Paper
+from kiai.store import FILE, open_store
+from kiai_engine.errors import KiaiError
+from kiai_engine.unfiltered import earning_slips
+from kiai_engine.variant import Variant
+
+
+def issued_items(folder: Path) -> tuple[Item, ...]:
+    if not (folder / FILE).is_file():
+        return ()
+    with open_store(folder, create=True) as store:
+        return store.spec.paper.anywhere.items if store.issued() else ()
+
+
+def check_unchanged(folder: Path, paper: Paper) -> None:
+    """Issuing refuses every change. This one is not in the spec's own text, so it is named."""
+    for number, (then, now) in enumerate(zip(issued_items(folder), paper.anywhere.items, strict=False), 1):
+        if then.options == now.options and then.data != now.data:
+            raise KiaiError(
+                f"the data of exercise {number} ({now.id}) have changed since {folder} was issued, and its "
+                "sheets never change: put the old file back, or choose another --out"
+            )
+
+
+def issued_cautions(folder: Path, paper: Paper) -> list[str]:
+    if not _fixed(paper):
+        return []
+    with open_store(folder) as store:
+        return list(_cautions(paper, [store.sheet(sheet.code).variants for sheet in store.issued()]))
+
+
+def draft_cautions(paper: Paper, seed: str) -> list[str]:
+    if not _fixed(paper):
+        return []
+    from kiai.workflows.drawing import draw_contents
+    from kiai.workflows.versions import draw_versions
+
+    sheets = draw_versions(paper, seed).values() if paper.exam else [draw_contents(paper, seed, "#1")]
+    return list(_cautions(paper, [contents.variants for contents in sheets]))
+
+
+def _fixed(paper: Paper) -> dict[int, Item]:
+    """By number on the sheet."""
+    items = enumerate(() if paper.lecture else paper.items, 1)
+    return {number: item for number, item in items if item.options and catalogue.drawer(item).is_fixed}
+
+
+def _cautions(paper: Paper, sheets: Sequence[Sequence[Variant]]) -> Iterator[str]:
+    for number, item in _fixed(paper).items():
+        variants = [sheet[number - 1] for sheet in sheets]
+        notes = [note.rstrip(".") for note in item.data.notes] if item.data else []
+        notes += _about_marking(item, variants)
+        notes += _about_versions(number, variants) if paper.exam else []
+        yield from (f"exercise {number} ({item.id}): {note}" for note in notes)
+
+
+def _about_marking(item: Item, variants: Sequence[Variant]) -> Iterator[str]:
+    slips = Counter(slip for variant in variants for slip in earning_slips(variant))
+    if slips:
+        some = {
+            slip: f" (on {times} of {len(variants)} sheets)" * (times < len(variants))
+            for slip, times in slips.items()
+        }
+        named = ", ".join(slip + where for slip, where in some.items())
+        yield f"with these data a wrong method gives an accepted answer, and earns that part's marks: {named}"
+    elif not catalogue.drawer(item).filters:
+        yield "these data give no variant that passes the filter; no known slip earns marks, but a guess may"
+
+
+def _about_versions(number: int, variants: Sequence[Variant]) -> Iterator[str]:
+    from kiai.workflows.versions import shared_parts
+
+    ids = part_ids(number, variants[0])
+    if shared := [ids[place] for place in shared_parts(variants)]:
+        yield f"these data allow too few variants, so versions share the answer to {', '.join(shared)}"
