@@ -29,6 +29,7 @@ class _Reader:
 
     def __init__(self, words: Words, table: Table) -> None:
         self.words, self.table = words, table
+        self._named: set[str] = set()
 
     def hypothesis(self) -> Formula:
         """A formula, which may start as the lecture's do: `∀x WillWait(x) ⇔`."""
@@ -81,8 +82,18 @@ class _Reader:
             words.expect(")")
             return formula
         if attribute := words.take_name(attributes):
+            self._named.add(attribute)
             return self._test(attribute)
-        return _CONSTANTS.get(words.take_name(_CONSTANTS) or "") or self._test(words.name(attributes))
+        constant = _CONSTANTS.get(words.take_name(_CONSTANTS) or "")
+        return constant or self._bare_value() or self._test(words.name(attributes))
+
+    def _bare_value(self) -> Formula | None:
+        """`sunny`, if only one attribute has that value. In `Pat = Some or Full` the grouping is unclear."""
+        words, values = self.words, self.table.values
+        owners = [name for name in self.table.attributes if words.names.find(words.peek(), values(name))]
+        if len(owners) != 1 or owners[0] in self._named or truth_values(values(owners[0])):
+            return None
+        return Is(owners[0], words.name(values(owners[0])))
 
     def _test(self, attribute: str) -> Formula:
         words, values = self.words, self.table.values(attribute)

@@ -17,10 +17,13 @@ _SYNONYMS = {
     "right": "r, →, ➡, ->, -->, >, east, to the right, rechts, naar rechts, oost",
     "down": "d, ↓, ⬇, v, south, downward, downwards, omlaag, beneden, onder, naar beneden, naar onder, zuid",
     "left": "l, ←, ⬅, <-, <--, <, west, to the left, links, naar links",
-    "false positive": "fp, false-positive, vals positief, fout positief, fout-positief",
-    "false negative": "fn, false-negative, vals negatief, fout negatief, fout-negatief",
-    "true positive": "tp, true-positive, terecht positief",
-    "true negative": "tn, true-negative, terecht negatief",
+    "false positive": "fp, false-positive, false positief, vals positief, fout positief, fout-positief",
+    "false negative": "fn, false-negative, false negatief, vals negatief, fout negatief, fout-negatief",
+    "true positive": "tp, true-positive, true positief, terecht positief, echt positief",
+    "true negative": "tn, true-negative, true negatief, terecht negatief, echt negatief",
+    "higher": "larger, greater, higher than before, groter, hoger dan daarvoor",
+    "lower": "smaller, lower than before, kleiner, lager dan daarvoor",
+    "undecided": "unknown, onbekend, onbepaald",
 }
 _AROUND = " \"'`“”‘’„*.!"
 _DASHES = str.maketrans("–—−‑_", "---- ")

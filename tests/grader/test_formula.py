@@ -53,6 +53,14 @@ def test_a_formula_may_be_typed_in_many_ways(typed, language):
     assert marked(HUNGRY, typed, language).verdict is Verdict.CORRECT
 
 
+def test_a_value_that_only_one_attribute_has_may_stand_alone():
+    typed = "(zon ^ normaal) v bewolkt v (regen en niet sterk)"
+    assert marked(PLAYS, typed, "nl").verdict is Verdict.CORRECT
+    assert marked(PLAYS, "sunny or overcast").credit() < 1
+    twins = Table({"A": ("low", "high"), "B": ("low", "high"), "Y": ("yes", "no")}, "Y", ())
+    assert marked(FormulaKey(twins, Is("A", "low")), "low").verdict is Verdict.UNREADABLE
+
+
 def test_it_is_shown_with_its_brackets_and_in_the_language_of_the_sheet():
     assert marked(HUNGRY, "Alt or Est=>60 and not Price=$$").read_as == "Alt ∨ (Est = >60 ∧ ¬(Price = $$))"
     assert marked(PLAYS, "outlook=sunny&wind=weak", "nl").read_as == "Weer = zon ∧ Wind = zwak"

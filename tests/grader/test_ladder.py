@@ -244,6 +244,51 @@ def test_a_choice_is_never_picked_out_of_a_longer_text(typed, expected):
     assert verdicts(actions, "", "", "", typed, "")[3] == expected
 
 
+@pytest.mark.parametrize(
+    ("options", "typed", "expected"),
+    [
+        ("CAB", "C. Een continu attribuut", "correct"),
+        ("CAB", "c) A continuous attribute, or a number", "correct"),
+        ("CAB", "C: Op Etiket, want die gain is hoger.", "correct"),
+        ("CAB", "antwoord C", "correct"),
+        ("CAB", "A. Ruis in de voorbeelden", "wrong"),
+        ("CAB", "C. of B.", "wrong"),
+        ("CAB", "C. or else A", "unreadable"),
+        ("CAB", "C. nee, toch b", "unreadable"),
+        ("312", "X3", "correct"),
+        ("312", "nr. 3", "correct"),
+        (("36", "50"), "drempel 36", "correct"),
+        (("Weer", "Wind"), "de stump op Weer", "correct"),
+        (("Weer", "Wind"), "Weer, want de gain is hoger dan die van Wind", "correct"),
+        (("Weer", "Wind"), "Wind (because Weer has less gain)", "wrong"),
+        (("Weer", "Wind"), "niet Weer, want de gain is laag", "unreadable"),
+        (("higher", "lower"), "groter", "correct"),
+        (("undecided", "yes"), "onbekend", "correct"),
+        (("true positive", "false positive"), "true positief", "correct"),
+    ],
+)
+def test_a_choice_may_come_with_its_words_or_a_reason(options, typed, expected):
+    variant = variant_of(lambda work: work.pick("x", sorted(options), options[0]))
+    assert verdicts(variant, typed) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("options", "typed", "expected"),
+    [
+        (("yes", "no"), "ja, want er is geen lus", "correct"),
+        (("yes", "no"), "no because yes would need a path", "wrong"),
+        (("diagnostic", "causal"), "Diagnostische inferentie", "correct"),
+        (("intercausal", "causal"), "explaining away", "correct"),
+        ("BAC", "antwoord B", "correct"),
+        ("BAC", "B. No, a table does not match the arrows.", "correct"),
+        ("BAC", "B. Or else C.", "unreadable"),
+    ],
+)
+def test_a_choice_with_its_reason_or_its_text(options, typed, expected):
+    variant = variant_of(lambda work: work.pick("choice", options, options[0]))
+    assert verdicts(variant, typed) == [expected]
+
+
 def test_a_choice_and_a_maximum_follow_the_students_own_numbers():
     assert verdicts(actions, "0.7", "0.7", "0.9", "down", "0.9")[3:] == ["follow-through"] * 2
     assert verdicts(actions, "0.7", "0.7", "0.6", "down", "0.6")[3:] == ["lowest", "not-the-maximum"]
@@ -273,6 +318,7 @@ def counts(work):
     ("answers", "expected"),
     [
         (("5", "2^5 - 1", "12.0"), ("correct", "correct", "correct")),
+        (("5 stumps", "31 conjuncties", "12 combinations"), ("correct", "correct", "correct")),
         (("5", "32", "13"), ("correct", "all-rows", "wrong")),
         (("6", "63", "12"), ("wrong", "follow-through", "correct")),
         (("6", "64", "12"), ("wrong", "all-rows", "correct")),
