@@ -54,6 +54,11 @@ def test_two_trees_agree_with_counting_and_either_can_win(form):
     assert len(choices) == 2
 
 
+def test_a_validation_example_reaches_the_node_that_may_be_pruned():
+    for drawn in variants(EXERCISE, "pruning", 40):
+        assert any(reaches(row, drawn.params.node) for row in drawn.params.held_out.rows)
+
+
 def test_cross_validation_agrees_with_counting():
     for drawn in variants(EXERCISE, "cross-validation"):
         table = drawn.params.table
