@@ -24,6 +24,10 @@ _SYNONYMS = {
     "higher": "larger, greater, higher than before, groter, hoger dan daarvoor",
     "lower": "smaller, lower than before, kleiner, lager dan daarvoor",
     "undecided": "unknown, onbekend, onbepaald",
+    "diagnostic": "diagnostische",
+    "causal": "causale",
+    "intercausal": "intercausale, inter-causal, inter-causaal, explaining away",
+    "mixed": "gemengde",
 }
 _AROUND = " \"'`“”‘’„*.!"
 _DASHES = str.maketrans("–—−‑_", "---- ")

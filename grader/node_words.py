@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from grader.names import Names
+from grader.names import Names, folded
 from grader.table_words import Words
 
 _LATEX = {
@@ -14,6 +14,7 @@ _LATEX = {
     " ": r"\\(?:left|right)(?![a-z])|\\[,;! ]|\\(?=[{}])|\$",
 }
 _AND = (",", "∧", "∩", "and", "en")
+_DENIALS = ("niet", "geen", "none")
 
 
 def without_latex(text: str) -> str:
@@ -22,12 +23,32 @@ def without_latex(text: str) -> str:
     return text
 
 
+def node_spellings(nodes: Mapping[str, str], names: Names) -> dict[str, str]:
+    """The letter for `M` and `Mary calls`, and for `MaryCalls` and `Mary` if they fit no other node."""
+    full = {name: letter for letter, name in nodes.items()} | {x: x for x in nodes}
+    worded = [
+        (x, re.findall(r"\w+", folded(y))) for x, name in nodes.items() for y in (name, names.shown(name))
+    ]
+    short: dict[str, set[str]] = {}
+    for letter, words in worded:
+        for spelling in (" ".join(words), "".join(words), *words):
+            short.setdefault(spelling, set()).add(letter)
+    wanted = (x for _, words in worded for x in (" ".join(words), "".join(words), *words[:1]))
+    return full | {
+        x: min(short[x])
+        for x in wanted
+        # A short word is too easily something else, such as letters that are run together.
+        if len(short[x]) == 1 and len(x) > 3 and x not in _DENIALS and not set(x.upper()) <= nodes.keys()
+        if not names.find(x, full)
+    }
+
+
 class NodeWords(Words):
     def __init__(self, text: str, nodes: Mapping[str, str], names: Names, kind: str) -> None:
         """`nodes` has the English name of each letter."""
         super().__init__(text, names, kind)
         self.nodes = nodes
-        self._letter = {name: letter for letter, name in nodes.items()} | {x: x for x in nodes}
+        self._letter = node_spellings(nodes, names)
 
     def take_and(self) -> bool:
         return self.take(*_AND)

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 
 from grader.names import Names, folded
+from grader.node_words import node_spellings
 from grader.notes import Unreadable
 from kiai_engine.keys.sets import SetKey
 
 _NOTHING = re.compile(
     r"[∅ø⌀]|none( of (them|these))?|nothing|(the )?empty( set)?"
     r"|geen( enkele?| een| van (alle|allen|beide|deze))?|niets|niks|leeg|(de )?lege verzameling"
+    r"|neither|no (paths?|nodes?)|geen( enkele?)? (pad|paden|knoop|knopen)"
 )
 _EVERYTHING = re.compile(r"all( of them)?|alle|alles|allemaal")
+_BOTH = re.compile(r"both|beiden?|allebei")
+_HOLD = re.compile(r"\s(?:is|are|zijn)\s+(?:true|waar|open)[\s.]*$", re.IGNORECASE)
 _EMPTY_BRACKETS = re.compile(r"\s*(\{\s*\}|\[\s*\]|\(\s*\))[\s.]*")
 _LABEL = re.compile(r"\s*(?P<words>[^\W\d][\w -]*)(\([^()]*\)\s*)?[=:]")
 _EXCLAIMED = re.compile(r"!(?=\s*\w)")
@@ -29,13 +33,13 @@ _MOST_TOKENS_IN_A_NAME = 8
 def read_subset(text: str, key: SetKey, names: Names) -> tuple[str, ...]:
     """The members that the text names, in the key's order. Raises Unreadable."""
     reader = _Reader(key, names)
-    return key.in_order(reader.read(reader.unlabelled(_EXCLAIMED.sub("¬", text))))
+    return key.in_order(reader.read(reader.unlabelled(_EXCLAIMED.sub("¬", _HOLD.sub("", text)))))
 
 
 class _Reader:
     def __init__(self, key: SetKey, names: Names) -> None:
         self.key, self.names = key, names
-        self.meaning = {name: x for x, name in key.names.items()} | {x: x for x in key.readable}
+        self.meaning = node_spellings(key.names, names) | {x: x for x in key.readable}
 
     def unlabelled(self, text: str) -> str:
         """`MB(X) = A, B` is `A, B`. With a member or a denial on the left, the text says something else."""
@@ -51,7 +55,7 @@ class _Reader:
             return [member]
         if _EMPTY_BRACKETS.fullmatch(text) or _NOTHING.fullmatch(bare):
             return []
-        if _EVERYTHING.fullmatch(bare):
+        if _EVERYTHING.fullmatch(bare) or (_BOTH.fullmatch(bare) and len(self.key.members) == 2):
             return list(self.key.members)
         if run := self._run_together(bare):
             return run
@@ -83,7 +87,8 @@ class _Reader:
             if found := self._longest_name(text, tokens[place : place + _MOST_TOKENS_IN_A_NAME]):
                 member, done = found
                 state = _STATE.match(text, done)
-                yield member, denied != (not state or bool(state["true"]))
+                true = denied != (not state or bool(state["true"]))
+                yield member, true or member in self.key.negated
                 done, denied = state.end() if state else done, False
             elif denied or folded(token[0]) not in (*_NOT, *_OR, *_JOINING, *_NOUNS):
                 raise self._unknown(token[0])

@@ -15,7 +15,7 @@ _BETWEEN = re.compile(r"[,;/&+]|\b(?:or|of|and|en)\b", re.IGNORECASE)
 _LABEL = re.compile(r"^[^=]*=\s*(?=\S)")
 # Words that say what sort of thing is chosen. "A" may be an option itself, and so needs a word after it.
 _SORT = re.compile(
-    r"^\s*(?:(?:an?|the|de|het|een)\s+(?=\w{3})|(?:option|optie|answer|antwoord|case|geval|example|voorbeeld|row|rij"
+    r"^\s*(?:(?:an?|the|de|het|een)\s+(?=\w{3})|(?:option|optie|case|geval|example|voorbeeld|row|rij"
     r"|attribute|attribuut|action|actie|policy|distribution|verdeling|answer|antwoord|threshold|drempel"
     r"|number|nummer|nr\.?|stump on|stump op)\s+|[x#](?=\d))+|\s+(?:inference|inferentie)\s*$",
     re.IGNORECASE,
@@ -24,12 +24,9 @@ _REASON = re.compile(r"[\s,(]+(?:because|since|want|omdat)\s.*", re.IGNORECASE)
 _LETTERED = re.compile(r"\s*\(?([a-z])[.):]\s+(\w{2}.*|a \w{3}.*)", re.IGNORECASE)
 # A letter on its own that is not the English article.
 _LETTER = re.compile(r"(?<![\w'’])(?:[b-z]\b|a\b(?! (?!and\b)\w{3}))", re.IGNORECASE)
-_REASON = re.compile(r"[\s,:]+(?:because|want|omdat)\s.*", re.IGNORECASE)
-_COPIED_OPTION = re.compile(r"\s*([A-Z])[.):]\s+([A-Z].*)")
 
 
 def read(text: str, key: ChoiceKey, names: Names) -> Reading:
-    text = _without_explanation(text, key)
     whole = names.find(text, key.options) or names.find(text.strip("()[]{} ."), key.options)
     if whole:
         return Reading((whole,), names.shown(whole))
@@ -46,17 +43,6 @@ def _unexplained(text: str, key: ChoiceKey, names: Names) -> str:
     if not lettered or lettered[1].upper() not in key.options:
         return text
     return text if any(names.find(x, key.options) for x in _LETTER.findall(lettered[2])) else lettered[1]
-
-
-def _without_explanation(text: str, key: ChoiceKey) -> str:
-    """`yes, because …` is `yes`. `B. No, it has a cycle` is `B`, unless it goes on to another letter."""
-    copied = _COPIED_OPTION.fullmatch(text)
-    if copied and copied[1] in key.options:
-        others = {option.casefold() for option in key.options if option != copied[1]}
-        # After the first word, a small "a" is the English article.
-        if others.isdisjoint(x.casefold() for x in re.findall(r"\w+", copied[2]) if x != "a"):
-            return copied[1]
-    return _REASON.sub("", text)
 
 
 def _unlabelled(text: str, key: ChoiceKey, names: Names) -> str:

@@ -19,6 +19,7 @@ from kiai_engine.rounding import LOOSE, TIGHT
 
 _BETWEEN_SIDES = re.compile(r"[=≈](?![^()\[\]]*[)\]])")
 _FACTOR = re.compile(r"pr?\s*[(\[]", re.IGNORECASE)
+_COMPLEMENT = re.compile(r"\(\s*1\s*[-−–]\s*p\s*\(\s*(\w\s*(?:[|∣][^()]*)?)\)\s*\)", re.IGNORECASE)
 _P = ("p", "pr", "xp")
 _TIMES = ("∧", "×", "x", ".", ",", "∙", "•", "∗")
 _BAR = ("∨", "∣", "│", "¦", "/", "given", "gegeven")
@@ -27,7 +28,7 @@ _NOT = ("¬", "-", "not", "niet")
 
 def read(text: str, key: FactorisationKey, names: Names) -> Reading:
     """Of `a = b = c`, the last side that is a product of probabilities is read."""
-    sides = _BETWEEN_SIDES.split(without_latex(text))
+    sides = _BETWEEN_SIDES.split(_COMPLEMENT.sub(r" P(¬\1)", without_latex(text)))
     side = max(reversed(sides), key=lambda side: min(2, len(_FACTOR.findall(side))))
     words = NodeWords(side, key.names, names, "factorisation")
     factors = [_factor(words)]

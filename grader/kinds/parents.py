@@ -22,7 +22,7 @@ _FACTOR = re.compile(r"\bp\s*\(([^()|∣]*)[|∣]?([^()]*)\)(?!\s*[=:])", re.IGN
 _FUNCTION = re.compile(r"\b(?:parents?|ouders?|par?|p)\s*(?=\()", re.IGNORECASE)
 _LEFT_ARROW = re.compile(r"<[-–—=]+(?!>)|[←⟵⇐]")
 _NONE = re.compile(
-    r"\b(?:no parents?|geen ouders?|none|geen|nothing|niets|empty|leeg|0)\b|[∅øØ]", re.IGNORECASE
+    r"\b(?:no parents?|geen ouders?|none|geen|nothing|niets|empty|leeg|0)\b|[∅øØ]|(?<=:)\s*/", re.IGNORECASE
 )
 _BETWEEN_CLAUSES = re.compile(r"[;\n]|\.\s")
 _HAS = (":", "=", "∨", "∣")

@@ -23,6 +23,8 @@ class SetKey(BaseKey, frozen=True, tag="set"):
     """The English name of each letter. A letter that is no member can be read too, and is never right."""
     settled: tuple[str, ...] = ()
     """Letters that the question has decided already. Naming them makes no difference."""
+    negated: tuple[str, ...] = ()
+    """Letters that the question prints as false. For these, `¬a` names A instead of leaving it out."""
 
     @classmethod
     def of(

@@ -33,3 +33,7 @@ def test_rain_given_its_blanket():
     assert posterior("c s w", "22/27") == posterior("~c s w", "11/51") == ["correct"] * 2
     assert posterior("c s w", "0.8")[1] == "parents-only"
     assert posterior("c s w", "0.792")[1] == "not-normalised"
+
+
+def test_a_blanket_may_be_given_with_its_observed_values():
+    assert marks(lecture("markov-blanket"), "A, ¬e", "¬b, ¬e, j, m") == ["correct"] * 2

@@ -120,3 +120,17 @@ def test_any_text_is_marked_or_unreadable(text):
         reading = read(text, VALUES, NAMES)
         assert read(reading.shown, VALUES, NAMES) == reading
         assert 0 < check(reading, VALUES, NAMES).share <= 1
+
+
+def test_a_complement_is_the_factor_negated():
+    assert fit("(1-P(b)) (1 − P(e)) P(a|-b,-e) P(j|a) P(m|a)", VALUES).verdict is Verdict.CORRECT
+    assert read("(1 - P(a | b, ¬e))", VALUES, NAMES).shown == "P(¬a | b, ¬e)"
+
+
+@pytest.mark.parametrize(
+    "name", ["Word ‘free’", "word 'free'", 'Word "free"', "Woord ‘gratis’", "woord gratis"]
+)
+def test_a_name_with_quotes_in_it(name):
+    spam = next(scenario for scenario in SCENARIOS if scenario.id == "spam")
+    key = FactorisationKey(dict(spam.graph), dict(spam.names))
+    assert read(f"P({name} | Spam)", key, Names(spam.dutch, "nl")).shown == "P(W | S)"

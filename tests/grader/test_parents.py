@@ -29,6 +29,7 @@ def fit(text):
     "text",
     [
         "M: -; J: M; A: M, J; B: A; E: A, B",
+        "MaryCalls: /; JohnCalls: MaryCalls; Alarm: Mary, John; B: A; E: A, B",
         "e:ba;b:a;a:jm;j:m;",
         "M: none, J: M, A: M and J, B: A, E: A & B.",
         "M: geen ouders. J: M. A: M en J. B: A. E: A en B",

@@ -164,3 +164,34 @@ def test_later_parts_follow_the_students_own_set():
     assert [x.credit() for x in mark(frozen, ["A, D", "2", "0.166", "no"])] == [Rational(2, 3), 1, 1, 1]
     assert [x.credit() for x in mark(frozen, ["A, D", "4", "0.17", "yes"])][1:] == [0, 0.5, 1]
     assert [x.credit() for x in mark(frozen, ["none", "0", "0", "no"])] == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("geen enkel pad", ""),
+        ("neither", ""),
+        ("beide", "12"),
+        ("both are open", "12"),
+        ("pad 2 is open.", "2"),
+    ],
+)
+def test_paths_in_words(text, meant):
+    assert read(text, SetKey.of("12", "1"), Names({}, "nl")).value == tuple(meant)
+
+
+def test_both_means_nothing_among_more_than_two():
+    assert marked("both").verdict is Verdict.UNREADABLE
+
+
+def test_a_letter_that_is_printed_as_false_may_be_named_that_way():
+    key = replace(KEY, negated=("E", "G"))
+    assert [marked(text, key).read_as for text in ("a, ¬e", "A=T, E=F", "a, ¬d, ¬g")] == [
+        *("{A, E}", "{A, E}", "{A, G}")
+    ]
+
+
+def test_a_first_word_names_a_member_only_if_no_other_has_that_word():
+    key = SetKey.of("ABH", "H", names={"A": "Anna late", "B": "Late bus", "H": "Heavy traffic"})
+    assert [marked(text, key).read_as for text in ("heavy", "anna, HeavyTraffic")] == ["{H}", "{A, H}"]
+    assert marked("late", key).verdict is Verdict.UNREADABLE
