@@ -54,11 +54,13 @@ class Run:
 def draw_sample(work: Work, run: Run, names: Mapping[str, str]) -> None:
     network, last = run.network, run.last
 
-    def true_if(test: Callable[[Rational, Rational], bool], first_row: bool = False) -> list[str]:
+    def true_if(
+        test: Callable[[Rational, Rational], bool], first_row: bool = False, misread: str = ""
+    ) -> list[str]:
         world = dict(run.fixed)
         for name, u in run.numbers.items():
             chance = network[name].row(dict.fromkeys(network, TRUE) if first_row else world)[0]
-            world[name] = TRUE if test(u, chance) else FALSE
+            world[name] = TRUE if test(u, chance) != (name == misread) else FALSE
         return [name for name in run.numbers if world[name] == TRUE]
 
     true = [name for name in run.numbers if last[name] == TRUE]
@@ -73,6 +75,11 @@ def draw_sample(work: Work, run: Run, names: Mapping[str, str]) -> None:
         for name, u in run.numbers.items()
     ]
     mistakes = key.mistakes({slip: chosen for slip, chosen in slips.items() if chosen})
+    # In a small sample one wrong value can cancel all credit, and with it the follow-through of later parts.
+    named = {(), key.members, *(x.right[0] for x in mistakes.values())}
+    near = (key.in_order(true_if(lambda u, chance: u < chance, misread=name)) for name in run.numbers)
+    if unnamed := tuple(x for x in near if x not in named):
+        mistakes["one-value-wrong"] = replace(key, right=unnamed)
     work.ask("sample", key, ask="final", slips=mistakes, points=2, rows=rows, sample=literals(last))
 
 

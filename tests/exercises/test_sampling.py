@@ -39,7 +39,7 @@ def test_the_answers_agree_with_the_library(form):
 def test_the_sprinkler_and_a_wrong_sample_that_costs_once():
     drawn = lecture("sampling")
     assert marks(drawn, "c, ¬s, r, w", "0.4", "0.6", "0.5") == ["correct"] * 4
-    assert marks(drawn, "C", "0.3", "0.5") == ["partial", "follow-through", "follow-through"]
+    assert marks(drawn, "C", "0.3", "0.5") == ["one-value-wrong", "follow-through", "follow-through"]
     assert marks(drawn, "C, R, W", "0.3") == ["correct", "shares-multiplied"]
 
 
@@ -47,7 +47,7 @@ def test_rejection_divides_by_the_samples_that_are_kept():
     drawn = example(EXERCISE, replace(lecture("sampling").params, form="rejection", effect=event("w")))
     assert marks(drawn, "CRW", "8", "4", "1/2") == ["correct"] * 4
     assert marks(drawn, "CRW", "8", "4", "0.4")[-1] == "all-samples-counted"
-    assert marks(drawn, "CR", "7", "3", "0.428") == ["partial", *["follow-through"] * 3]
+    assert marks(drawn, "CR", "7", "3", "0.428") == ["one-value-wrong", *["follow-through"] * 3]
 
 
 def test_the_published_weight():
@@ -59,3 +59,14 @@ def test_the_published_weight():
     assert marks(drawn, "R", "0.45") == marks(drawn, "c, ¬s, r, w", "0.45") == ["correct"] * 2
     assert marks(drawn, "R", "0.324")[1] == "sampled-multiplied"
     assert marks(drawn, "R", "0.9")[1] == "root-skipped"
+
+
+def test_one_wrong_value_in_a_small_sample_does_not_cost_its_weight_too():
+    earlier = [event("c s r w"), event("c ~s r w"), event("~c s ~r w")]
+    numbers = dict(zip("CSR", map(rational, ("0.62", "0.73", "0.11")), strict=True))
+    run = Run(SPRINKLER, earlier, numbers, event("w"))
+    drawn = example(
+        EXERCISE, replace(lecture("sampling").params, form="weighting", run=run, other=event("s"))
+    )
+    assert marks(drawn, "R", "0.9") == ["correct"] * 2
+    assert marks(drawn, "S, R", "0.99") == ["one-value-wrong", "follow-through"]
