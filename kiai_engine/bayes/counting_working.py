@@ -47,15 +47,22 @@ def table_step(work: Work, graph: Graph, node: str, sizes: Sizes, **options: Any
     return count_step(work, "table-numbers", word("table"), _table_size(*shape), slips, node=node, **options)
 
 
-def network_step(work: Work, graph: Graph, sizes: Sizes, known: Mapping[str, Ref], **options: Any) -> Ref:
-    """`known` has the tables that were counted in earlier steps."""
+def network_step(
+    work: Work,
+    graph: Graph,
+    sizes: Sizes,
+    known: Mapping[str, Ref],
+    name: str = "network-numbers",
+    own_slips: Mapping[str, Operand] | None = None,
+    **options: Any,
+) -> Ref:
+    """`known` has the tables that were counted in earlier steps. `own_slips` go before the usual ones."""
     shapes = {node: _sizes(graph, node, sizes) for node in graph}
     expr = total(known[node] if node in known else _table_size(*shapes[node]) for node in graph)
-    slips = {slip: total(wrong(*x) for x in shapes.values()) for slip, wrong in _TABLE_SLIPS.items()}
+    slips = dict(own_slips or {})
+    slips |= {slip: total(wrong(*x) for x in shapes.values()) for slip, wrong in _TABLE_SLIPS.items()}
     slips["arrows-counted"] = expression(sum(map(len, graph.values())))
-    return count_step(
-        work, "network-numbers", word("network"), expr, slips, rule="", graph=graph, sizes=sizes, **options
-    )
+    return count_step(work, name, word("network"), expr, slips, rule="", graph=graph, sizes=sizes, **options)
 
 
 def joint_step(work: Work, name: str, sizes: list[int], **options: Any) -> Ref:

@@ -16,12 +16,12 @@ def test_the_answers_agree_with_the_merged_network():
         assert values(drawn, "cell") == [joint.p(p.value, row) / joint.p(row) for row in (first, last)]
         assert values(drawn, "marginal") == [joint.p(p.value)]
         assert values(drawn, "before") == [numbers(*p.network.values())]
-        assert values(drawn, "own") == [numbers(merged[p.merged])]
+        assert values(drawn, "table-numbers") == [numbers(merged[p.merged])]
         assert values(drawn, "after") == [numbers(*merged.values())]
 
 
 def test_the_sprinkler_takes_eleven_numbers():
     drawn, right = lecture("clustering"), ("yes", "0.02", "0.4", "0.21", "9")
     assert marks(drawn, *right, "6", "11") == ["correct"] * 7
-    assert marks(drawn, *right, "8", "13")[-2:] == ["all-columns", "follow-through"]
+    assert marks(drawn, *right, "8", "13")[-2:] == ["every-column", "follow-through"]
     assert marks(drawn, *right[:3], "0.15", "15")[-2:] == ["taken-as-independent", "joint-counted"]
