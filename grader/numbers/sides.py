@@ -15,7 +15,7 @@ _HEDGE = re.compile(
 _UNITS = (
     "bits?(?:(?: per |/)symb(?:ol|ool))?|shannons?|questions?|vra(?:ag|gen)|parameters?|numbers?"
     "|getal(?:len)?|probabilities|kansen|functions?|functies?|hypothes[ei][sn]?|trees?|bomen|nodes?|knopen"
-    "|stumps?|conjunctions?|conjuncties?|combinations?|combinaties?"
+    "|samples?|stumps?|conjunctions?|conjuncties?|combinations?|combinaties?"
     "|leaves|bladeren|examples?|voorbeeld(?:en)?|steps?|stap(?:pen)?|rounded|afgerond"
 )
 _ASIDE = re.compile(

@@ -70,3 +70,8 @@ def test_one_wrong_value_in_a_small_sample_does_not_cost_its_weight_too():
     )
     assert marks(drawn, "R", "0.9") == ["correct"] * 2
     assert marks(drawn, "S, R", "0.99") == ["one-value-wrong", "follow-through"]
+
+
+def test_a_count_may_name_its_unit():
+    drawn = example(EXERCISE, replace(lecture("sampling").params, form="rejection", effect=event("w")))
+    assert marks(drawn, "CRW", "8 samples") == ["correct"] * 2
