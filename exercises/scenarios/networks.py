@@ -66,7 +66,7 @@ SCENARIOS = (
     ),
     network_scenario(
         "server",
-        "On some days the faculty's server installs an update, and on some days it makes a backup. Either "
+        "On some days the faculty’s server installs an update, and on some days it makes a backup. Either "
         "can make the server slow. When it is slow, the helpdesk is more likely to be called.",
         "Op sommige dagen installeert de server van de faculteit een update, en op sommige dagen maakt hij "
         "een back-up. Van beide kan de server traag worden. Als hij traag is, wordt de helpdesk eerder "
@@ -102,7 +102,7 @@ SCENARIOS = (
     ),
     network_scenario(
         "hay-fever",
-        "Grass pollen in the air can bring on Daan's hay fever. Hay fever can make him sniffle and can give "
+        "Grass pollen in the air can bring on Daan’s hay fever. Hay fever can make him sniffle and can give "
         "him red eyes. His eyes also turn red more easily on days when he wears contact lenses.",
         "Graspollen in de lucht kunnen Daan hooikoorts bezorgen. Van hooikoorts kan hij gaan snotteren en "
         "rode ogen krijgen. Ook op dagen dat hij contactlenzen draagt worden zijn ogen sneller rood.",
@@ -161,7 +161,7 @@ SCENARIOS = (
     network_scenario(
         "football",
         "A football club is less likely to win when its striker is absent, and also when its keeper is. A "
-        "win makes an article in the local paper more likely. The club's bar is more often full after a "
+        "win makes an article in the local paper more likely. The club’s bar is more often full after a "
         "win, and also when the match is a derby.",
         "Een voetbalclub wint minder vaak als de spits afwezig is, en ook als de keeper er niet is. Bij "
         "winst is de kans op een artikel in de streekkrant groter. De bar van de club staat vaker vol na "
@@ -200,7 +200,7 @@ SCENARIOS = (
     ),
     network_scenario(
         "application",
-        "A diploma helps an applicant to pass a company's assessment, and so does experience. Passing "
+        "A diploma helps an applicant to pass a company’s assessment, and so does experience. Passing "
         "makes a contract more likely. Experience also counts directly when the company decides on a "
         "contract.",
         "Een diploma helpt een sollicitant door het assessment van een bedrijf, en ervaring helpt ook. Wie "
