@@ -130,7 +130,8 @@ def form(paper: Paper, sheet: Sheet, wordings: Sequence[Wording]) -> str:
 
 def points_text(voice: Voice, parts: Iterable[Part]) -> str:
     total = _total(parts)
-    return f"{amount(total)} {voice.plain('point' if total == 1 else 'points')}"
+    unit = "points" if total > 1 else "point" if total == 1 else "part-of-a-point"
+    return f"{amount(total)} {voice.plain(unit)}"
 
 
 def _total(parts: Iterable[Part]) -> Rational:
