@@ -64,7 +64,7 @@ class Evaluation(Generic[T]):
         known: Mapping[int, T] | None = None,
         changes: Mapping[int, Expr] | None = None,
     ) -> None:
-        self.steps = steps
+        self.steps, self.arithmetic = steps, arithmetic
         self.known = dict(known or {})
         self.changes = changes or {}
         self._number, self._operators, self._memo = arithmetic
@@ -92,6 +92,17 @@ class Evaluation(Generic[T]):
             operands = [number(x.value) if type(x) is Const else of(x) for x in expr.operands]
             return self._operators[expr.operator](*operands)
         return self[expr.step] if isinstance(expr, Ref) else self._number(expr.value)  # type: ignore[union-attr]
+
+
+class Detour(Evaluation[T]):
+    """A slip's way through the `hidden` steps, from the results of another evaluation everywhere else."""
+
+    def __init__(self, base: Evaluation[T], changes: Mapping[int, Expr], hidden: Container[int]) -> None:
+        super().__init__(base.steps, base.arithmetic, changes=changes)
+        self._base, self._hidden = base, hidden
+
+    def __getitem__(self, step: int) -> T:
+        return super().__getitem__(step) if step in self._hidden else self._base[step]
 
 
 def upstream(steps: Sequence[Step], step: int, stop: Container[int] = ()) -> set[int]:

@@ -73,7 +73,12 @@ Operand: TypeAlias = _Node | Exact
 
 
 def expression(operand: Operand) -> Expr:
-    return operand if isinstance(operand, _Node) else Const(rational(operand))  # type: ignore[return-value]
+    return operand if isinstance(operand, _Node) else _constant(operand)  # type: ignore[return-value]
+
+
+@lru_cache(maxsize=1 << 10, typed=True)
+def _constant(value: Exact) -> Const:
+    return Const(rational(value))
 
 
 def op(operator: Operator, *operands: Operand) -> Op:
@@ -130,7 +135,12 @@ def log2(operand: Operand) -> Op:
 @lru_cache(maxsize=1 << 12)
 def steps_in(expr: Expr) -> frozenset[int]:
     """The earlier steps that it refers to."""
-    return frozenset(leaf.step for leaf in leaves(expr) if type(leaf) is Ref)
+    return frozenset([leaf.step for leaf in leaves(expr) if type(leaf) is Ref])
+
+
+@lru_cache(maxsize=1 << 10)
+def givens_in(expr: Expr) -> frozenset[Rational]:
+    return frozenset([leaf.value for leaf in leaves(expr) if type(leaf) is Const and leaf.label])
 
 
 def leaves(expr: Expr) -> list[Const | Ref]:

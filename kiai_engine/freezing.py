@@ -1,14 +1,15 @@
 """From recorded work to a frozen variant: keys, bands, mistakes and points, and the filter on the way."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from functools import cached_property
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, holds, meet
-from kiai_engine.derivation import EXACT, Evaluation, Slip
+from kiai_engine.derivation import Detour
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import HALF, ONE, ZERO, Rational
-from kiai_engine.expressions import Const, Op, leaves
+from kiai_engine.expressions import Op, givens_in
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
@@ -61,11 +62,21 @@ def _points(lines: list[Line]) -> list[Rational]:
     return [line.points * scale if line.plain else line.points for line in lines]
 
 
+class _Way(NamedTuple):
+    """A slip, with the steps that it changes without passing through an answer."""
+
+    slip: str
+    reached: set[int]
+    values: Detour[Rational]
+    loose: Detour[Band]
+    tight: Detour[Band]
+
+
 class _Outcome(NamedTuple):
     """Where a slip ends up at one part."""
 
-    slip: Slip
-    clean: frozenset[int]
+    slip: str
+    tight: Detour[Band]
     value: Rational
     loose: Band
 
@@ -76,12 +87,11 @@ class _Keys:
         self.loose = BandsOfAllRoutes(self.steps, LOOSE)
         self.tight = Bands(self.steps, TIGHT)
         self.asked = {line.step for line in lines if line.step is not None}
-        self.reach = [(slip, self._reach(slip)) for slip in work.slips]
         self._outcomes: dict[int, list[_Outcome]] = {}
 
     def check(self) -> None:
         """The cheap tests come first."""
-        givens = {x.value for step in self.steps for x in leaves(step.expr) if type(x) is Const and x.label}
+        givens = set[Rational]().union(*(givens_in(step.expr) for step in self.steps))
         computed = [
             line.step for line in self.lines if line.step is not None and not line.plain and not line.key
         ]
@@ -107,11 +117,11 @@ class _Keys:
         step = line.step
         key = line.key or NumberKey(step, self.values[step], self.tight[step], self._accepted(step))
         # Where the filter has not ruled a clash out, the key wins, and after it the earlier slip.
-        mistakes: dict[str, Mistake] = {}
+        mistakes: dict[Rational, Mistake] = {}
         for outcome in self.outcomes(step):
-            if not holds(self.loose[step], TIGHT.nearest(outcome.value)):
-                mistake = Mistake(outcome.slip.name, self._key(line, step, outcome))
-                mistakes.setdefault(mistake.key.answer(), mistake)
+            printed = TIGHT.nearest(outcome.value)
+            if printed not in mistakes and not holds(self.loose[step], printed):
+                mistakes[printed] = Mistake(outcome.slip, self._key(line, step, outcome))
         return Part(line.name, key, points, tuple(mistakes.values()), line.plain, line.basis)
 
     def outcomes(self, step: int) -> list[_Outcome]:
@@ -119,47 +129,45 @@ class _Keys:
             self._outcomes[step] = list(self._follow_slips(step))
         return self._outcomes[step]
 
-    def _reach(self, slip: Slip) -> set[int]:
-        """The steps that a slip changes without passing through an answer."""
-        reached: set[int] = set()
-        for index, step in enumerate(self.steps):
-            if index in slip.changes or not (reached - self.asked).isdisjoint(step.uses):
-                reached.add(index)
-        return reached
+    @cached_property
+    def _ways(self) -> list[_Way]:
+        ways = []
+        for slip in self.work.slips:
+            reached: set[int] = set()
+            hidden: set[int] = set()
+            for index in range(min(slip.changes), len(self.steps)):
+                if index in slip.changes or not hidden.isdisjoint(self.steps[index].uses):
+                    reached.add(index)
+                    if index not in self.asked:
+                        hidden.add(index)
+            loose, tight = Detour(self.loose, slip.changes, hidden), Detour(self.tight, slip.changes, hidden)
+            ways.append(_Way(slip.name, reached, Detour(self.values, slip.changes, hidden), loose, tight))
+        return ways
 
     def _follow_slips(self, step: int) -> Iterator[_Outcome]:
-        for slip, reached in self.reach:
-            if step in reached:
-                hidden = reached - self.asked
-                clean = (
-                    frozenset(x for y in (step, *hidden) if y <= step for x in self.steps[y].uses) - hidden
-                )
-                values = Evaluation(self.steps, EXACT, {x: self.values[x] for x in clean}, slip.changes)
-                bands = Bands(self.steps, LOOSE, {x: self.loose[x] for x in clean}, slip.changes)
+        for way in self._ways:
+            if step in way.reached:
                 try:
-                    yield _Outcome(slip, clean, values[step], bands[step])
+                    yield _Outcome(way.slip, way.tight, way.values.afresh(step), way.loose.afresh(step))
                 except ArithmeticError:
                     continue
 
     def _key(self, line: Line, step: int, outcome: _Outcome) -> Key:
         if line.key:
             return CountKey(step, outcome.value)
-        tight = Bands(self.steps, TIGHT, {x: self.tight[x] for x in outcome.clean}, outcome.slip.changes)
-        return NumberKey(step, outcome.value, tight[step], outcome.loose)
+        return NumberKey(step, outcome.value, outcome.tight.afresh(step), outcome.loose)
 
     def _check_slips(self, line: Line, step: int, met: set[str]) -> None:
         """Each slip must stand apart from the key and from other slips, at the first part it reaches."""
-        if all(slip.name in met for slip, reached in self.reach if step in reached):
+        if all(way.slip in met for way in self._ways if step in way.reached):
             return
         shown = [x for x in self.outcomes(step) if not (line.plain and x.value == self.values[step])]
-        clash = any(x.slip.name not in met and meet(x.loose, self.loose[step]) for x in shown)
+        clash = any(x.slip not in met and meet(x.loose, self.loose[step]) for x in shown)
         require(not clash, "a slip gives the right answer")
         for one, other in combinations(shown, 2):
-            names = {one.slip.name, other.slip.name}
-            require(
-                len(names) == 1 or names <= met or not meet(one.loose, other.loose), "two slips look alike"
-            )
-        met.update(outcome.slip.name for outcome in shown)
+            if meet(one.loose, other.loose):
+                require(one.slip == other.slip or {one.slip, other.slip} <= met, "two slips look alike")
+        met.update(outcome.slip for outcome in shown)
 
     def _check_margin(self, key: ChoiceKey) -> None:
         bands = {option: self.loose[step] for option, step in zip(key.options, key.scores, strict=True)}
@@ -182,4 +190,5 @@ class _Keys:
         expr = self.steps[step].expr
         terms = expr.operands if isinstance(expr, Op) and expr.operator in ("+", "-") else ()
         low, high = self.loose[step]
-        return high - low <= 2 * _WIDEST * max(abs(self.values.of(x)) for x in (expr, *terms))
+        sizes = chain([self.values[step]], map(self.values.of, terms))
+        return any(high - low <= 2 * _WIDEST * abs(size) for size in sizes)

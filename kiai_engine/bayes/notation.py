@@ -20,7 +20,13 @@ def literals(event: Event) -> Tex:
 
 
 def chance_label(event: Event, given: Event | None = None) -> Tex:
-    return Tex(rf"P({literals(event)} \mid {literals(given)})" if given else f"P({literals(event)})")
+    return _label(tuple(event.items()), tuple(given.items()) if given else ())
+
+
+@lru_cache(maxsize=1 << 12)
+def _label(event: tuple[tuple[str, str], ...], given: tuple[tuple[str, str], ...]) -> Tex:
+    asked = literals(dict(event))
+    return Tex(rf"P({asked} \mid {literals(dict(given))})" if given else f"P({asked})")
 
 
 def entry(network: Network, name: str, event: Event) -> Const:

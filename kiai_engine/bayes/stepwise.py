@@ -1,6 +1,7 @@
 """A query step by step, as the lecture does P(b|j): split on a middle node, and work towards causal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import product as combinations_of
 from typing import Any
 
@@ -30,11 +31,19 @@ def relevant(graph: Graph, name: str, given: Event) -> Event:
     return kept
 
 
+@lru_cache(maxsize=1 << 12)
+def _relevant_names(
+    arrows: tuple[tuple[str, Sequence[str]], ...], name: str, seen: tuple[str, ...]
+) -> Iterable[str]:
+    return relevant(dict(arrows), name, dict.fromkeys(seen, ""))
+
+
 class Stepwise:
     """Each probability is worked out once. Without `work`, results are expressions and not steps."""
 
     def __init__(self, network: Network, work: Work | None = None, ask: Ask = False) -> None:
         self.network, self.graph, self.work, self.ask = network, network.graph, work, ask
+        self._arrows = tuple(self.graph.items())
         self._known: dict[tuple[str, frozenset[tuple[str, str]]], dict[str, Expr]] = {}
 
     def aside(self) -> "Stepwise":
@@ -61,7 +70,7 @@ class Stepwise:
         return self._weighted("through", chance_label({name: state}, given), rows, weights, facts)
 
     def chance(self, name: str, state: str, given: Event) -> Expr:
-        variable, given = self.network[name], relevant(self.graph, name, given)
+        variable, given = self.network[name], self._relevant(name, given)
         if given.keys() == set(variable.parents):
             return entry(self.network, name, {**given, name: state})
         known = self._known.setdefault((name, frozenset(given.items())), {})
@@ -71,6 +80,9 @@ class Stepwise:
             rule = self._bayes if self._effects(name, given) else self._from_parents
             known[state] = rule(name, state, given)
         return known[state]
+
+    def _relevant(self, name: str, given: Event) -> Event:
+        return {seen: given[seen] for seen in _relevant_names(self._arrows, name, tuple(given))}
 
     def _effects(self, name: str, given: Event) -> list[str]:
         return [seen for seen in self.graph if seen in given and name in ancestry(self.graph, [seen])]

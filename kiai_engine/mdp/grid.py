@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Exact, Rational, probability, rational
@@ -54,8 +55,7 @@ class Grid:
     @property
     def cells(self) -> list[Cell]:
         """Every cell that is not a wall, in reading order."""
-        every = ((x, y) for y in range(self.rows, 0, -1) for x in range(1, self.columns + 1))
-        return [cell for cell in every if cell not in self.walls]
+        return [cell for cell in _moves(self.columns, self.rows, self.walls) if cell not in self.walls]
 
     @property
     def free(self) -> list[Cell]:
@@ -74,9 +74,7 @@ class Grid:
 
     def move(self, cell: Cell, direction: str) -> Cell:
         """Where a step in this direction ends."""
-        x, y = cell[0] + MOVES[direction][0], cell[1] + MOVES[direction][1]
-        inside = 1 <= x <= self.columns and 1 <= y <= self.rows
-        return (x, y) if inside and (x, y) not in self.walls else cell
+        return _moves(self.columns, self.rows, self.walls)[cell][direction]
 
     def outcomes(self, cell: Cell, action: str) -> list[tuple[Rational, Cell]]:
         """T(s, a, s') as (probability, s'): straight ahead first, then to each side."""
@@ -90,11 +88,11 @@ class Grid:
 
     def distances(self, start: Cell) -> dict[Cell, int]:
         """The least number of steps to each cell that can be reached. No route passes through a terminal."""
-        steps = {start: 0}
+        steps, moves = {start: 0}, _moves(self.columns, self.rows, self.walls)
         queue = [start]
         for cell in queue:
-            for direction in MOVES:
-                if (after := self.move(cell, direction)) not in steps:
+            for after in moves[cell].values():
+                if after not in steps:
                     steps[after] = steps[cell] + 1
                     if after not in self.terminals:
                         queue.append(after)
@@ -106,3 +104,16 @@ class Grid:
         rewards = {cell: self.terminals.get(cell, step) for cell in self.cells}
         model = {cell: {action: self.outcomes(cell, action) for action in ACTIONS} for cell in self.free}
         return Process(rewards, model, rational(discount))
+
+
+@lru_cache(maxsize=256)
+def _moves(columns: int, rows: int, walls: frozenset[Cell]) -> dict[Cell, dict[str, Cell]]:
+    """Where each step from each cell ends, in reading order."""
+    every = [(x, y) for y in range(rows, 0, -1) for x in range(1, columns + 1)]
+    room = set(every) - walls
+    return {
+        (x, y): {
+            way: (x + dx, y + dy) if (x + dx, y + dy) in room else (x, y) for way, (dx, dy) in MOVES.items()
+        }
+        for x, y in every
+    }

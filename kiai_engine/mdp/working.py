@@ -112,8 +112,8 @@ def learning_step(
     rate = Const(alpha, r"\alpha")
     every = {
         "old-not-subtracted": old + rate * target,
-        "target-as-result": target,
-        "rate-swapped": rate * old + (1 - rate) * target,
+        "target-as-result": target if alpha != 1 else None,
+        "rate-swapped": rate * old + (1 - rate) * target if 2 * alpha != 1 else None,
         **(slips or {}),
     }
     blended = (1 - rate) * old + rate * target
