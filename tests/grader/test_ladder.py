@@ -5,8 +5,11 @@ import pytest
 from grader import ladder
 from grader.ladder import mark
 from kiai_engine.derivation import PROBABILITY
-from kiai_engine.expressions import largest, ratio
+from kiai_engine.expressions import largest, op, ratio
 from kiai_engine.freezing import freeze
+from kiai_engine.keys.open import OpenKey
+from kiai_engine.keys.sets import SetKey, outcomes
+from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 
 
@@ -135,6 +138,10 @@ def test_a_slip_goes_before_coarse_and_the_key_before_a_slip():
         (("0.24", "0.25", "0.492", ""), ("correct", "wrong", "follow-through", "blank")),
         (("0.24", "0.25", "0.493", ""), ("correct", "wrong", "wrong", "blank")),
         (("0.2400", "0.2500", "0.492", ""), ("correct", "wrong", "wrong", "blank")),
+        # What follows from it may be rounded or cut off on the loose grid.
+        (("0.24", "0.25", "0.49", "0.486"), ("correct", "wrong", "follow-through", "follow-through")),
+        (("0.24", "0.25", "0.49", "0.493"), ("correct", "wrong", "follow-through", "follow-through")),
+        (("0.24", "0.25", "0.49", "0.485"), ("correct", "wrong", "follow-through", "wrong")),
         # Right answers give no extra room.
         (("0.24", "0.21", "0.451", ""), ("correct", "correct", "wrong", "blank")),
         # Carried on correctly, with too few digits.
@@ -156,11 +163,14 @@ def test_follow_through(answers, expected):
         pytest.param(("0.24", "0.76", "1", ""), 2, id="the result is 1"),
         pytest.param(("0.24", "0.0001", "0.24", ""), 2, id="the result is an operand"),
         pytest.param(("0.11", "0.22", "0.33", ""), 2, id="no part shows work"),
+        pytest.param(("0.11", "0.22", "0.45", "0.244"), 3, id="a key from wrong inputs is no work"),
+        pytest.param(("0.8", "0.5", "1.3", "0.615"), 3, id="impossible, and not through slips alone"),
     ],
 )
 def test_follow_through_that_is_refused_goes_to_review(answers, refused):
     result = mark(bayes, answers)[refused]
     assert (result.credit(), result.review) == (0, "follow-through-refused")
+    assert result.note.code == "follow-through-refused"
 
 
 def test_work_that_is_shown_later_counts_too():
@@ -304,7 +314,8 @@ def test_the_lowest_score_can_be_the_best():
 
     assert verdicts(variant, "0.2", "0.4", "a")[2] == "correct"
     assert verdicts(variant, "0.6", "0.4", "b")[2] == "follow-through"
-    assert verdicts(variant, "0.3", "0.4", "b")[2] == "wrong"
+    assert verdicts(variant, "0.398", "0.4", "b")[2] == "follow-through"
+    assert verdicts(variant, "0.397", "0.4", "b")[2] == "wrong"
 
 
 @variant_of
@@ -336,3 +347,205 @@ def test_a_failure_of_ours_goes_to_review_and_stops_nothing(monkeypatch):
     results = mark(bayes, ["0.24", "0.21", "0.45", "8/15"])
     assert [result.review for result in results] == [None, "grader-failed", None, None]
     assert [result.credit() for result in results] == [1, 0, 1, 1]
+
+
+def after_an_anchor(later, slips=None, first_slips=None, record=Work.step):
+    """Parts of 2/7 and 0.7, and one that `later` computes from the second."""
+
+    def solve(work):
+        work.step("anchor", "a", ratio(2, 7), ask=True)
+        first = work.step("first", "b", ratio(7, 10), ask=True, slips=first_slips)
+        record(work, "later", "c", later(first), ask=True, slips=slips and slips(first))
+
+    return variant_of(solve)
+
+
+@pytest.mark.parametrize(
+    ("answers", "verdict", "credit"),
+    [
+        (("0.24", "0.31", "0.55", "0.436"), "follow-through", 1),
+        (("0.24", "0.31", "0.55", "0.44"), "coarse", 0.5),
+        (("0.24", "0.31", "0.55", "0.4"), "wrong", 0),
+        (("0.24", "1.3", "1.54", "0.16"), "wrong", 0),
+        (("0.11", "0.14", "0.26", "0.42"), "wrong", 0),
+    ],
+)
+def test_coarse_follow_through_earns_half_under_the_same_guards(answers, verdict, credit):
+    result = mark(bayes, answers)[3]
+    assert (result.verdict, result.credit()) == (verdict, credit)
+
+
+@pytest.mark.parametrize(("first", "later"), [("0.2", "0"), ("0.4", "0.2"), ("1.2", "1")])
+def test_a_result_of_0_or_1_or_a_given_follows_only_from_a_named_slip(first, later):
+    unnamed = after_an_anchor(lambda x: x - "0.2")
+    named = after_an_anchor(lambda x: x - "0.2", first_slips={"known": first})
+    assert mark(unnamed, ["2/7", first, later])[2].review == "follow-through-refused"
+    assert verdicts(named, "2/7", first, later)[1:] == ["known", "follow-through"]
+
+
+def test_a_minimum_may_return_an_operand():
+    variant = after_an_anchor(lambda x: op("min", x, "0.9"))
+    assert verdicts(variant, "2/7", "0.4", "0.4")[2] == "follow-through"
+
+
+def test_a_key_of_1_shows_no_work():
+    @variant_of
+    def variant(work):
+        work.step("sure", "a", ratio(4, 4), ask=True, plain=True)
+        work.step("third", "c", work.step("second", "b", ratio(1, 3), ask=True) * 2, ask=True)
+
+    assert mark(variant, ["1", "0.4", "0.8"])[2].review == "follow-through-refused"
+
+
+@pytest.mark.parametrize(
+    ("times", "less", "typed", "credit"),
+    [
+        (25, "9.9", "0.1", 1),  # 0.075 to 0.125
+        (26, "10.3", "0.1", 0),
+        (100, "39.3", "0.7", 1),  # 0.6 to 0.8
+        (100, "39.31", "0.7", 0),
+        (100, "40.7", "-0.7", 1),
+        (100, "40.69", "-0.7", 0),
+    ],
+)
+def test_own_values_may_leave_a_range_of_a_twentieth_or_a_quarter_of_the_result(times, less, typed, credit):
+    assert mark(after_an_anchor(lambda x: x * times - less), ["2/7", "0.4", typed])[2].credit() == credit
+
+
+@pytest.mark.parametrize(
+    ("typed", "slip", "note"),
+    [
+        ("0.0571", "seventh", None),
+        ("0.058", "seventh", "probably"),
+        ("0.059", None, None),
+        ("0.5", None, None),
+    ],
+)
+def test_a_slip_from_own_values_is_named_if_they_decide_its_result(typed, slip, note):
+    variant = after_an_anchor(lambda x: x * 3, lambda x: {"seventh": x / 7, "vague": x * 100 - "39.5"})
+    result = mark(variant, ["2/7", "0.4", typed])[2]
+    assert (result.slip, result.note and result.note.code) == (slip, note)
+
+
+def test_follow_through_goes_before_a_slip():
+    variant = after_an_anchor(lambda x: x * 3, lambda _: {"other": "1.2"})
+    assert [verdicts(variant, "2/7", first, "1.2")[2] for first in ("0.4", "0.7")] == [
+        "follow-through",
+        "other",
+    ]
+
+
+@pytest.mark.parametrize("typed", ["399", "401", "798", "802"])
+def test_a_count_does_not_follow_from_the_edge_of_a_range(typed):
+    variant = after_an_anchor(lambda x: x * 1000, lambda x: {"doubled": x * 2000}, record=Work.count)
+    assert verdicts(variant, "2/7", "0.4", typed)[2] == "wrong"
+
+
+def test_a_hidden_slip_is_carried_on_with_rounding_but_costs_again_in_a_later_step():
+    @variant_of
+    def variant(work):
+        hidden = work.step("hidden", "h", ratio(3, 7), slips={"other": ratio(1, 7), "flipped": ratio(4, 7)})
+        work.step("first", "a", hidden * 2, ask=True)
+        work.step("second", "b", hidden * 3, ask=True)
+        work.step("third", "c", hidden * 4, ask=True, slips={"flipped": hidden * 5})
+
+    assert verdicts(variant, "1.142", "1.713", "2.855") == ["flipped", "follow-through", "flipped"]
+    assert verdicts(variant, "1.142", "0.429", "")[1] == "other"
+
+
+def test_another_form_of_a_hidden_slip_costs_again():
+    @variant_of
+    def variant(work):
+        hidden = work.step("hidden", "h", largest(ratio(n, 10) for n in (7, 3, 2)))
+        work.step("first", "a", hidden * 2, ask=True)
+        work.step("second", "b", hidden * 3, ask=True)
+
+    assert verdicts(variant, "0.4", "0.9") == ["not-the-maximum"] * 2
+
+
+def test_a_choice_goes_by_the_scores_as_typed_whatever_came_before_them():
+    @variant_of
+    def variant(work):
+        base = work.step("base", "x", ratio(1, 10), ask=True)
+        one, other = work.step("a", "a", base * 2, ask=True), work.step("b", "b", ratio(4, 10), ask=True)
+        work.choose("best", {"a": one, "b": other})
+
+    chosen = [verdicts(variant, "0", score, "0.4", "a")[3] for score in ("0.9", "0.398", "0.397")]
+    assert chosen == ["follow-through", "follow-through", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict", "note"),
+    [
+        ("black and white", "correct", None),
+        ("[black and white].", "correct", None),
+        ("black,", "wrong", None),
+        ("black or white", "wrong", "several-chosen"),
+        ("black or grey", "unreadable", "unknown-name"),
+        ("black" + " " * 500, "unreadable", "too-long"),
+    ],
+)
+def test_an_option_may_hold_a_word_that_stands_between_options(typed, verdict, note):
+    variant = variant_of(
+        lambda work: work.pick("x", ["black", "white", "black and white"], "black and white")
+    )
+    (result,) = mark(variant, [typed])
+    assert (result.verdict, result.note and result.note.code) == (verdict, note)
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "hinted"),
+    [(ratio(1, 3), "33.4", True), (ratio(1, 3), "35", False), (ratio(3, 2), "150", False)],
+)
+def test_only_a_share_times_100_gets_the_hint_about_the_percent_sign(key, typed, hinted):
+    assert (mark(single(key), [typed])[0].note is not None) == hinted
+
+
+@pytest.mark.parametrize("typed", ["", "Because it is greedy."])
+def test_an_open_question_goes_to_a_person_also_when_nothing_is_typed(typed):
+    (result,) = mark(variant_of(lambda work: work.ask("why", OpenKey())), [typed])
+    assert (result.verdict, result.review, result.credit()) == ("open", "open-question", 0)
+
+
+@variant_of
+def weighed(work):
+    """Either AB or CD, and then the weight of the set that was chosen."""
+    weights = dict(zip("ABCDEF", (2, 3, 5, 7, 11, 13), strict=True))
+    key = SetKey.of(weights, "AB", "CD")
+    work.ask("set", key, slips=key.mistakes({"last-two": "EF", "one-more": "ABF"}))
+    facts = outcomes(list(weights), lambda chosen: sum(map(weights.get, chosen)) or None)
+    work.count("weight", "w", work.given("a", 2) + 3, ask=True, basis=Basis("set", facts))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "typed", "verdict", "review"),
+    [
+        pytest.param("C, D", "12", "correct", None, id="another right answer"),
+        pytest.param("C, D", "13", "wrong", None, id="not what it implies"),
+        pytest.param("A, B, E", "16", "follow-through", None, id="partly right"),
+        pytest.param("A, B, E", "17", "wrong", None, id="partly right, and not what it implies"),
+        pytest.param("E, F", "24", "follow-through", None, id="a named slip"),
+        pytest.param("E", "11", "wrong", "follow-through-refused", id="no work"),
+        pytest.param("E", "5", "correct", None, id="the key"),
+        pytest.param("{}", "12", "wrong", None, id="it implies nothing"),
+        pytest.param("", "12", "wrong", None, id="blank"),
+        pytest.param("C, Z", "12", "wrong", None, id="unreadable"),
+    ],
+)
+def test_a_part_follows_from_the_answer_that_is_its_basis(chosen, typed, verdict, review):
+    result = mark(weighed, [chosen, typed])[1]
+    assert (result.verdict, result.review) == (verdict, review)
+
+
+def test_a_right_basis_that_implies_nothing_leaves_the_key():
+    @variant_of
+    def variant(work):
+        work.ask("set", SetKey.of("AB", "A"))
+        work.count("size", "n", work.given("a", 2) + 3, ask=True, basis=Basis("set"))
+
+    assert verdicts(variant, "A", "6") == ["correct", "wrong"]
+
+
+def test_naming_a_slip_takes_nothing_from_a_partly_right_answer():
+    result = mark(weighed, ["A, B, F", ""])[0]
+    assert (result.verdict, result.slip, result.credit()) == ("partial", "one-more", 0.5)
