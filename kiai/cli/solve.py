@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 _LARGEST = 10**9
-_LONGEST = 12
 
 
 def _together(*decorators: _Decorator) -> _Decorator:
@@ -65,17 +64,21 @@ _OUTPUT = _together(
 class _Number(click.ParamType):  # type: ignore[type-arg]
     name = "number"
 
-    def __init__(self, low: int, high: int) -> None:
-        self.low, self.high = low, high
+    def __init__(self, low: int, high: int, places: int) -> None:
+        self.low, self.high, self.places = low, high, places
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> "Rational":
         from kiai.data.source import typed_number
 
         number = typed_number(value)
-        if number is None or not self.low <= number <= self.high or number.denominator > 10**_LONGEST:
-            wanted = f"a number from {self.low:,} to {self.high:,}, with at most {_LONGEST} decimals"
+        if number is None or not self.low <= number <= self.high or number.denominator > 10**self.places:
+            wanted = f"a number from {self.low:,} to {self.high:,}, with at most {self.places} decimals"
             self.fail(f"{value} is not {wanted}", param, ctx)
         return number
+
+
+# Each decimal of the discount and the noise lengthens every fraction of the solution.
+_SHARE = _Number(0, 1, places=6)
 
 
 @click.group()
@@ -153,17 +156,15 @@ def bayes(query: str, **options: Any) -> None:
 
 @solve.command()
 @_file("GRID")
-@click.option("--gamma", type=_Number(0, 1), default="1", show_default=True, help="The discount.")
+@click.option("--gamma", type=_SHARE, default="1", show_default=True, help="The discount.")
 @click.option(
     "--reward",
-    type=_Number(-_LARGEST, _LARGEST),
+    type=_Number(-_LARGEST, _LARGEST, places=12),
     default="-0.04",
     show_default=True,
     help="Of each free cell.",
 )
-@click.option(
-    "--noise", type=_Number(0, 1), default="0.2", show_default=True, help="Half of it goes to each side."
-)
+@click.option("--noise", type=_SHARE, default="0.2", show_default=True, help="Half of it goes to each side.")
 @click.option(
     "--sweeps", type=click.IntRange(min=1), metavar="K", help="Stop after K sweeps of value iteration."
 )

@@ -44,7 +44,7 @@ def _column(line: int, tokens: Sequence[str]) -> Column:
     name, kind, *rest = [*tokens, "", ""][: max(2, len(tokens))]
     name = _value(name)
     if kind == "{" and rest[-1:] == ["}"]:
-        return Column(name, [], declared=tuple(dict.fromkeys(filter(None, _values(rest[:-1])))))
+        return Column(name, [], declared=dict.fromkeys(filter(None, _values(rest[:-1]))))
     if kind.lower() not in (*_NUMERIC, *_TEXT):
         advice = "give numeric, string, date or a list such as {yes, no}, and 'quote' a name with spaces"
         raise LineError(line, f"{name} has the type {quoted(kind)}; {advice}")
@@ -64,7 +64,7 @@ def _row(line: int, tokens: Sequence[str], columns: Sequence[Column]) -> list[st
 
 def _sparse(line: int, words: Sequence[str], columns: Sequence[Column]) -> list[str]:
     """What a sparse row leaves out is 0, or the first of the listed values."""
-    values = {str(place): (column.declared or ("0",))[0] for place, column in enumerate(columns)}
+    values = {str(place): next(iter(column.declared or "0")) for place, column in enumerate(columns)}
     if len(words) % 2 or not values.keys() >= set(words[::2]):
         raise LineError(line, f"a sparse row has pairs of a column from 0 to {len(columns) - 1} and a value")
     return list((values | dict(zip(words[::2], words[1::2], strict=True))).values())
@@ -74,13 +74,13 @@ def _values(tokens: Sequence[str]) -> list[str]:
     """Between commas, or without any comma between spaces."""
     if "," not in tokens:
         return list(map(_value, tokens))
-    values = [""]
+    values: list[list[str]] = [[]]
     for token in tokens:
         if token == ",":
-            values.append("")
+            values.append([])
         else:
-            values[-1] = f"{values[-1]} {_value(token)}".lstrip()
-    return values
+            values[-1].append(_value(token))
+    return list(map(" ".join, values))
 
 
 def _value(token: str) -> str:

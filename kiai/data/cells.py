@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from kiai.data.source import LineError, Note, plain, quoted, some, typed_number
@@ -19,7 +19,7 @@ _EITHER = "give --no-header if it is an example, or --header if it holds the nam
 class Column(NamedTuple):
     name: str
     cells: list[str]
-    declared: tuple[str, ...] | None = None
+    declared: Collection[str] | None = None
     """Its values, where the file lists them."""
     numeric: bool | None = None
     """Where the file says so."""

@@ -1,11 +1,13 @@
 """A table of examples from CSV, a workbook or ARFF, with notes of all that was done to it."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from kiai.data.arff import IS_ARFF, read_arff
-from kiai.data.cells import Cells, Column, arranged
+from kiai.data.cells import MAX_ROWS, Cells, Column, arranged, check_size
 from kiai.data.columns import absent, counts_rows, numbers, spellings
 from kiai.data.source import LineError, Note, find, listed, quoted, some, text_of
 from kiai.formats.kinds import Kind, kind_of
@@ -21,6 +23,7 @@ MAX_CLASSES = 100
 
 _WANTED = "a table in CSV, xlsx, ods or ARFF"
 _TOO_FEW_TO_TELL = 4
+_FILLED_LINE = re.compile(r"\w.*")
 
 
 class Layout(NamedTuple):
@@ -68,6 +71,9 @@ def _cells(name: str, data: bytes, header: bool | None) -> Cells:
     elif IS_ARFF.match(text := text_of(name, data, _WANTED)):
         return read_arff(text)
     else:
+        # Splitting takes far longer than counting. Titles and broken lines get ample room.
+        if past := next(islice(_FILLED_LINE.finditer(text), 2 * MAX_ROWS, None), None):
+            check_size(text.count("\n", 0, past.start()) + 1, 2 * MAX_ROWS, 1)
         sheets = {"": split_table(text)}
     if not any(sheets.values()):
         raise KiaiError(f"{name}: all cells are empty; give {_WANTED}")

@@ -17,6 +17,6 @@ def read_network(name: str, data: bytes) -> ReadNetwork:
     try:
         if text.lstrip().startswith("<"):
             return read_xmlbif(text)
-        return read_typed_network(name, text.encode()) if _TOML.match(text) else read_bif(text)
+        return read_typed_network(name, text) if _TOML.match(text) else read_bif(text)
     except LineError as error:
         raise error.within(name) from None

@@ -1,4 +1,3 @@
-import re
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -7,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kiai.data.networks import read_network
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.inference import distribution, elimination_order, joint, joint_table, query, query_kind
-from kiai_engine.bayes.network import Network, Variable, boolean
+from kiai_engine.bayes.network import Network, boolean
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import rational
 from kiai_engine.rounding import fixed
 from tests.engine.bayes.oracle import BURGLARY, SPRINKLER, Joint, event, events, networks
 
@@ -146,24 +145,6 @@ def test_the_kind_of_a_query(variable, evidence, kind):
     assert query_kind(BURGLARY.graph, variable, list(evidence)) == kind
 
 
-def read_bif(path):
-    """Just enough for the public files, with each row rescaled to sum to 1."""
-    text = path.read_text(encoding="utf-8")
-    states = dict(re.findall(r"variable (\S+) \{\s*type discrete \[ \d+ \] \{ (.*?) \}", text))
-    variables = []
-    for name, parents, body in re.findall(r"probability \( (\S+) (?:\| (.*?) )?\) \{([^}]*)\}", text):
-        table = {}
-        for row, numbers in re.findall(r"(?:\((.*)\)|table) (.*);", body):
-            chances = [rational(number) for number in numbers.split(", ")]
-            table[words(row)] = tuple(chance / sum(chances) for chance in chances)
-        variables.append(Variable(name, words(states[name]), words(parents), table))
-    return Network(variables)
-
-
-def words(text):
-    return tuple(text.replace(",", " ").split())
-
-
 @pytest.mark.skipif(not BIF.is_dir(), reason="the public networks are not beside the repository")
 @pytest.mark.parametrize(
     ("name", "numbers", "asked", "evidence", "value"),
@@ -182,6 +163,6 @@ def words(text):
     ],
 )
 def test_public_networks(name, numbers, asked, evidence, value):
-    network = read_bif(BIF / f"{name}.bif")
+    network = read_network(name, (BIF / f"{name}.bif").read_bytes())
     assert network_numbers(network.graph, network.sizes) == numbers
     assert fixed(query(network, asked, evidence), 12) == value
