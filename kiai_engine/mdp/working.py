@@ -79,8 +79,13 @@ def expected_step(
 
 def discount_slips(rates: Rates, future: Expr) -> dict[str, Expr]:
     reward, gamma = rates
-    undiscounted = {"no-discount": reward + future, "reward-discounted": gamma * (reward + future)}
-    return {**(undiscounted if gamma.value != 1 else {}), "no-reward": gamma * future}
+    # With a discount of 1 or a reward of 0, some of these are the right method.
+    slips = {
+        "no-discount": (reward + future, gamma.value != 1),
+        "reward-discounted": (gamma * (reward + future), gamma.value != 1 and reward.value != 0),
+        "no-reward": (gamma * future, reward.value != 0),
+    }
+    return {name: expr for name, (expr, shows) in slips.items() if shows}
 
 
 def discounted_step(

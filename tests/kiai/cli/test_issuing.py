@@ -92,6 +92,12 @@ def test_one_exercise_twice_gives_two_variants_and_final_only_fewer_parts():
     assert "γ = 0.5" in next(Path("w/handout").glob("????-????.txt")).read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("pins", ["q-update:alpha=0.5", "q-update:alpha=1:gamma=1", "bellman:reward=0"])
+def test_a_number_at_which_a_slip_is_the_right_method_can_be_pinned(pins):
+    run(f"sheet {pins} --out w --format txt")
+    assert any(part["slips"] for part in data("key w")[0]["parts"])
+
+
 def test_the_lectures_examples():
     run("sheet --lecture --out w --format txt --lang nl")
     assert {"0.5409", "Weer", "0.0163", "0.988", "0.9178"} <= {
