@@ -119,8 +119,8 @@ def with_options(
 
         path = home / options[kind]
         options = {**options, kind: path.name}
-        data = None if path.exists() else next((x.data for x in issued if x.options == options), None)
         with _blaming(chosen, kind):
+            data = None if path.exists() else next((x.data for x in issued if x.options == options), None)
             data = data or read_data(kind, path, options)
     pinned(chosen, options, data)
     return replace(bare, options=dict(options), data=data)
@@ -144,17 +144,13 @@ def _drawer(item: Item) -> Drawer:
 def check(item: Item) -> None:
     """Refuse now what would give no sheet: data that the exercise cannot use, or too much work by hand."""
     draws = drawer(item)
-    if not (draws.is_fixed or item.by_hand):
+    if not (draws.is_fixed or item.by_hand or "query" in item.options):
         return
-    from grader.ladder import mark
+    from kiai.own_data import check_typing
 
     fixed = [name for name in item.options if draws.exercise.options[name].fixes]
-    with _blaming(draws.exercise, fixed[0] if fixed else "by_hand"):
-        variant = draws("trial").variant
-        keys = [part.key.answer() for part in variant.parts]
-        for key, result in zip(keys, mark(variant, keys), strict=True):
-            if result.credit() != 1:
-                raise ModelError(f"the answer {key} cannot be read back; use plainer names in the file")
+    with _blaming(draws.exercise, "query" if "query" in item.options else [*fixed, "by_hand"][0]):
+        check_typing(draws("trial").variant)
 
 
 def item(text: str, issued: Sequence[Item] = ()) -> Item:

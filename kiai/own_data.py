@@ -4,13 +4,17 @@ The limits here are those of a sheet. `kiai solve` takes far larger files.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from exercises.scenarios.networks import draw_network
+from grader.ladder import mark
+from grader.marks import Verdict
 from kiai.data.examples import Examples, Layout, read_examples
 from kiai.data.grids import read_grid
 from kiai.data.networks import read_network
@@ -22,14 +26,25 @@ from kiai.spec import Data, Node
 from kiai.texts.voice import Markdown, Voice
 from kiai_engine.bayes.inference import distribution, query_kind
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable
+from kiai_engine.by_hand import figures
 from kiai_engine.errors import KiaiError, ModelError
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import DataKind
+from kiai_engine.keys import Key
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.tree import TreeKey
 from kiai_engine.learning.table import Table
+from kiai_engine.learning.tree import Leaf, Split, one_line
 from kiai_engine.mdp.grid import Grid
+from kiai_engine.rounding import TIGHT
+from kiai_engine.variant import Variant
 
 MOST_ROWS, MOST_ATTRIBUTES, MOST_NUMBERS = 30, 10, 5
 MOST_VARIABLES, MOST_ARROWS = 12, 20
 MOST_SIDE = 7
+_WIDE, _TOO_WIDE = 110, 160
+"""Characters in a row of a table."""
+_MOST_FIGURES = 4
 
 _FLAG = re.compile(r"--[a-z]")
 
@@ -37,8 +52,7 @@ _FLAG = re.compile(r"--[a-z]")
 def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
     content = path.read_bytes()
     if kind == "network":
-        network = read_network(path.name, content)
-        return Data(nodes=_nodes(network), notes=_told(network.notes))
+        return _printable(_nodes(read_network(path.name, content)))
     if kind == "grid":
         return Data(_grid_rows(read_grid(path.name, content)))
     ignore = [name.strip() for name in options.get("ignore", "").split(",") if name.strip()]
@@ -46,7 +60,8 @@ def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
         examples = read_examples(path.name, content, options.get("target"), Layout(ignore=ignore))
     except KiaiError as error:
         raise KiaiError(re.sub(r"--(target|ignore)", r"the option \1", str(error))) from None
-    return Data(_table_rows(examples), notes=_told(examples.notes))
+    rows = _table_rows(examples)
+    return Data(rows, notes=(*_told(examples.notes), *_about_width(rows)))
 
 
 def _told(notes: Iterable[Note]) -> tuple[str, ...]:
@@ -73,6 +88,29 @@ def _table_rows(examples: Examples) -> tuple[tuple[str, ...], ...]:
         raise ModelError(f"all examples have the same {table.target}; name the class with the option target")
     header = (*table.attributes, table.target)
     return header, *(tuple(row[name] for name in header) for row in table.rows)
+
+
+def _about_width(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    width = sum(max(map(len, column)) for column in zip(*rows, strict=True))
+    if width > _TOO_WIDE:
+        raise ModelError(f"it is {width} characters wide, and a sheet holds {_TOO_WIDE}; shorten its names")
+    if width > _WIDE:
+        yield f"The table is {width} characters wide, and so is printed small; shorter names would help."
+
+
+def _printable(nodes: tuple[Node, ...]) -> Data:
+    """A program writes a third with 16 digits. What is printed is what the answers are worked out from."""
+    short = tuple(replace(node, chances=tuple(map(_shortened, node.chances))) for node in nodes)
+    changed = [node.name for node, before in zip(short, nodes, strict=True) if node != before]
+    note = f"Long probabilities were rounded, in the tables of {listed(changed)}."
+    return Data(nodes=short, notes=(note,) if changed else ())
+
+
+def _shortened(row: tuple[Rational, ...]) -> tuple[Rational, ...]:
+    """The largest takes up what the others were rounded by."""
+    short = [TIGHT.nearest(x) if figures(x) > _MOST_FIGURES else x for x in row]
+    short[row.index(max(row))] += 1 - sum(short)
+    return tuple(short)
 
 
 def _nodes(network: Network) -> tuple[Node, ...]:
@@ -123,6 +161,27 @@ def model(kind: DataKind, data: Data) -> Table | Network | Grid:
         )
         for x in data.nodes
     )
+
+
+def check_typing(variant: Variant) -> None:
+    """Refuse names that would make a student's answer unreadable."""
+    for place, part in enumerate(variant.parts):
+        for typed in _possible_answers(part.key):
+            answers = [typed if other is part else "" for other in variant.parts]
+            if mark(variant, answers)[place].verdict is Verdict.UNREADABLE:
+                advice = (
+                    "give it names that differ in their letters and digits, without brackets or punctuation"
+                )
+                raise ModelError(f"the answer `{typed}` could not be read; {advice}")
+
+
+def _possible_answers(key: Key) -> Sequence[str]:
+    """Between them they use every name."""
+    if isinstance(key, TreeKey):
+        tests = product(key.table.inputs.items(), key.table.classes)
+        stumps = (Split.of(name, dict.fromkeys(values, Leaf(label))) for (name, values), label in tests)
+        return [one_line(stump, str) for stump in stumps]
+    return key.options if isinstance(key, ChoiceKey) else [key.answer()]
 
 
 def meaning(name: str, values: Mapping[str, Any]) -> Any:

@@ -68,7 +68,9 @@ def check_printed_logs(variant: Variant) -> None:
 
 def printed_log(value: Rational) -> Rational:
     """The base 2 logarithm as it follows from the printed ones."""
-    return sum((times * _LOGS.get(prime, ONE) for prime, times in Bits.log2(value).terms), ZERO)
+    return sum(
+        (times * (ONE if prime == 2 else _LOGS[prime]) for prime, times in Bits.log2(value).terms), ZERO
+    )
 
 
 def effort(steps: Sequence[Step], calculations: Iterable[Expr]) -> int:

@@ -16,7 +16,7 @@ from kiai_engine.exact import Rational, rational
 from kiai_engine.expressions import Expr
 from kiai_engine.freezing import Flaw, freeze, require
 from kiai_engine.rounding import decimal
-from kiai_engine.unfiltered import earning_slips
+from kiai_engine.unfiltered import weakness
 from kiai_engine.variant import Variant
 from kiai_engine.work import Work
 
@@ -27,7 +27,7 @@ MOST_DRAWS = 2000
 _DRAWS_PER_SHAPE = 100
 # Fixed data leave little to draw, and rule out many shapes.
 _FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE = 200, 4
-_UNFILTERED_COMPARED = 3
+_UNFILTERED_COMPARED = 4
 
 DataKind: TypeAlias = Literal["table", "network", "grid"]
 
@@ -199,7 +199,7 @@ class Drawer:
             refused.clear()
             some = list(islice(self._usable(seed, like or {}, refused, filtered=False), _UNFILTERED_COMPARED))
             if some:
-                return min(some, key=lambda drawn: len(earning_slips(drawn.variant)))
+                return min(some, key=lambda drawn: weakness(drawn.variant))
         pins = " with the options that are pinned" if self.pinned else ""
         mostly = refused.most_common(1)[0][0]
         raise ExerciseError(

@@ -8,6 +8,12 @@ from kiai_engine.rounding import TIGHT
 from kiai_engine.variant import Variant
 
 
+def weakness(variant: Variant) -> int:
+    """The slips that earn marks, and the computed answers that are 0 or 1, counted together."""
+    keys = [part.key for part in variant.parts if not part.plain]
+    return len(earning_slips(variant)) + sum(isinstance(x, NumberKey) and x.value in (0, 1) for x in keys)
+
+
 def earning_slips(variant: Variant) -> list[str]:
     """The slips that earn full marks at the first computed part that they reach, where the key wins."""
     keys = [(part.key, part.plain) for part in variant.parts if isinstance(part.key, NumberKey | CountKey)]

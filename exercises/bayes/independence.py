@@ -91,7 +91,7 @@ def _arrows(rng: Draw, scenario: NetworkScenario, holds: list[bool]) -> Arrows:
     )
     node, *given = rng.sample(list(graph), rng.randint(2, 3))
     apart = {separated(graph, [node], [x], given) for x in graph if x not in (node, *given)}
-    require(len(apart) == 2, "all or none are independent")
+    rng.prefer(len(apart) == 2, "all or none are independent")
     return Arrows(scenario, (first, second), node, tuple(sorted(given)))
 
 

@@ -48,9 +48,9 @@ class Student(Evaluation[Rational]):
     ) -> None:
         self.variant, self.rng = variant, rng
         self._eagerness, self._cuts_off = rng.random(), rng.random() < 0.3
+        self._printed_logs = printed_logs
         self._wanders = not changes and not known
         operators = {name: self._rounding(name) for name in EXACT.operators}
-        operators |= {"log2": printed_log} if printed_logs else {}
         super().__init__(variant.steps, Arithmetic(EXACT.number, operators), known, changes)
 
     def answers(self) -> list[str]:
@@ -60,6 +60,12 @@ class Student(Evaluation[Rational]):
         if not self._wanders:
             return super().afresh(step)
         return self.of(self._rearranged(self.rng.choice((self.steps[step].expr, *self.steps[step].also))))
+
+    def of(self, expr: Expr) -> Rational:
+        """Printed logarithms are taken of the share itself, and not of a rounded one."""
+        if self._printed_logs and isinstance(expr, Op) and expr.operator == "log2":
+            return printed_log(Evaluation(self.steps, EXACT).of(expr.operands[0]))
+        return super().of(expr)
 
     def _answer(self, key: Key) -> str:
         try:
