@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from itertools import filterfalse
 from typing import NamedTuple
 
 from kiai.hints import counted
@@ -30,7 +31,7 @@ class Chooser:
             return self._as_staff_chose(max(used, key=lambda x: self.corrections.used[x.id].number), attempts)
         attempts, review = _from_one_sender(attempts)
         late = [attempt for attempt in attempts if self._days_late(attempt)]
-        on_time = [attempt for attempt in attempts if attempt not in late]
+        on_time = [attempt for attempt in attempts if not self._days_late(attempt)]
         eligible = on_time or (late if self.rules.late.rule != "refuse" else [])
         counting = _latest(eligible)
         review += [self._late(attempt, attempt is counting) for attempt in late]
@@ -101,13 +102,15 @@ def _from_one_sender(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[R
         return all(senders) and senders[0] != senders[1]
 
     message = f"it has the sheet of {first.id}, but not the same sender; it does not count"
-    foreign = list(filter(is_foreign, attempts))
-    return [x for x in attempts if x not in foreign], [x.item("two-senders", message) for x in foreign]
+    review = [attempt.item("two-senders", message) for attempt in filter(is_foreign, attempts)]
+    return list(filterfalse(is_foreign, attempts)), review
 
 
 def _latest(attempts: Sequence[Attempt]) -> Attempt | None:
     """Where the order is unclear: the surest to be theirs, then the first received, then the fullest."""
-    last = (x for x in attempts if not any(_is_after(other, x) for other in attempts))
+    by_time = sorted(attempts, key=lambda x: x.time or datetime.min)[-1:]
+    by_download = sorted(filter(_goes_by_download, attempts), key=lambda x: x.run)[-1:]
+    last = (x for x in attempts if not any(_is_after(end, x) for end in by_time + by_download))
     return min(last, key=lambda x: (-x.proof, x.run, -len(x.answers)), default=None)
 
 
@@ -115,7 +118,7 @@ def _rivals(counting: Attempt, attempts: Sequence[Attempt]) -> Iterator[ReviewIt
     others = [attempt for attempt in attempts if _differ(attempt, counting)]
     earlier = [attempt for attempt in others if _is_after(counting, attempt)]
     message = f"it is not clear whether this came before or after {counting.id}, which counts for now"
-    yield from (other.item("order-unclear", message) for other in others if other not in earlier)
+    yield from (other.item("order-unclear", message) for other in others if not _is_after(counting, other))
     fullest = max([counting, *earlier], key=lambda attempt: len(attempt.answers))
     if fullest is not counting:
         own = counted(len(counting.answers), "answer")
@@ -130,6 +133,10 @@ def _differ(one: Attempt, other: Attempt) -> bool:
 def _is_after(one: Attempt, other: Attempt) -> bool:
     if one.time and other.time:
         return one.time > other.time
-    # Canvas and Moodle give no times, and a download holds only the current attempt.
-    origins = [attempt.submission.origin for attempt in (one, other)]
-    return all(x and not x.time and not x.unclear_time for x in origins) and one.run > other.run
+    return _goes_by_download(one) and _goes_by_download(other) and one.run > other.run
+
+
+def _goes_by_download(attempt: Attempt) -> bool:
+    """Canvas and Moodle give no times, and a download holds only the current attempt."""
+    origin = attempt.submission.origin
+    return origin is not None and not attempt.time and not origin.unclear_time

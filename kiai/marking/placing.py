@@ -210,5 +210,5 @@ def hold_back(attempts: Sequence[Attempt]) -> None:
             claimed = by_key.get(stray.student.key) if stray.student else stray.claimed
             if stray.account and claimed in on_platform:
                 claimed = None  # they have an account, and this came from another
-            who = by_sender.get(stray.account or stray.submission.source, claimed)
+            who = by_sender.get(stray.account or "") or claimed or by_sender.get(stray.submission.source)
             stray.doubt = replace(stray.doubt, who=who)

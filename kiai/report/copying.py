@@ -219,7 +219,8 @@ def _flag(
     for answer in wrong:
         fits = [x for x in their_keys if x.low <= answer.value <= x.high and set(x.slots) & set(answer.slots)]
         if fits:
-            keys = own_keys[answer.part].answer(), fits[0].part, fits[0].key.answer()
+            fit = next((x for x in fits if x.part == answer.part), fits[0])
+            keys = own_keys[answer.part].answer(), fit.part, fit.key.answer()
             matches.append(Match(answer.part, answer.typed, *keys, len(index.sheets(answer))))
     name, source = result.student.name if result.student else "", owner or Student("")
     return Flag(

@@ -9,6 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from kiai.formats.tables import read_table
+from kiai.texts.words import Wording
 from tests.kiai.course import (
     ANNA,
     CLASS_LIST,
@@ -325,3 +326,10 @@ def test_a_late_student_and_another_order_change_no_sheet_and_no_mark(course):
     after = course.grade()
     assert after.results.pop("s0000009")["score"] is None
     assert after.results == before.results
+
+
+def test_fewer_variants_than_students_gives_a_warning(course, monkeypatch):
+    monkeypatch.setattr(Wording, "fingerprint", b"the only one")
+    two = course.write("two.csv", f"{ANNA}\n{TOM}\n")
+    said = run("sheet", "bellman", "--roster", two, "--out", course.root / "few", "--format", "md").stderr
+    assert "bellman has run out of variants" in said

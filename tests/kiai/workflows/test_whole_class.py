@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import zipfile
+from collections import Counter
 
 from bench import simulated_class
 from kiai.store import open_store
@@ -31,6 +32,9 @@ def test_a_class_of_300(tmp_path):
     assert all(map(having, simulated_class.ROLES))
     with open_store(week) as store:
         assert len({x.fingerprint for sheet in store.issued() for x in store.wordings(sheet.code)}) == 5 * 300
+        keys = [store.sheet(sheet.code).variants[0].parts[-1].key for sheet in store.issued()]
+    places = Counter(key.options.index(key.right[0]) for key in keys)
+    assert max(places.values()) < 0.5 * 300, "the right option favours one place"
 
     with zipfile.ZipFile(download) as archive:
         files = {f"{download.as_posix()}/{name}" for name in archive.namelist() if name != "index.html"}
