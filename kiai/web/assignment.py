@@ -44,7 +44,7 @@ def open_app(folder: Path) -> Iterator[Flask]:
             READERS=lru_cache(_SHEETS_IN_MEMORY)(student.readers),
             PER_LINK=limits.for_a_link(),
             PER_ADDRESS=limits.for_an_address(),
-            PDFS=limits.for_own_pdfs(),
+            COSTLY=limits.for_costly_pages(),
         )
         yield app
 

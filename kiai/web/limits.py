@@ -50,5 +50,6 @@ def for_a_link() -> Allowance:
     return Allowance(10, 200)
 
 
-def for_own_pdfs() -> Allowance:
-    return Allowance(0.2, 10)
+def for_costly_pages() -> Allowance:
+    """A student's own PDF and feedback, which take a hundred times as long as a save."""
+    return Allowance(0.2, 20)

@@ -49,6 +49,7 @@ def home() -> ResponseReturnValue:
         return _save()
     current = terms.Terms(store())
     if current.shows_feedback(g.code):
+        current_app.config["COSTLY"].spend(g.code)
         _note_release(store())
         return feedback_page(store(), g.code, "document.html")
     saved = store().get("web", g.code, Saved)
@@ -59,7 +60,7 @@ def home() -> ResponseReturnValue:
 
 @pages.get("/questions.pdf")
 def paper() -> ResponseReturnValue:
-    current_app.config["PDFS"].spend(g.code)
+    current_app.config["COSTLY"].spend(g.code)
     sheet, wordings = store().sheet(g.code), store().wordings(g.code)
     return pdf(documents.questions(store().spec.paper, sheet, wordings), f"{g.code}.pdf")
 
