@@ -141,6 +141,7 @@ A, B, C, D = map(Ref, range(4))
         (A * (B - C), [A * B - A * C]),
         ((A + B) / C, [A / C + B / C]),
         (A / (B + C), []),
+        ((A + B) * (C / D), [op("*", A, C / D) + op("*", B, C / D)]),
     ],
 )
 def test_the_other_orders_of_a_calculation(expr, others):
@@ -263,6 +264,7 @@ def part_of(expr, filtered=True, **options):
     ("expr", "slips"),
     [
         pytest.param(ratio(251, 10000), {}, id="just within 2%"),
+        pytest.param(c("0.0125") + "0.0375", {}, id="exactly 2%"),
         pytest.param(ratio(-251, 10000), {}, id="negative"),
         pytest.param(ratio(1, 3) - "0.32", {}, id="a difference is measured against its terms"),
         pytest.param(ratio(1, 3) + "-0.32", {}, id="and so is a sum"),
@@ -287,7 +289,7 @@ def test_a_slip_has_to_stand_apart_at_the_first_part_that_it_reaches_and_only_th
     def frozen(slips):
         work = Work()
         work.step("first", "a", ratio(1, 3), ask=True, slips={"one": "0.2", "other": "0.8"})
-        work.step("second", "b", ratio(2, 3), ask=True, slips={"one": "0.667", "other": "0.666"} | slips)
+        work.step("second", "b", ratio(2, 3), ask=True, slips={"one": "0.667", "other": "0.667"} | slips)
         return freeze("test", work)
 
     assert [x.slip for x in frozen({"new": "0.9"}).parts[1].mistakes] == ["new"]
@@ -316,6 +318,7 @@ def test_a_slip_runs_through_hidden_steps_and_stops_at_an_answer():
         pytest.param(c("0.0195") * 1, "0.019 0.02", id="the key rounded up has one figure"),
         pytest.param(c("0.0104") * 1, "0.01 0.011", id="the key cut off has one figure"),
         pytest.param(3 * c("0.0105"), "0.031 0.033", id="cut short below"),
+        pytest.param(300 * c("0.0105"), "3.001 3.3", id="above 1"),
         pytest.param(4 * c("0.0122"), "0.048 0.049", id="cut short above"),
         pytest.param(3 * c("0.0119"), "0.033 0.036", id="one figure lies outside"),
     ],
@@ -332,6 +335,29 @@ def test_the_final_parts_are_the_marked_ones_or_else_the_last(asks, names):
     for place, ask in enumerate(asks):
         work.step(str(place), "x", ratio(place + 1, 7), ask=ask)
     assert [part.name for part in freeze("test", work, final_only=True).parts] == names
+
+
+def test_a_slip_that_recurs_starts_afresh_from_each_right_answer():
+    work = Work()
+    first = work.step("first", "a", ratio(3, 10), ask=True, slips={"again": "0.2"})
+    second = work.step("second", "b", first * 2, ask=True, slips={"again": first * 7})
+    work.step("shown", "c", second * 2, slips={"again": second * 3})
+    assert [part.mistakes[0].key.value for part in freeze("test", work).parts] == list(ends("0.2 2.1"))
+
+
+def test_a_slip_that_a_plain_part_hides_does_not_spoil_the_next():
+    work = Work()
+    best = work.step("best", "a", largest(["0.7", "0.7"]), ask=True, slips={"same": ratio(7, 10)})
+    work.step("next", "b", best * 3, ask=True)
+    assert freeze("test", work).parts[1].mistakes == ()
+
+
+def test_a_slip_just_outside_the_keys_band_is_named_without_the_filter():
+    assert part_of(ratio(3, 10), filtered=False, slips={"near": "0.3003"}).mistakes[0].slip == "near"
+
+
+def test_a_hundredth_has_two_figures_in_three_decimals():
+    assert [LOOSE.places(x) for x in ends("0.01 0.0099")] == [3, 4]
 
 
 def test_an_exercise_has_to_ask_something():

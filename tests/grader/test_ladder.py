@@ -549,3 +549,39 @@ def test_a_right_basis_that_implies_nothing_leaves_the_key():
 def test_naming_a_slip_takes_nothing_from_a_partly_right_answer():
     result = mark(weighed, ["A, B, F", ""])[0]
     assert (result.verdict, result.slip, result.credit()) == ("partial", "one-more", 0.5)
+
+
+def test_coarse_follow_through_comes_after_a_slip_and_before_a_refusal():
+    def solve(work, slips):
+        work.step("anchor", "a", ratio(2, 7), ask=True)
+        first = work.step("first", "b", ratio(7, 10), ask=True)
+        work.step("later", "c", first * "1.685", ask=True, slips=slips, also=[first * 100 - first * "98.315"])
+
+    variants = [variant_of(lambda work, x=x: solve(work, x)) for x in ({}, {"other": "0.67"})]
+    assert [verdicts(variant, "2/7", "0.4", "0.67")[2] for variant in variants] == ["coarse", "other"]
+
+
+def test_right_answers_give_no_extra_room_to_a_slip_or_after_one():
+    @variant_of
+    def variant(work):
+        hidden = work.step("hidden", "h", ratio(3, 10), slips={"flipped": ratio(7, 10)})
+        work.step("first", "a", hidden * 2, ask=True)
+        apart = work.step("apart", "b", ratio(2, 10), ask=True)
+        work.step("last", "c", apart * 2, ask=True, slips={"tripled": apart * 3})
+
+    assert [verdicts(variant, "1.4", "0.2", typed)[2] for typed in ("0.401", "0.601")] == ["wrong"] * 2
+
+
+def test_copying_a_wrong_value_is_no_work():
+    assert mark(after_an_anchor(lambda x: x), ["2/7", "0.4", "0.4"])[2].review == "follow-through-refused"
+
+
+def test_a_slip_is_too_vague_to_name_by_its_loose_band():
+    variant = after_an_anchor(lambda x: x * 3, lambda x: {"vague": x * 25 - "9.9005"})
+    assert verdicts(variant, "2/7", "0.4", "0.1")[2] == "wrong"
+
+
+@pytest.mark.parametrize("typed", ["(0,5]", "the rest, the others"])
+def test_an_option_may_hold_brackets_or_start_with_an_article(typed):
+    right = ["(0,5]", "the rest", "the others"]
+    assert verdicts(variant_of(lambda work: work.pick("x", [*right, "none"], right)), typed) == ["correct"]
