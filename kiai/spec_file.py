@@ -78,8 +78,11 @@ def _markdown(settings: Settings, name: str) -> str:
 
 def _templates(top: Settings, home: Path) -> str:
     name = top.get("templates", str)
-    if name and not any((home / name / inner).is_dir() for inner in (*LANGUAGES, "layout")):
-        top.refuse("templates", f"{home / name} must be a folder that holds en/, nl/ or layout/")
+    try:
+        if name and not any((home / name / inner).is_dir() for inner in (*LANGUAGES, "layout")):
+            top.refuse("templates", f"{home / name} must be a folder that holds en/, nl/ or layout/")
+    except OSError as error:
+        top.refuse("templates", f"{error.filename}: {error.strerror}")
     return str((home / name).resolve()) if name else ""
 
 

@@ -23,6 +23,7 @@ Exact: TypeAlias = Rational | Fraction | int | str
 
 ZERO, HALF, ONE = Rational(0), Rational(1, 2), Rational(1)
 
+_LONGEST_EXPONENT = len("-999")
 _PRECISE = gmpy2.context(precision=160)
 _SMALL_PRIMES = tuple(n for n in range(2, 200) if gmpy2.is_prime(n))
 
@@ -32,6 +33,9 @@ def rational(value: Exact) -> Rational:
     if isinstance(value, float):
         raise ModelError(f'{value!r} is a float, and so not exact; write "{value!r}" or a Fraction')
     try:
+        # gmpy2 would work out 1e99999999999, and end the process when memory runs out.
+        if isinstance(value, str) and len(value.lower().partition("e")[2]) > _LONGEST_EXPONENT:
+            raise ValueError
         return Rational(value)
     except (ValueError, TypeError, ZeroDivisionError):
         raise ModelError(f'{value!r} is not a number; write it like "0.8" or "4/5"') from None

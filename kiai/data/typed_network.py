@@ -13,7 +13,6 @@ from kiai_engine.bayes.network import BOOLEAN
 
 _SETTINGS = ("states", "parents", "p")
 _HEADER = re.compile(r"""\s*\[\s*(?:"([^"]*)"|'([^']*)'|([^\s.\]]+))""")
-_DEEP_KEY = re.compile(r"(?:\.[^.,\n]++){100}")
 _QUOTES_AND_SPACES = re.compile(r"""["'\s]""")
 
 _States = Mapping[str, tuple[str, ...]]
@@ -43,9 +42,6 @@ class _File(Settings):
 
 
 def read_typed_network(name: str, text: str) -> ReadNetwork:
-    # The time that tomllib takes grows with the square of a dotted key's length.
-    if deep := _DEEP_KEY.search(text):
-        raise LineError(text.count("\n", 0, deep.start()) + 1, "a key has more than the limit of 100 parts")
     file = _File.read(name, text.encode())
     assert isinstance(file, _File)
     tables = {variable: _settings(file, variable) for variable in file.variables}

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator
 from datetime import date, datetime, time
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn, TypeVar
 
 from kiai.formats.text import decode
@@ -16,6 +16,13 @@ T = TypeVar("T")
 
 MAX_SIZE = 1 << 20
 _MAX_EXPONENT = 30
+_MAX_DEPTH = 100
+_MAX_BITS = 1024
+_TOO_LARGE = "a number is too large; put it in quotes if it is meant as text"
+_TOO_DEEP = f"a key has more than the limit of {_MAX_DEPTH} parts, or a value is nested deeper than that"
+# tomllib's time and memory grow with the square of the number of dots in a key.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
+_DEEP_KEY = re.compile(rf"^[ \t\[]*+(?:{_KEY_PART}){{{_MAX_DEPTH}}}", re.MULTILINE)
 
 _TYPES = {
     str: "text in quotes",
@@ -40,12 +47,19 @@ class Settings:
         if len(data) > MAX_SIZE:
             raise KiaiError(f"{file}: this is larger than the limit of {MAX_SIZE >> 20} MB")
         text = decode(data)
+        if deep := _DEEP_KEY.search(text):
+            line = text.count("\n", 0, deep.start()) + 1
+            raise KiaiError(f"{file}, line {line}: {_TOO_DEEP}")
         try:
-            return cls(tomllib.loads(text, parse_float=Decimal), file, text.splitlines())
+            values = tomllib.loads(text, parse_float=Decimal)
+        except InvalidOperation:
+            raise KiaiError(f"{file}: {_TOO_LARGE}") from None
         except (ValueError, RecursionError) as error:
             raise KiaiError(
                 f'{file}: this is not valid TOML: {error}. Text goes in "straight quotes".'
             ) from None
+        _check(values, file)
+        return cls(values, file, text.splitlines())
 
     def refuse(self, name: str | None, problem: str) -> NoReturn:
         line = (
@@ -112,3 +126,19 @@ class Settings:
     def _find(self, pattern: str, start: int) -> int | None:
         lines = enumerate(self._lines[start:], start)
         return next((index for index, line in lines if re.match(rf"\s*{pattern}", line, re.IGNORECASE)), None)
+
+
+def _check(value: object, file: str, name: str = "", depth: int = 0) -> None:
+    """Refuse what TOML allows, and Python cannot print or take as the name of a file."""
+    if depth > _MAX_DEPTH:
+        raise KiaiError(f"{file}: {_TOO_DEEP}")
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            _check(inner, file, key, depth + 1)
+    elif isinstance(value, list):
+        for inner in value:
+            _check(inner, file, name, depth + 1)
+    elif isinstance(value, int) and value.bit_length() > _MAX_BITS:
+        raise KiaiError(f"{file}: {name}: {_TOO_LARGE}")
+    elif isinstance(value, str) and "\0" in value:
+        raise KiaiError(f"{file}: {name}: text cannot hold \\u0000; remove it")
