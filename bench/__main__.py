@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.timing import report, yardstick
 
-PARTS = ("sheets", "answers", "draws")
+PARTS = ("sheets", "classes", "answers", "draws", "queries", "exports", "web")
 
 report('Yardstick: python -c "import sympy"', f"{yardstick():.3f} s")
 for name in sys.argv[1:] or PARTS:

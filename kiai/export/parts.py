@@ -1,0 +1,111 @@
+"""How each part of a variant is asked in a bank, or why it is not."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grader.kinds import kind
+from grader.marks import Reading
+from kiai.export.choices import options_from_slips, own_options
+from kiai.export.model import Choice, Number
+from kiai.export.numbers import number
+from kiai.texts.voice import Voice
+from kiai.workflows.drawing import Finished
+from kiai_engine.derivation import upstream
+from kiai_engine.keys import Key
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.formula import FormulaKey
+from kiai_engine.keys.hypotheses import OWN_BOUNDARIES, HypothesesKey
+from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.keys.sets import SetKey
+from kiai_engine.keys.tree import ASKS, TreeKey
+from kiai_engine.learning.id3 import id3_trees
+from kiai_engine.variant import Part, Variant
+
+FEW_SLIPS = "its slips give too few wrong options for a choice"
+GIVES_AWAY = "as a choice it would give away a later part"
+OWN_ANSWER = "its key depends on which right answer a student gave before"
+
+
+class Carried(NamedTuple):
+    """A variant with what a platform can do with its parts, each by its place."""
+
+    finished: Finished
+    answers: dict[int, Number | Choice]
+    left_out: dict[int, str]
+    leads: list[set[int]]
+    """For each part, the earlier parts that it builds on."""
+
+
+def carry(finished: Finished, unfit: Mapping[int, str], voice: Voice, one_box: bool) -> Carried:
+    """`unfit` holds the reasons to leave numbers out."""
+    variant = finished.variant
+    voice = Voice(voice.language, voice.sections, variant.dutch if voice.language == "nl" else {})
+    carried = Carried(finished, {}, dict(unfit), _leads(variant))
+    for place in range(len(variant.parts)):
+        if place not in unfit:
+            answer = _answer(carried, place, voice, one_box)
+            if isinstance(answer, str):
+                carried.left_out[place] = answer
+            else:
+                carried.answers[place] = answer
+    return carried
+
+
+def steps_of(key: Key) -> tuple[int, ...]:
+    if isinstance(key, NumberKey | CountKey):
+        return (key.step,)
+    return key.scores if isinstance(key, ChoiceKey) else ()
+
+
+def _answer(carried: Carried, place: int, voice: Voice, one_box: bool) -> Number | Choice | str:
+    finished, parts = carried.finished, carried.finished.variant.parts
+    part = parts[place]
+    if not all(
+        _is_settled(parts[x], parts[y].key) for x in (*carried.leads[place], place) for y in _bases(parts, x)
+    ):
+        return OWN_ANSWER
+    if isinstance(part.key, NumberKey | CountKey):
+        return number(part, finished.wording.slips)
+    if isinstance(part.key, ChoiceKey):
+        return own_options(finished, part, voice)
+    if not one_box and any(place in leads for leads in carried.leads):
+        return GIVES_AWAY
+    return options_from_slips(finished, place, voice, one_box) or FEW_SLIPS
+
+
+def _leads(variant: Variant) -> list[set[int]]:
+    parts = variant.parts
+    asked = {x.key.step: place for place, x in enumerate(parts) if isinstance(x.key, NumberKey | CountKey)}
+    leads: list[set[int]] = []
+    for place, part in enumerate(parts):
+        used = {x for step in steps_of(part.key) for x in (step, *upstream(variant.steps, step))}
+        direct = {asked[step] for step in used if asked.get(step, place) < place}.union(_bases(parts, place))
+        leads.append(direct.union(*(leads[earlier] for earlier in direct)))
+    return leads
+
+
+def _bases(parts: tuple[Part, ...], place: int) -> list[int]:
+    """The earlier parts whose answer decides this one on a sheet."""
+    basis, earlier = parts[place].basis, parts[:place]
+    if basis and basis.part == OWN_BOUNDARIES:
+        keys = enumerate(part.key for part in earlier)
+        latest = {key.role: x for x, key in keys if isinstance(key, HypothesesKey) and key.role != "between"}
+        return list(latest.values())
+    return [x for x, part in enumerate(earlier) if basis and part.name == basis.part][-1:]
+
+
+def _is_settled(part: Part, base: Key) -> bool:
+    """Whether every right answer to the base leads to this part's key."""
+    assert part.basis is not None
+    match base:
+        case FormulaKey():
+            return base.revision is None
+        case SetKey():
+            return len(base.right) == 1
+        case TreeKey(goal="id3"):
+            trees, imply = id3_trees(base.table, class_ties=True), kind(base.kind).imply
+            implied = (imply(Reading(tree, ""), base, part.key, part.basis.facts) for tree in trees)
+            return all(key in (None, part.key) for key in implied)
+        case TreeKey():
+            return part.basis.facts.get(ASKS) == "at-least"
+    return True

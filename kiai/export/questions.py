@@ -1,0 +1,97 @@
+"""Some parts of a variant as one question that needs no other."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from string import ascii_lowercase
+from textwrap import indent
+
+from kiai.export import Target
+from kiai.export.model import Gap, Number, Question
+from kiai.export.parts import Carried, steps_of
+from kiai.render.document import Block, Passage
+from kiai.texts.documents import worked
+from kiai.texts.voice import Voice
+from kiai_engine.derivation import upstream
+from kiai_engine.exact import Rational
+from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.variant import Variant
+
+
+def question(
+    name: str, title: str, carried: Carried, points: Mapping[int, Rational], voice: Voice, target: Target
+) -> Question:
+    """`points` has the parts to ask, by their place. What they build on is done on paper."""
+    labels = dict(zip(points, ascii_lowercase, strict=False)) if len(points) > 1 else {}
+    on_paper = sorted({x for place in points for x in carried.leads[place]} - points.keys())
+    gaps, before = [], -1
+    for place, worth in points.items():
+        steps = _on_paper([_prompt(carried, x, voice) for x in on_paper if before < x < place], voice)
+        label = labels.get(place) or (voice.say("bank-question") if steps else "")
+        prompt = _prompt(carried, place, voice)
+        if carried.finished.variant.parts[place].key.wide:
+            prompt += voice.passage("bank-choose")
+        gaps.append(Gap((*steps, *_labelled(label, prompt)), worth, carried.answers[place]))
+        before = place
+    numbers = [gap.answer for gap in gaps if isinstance(gap.answer, Number)]
+    section = "bank-counts" if all(x.is_count for x in numbers) else "bank-numbers"
+    rule = voice.passage(section, mark=target.decimal_mark) if numbers else ()
+    solution = _solution(carried, [*on_paper, *points], labels, voice)
+    return Question(name, title, _stem(carried, voice, target.one_box), tuple(gaps), rule, tuple(solution))
+
+
+def _stem(carried: Carried, voice: Voice, one_box: bool) -> Passage:
+    """Without what holds only on a sheet."""
+    sentences = filter(None, voice.say("bank-unsaid", one_box=one_box).splitlines())
+    unsaid = re.compile("|".join(f"{re.escape(sentence)} ?" for sentence in sentences))
+    blocks = carried.finished.wording.question
+    return tuple(filter(None, (unsaid.sub("", x).strip() if isinstance(x, str) else x for x in blocks)))
+
+
+def _prompt(carried: Carried, place: int, voice: Voice) -> Passage:
+    """Without the closing words on how to type a tree or the like."""
+    key, prompt = carried.finished.variant.parts[place].key, carried.finished.wording.parts[place].prompt
+    section = f"syntax {key.kind}"
+    return prompt[: -len(voice.passage(section, key=key)) or None] if section in voice.sections else prompt
+
+
+def _on_paper(prompts: Sequence[Passage], voice: Voice) -> Passage:
+    if not prompts:
+        return ()
+    texts = ("\n\n".join(x for x in prompt if isinstance(x, str)) for prompt in prompts)
+    listed = "\n".join("- " + indent(text, "  ").lstrip() for text in texts)
+    others = (x for prompt in prompts for x in prompt if not isinstance(x, str))
+    return (*voice.passage("bank-on-paper"), listed, *others)
+
+
+def _labelled(label: str, prompt: Passage) -> Passage:
+    if not label:
+        return prompt
+    if prompt and isinstance(prompt[0], str):
+        return (f"**{label}.** {prompt[0]}", *prompt[1:])
+    return (f"**{label}.**", *prompt)
+
+
+def _solution(
+    carried: Carried, shown: Sequence[int], labels: Mapping[int, str], voice: Voice
+) -> Iterator[Block]:
+    variant, wording = carried.finished
+    places = sorted({*shown, *_hosts(variant, shown)})
+    for place in places:
+        words = wording.parts[place]
+        if places[1:]:
+            yield from _labelled(labels.get(place, ""), words.prompt[:1])
+        yield from worked(voice, variant, variant.parts[place], words)
+    if places[-1] == len(variant.parts) - 1:
+        yield from wording.closing
+
+
+def _hosts(variant: Variant, shown: Sequence[int]) -> Iterator[int]:
+    """The parts in whose working the steps behind these stand: a step comes with the next part after it."""
+    ends = [step for place in shown for step in steps_of(variant.parts[place].key)]
+    needed = set(ends).union(*(upstream(variant.steps, step) for step in ends))
+    since, last = 0, -1
+    for place, part in enumerate(variant.parts[: max(shown)]):
+        if isinstance(part.key, NumberKey | CountKey):
+            if any(last < step < part.key.step for step in needed):
+                yield from range(since, place + 1)
+            since, last = place + 1, part.key.step
