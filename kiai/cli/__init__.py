@@ -8,7 +8,21 @@ from typing import Any
 import click
 
 from kiai import __version__
-from kiai.cli import answers, audit, grade, gradebook, listing, new, override, practice, report, sheet, solve
+from kiai.cli import (
+    answers,
+    audit,
+    export,
+    grade,
+    gradebook,
+    listing,
+    new,
+    override,
+    practice,
+    report,
+    serve,
+    sheet,
+    solve,
+)
 from kiai_engine.errors import KiaiError
 
 
@@ -56,12 +70,14 @@ def kiai() -> None:
 for _command in (
     listing.catalogue,
     practice.practice,
+    serve.serve,
     sheet.sheet,
     answers.key,
     grade.grade,
     override.override,
     gradebook.gradebook,
     report.report,
+    export.export,
     answers.read,
     solve.solve,
     new.new,

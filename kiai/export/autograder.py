@@ -1,0 +1,199 @@
+"""Marking one submission in Gradescope's container, in whose `/autograder` this module is run."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.marks import Verdict
+from kiai.formats.codes import read_code
+from kiai.formats.form import Form
+from kiai.formats.refusal import Refusal
+from kiai.formats.students import Roster, Student
+from kiai.formats.submissions import read_upload
+from kiai.formats.uploads import walk
+from kiai.marking.attempts import Attempt
+from kiai.marking.choosing import Chooser
+from kiai.marking.corrections import Corrections
+from kiai.marking.results import PartResult, Result
+from kiai.marking.scoring import Scorer
+from kiai.render import text
+from kiai.render.document import Callout, Passage
+from kiai.sheet import Sheet
+from kiai.spec import Spec
+from kiai.store.codec import unpack
+from kiai.store.records import Issued, Override, Submission
+from kiai.texts.documents import voice_of
+from kiai.texts.feedback import answer_line, feedback
+from kiai.texts.notes import reasons
+from kiai.texts.voice import Voice
+from kiai.texts.words import Wording
+from kiai.workflows.files import write_whole
+
+ASSIGNMENT, SHEETS = "assignment/settings", "assignment/sheets"
+
+_MOST_REMARKS = 10
+_LONGEST_QUOTE = 60
+# Text is shown as it is. The default format is HTML, and would run what a student has typed.
+_AS_TEXT = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+
+
+class Assignment(Struct, frozen=True):
+    spec: Spec
+    issued: tuple[Issued, ...]
+    students: tuple[Student, ...]
+    """Empty unless the sheets are personal."""
+    overrides: tuple[Override, ...]
+
+
+class _Dates(Struct):
+    due_date: datetime | None = None
+
+
+class _User(Struct):
+    email: str | None = None
+    sid: str | int | None = None
+    assignment: _Dates | None = None
+    """With this student's extension."""
+
+
+class _Metadata(Struct):
+    users: list[_User] | None = None
+    created_at: datetime | None = None
+    assignment: _Dates | None = None
+
+
+class _Refused(Exception):
+    """Its argument tells the student why nothing was marked."""
+
+
+def refusal(message: str) -> dict[str, Any]:
+    return {"score": 0, "output": message, **_AS_TEXT}
+
+
+def results(root: Path) -> dict[str, Any]:
+    assignment = unpack((root / "source" / ASSIGNMENT).read_bytes(), Assignment)
+    about = root / "submission_metadata.json"
+    metadata = msgspec.json.decode(about.read_bytes(), type=_Metadata) if about.exists() else _Metadata()
+    voice = voice_of(assignment.spec.paper)
+    try:
+        attempt = _attempt(root / "submission", _sheets_for(assignment, metadata, voice), voice)
+    except _Refused as refused:
+        return refusal(str(refused))
+    packed = (root / "source" / SHEETS / str(attempt.sheet)).read_bytes()
+    sheet, wordings = unpack(packed, tuple[Sheet, tuple[Wording, ...]])
+    scorer = Scorer(assignment.spec, Corrections(assignment.overrides))
+    result, review = scorer.score(attempt, sheet, _days_late(assignment.spec, attempt, metadata))
+    for item in review:  # only staff see what is printed
+        print(f"For review: {item.message}")
+    return {
+        "score": float(result.score or 0),
+        "output": "\n".join(_receipt(attempt.form, result, voice)),
+        "visibility": "after_published",
+        "stdout_visibility": "hidden",
+        "tests": [*_readings(result, wordings, voice), *_marks(assignment.spec, sheet, wordings, result)],
+        **_AS_TEXT,
+    }
+
+
+def _sheets_for(assignment: Assignment, metadata: _Metadata, voice: Voice) -> list[Issued]:
+    """Gradescope says who hands in. Nothing in a file does, and nor does a name, which anyone can change."""
+    if not assignment.students:
+        return list(assignment.issued)
+    roster, users = Roster(assignment.students), metadata.users or []
+    known = (roster.find(user.email or "") or roster.find(str(user.sid or "")) for user in users)
+    keys = {student.key for student in known if student}
+    own = [issued for issued in assignment.issued if issued.owner in keys]
+    if not own:
+        raise _Refused(voice.plain("autograder stranger", address=", ".join(x.email or "" for x in users)))
+    return own
+
+
+def _attempt(folder: Path, allowed: Sequence[Issued], voice: Voice) -> Attempt:
+    found: list[tuple[str, Form]] = []
+    reasons_why = []
+    for upload in walk([folder]) if folder.is_dir() else ():
+        content = read_upload(upload)
+        if isinstance(content, Refusal):
+            reasons_why.append(f"{upload.name[:_LONGEST_QUOTE]}: {content.message}")
+        else:
+            found += ((upload.name, form) for form in content)
+    filled = [(name, form) for name, form in found if form.answers or form.problems] or found
+    if not filled:
+        raise _Refused("\n".join([voice.plain("autograder no-form"), *reasons_why[:_MOST_REMARKS]]))
+    codes = [_sheet_of(form, allowed, voice) for _, form in filled]
+    name, form = filled[0]
+    if len(set(codes)) > 1 or any(other.answers != form.answers for _, other in filled):
+        raise _Refused(voice.plain("autograder several"))
+    return Attempt("F1", 1, Submission(1, 1, name, name, b""), form, sheet=codes[0], who=codes[0])
+
+
+def _sheet_of(form: Form, allowed: Sequence[Issued], voice: Voice) -> str:
+    typed = form.sheet or ""
+    named = [x.code for x in allowed if x.code == read_code(typed) or x.version == typed.upper()]
+    if named:
+        return named[0]
+    if not typed and not allowed[1:]:
+        return allowed[0].code
+    own = [issued.code for issued in allowed if issued.student]
+    raise _Refused(voice.plain("autograder other-sheet", typed=typed[:_LONGEST_QUOTE], own=own))
+
+
+def _days_late(spec: Spec, attempt: Attempt, metadata: _Metadata) -> int:
+    """Gradescope decides what it still takes. Its time of handing in holds, also when it marks again."""
+    dates = (metadata.assignment, *(user.assignment for user in metadata.users or ()))
+    due = max((x.due_date for x in dates if x and x.due_date), default=None)
+    if spec.rules.late.rule != "penalty" or not (due and metadata.created_at):
+        return 0
+    attempt.form = replace(attempt.form, time=metadata.created_at)
+    return Chooser(replace(spec.rules, deadline=due), Corrections(()), {}, False).choose([attempt]).days_late
+
+
+def _receipt(form: Form, result: Result, voice: Voice) -> Iterator[str]:
+    yield voice.plain("autograder receipt", code=result.sheet)
+    yield from (voice.plain("autograder problem", problem=x) for x in form.problems[:_MOST_REMARKS])
+    if strays := sorted(form.answers.keys() - {part.id for part in result.parts}):
+        yield voice.plain("autograder strays", parts=strays[:_MOST_REMARKS])
+
+
+def _readings(result: Result, wordings: Sequence[Wording], voice: Voice) -> Iterator[dict[str, Any]]:
+    """Nothing here depends on whether an answer is right."""
+    for part in result.parts:
+        mark = part.mark
+        if mark.verdict is Verdict.UNREADABLE:
+            said: Passage = (*answer_line(mark, voice), *reasons(mark, wordings[0], voice))
+        else:
+            said = answer_line(mark, voice)
+        is_read = bool(mark.typed) and mark.verdict is not Verdict.UNREADABLE
+        state = "autograder read" if is_read else f"verdict {'unreadable' if said else 'blank'}"
+        yield {
+            "name": f"{part.id}. {voice.plain(state)}",
+            "status": "passed" if is_read else "failed",
+            "output": text.text(said),
+            "visibility": "visible",
+        }
+
+
+def _marks(spec: Spec, sheet: Sheet, wordings: Sequence[Wording], result: Result) -> Iterator[dict[str, Any]]:
+    blocks = feedback(spec, sheet, wordings, result).blocks
+    verdicts = [block for block in blocks if isinstance(block, Callout)]
+    for part, verdict in zip(result.parts, verdicts, strict=True):
+        if not part.is_unmarked:
+            yield _scored(verdict.title, text.text(verdict.body), part)
+    if result.penalty:
+        late = {"name": voice_of(spec.paper).plain("autograder late"), "score": -float(result.penalty)}
+        yield late | {"max_score": 0, "visibility": "after_published"}
+
+
+def _scored(name: str, output: str, part: PartResult) -> dict[str, Any]:
+    points = {"score": float(part.points), "max_score": float(part.max)}
+    return {"name": name, **points, "output": output, "visibility": "after_published"}
+
+
+if __name__ == "__main__":
+    write_whole(Path("results", "results.json"), json.dumps(results(Path())).encode())
