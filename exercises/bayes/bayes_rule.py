@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from exercises.scenarios.diagnoses import MENINGITIS, SCENARIOS, Diagnosis
-from kiai_engine.bayes import rule_working
-from kiai_engine.bayes.rule_working import Cause
+from kiai_engine.bayes.working import rule as rule_working
+from kiai_engine.bayes.working.rule import Cause
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
 from kiai_engine.work import Work

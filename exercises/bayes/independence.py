@@ -9,10 +9,10 @@ from exercises.scenarios.own import data_options, own_network
 from exercises.scenarios.triples import COMMON_CAUSE, COMMON_EFFECT
 from kiai_engine.bayes.graph import Graph, neighbours, separated
 from kiai_engine.bayes.independence import paths
-from kiai_engine.bayes.independence_working import Triple, compare_given, compare_outright
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable, boolean
-from kiai_engine.bayes.path_working import Claim, find_separated, judge_claim
+from kiai_engine.bayes.working.independence import Triple, compare_given, compare_outright
+from kiai_engine.bayes.working.path import Claim, find_separated, judge_claim
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require

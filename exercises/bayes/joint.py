@@ -9,8 +9,8 @@ from exercises.scenarios.own import data_options, own_network
 from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
-from kiai_engine.bayes.notation import chance_label, entry
-from kiai_engine.bayes.orders import roughest_orders
+from kiai_engine.bayes.working.notation import chance_label, entry
+from kiai_engine.bayes.working.orders import roughest_orders
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational

@@ -11,8 +11,8 @@ from kiai_engine.expressions import log2, mean, op
 from kiai_engine.freezing import require
 from kiai_engine.latex import word
 from kiai_engine.learning.information import entropy
-from kiai_engine.learning.working import entropy_of
-from kiai_engine.learning.working_sources import Distribution, source_entropy
+from kiai_engine.learning.working.entropy import entropy_of
+from kiai_engine.learning.working.sources import Distribution, source_entropy
 from kiai_engine.work import Work
 
 

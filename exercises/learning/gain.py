@@ -10,7 +10,7 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.learning.information import best_attributes, gain
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.working import entropy_after, entropy_before, gain_step, is_plain
+from kiai_engine.learning.working.entropy import entropy_after, entropy_before, gain_step, is_plain
 from kiai_engine.work import Work
 
 # A smaller gain is hard to tell from rounding.
@@ -65,6 +65,7 @@ def _on_own(rng: Draw, scenario: TableScenario, table: Table, below: bool) -> Pa
     focus = rng.option("attribute") or rng.choice(_worth_asking(examples) or examples.attributes)
     require(focus in examples.attributes and gain(examples, focus) > 0, "the attribute gains nothing")
     best, others = best_attributes(examples), [name for name in examples.attributes if name != focus]
+    require(not below or len(best) < len(examples.attributes), "below the root all attributes tie")
     kept = sorted(rng.sample(others, len(others)), key=lambda name: name not in best)[: _MOST_COMPARED - 1]
     return Params(scenario, table, (focus, *(name for name in others if name in kept)), branch)
 

@@ -12,8 +12,8 @@ from kiai_engine.freezing import require
 from kiai_engine.latex import word
 from kiai_engine.learning.information import best_attributes, gain, gain_of
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.working import entropy_before, gain_step, is_plain
-from kiai_engine.learning.working_splits import (
+from kiai_engine.learning.working.entropy import entropy_before, gain_step, is_plain
+from kiai_engine.learning.working.splits import (
     branches_of,
     ratio_step,
     remainder_step,

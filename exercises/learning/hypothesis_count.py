@@ -6,9 +6,9 @@ from itertools import combinations
 from exercises.scenarios.tables import NO, SCENARIOS, YES, DrawableScenario, TableScenario, draw_table
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
-from kiai_engine.learning import counting_working as counting
 from kiai_engine.learning.formula import BOOLEAN
 from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.working import counting
 from kiai_engine.work import Work
 
 FORMS = {"functions": counting.functions, "stumps": counting.stumps, "conjunctions": counting.conjunctions}

@@ -16,8 +16,8 @@ from kiai_engine.learning.evaluation import errors
 from kiai_engine.learning.id3 import Case, choice_at, descend, id3
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.tree import Split, classify, nodes, route, split_count
-from kiai_engine.learning.tree_working import ask_class, ask_id3
-from kiai_engine.learning.working import of_counts
+from kiai_engine.learning.working.entropy import of_counts
+from kiai_engine.learning.working.tree import ask_class, ask_id3
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 

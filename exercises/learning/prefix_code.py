@@ -9,7 +9,7 @@ from kiai_engine.expressions import mean, total
 from kiai_engine.freezing import require
 from kiai_engine.keys.code import CodeKey
 from kiai_engine.learning.codes import blind_length, huffman, is_optimal, mean_length, merges, one_by_one
-from kiai_engine.learning.working_sources import Distribution, Notation, mean_length_of, source_entropy
+from kiai_engine.learning.working.sources import Distribution, Notation, mean_length_of, source_entropy
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 

@@ -12,13 +12,13 @@ from kiai_engine.learning.information import entropy, gain_of
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import threshold_splits
 from kiai_engine.learning.tree import Path, Split, Tree, classify, nodes
-from kiai_engine.learning.working_accuracy import (
+from kiai_engine.learning.working.accuracy import (
     compare_stumps,
     compare_trees,
     cross_validate,
     two_levels,
 )
-from kiai_engine.learning.working_splits import compare_thresholds
+from kiai_engine.learning.working.splits import compare_thresholds
 from kiai_engine.work import Work
 
 _FOLDS = 3

@@ -14,7 +14,7 @@ from kiai_engine.learning.id3 import id3
 from kiai_engine.learning.smallest import smallest_by_root
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves
-from kiai_engine.learning.tree_working import (
+from kiai_engine.learning.working.tree import (
     ask_class,
     ask_fewest,
     ask_formula,

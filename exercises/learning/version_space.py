@@ -9,7 +9,7 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.version_space import Role, Verdict
-from kiai_engine.learning.working_space import Update, ask_hypotheses, ask_size, ask_verdict, updates
+from kiai_engine.learning.working.space import Update, ask_hypotheses, ask_size, ask_verdict, updates
 from kiai_engine.work import Work
 
 _SIGNS = ("++-+", "+-++", "+-+-", "++--", "+--+")

@@ -15,7 +15,14 @@ from kiai_engine.exact import ONE, Rational, rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.updates import best_actions
-from kiai_engine.mdp.working import Rates, best_step, discounted_step, expected_step, q_label, utility_label
+from kiai_engine.mdp.working.updates import (
+    Rates,
+    best_step,
+    discounted_step,
+    expected_step,
+    q_label,
+    utility_label,
+)
 from kiai_engine.work import Work
 
 

@@ -10,8 +10,8 @@ from kiai_engine.exact import ONE, ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.mdp.grid import Cell, Grid
-from kiai_engine.mdp.working import Rates
-from kiai_engine.mdp.working_trials import estimate_step, moves_to_go, visit_steps
+from kiai_engine.mdp.working.trials import estimate_step, moves_to_go, visit_steps
+from kiai_engine.mdp.working.updates import Rates
 from kiai_engine.work import Work
 
 Trial = tuple[Cell, ...]

@@ -14,8 +14,8 @@ from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.optimal import optimum
 from kiai_engine.mdp.updates import expected_utility, winners
-from kiai_engine.mdp.working import expectation, expectation_slips, expected_label, expected_step
-from kiai_engine.mdp.working_policy import margin, policy_step
+from kiai_engine.mdp.working.policy import margin, policy_step
+from kiai_engine.mdp.working.updates import expectation, expectation_slips, expected_label, expected_step
 from kiai_engine.rounding import LOOSE, rounded
 from kiai_engine.work import Work
 

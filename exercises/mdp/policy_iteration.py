@@ -12,7 +12,9 @@ from kiai_engine.freezing import require
 from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.updates import expected_utility, winners
-from kiai_engine.mdp.working import (
+from kiai_engine.mdp.working.equations import Equations, solving_order
+from kiai_engine.mdp.working.policy import margin, policy_step
+from kiai_engine.mdp.working.updates import (
     Rates,
     discounted_step,
     expectation,
@@ -20,8 +22,6 @@ from kiai_engine.mdp.working import (
     expected_step,
     q_label,
 )
-from kiai_engine.mdp.working_equations import Equations, solving_order
-from kiai_engine.mdp.working_policy import margin, policy_step
 from kiai_engine.work import Work
 
 

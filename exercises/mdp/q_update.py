@@ -12,7 +12,7 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
 from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
-from kiai_engine.mdp.working import (
+from kiai_engine.mdp.working.updates import (
     Rates,
     best_step,
     discounted_step,

@@ -11,7 +11,7 @@ from kiai_engine.exercise import Draw
 from kiai_engine.freezing import require
 from kiai_engine.mdp.breakpoints import Linear, RewardRange, reward_ranges
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
-from kiai_engine.mdp.working_thresholds import crossing_steps
+from kiai_engine.mdp.working.thresholds import crossing_steps
 from kiai_engine.rounding import rounded
 from kiai_engine.work import Work
 

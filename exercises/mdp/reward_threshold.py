@@ -11,7 +11,7 @@ from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.mdp.optimal import optimum
-from kiai_engine.mdp.working_thresholds import Dilemma, dilemma_steps
+from kiai_engine.mdp.working.thresholds import Dilemma, dilemma_steps
 from kiai_engine.work import Work
 
 

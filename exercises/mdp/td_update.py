@@ -13,7 +13,7 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
 from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import Cell, Grid
-from kiai_engine.mdp.working import Rates, discounted_step, learning_step, utility_label
+from kiai_engine.mdp.working.updates import Rates, discounted_step, learning_step, utility_label
 from kiai_engine.work import Ask, Work
 
 

@@ -15,8 +15,8 @@ from kiai_engine.mdp.grid import ACTIONS, Grid
 from kiai_engine.mdp.iteration import value_iteration
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.updates import best_actions
-from kiai_engine.mdp.working import State
-from kiai_engine.mdp.working_sweeps import Sweeps
+from kiai_engine.mdp.working.sweeps import Sweeps
+from kiai_engine.mdp.working.updates import State
 from kiai_engine.rounding import TIGHT
 from kiai_engine.work import Work
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
-from grader.node_words import NodeWords, without_latex
 from grader.notes import Note
+from grader.reading.node_words import NodeWords, without_latex
 from kiai_engine.bands import BandsOfAllRoutes
 from kiai_engine.derivation import EXACT, Evaluation, Step
 from kiai_engine.exact import Rational

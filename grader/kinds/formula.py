@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.formula_reader import read_formula
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
+from grader.reading.formulas import read_formula
 from grader.table_marks import described, partly
 from kiai_engine.exact import HALF, ZERO, Rational
 from kiai_engine.keys import Key

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.conjunctions import read_hypotheses
 from grader.marks import RIGHT, Fit, Mark, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
+from grader.reading.conjunctions import read_hypotheses
 from grader.trail import Answered, Trail
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
-from grader.node_words import NodeWords, without_latex
 from grader.notes import Note, Unreadable
+from grader.reading.node_words import NodeWords, without_latex
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.exact import ZERO, Rational

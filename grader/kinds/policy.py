@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
-from grader.policies import read_policy
+from grader.reading.policies import read_policy
 from grader.trail import Candidate, Trail
 from kiai_engine.bands import Bands
 from kiai_engine.exact import ZERO, Rational

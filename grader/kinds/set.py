@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
-from grader.subsets import read_subset
+from grader.reading.subsets import read_subset
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey

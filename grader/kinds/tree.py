@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
+from grader.reading.trees import read_tree
 from grader.table_marks import described, partly
-from grader.tree_reader import read_tree
 from kiai_engine.exact import HALF, ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey

@@ -15,12 +15,12 @@ from kiai.solving.solved import Solved, chances_table, heading, scientific
 from kiai.texts.voice import Voice
 from kiai.texts.wording import worked_out
 from kiai_engine import latex
-from kiai_engine.bayes.enumeration import enumerate_query, hidden_variables, joint_step
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.bayes.inference import distribution, elimination_order, joint, query
 from kiai_engine.bayes.network import Event, Network
-from kiai_engine.bayes.notation import chance_label, literals
-from kiai_engine.bayes.working import work_out_query
+from kiai_engine.bayes.working.enumeration import enumerate_query, hidden_variables, joint_step
+from kiai_engine.bayes.working.notation import chance_label, literals
+from kiai_engine.bayes.working.query import work_out_query
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Ref, leaves, total
 from kiai_engine.rounding import Precision, decimal

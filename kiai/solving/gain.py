@@ -12,9 +12,9 @@ from kiai.texts.voice import Voice
 from kiai.texts.wording import worked_out
 from kiai_engine.learning.information import Ratio, entropy, gain_ratio_of, winners
 from kiai_engine.learning.mixed import Test, root_tests
-from kiai_engine.learning.mixed_working import spread_entropy_after
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.working import entropy_after, entropy_before, gain_step
+from kiai_engine.learning.working.entropy import entropy_after, entropy_before, gain_step
+from kiai_engine.learning.working.mixed import spread_entropy_after
 from kiai_engine.rounding import amount
 from kiai_engine.work import Work
 

@@ -19,8 +19,8 @@ from kiai_engine.mdp.iteration import best_policy, value_iteration
 from kiai_engine.mdp.optimal import optimum
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.updates import expected_utility
-from kiai_engine.mdp.working import Rates, discounted_step, expectation, utility_label
-from kiai_engine.mdp.working_sweeps import Sweeps
+from kiai_engine.mdp.working.sweeps import Sweeps
+from kiai_engine.mdp.working.updates import Rates, discounted_step, expectation, utility_label
 from kiai_engine.work import Work
 
 _MOST_CHECKED = 20

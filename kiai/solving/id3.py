@@ -17,9 +17,9 @@ from kiai.solving.tables import introduction, notes_on
 from kiai.texts.voice import Voice
 from kiai.texts.wording import worked_out
 from kiai_engine.exact import Rational
-from kiai_engine.learning.id3_working import explain_id3
 from kiai_engine.learning.information import Counts, entropy, gain_of
 from kiai_engine.learning.mixed import Node, Test, grow
+from kiai_engine.learning.working.id3 import explain_id3
 from kiai_engine.rounding import amount
 from kiai_engine.work import Work
 

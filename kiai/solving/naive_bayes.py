@@ -15,7 +15,7 @@ from kiai.texts.voice import Voice
 from kiai.texts.wording import worked_out
 from kiai_engine.bayes import naive_bayes
 from kiai_engine.bayes.naive_bayes import NaiveBayes
-from kiai_engine.bayes.naive_working import work_out_class
+from kiai_engine.bayes.working.naive import work_out_class
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
 from kiai_engine.learning.information import MISSING

@@ -19,7 +19,7 @@ from kiai_engine.expressions import Const, Ref, expression, largest, op, ratio
 from kiai_engine.freezing import Flaw, freeze, require
 from kiai_engine.keys.numbers import CountKey
 from kiai_engine.keys.sets import SetKey
-from kiai_engine.learning.working import of_counts
+from kiai_engine.learning.working.entropy import of_counts
 from kiai_engine.rounding import LOOSE, TIGHT, amount, decimal, fixed
 from kiai_engine.routes import regroupings
 from kiai_engine.solution import Solution

@@ -3,7 +3,7 @@ import pytest
 from exercises.bayes.bayes_rule import EXERCISE, Params
 from exercises.scenarios.diagnoses import MENINGITIS
 from kiai_engine.bayes import rule
-from kiai_engine.bayes.rule_working import Cause
+from kiai_engine.bayes.working.rule import Cause
 from kiai_engine.exact import rational
 from kiai_engine.exercise import example
 from tests.exercises.answering import earns_all, variants, verdicts

@@ -10,8 +10,8 @@ from kiai.render.document import Document
 from kiai.texts.voice import Voice
 from kiai_engine.exercise import draw, lecture_examples
 from kiai_engine.learning.id3 import id3_trees
-from kiai_engine.learning.id3_working import explain_id3
 from kiai_engine.learning.tree import Split, classify, nodes, one_line, route
+from kiai_engine.learning.working.id3 import explain_id3
 from kiai_engine.work import Work
 from tests.engine.learning.examples import TENNIS, column, numeric_gain, table, weka_table
 

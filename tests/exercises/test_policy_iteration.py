@@ -6,7 +6,7 @@ from kiai_engine.exercise import example
 from kiai_engine.mdp.iteration import best_policy
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.updates import q_value
-from kiai_engine.mdp.working_equations import solving_order
+from kiai_engine.mdp.working.equations import solving_order
 from tests.engine.mdp.oracles import evaluate
 from tests.exercises.mdp_marking import keys, outcomes, values, variants
 

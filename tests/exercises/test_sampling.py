@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from exercises.bayes.sampling import EXERCISE
-from kiai_engine.bayes.sample_working import Run
 from kiai_engine.bayes.sampling import Sample, estimate
+from kiai_engine.bayes.working.sample import Run
 from kiai_engine.exact import rational
 from kiai_engine.exercise import example
 from tests.engine.bayes.oracle import SPRINKLER, Joint, event

@@ -16,7 +16,7 @@ from kiai.texts.voice import Voice
 from kiai.texts.wording import word
 from kiai_engine.exercise import example
 from kiai_engine.keys.code import CodeKey
-from kiai_engine.learning.working_sources import Distribution
+from kiai_engine.learning.working.sources import Distribution
 from templates import LANGUAGES
 from tests.exercises.answering import marks, verdicts
 

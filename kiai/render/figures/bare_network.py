@@ -8,7 +8,7 @@ from kiai.render.document import Beside, Table
 from kiai.render.figures import network as with_conditions
 from kiai.texts.voice import Voice
 from kiai_engine.bayes.network import TRUE, Network
-from kiai_engine.bayes.notation import chance_label
+from kiai_engine.bayes.working.notation import chance_label
 
 
 def draw(voice: Voice, network: Network, names: Mapping[str, str]) -> Beside:

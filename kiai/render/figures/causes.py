@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from kiai.render.document import Beside, Figure, Table
 from kiai.render.figures import network
 from kiai.texts.voice import Voice
-from kiai_engine.bayes.noisy_working import NoisyOr, Row
+from kiai_engine.bayes.working.noisy import NoisyOr, Row
 from kiai_engine.exact import Rational
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from kiai.render.document import Table
 from kiai.texts.voice import Voice
 from kiai_engine.exact import Rational
-from kiai_engine.mdp.working import State
+from kiai_engine.mdp.working.updates import State
 from kiai_engine.rounding import decimals, fixed
 
 

@@ -7,7 +7,7 @@ from kiai.render.document import Document
 from kiai.texts import sections
 from kiai.texts.wording import word
 from kiai_engine.bayes import naive_bayes
-from kiai_engine.bayes.naive_working import work_out_class
+from kiai_engine.bayes.working.naive import work_out_class
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Exercise, example
 from kiai_engine.learning.table import Table

@@ -10,9 +10,9 @@ from kiai_engine.keys.tree import ASKS, TreeKey
 from kiai_engine.latex import word
 from kiai_engine.learning.formula import Formula, Is, all_of, any_of, equivalent, latex, tree_formula
 from kiai_engine.learning.id3_slips import slipped_trees
-from kiai_engine.learning.id3_working import explain_id3
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves, route
+from kiai_engine.learning.working.id3 import explain_id3
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 

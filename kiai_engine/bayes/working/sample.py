@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from kiai_engine.bayes.network import FALSE, LETTERS, TRUE, Event, Network
-from kiai_engine.bayes.notation import chance_label, entry, literal, literals
 from kiai_engine.bayes.sampling import weighted_sample
+from kiai_engine.bayes.working.notation import chance_label, entry, literal, literals
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import HALF, Rational
 from kiai_engine.expressions import Const, Expr, Ref, product, ratio, total

@@ -1,8 +1,8 @@
 """The worked solution of a query on any network. Its words are in `common/query.md`."""
 
-from kiai_engine.bayes.enumeration import enumerate_query, quotient
 from kiai_engine.bayes.network import Event, Network
-from kiai_engine.bayes.stepwise import Stepwise, middle_node
+from kiai_engine.bayes.working.enumeration import enumerate_query, quotient
+from kiai_engine.bayes.working.stepwise import Stepwise, middle_node
 from kiai_engine.expressions import Expr
 from kiai_engine.work import Ask, Work
 

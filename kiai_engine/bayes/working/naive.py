@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from kiai_engine.bayes import naive_bayes
-from kiai_engine.bayes.orders import roughest_orders
+from kiai_engine.bayes.working.orders import roughest_orders
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, largest, product, ratio, smallest, total
 from kiai_engine.latex import word

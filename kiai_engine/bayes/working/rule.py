@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kiai_engine.bayes.network import FALSE, TRUE
-from kiai_engine.bayes.notation import chance_label
+from kiai_engine.bayes.working.notation import chance_label
 from kiai_engine.derivation import NOT_NEGATIVE, PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Ref

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from grader.names import Names, folded
-from grader.node_words import node_spellings
 from grader.notes import Unreadable
+from grader.reading.node_words import node_spellings
 from kiai_engine.keys.sets import SetKey
 
 _NOTHING = re.compile(

@@ -10,7 +10,7 @@ from kiai_engine.latex import word
 from kiai_engine.mdp.breakpoints import Linear
 from kiai_engine.mdp.grid import Cell, Grid
 from kiai_engine.mdp.process import Process
-from kiai_engine.mdp.working import (
+from kiai_engine.mdp.working.updates import (
     Rates,
     discounted_step,
     expectation,

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from kiai_engine.bayes.conditioning import cut, is_cutset, smallest_cutsets
-from kiai_engine.bayes.enumeration import nested_sum
 from kiai_engine.bayes.graph import Graph, is_polytree, looped
 from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network
-from kiai_engine.bayes.notation import chance_label, entry, literal
-from kiai_engine.bayes.stepwise import Stepwise
+from kiai_engine.bayes.working.enumeration import nested_sum
+from kiai_engine.bayes.working.notation import chance_label, entry, literal
+from kiai_engine.bayes.working.stepwise import Stepwise
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, mean, total
 from kiai_engine.keys.sets import SetKey

@@ -7,7 +7,7 @@ from kiai_engine.expressions import Ref, ratio, total
 from kiai_engine.latex import word
 from kiai_engine.learning.information import Counts
 from kiai_engine.learning.mixed import Test
-from kiai_engine.learning.working import entropy_step
+from kiai_engine.learning.working.entropy import entropy_step
 from kiai_engine.work import Work
 
 

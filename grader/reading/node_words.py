@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from grader.names import Names, folded
-from grader.table_words import Words
+from grader.reading.table_words import Words
 
 _LATEX = {
     "|": r"\\(?:mid|vert)",

@@ -5,7 +5,7 @@ from typing import Any
 
 from kiai_engine.expressions import Const, Expr, Ref, mean, total
 from kiai_engine.mdp.grid import Cell, Grid
-from kiai_engine.mdp.working import Rates, state_label, utility_label
+from kiai_engine.mdp.working.updates import Rates, state_label, utility_label
 from kiai_engine.work import Work
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from kiai_engine.expressions import Const, Expr, Ref, total
 from kiai_engine.mdp.process import Process
-from kiai_engine.mdp.working import utility_label
+from kiai_engine.mdp.working.updates import utility_label
 from kiai_engine.work import Ask, Work
 
 _SLIPS = ("no-discount", "reward-discounted", "stay-dropped", "rewards-for-utilities")

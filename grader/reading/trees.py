@@ -2,7 +2,7 @@
 
 from grader.names import Names
 from grader.notes import Unreadable
-from grader.table_words import Words
+from grader.reading.table_words import Words
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Split, Tree
 

@@ -8,7 +8,7 @@ from kiai_engine import latex
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Ref, log2, mean, ratio, total
-from kiai_engine.learning.working import entropy_of, entropy_slips
+from kiai_engine.learning.working.entropy import entropy_of, entropy_slips
 from kiai_engine.work import Work
 
 Notation: TypeAlias = Literal["decimals", "fractions", "counts"]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.bayes.network import Event, Network
-from kiai_engine.bayes.notation import chance_label, entry, literal
+from kiai_engine.bayes.working.notation import chance_label, entry, literal
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, product, total
 from kiai_engine.latex import word

@@ -9,7 +9,7 @@ from kiai_engine.expressions import Const, Expr, Ref, largest, mean, smallest
 from kiai_engine.mdp.iteration import value_iteration
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.updates import expected_utility, winners
-from kiai_engine.mdp.working import (
+from kiai_engine.mdp.working.updates import (
     Outcomes,
     Rates,
     State,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kiai_engine.bayes.inference import JointTable
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
-from kiai_engine.bayes.notation import chance_label, literals
+from kiai_engine.bayes.working.notation import chance_label, literals
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Ref, largest, total

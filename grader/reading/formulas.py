@@ -4,7 +4,7 @@ import re
 
 from grader.names import Names
 from grader.notes import Unreadable
-from grader.table_words import Words, truth_values
+from grader.reading.table_words import Words, truth_values
 from kiai_engine.learning.formula import FALSE, TRUE, Formula, Is, Not, all_of, any_of
 from kiai_engine.learning.table import Table
 

@@ -6,7 +6,7 @@ from itertools import product as combinations_of
 
 from kiai_engine.bayes import noisy_or
 from kiai_engine.bayes.network import FALSE, TRUE
-from kiai_engine.bayes.notation import chance_label
+from kiai_engine.bayes.working.notation import chance_label
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Ref, product, total

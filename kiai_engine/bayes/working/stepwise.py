@@ -7,7 +7,7 @@ from typing import Any
 
 from kiai_engine.bayes.graph import Graph, ancestry, separated
 from kiai_engine.bayes.network import BOOLEAN, Event, Network
-from kiai_engine.bayes.notation import chance_label, entry
+from kiai_engine.bayes.working.notation import chance_label, entry
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Const, Expr, Ref, mean, product, total
 from kiai_engine.work import Ask, Slips, Work

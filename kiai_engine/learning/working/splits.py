@@ -11,7 +11,7 @@ from kiai_engine.expressions import Expr, Operator, Ref, log2, op, product, rati
 from kiai_engine.latex import word
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import threshold_splits
-from kiai_engine.learning.working import Counts, entropy_before, entropy_step, gain_step, of_counts
+from kiai_engine.learning.working.entropy import Counts, entropy_before, entropy_step, gain_step, of_counts
 from kiai_engine.work import Ask, Work
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from kiai_engine.bayes.clustering import merged_graph, merged_name
 from kiai_engine.bayes.counting import joint_numbers, table_numbers
-from kiai_engine.bayes.counting_working import network_step, table_step
-from kiai_engine.bayes.enumeration import nested_sum
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.network import TRUE, Event, Network
-from kiai_engine.bayes.notation import chance_label, entry
+from kiai_engine.bayes.working.counting import network_step, table_step
+from kiai_engine.bayes.working.enumeration import nested_sum
+from kiai_engine.bayes.working.notation import chance_label, entry
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Ref, mean, product, total
 from kiai_engine.work import Ask, Work

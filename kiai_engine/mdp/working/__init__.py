@@ -1,0 +1,1 @@
+"""The solvers for decision processes as derivations, with their slips, for exercises and `kiai solve`."""
