@@ -11,6 +11,7 @@ from grader.ladder import mark
 from kiai import catalogue
 from kiai.audit.students import Student, step_of, wrong_operation
 from kiai_engine.exercise import draw
+from kiai_engine.expressions import Expr
 from kiai_engine.variant import Variant
 
 SHEETS = 100
@@ -49,7 +50,11 @@ def _attempts(rng: random.Random) -> Iterator[tuple[Variant, list[str]]]:
     for item in catalogue.DEFAULT * SHEETS:
         exercise = catalogue.exercise(item.id)
         variant = draw(exercise, rng.random(), catalogue.pinned(exercise, item.options)).variant
-        ways = ({}, rng.choice(variant.slips).changes, wrong_operation(variant, rng))
+        ways: tuple[dict[int, Expr], ...] = (
+            {},
+            rng.choice(variant.slips).changes,
+            wrong_operation(variant, rng),
+        )
         answers = Student(variant, rng, rng.choices(ways, WEIGHTS)[0]).answers()
         yield variant, [_respelled(text, rng) for text in answers]
 
