@@ -31,8 +31,10 @@ def key(folder: Path, which: str | None, slips: bool, as_json: bool) -> None:
         if as_json:
             print_json(list(sheets))
             return
+        versions = {x.code: f", version {x.version}" for x in store.issued() if x.version}
         for sheet in sheets:
-            show(f"Sheet {sheet.sheet}" + (f", for {sheet.student}" if sheet.student else ""))
+            whose = f", for {sheet.student}" if sheet.student else ""
+            show(f"Sheet {sheet.sheet}{versions.get(sheet.sheet, '')}{whose}")
             rows = []
             for part in sheet.parts:
                 rows.append((part.id, part.exercise, f"{amount(part.points)} pt", part.answer))

@@ -15,7 +15,7 @@ from kiai.formats.times import read_times
 
 _IDS = (Role.NUMBER, Role.INSTITUTION_ID, Role.LOGIN, Role.STUDENT, Role.ID, Role.EMAIL)
 _NAMES = (Role.FIRST_NAME, Role.INFIX, Role.LAST_NAME)
-_IDENTITY = {*_IDS, *_NAMES, Role.NAME, Role.SHEET}
+_IDENTITY = {*_IDS, *_NAMES, Role.NAME, Role.SHEET, Role.VERSION}
 _QUIZ_EXTRA = re.compile(r"\[(?:score|feedback)\]$", re.IGNORECASE)
 _MARKS = {"grade", "cijfer", "max", "maximum"}
 # What a spreadsheet makes of 1/2 and then saves as CSV. It would also read as a sum or a quotient.
@@ -90,7 +90,8 @@ def _without_row_numbers(columns: _Columns, body: Sequence[Row]) -> _Columns:
 def _form(row: Row, columns: _Columns, width: int) -> Form:
     students = [cell for cell in columns.values(row, *_IDS) if cell.lower() not in ("anonymous", "anoniem")]
     entries = [Entry(row.number, STUDENT, student) for student in students[:1]]
-    entries += [Entry(row.number, SHEET, row.cell(column)) for column in columns.roles.get(Role.SHEET, ())]
+    codes = columns.roles.get(Role.SHEET) or columns.roles.get(Role.VERSION, [])
+    entries += [Entry(row.number, SHEET, row.cell(column)) for column in codes]
     if len(row.cells) > width or any(row.cells[len(columns.header.cells) :]):
         message = (
             f"the row has {len(row.cells)} cells and the header {len(columns.header.cells)}, so its answers "

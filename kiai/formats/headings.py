@@ -19,6 +19,7 @@ class Role(Enum):
     INFIX = auto()
     LAST_NAME = auto()
     SHEET = auto()
+    VERSION = auto()
     SUBMITTED = auto()
     TIME = auto()
 
@@ -38,6 +39,7 @@ _HEADINGS = {
     Role.INFIX: r"tussenvoegsels?|voorvoegsels?|infix|prefix",
     Role.LAST_NAME: r"(?:last|family|sur)name|last|achternaam|familienaam",
     Role.SHEET: r"(?:sheet|(?:opgaven|werk)?blad)(?:code|id)?|code",
+    Role.VERSION: r"(?:exam)?version|(?:tentamen|toets)?versie",
     Role.SUBMITTED: r"timestamp|tijdstempel|completiontime|(?:tijdvan)?voltooi(?:en|d|ingstijd)|completed"
     r"|submitted(?:at|on)?|submi(?:t|ssion)(?:time|date)|datesubmitted|ingeleverd(?:op)?|enddate",
     Role.TIME: r"date|time|datetime|datum|tijd|tijdstip",

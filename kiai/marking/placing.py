@@ -74,9 +74,12 @@ class Placer:
         elif attempt.doubt or attempt.sheet:
             return
         elif not form.sheet:
-            attempt.doubted("missing-code", "it has no line `sheet:` with one sheet code", "sheet")
+            place = "column `sheet`" if form.row else "line `sheet:`"
+            attempt.doubted("missing-code", f"it has no {place} with one sheet code", "sheet")
         elif not code:
-            attempt.doubted("mistyped-code", f"the sheet code {form.sheet[:40]!r} is mistyped", "sheet")
+            versions = f"; the versions are {', '.join(self.versions)}" * bool(self.versions)
+            message = f"the sheet code {form.sheet[:40]!r} is mistyped{versions}"
+            attempt.doubted("mistyped-code", message, "sheet")
         else:
             attempt.doubted("foreign-sheet", f"sheet {code} belongs to another assignment", "sheet")
 

@@ -189,3 +189,32 @@ def test_an_authors_mistake_is_reported_with_their_file_and_line(file, old, new,
     edit("exam.toml", "versions = 4", "versions = 1")
     assert re.search(message, run("sheet exam.toml --out e", code=1).stderr)
     assert not Path("e/handout").exists()
+
+
+def test_a_typed_table_may_give_the_version_under_that_heading():
+    Path("two.toml").write_text('[exam]\nversions = 2\n[[exercise]]\nid = "noisy-or"\n', encoding="utf-8")
+    run("sheet two.toml --out two --format txt")
+    code = json.loads(run("key two --sheet B --json").stdout)[0]["sheet"]
+    assert f"Sheet {code}, version B" in run("key two").stdout
+    tables = {
+        "letters.csv": "Studentnummer;Versie;1a\ns1;b;0,5\ns2;D;0,5\n",
+        "both.csv": f"student,version,sheet,1a\ns3,B,{code},0.5\n",
+        "neither.csv": "student,1a\ns4,0.5\n",
+    }
+    for name, table in tables.items():
+        Path(name).write_text(table, encoding="utf-8")
+    graded = json.loads(run(f"grade two {' '.join(tables)} --no-feedback --json").stdout)
+    assert {x["student"]: x["sheet"] for x in graded["results"]} == {"s1": code, "s3": code}
+    messages = {x["reason"]: x["message"] for x in graded["review"]}
+    assert "the versions are A, B" in messages["mistyped-code"]
+    assert "column `sheet`" in messages["missing-code"]
+
+
+def test_below_the_root_of_an_own_table_not_every_attribute_is_the_best():
+    # Where Lock is good, Weather and Place have the same gain.
+    rows = "sgsn rbsy sbhn rghn sbsy mbcy mgcn rgsy sgcn rbcy mbhn".replace("g", "G").split()
+    table = "\n".join(["Weather,Lock,Place,Stolen", *map(",".join, rows)])
+    Path("bikes.csv").write_text(table, encoding="utf-8")
+    run("sheet gain:table=bikes.csv:node=below --count 8 --seed 1 --out bikes --format txt")
+    for file in Path("bikes/handout").glob("*.txt"):
+        assert "Lock = G" not in " ".join(file.read_text(encoding="utf-8").split())
