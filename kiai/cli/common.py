@@ -39,7 +39,16 @@ def tell(message: str) -> None:
 
 
 def next_step(what: str, *command: object) -> None:
-    tell(f"Next, {what}:  {shlex.join(['kiai', *map(str, command)])}")
+    suggest(f"Next, {what}", *command)
+
+
+def suggest(lead: str, *command: object) -> None:
+    tell(f"{lead}:  {shlex.join(['kiai', *map(str, command)])}")
+
+
+def language_option(language: str) -> tuple[str, ...]:
+    """What a suggested command needs to stay in this language."""
+    return () if language == "en" else ("--lang", language)
 
 
 def print_json(value: object) -> None:

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import FOLDER, JSON, next_step, print_json, print_table, show, tell, workers
+from kiai.cli.common import (
+    FOLDER,
+    JSON,
+    language_option,
+    next_step,
+    print_json,
+    print_table,
+    show,
+    tell,
+    workers,
+)
 from kiai.render import FORMATS
 
 if TYPE_CHECKING:
@@ -210,7 +220,8 @@ def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: 
     elif len(results) > _SHOWN_IN_FULL:
         next_step("fill the gradebook", "gradebook", folder, "export.csv", "--column", "NAME")
     else:
-        next_step("for a new sheet", "sheet", "--out", f"{folder}-2")
+        language = language_option(outcome.spec.paper.language)
+        next_step("for a new sheet", "sheet", "--out", f"{folder}-2", *language)
 
 
 def _print_files(outcome: "Outcome") -> None:

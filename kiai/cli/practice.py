@@ -6,7 +6,7 @@ from functools import partial
 import click
 
 import exercises
-from kiai.cli.common import LANGUAGE, complete_exercise, next_step, print_table, tell
+from kiai.cli.common import LANGUAGE, complete_exercise, language_option, print_table, suggest, tell
 
 
 @click.command()
@@ -48,9 +48,12 @@ def practice(
     file, voice, token = progress.progress_file(), Voice(language), seed or new_token()
     if only_progress:
         tallies = progress.tallies(file)
-        print_table((name, "{} of {}".format(*tallies[name])) for name in items if name in tallies)
-        tell(f"The latest parts that were right at the first try; kept in {file}.")
-        next_step("work on the weakest", "practice")
+        rows = [
+            (name, voice.plain("practice-count", tally=tallies[name])) for name in items if name in tallies
+        ]
+        print_table(rows)
+        tell(f"{voice.plain('practice-kept')} {file}" if rows else voice.plain("practice-nothing-yet"))
+        suggest(voice.plain("practice-go-on"), "practice", *language_option(language))
         return
     with suppress(ImportError):
         import readline  # noqa: F401 (importing it gives the prompt editing and a history)
@@ -63,4 +66,4 @@ def practice(
             terminal.Round(drawn, voice, partial(progress.record, file, item.id)).play()
             token = new_token()
     click.echo()
-    next_step("see how you are doing", "practice", "--progress")
+    suggest(voice.plain("practice-see-progress"), "practice", *language_option(language), "--progress")

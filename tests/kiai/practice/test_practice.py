@@ -52,6 +52,15 @@ def test_what_goes_wrong_most_comes_first_and_then_what_is_new():
     assert weakest({"good": (9, 10), "bad": (20, 24)}, among, random.Random(1)) == "new"
 
 
+def test_progress_and_the_next_command_stay_in_dutch():
+    assert "nog niet geoefend" in CliRunner().invoke(kiai, "practice --progress --lang nl").stderr
+    played = CliRunner().invoke(kiai, "practice noisy-or --lang nl", input="!\n!\n")
+    assert "ervoor staat:  kiai practice --lang nl --progress" in played.stderr
+    shown = CliRunner().invoke(kiai, "practice --lang nl --progress")
+    assert "0 van de 2" in shown.stdout
+    assert shown.stderr.endswith("kiai practice --lang nl\n")
+
+
 def test_progress_is_remembered_and_a_damaged_file_is_put_aside():
     CliRunner().invoke(kiai, "practice noisy-or", input="!\n!\n")
     assert CliRunner().invoke(kiai, "practice --progress").stdout.split() == ["noisy-or", "0", "of", "2"]
