@@ -27,6 +27,7 @@ def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, 
     Example:
       kiai gradebook week9 export.csv --column "Week 9"
     """
+    from kiai.formats.origin import Platform
     from kiai.hints import counted
     from kiai.store import change_store
     from kiai.workflows.files import GRADEBOOK, edited_notes, update
@@ -43,6 +44,8 @@ def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, 
     notes = edited_notes(folder, {name: path})
     notes += [f"the review list has {counted(strays, 'file')} that may be anyone's"] * bool(strays)
     notes += ["grades.csv and the feedback do not have the latest marks; run `kiai grade`"] * is_ahead
+    if filled.added and filled.platform is Platform.MOODLE:
+        notes.append(f"{export} is not an export of Brightspace or Canvas, so it was taken for Moodle's")
     for note in notes:
         tell(f"Note: {note}.")
     item = f"{'the new item' if filled.added else 'the item'} {filled.heading!r}"

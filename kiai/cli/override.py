@@ -148,11 +148,9 @@ def _void(store: "Store", part: str) -> object:
 
 @_action("extend")
 @click.argument("student")
-@click.argument(
-    "deadline", type=click.DateTime(("%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M")), metavar="'YYYY-MM-DD HH:MM'"
-)
+@click.argument("deadline", type=click.DateTime(("%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M")), metavar="TIME")
 def _extend(store: "Store", student: str, deadline: datetime) -> object:
-    """Give a student a deadline of their own."""
+    """Give a student a deadline of their own, as "2027-04-20 12:00"."""
     return _correcting().extend(store, student, deadline)
 
 

@@ -118,6 +118,7 @@ def _rivals(counting: Attempt, attempts: Sequence[Attempt]) -> Iterator[ReviewIt
     others = [attempt for attempt in attempts if _differ(attempt, counting)]
     earlier = [attempt for attempt in others if _is_after(counting, attempt)]
     message = f"it is not clear whether this came before or after {counting.id}, which counts for now"
+    message += "; `kiai override DIR use` chooses one"
     yield from (other.item("order-unclear", message) for other in others if not _is_after(counting, other))
     fullest = max([counting, *earlier], key=lambda attempt: len(attempt.answers))
     if fullest is not counting:

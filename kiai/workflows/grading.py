@@ -109,7 +109,7 @@ def _warnings(store: Store, grading: Grading, outdated: Sequence[str]) -> Iterat
     counting = {result.attempt for result in grading.results}
     undated = sum(x.id in counting and _is_undated(x) for x in grading.attempts)
     if undated and store.spec.rules.deadline:
-        yield f"{counted(undated, 'attempt')} without a time cannot be held against the deadline, and passed"
+        yield f"{counted(undated, 'attempt')} without a time will count as on time"
 
 
 def _is_undated(attempt: Attempt) -> bool:

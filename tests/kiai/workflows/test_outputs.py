@@ -333,3 +333,11 @@ def test_fewer_variants_than_students_gives_a_warning(course, monkeypatch):
     two = course.write("two.csv", f"{ANNA}\n{TOM}\n")
     said = run("sheet", "bellman", "--roster", two, "--out", course.root / "few", "--format", "md").stderr
     assert "bellman has run out of variants" in said
+
+
+def test_a_gradebook_says_when_it_takes_a_class_list_for_an_export(course):
+    course.grade(course.both)
+    class_list = course.write("list.csv", CLASS_LIST)
+    assert "taken for Moodle's" in course.run("gradebook", class_list, "--column", "Week").stderr
+    course.gradebook()
+    assert "Moodle" not in course.said
