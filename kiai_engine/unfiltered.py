@@ -1,17 +1,26 @@
 """What skipping the filter costs a variant."""
 
-from kiai_engine.bands import holds
+from kiai_engine.bands import BandsOfAllRoutes, holds
 from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.exact import Rational
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.rounding import TIGHT
+from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Variant
 
 
 def weakness(variant: Variant) -> int:
-    """The slips that earn marks, and the computed answers that are 0 or 1, counted together."""
+    """The slips that earn marks, the cut bands and the computed answers of 0 or 1, counted together."""
     keys = [part.key for part in variant.parts if not part.plain]
-    return len(earning_slips(variant)) + sum(isinstance(x, NumberKey) and x.value in (0, 1) for x in keys)
+    trivial = sum(isinstance(key, NumberKey) and key.value in (0, 1) for key in keys)
+    return len(earning_slips(variant)) + has_cut_band(variant) + trivial
+
+
+def has_cut_band(variant: Variant) -> bool:
+    """Whether a band was too wide to accept in full, so that honest rounding can end outside it."""
+    bands = BandsOfAllRoutes(variant.steps, LOOSE)
+    return any(
+        isinstance(key := part.key, NumberKey) and key.loose != bands[key.step] for part in variant.parts
+    )
 
 
 def earning_slips(variant: Variant) -> list[str]:

@@ -22,7 +22,7 @@ from kiai_engine.work import Work
 _SIZES = ((7, 4), (7, 5), (8, 4), (8, 5), (9, 5), (9, 6), (10, 5), (10, 6))
 # Scores in hundredths. Three decimals say too little about lower scores to tell a mistake from rounding.
 _WINNING, _LOSING, _LOSING_SMOOTHED = (15, 40), (5, 12), (3, 12)
-_MOST_CLASSES, _MOST_ATTRIBUTES = 4, 4
+_MOST_CLASSES = 4
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ def _on_own(rng: Draw, scenario: TableScenario, table: Table, smoothing: int) ->
     if len(classes) > _MOST_CLASSES:
         raise ModelError(f"it has {len(classes)} classes, and a sheet has room for {_MOST_CLASSES} scores")
     if not example:
-        names = rng.sample(table.attributes, min(len(table.attributes), _MOST_ATTRIBUTES))
+        # More than three factors leave scores too small to round safely.
+        names = rng.sample(table.attributes, min(len(table.attributes), rng.randint(2, 3)))
         example = {name: rng.choice(table.rows)[name] for name in table.attributes if name in names}
         positive = sum(map(bool, scores(fit(table, smoothing), example).values()))
         require(positive > 1, "only one class scores above 0")

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kiai import catalogue
+from kiai.hints import counted
 from kiai.sheet import part_ids
 from kiai.spec import Item, Paper
 from kiai.store import FILE, open_store
 from kiai_engine.errors import KiaiError
-from kiai_engine.unfiltered import earning_slips
+from kiai_engine.unfiltered import earning_slips, has_cut_band
 from kiai_engine.variant import Variant
 
 
@@ -73,6 +74,11 @@ def _about_marking(item: Item, variants: Sequence[Variant]) -> Iterator[str]:
         yield f"with these data a wrong method gives an accepted answer, and earns that part's marks: {named}"
     elif not catalogue.drawer(item).filters:
         yield "these data give no variant that passes the filter; no known slip earns marks, but a guess may"
+    if cut := sum(map(has_cut_band, variants)):
+        yield (
+            f"on {counted(cut, 'sheet')} rounding to 3 decimals on the way can cost marks, because the "
+            "numbers are small; ask for more decimals in the instructions"
+        )
 
 
 def _about_versions(number: int, variants: Sequence[Variant]) -> Iterator[str]:

@@ -192,6 +192,12 @@ def test_the_instructor_hears_which_slips_earn_marks():
     assert re.search("exercise 1 .gain.: .* earns that part's marks: one-bit-before", told)
 
 
+def test_the_instructor_hears_when_rounding_can_cost_marks():
+    assert "rounding to 3 decimals on the way can cost marks" in issue(
+        "inference:network=burglary.bif:query=P(b|j,m)"
+    )
+
+
 def test_a_class_on_data_with_few_variants_is_warned():
     assert "gain has run out of variants" in issue("gain:table=even.csv:node=root", "--count", "4")
 
