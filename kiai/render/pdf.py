@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from tempfile import TemporaryDirectory
 from threading import Lock
 
 import typst
@@ -48,7 +47,9 @@ def _compiled(body: str, own: str) -> bytes:
             " (free, at https://fonts.google.com/noto), or use the HTML format"
         )
     rule = _DEVANAGARI_RULE % quoted(_devanagari_font()) if any(map(_DEVANAGARI.match, foreign)) else ""
-    whole = (templates.layout("sheet.typ", own) + rule + body).encode()
+    # An import is parsed only once, but would drop any rules that an instructor adds outside the functions.
+    layout = templates.layout("sheet.typ", own) if own else '#import "sheet.typ": sheet\n'
+    whole = (layout + rule + body).encode()
     try:
         # An instructor's own layout may name any font on their computer.
         written = _compiler(bool(foreign or own)).compile(whole, format="pdf", pdf_tags=False)
@@ -68,8 +69,8 @@ def _fonts(system_fonts: bool) -> "typst.Fonts":
 
 @cache
 def _compiler(system_fonts: bool) -> "typst.Compiler":
-    with TemporaryDirectory() as empty:  # so that a document can read no file
-        return typst.Compiler(root=empty, font_paths=_fonts(system_fonts))
+    """A document can read no file but our own layouts."""
+    return typst.Compiler(root=templates.ROOT / "layout", font_paths=_fonts(system_fonts))
 
 
 def _devanagari_font() -> str:
