@@ -35,13 +35,15 @@ from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
 
 _BETWEEN_BLOCKS = "\x1e"
 _INTRODUCTION = 600
+_KEPT_WHOLE, _LINE = 300, 80
+"""In characters."""
 _JOINER = "\u2060"
 _TALL = re.compile(r"frac\(|binom\(|limits\(|linebreak\(")
 _MARKS = {
     "break": "#linebreak()",
     "em_open": "#emph[",
     "em_close": "];",
-    "strong_open": "#strong[",
+    "strong_open": "#bold[",
     "strong_close": "];",
 }
 
@@ -74,7 +76,8 @@ def _block(block: Block | Piece, room: float) -> str:
         case Question():
             return _question(block, room)
         case Paragraph(spans):
-            return f"par([{''.join(map(_span, spans))}])"
+            short = sum(_LINE if kind == "break" else len(text) for kind, text in spans) < _KEPT_WHOLE
+            return f"{'whole' if short else 'par'}({_spans(spans)})"
         case Verbatim(text):
             return f"verbatim({_text(text, keep_lines=True)})"
         case Listing(start, items):
@@ -98,6 +101,7 @@ def _flag(value: bool) -> str:
     return "true" if value else "false"
 
 
+@lru_cache(CACHE_SIZE)
 def _text(text: str, keep_lines: bool = False) -> str:
     return quoted(breakable(printable(text if keep_lines else text.replace("\n", " "))))
 
@@ -109,13 +113,18 @@ def _markdown(room: float) -> Write:
 
 @by_skeleton
 def _inline(text: Inline) -> str:
-    match markup.spans(text):
+    return _spans(markup.spans(text))
+
+
+def _spans(spans: Sequence[Span]) -> str:
+    match spans:
         case (Span("text", plain),):
             return _text(plain)
-        case spans:
+        case _:
             return f"[{''.join(map(_span, spans))}]"
 
 
+@lru_cache(CACHE_SIZE)
 def _span(span: Span) -> str:
     match span.kind:
         case "text":
@@ -146,7 +155,7 @@ def _equation(equation: Equation, room: float) -> str:
     return f"working({formula if fits else f'shrunk({room:.1f}em,{formula})'})"
 
 
-@lru_cache(256)
+@lru_cache(1024)
 def _question(question: Question, room: float) -> str:
     label, body = page.columns(question, room)
     long = page.is_long(question.body)
@@ -163,11 +172,14 @@ def _question(question: Question, room: float) -> str:
 
 def _beside(beside: Beside, room: float) -> str:
     lead, rows = page.shelved(beside, room)
-    shelves = [
-        f"shelf({_flag(page.is_long(row[:1]))},{','.join(_item(item, room) for item in row)})" for row in rows
-    ]
-    stacked = f"{{{';'.join(shelves)}}}"
-    return f"beside({_item(lead, room)},{stacked})" if lead else stacked
+    stacked = f"{{{';'.join(_shelf(row, room) for row in rows)}}}"
+    if not lead:
+        return stacked
+    return f"beside({_item(lead, room)},{room - page.width(lead, room) - page.GAP:.1f}pt,{stacked})"
+
+
+def _shelf(row: Sequence[page.Item], room: float) -> str:
+    return _block(row[0], room) if len(row) == 1 else f"shelf({','.join(_item(item, room) for item in row)})"
 
 
 def _item(item: Table | Figure, room: float) -> str:
@@ -206,17 +218,17 @@ def _shape(shape: Shape) -> str:
             shaft, head = arrow_parts(shape)
             return f'path(({_points(shaft)}),({_points(head)}),{weight:g}pt,"{ink}",{_flag(dashed)})'
         case Box(centre, wide, high, fill, radius, weight):
-            return f'frame({_point(centre)},{_point((wide, high))},"{fill}",{radius:g}pt,{weight:g}pt)'
+            return f'frame({_lengths(*centre, wide, high)},"{fill}",{radius:g}pt,{weight:g}pt)'
         case Oval(centre, wide, high, fill):
-            return f'oval({_point(centre)},{_point((wide, high))},"{fill}")'
+            return f'oval({_lengths(*centre, wide, high)},"{fill}")'
         case Label(centre, text, size, style, ink):
-            return f'tag({_point(centre)},{_text(text)},{size:g}pt,"{style}","{ink}")'
+            return f'tag({_lengths(*centre)},{_text(text)},{size:g}pt,"{style}","{ink}")'
     assert_never(shape)
 
 
-def _point(point: Point) -> str:
-    return f"({point[0]:.2f}pt,{point[1]:.2f}pt)"
+def _lengths(*lengths: float) -> str:
+    return ",".join([f"{round(length, 2):g}pt" for length in lengths])
 
 
 def _points(points: Iterable[Point]) -> str:
-    return "".join(_point(point) + "," for point in points)
+    return "".join(f"({_lengths(*point)})," for point in points)

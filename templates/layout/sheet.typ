@@ -20,8 +20,16 @@
 #let code(body) = text(font: mono, size: 0.86em, body)
 #let verbatim(body) = block(inset: (left: 16pt), code(body))
 #let small(body) = text(size: 8.5pt, fill: inks.grey, body)
+// Typst reuses the layout of a block that cannot break, wherever it stands, provided that nothing in it needs a
+// location, as `par`, `strong`, `place` and `grid` do. So what many sheets share is set without those.
+#let whole(body) = block(breakable: false, body)
+#let bold(body) = text(weight: 700, body)
 #let introduction(body) = block(sticky: true, width: 100%, body)
-#let working(body) = block(inset: (left: 16pt), spacing: 11pt, { set par(leading: 0.72em); body })
+#let working(body) = block(inset: (left: 16pt), spacing: 11pt, {
+  set par(leading: 0.72em)
+  set text(font: math-font)
+  body
+})
 #let shrunk(room, body) = context {
   let body = box(width: measure(body).width, body)
   scale(calc.min(1, room.to-absolute() / measure(body).width) * 100%, reflow: true, body)
@@ -37,18 +45,19 @@
 )
 
 #let answer-box(width, height) = rect(width: width, height: height, radius: 2pt, stroke: 0.6pt + inks.grey)
-#let margin-note(aside, short) = {
-  if aside != "" { place(right, dx: if short { -104pt } else { 0pt }, dy: 1.4pt, small(aside)) }
-  if short { place(right, dy: -7.4pt, answer-box(96pt, 22pt)) }
-}
+#let margin-note(width, aside, short) = block(width: width, height: 0pt, align(right, stack(
+  dir: ltr, spacing: 8pt,
+  move(dy: 1.4pt, small(aside)), ..if short { (move(dy: -7.4pt, answer-box(96pt, 22pt)),) },
+)))
 #let prompt(indent, reserved, label, asked, aside, short) = block(
   width: 100%, breakable: false, inset: (y: if short { 7.4pt } else { 0pt }),
   above: if short { 8pt } else { 14pt }, below: 8pt,
-  {
-    place(text(weight: 700, fill: inks.accent, label))
-    margin-note(aside, short)
-    pad(left: indent, right: reserved, if asked == none { v(0.7em) } else { asked })
-  },
+  stack(
+    dir: ltr,
+    block(width: indent, text(weight: 700, fill: inks.accent, label)),
+    block(width: 100% - indent - reserved, if asked == none { v(0.7em) } else { asked }),
+    margin-note(reserved, aside, short),
+  ),
 )
 #let question(indent, reserved, label, asked, aside, answer, long, rest, room) = {
   let head = prompt(indent, reserved, label, asked, aside, answer == "short")
@@ -74,39 +83,36 @@
   },
 )
 
-// Rows of a given height take half the time of rows that must be measured.
+// Rows of a given height, without an inset, take half the time of rows that must be measured.
 #let data(factor, columns, prose, one-line, header, cells) = {
   set text(size: factor * 0.95em)
   let rule(weight) = grid.hline(stroke: weight + inks.black)
   let head = header.map(grid.cell.with(fill: tint))
   grid(
     columns: columns, rows: if one-line { 1.58em } else { auto },
-    inset: prose.map(is-prose => (x: 0.5em * int(is-prose), top: 0.42em, bottom: 0.42em * int(not one-line))),
-    align: prose.map(is-prose => if is-prose { left } else { center }),
+    inset: if one-line { 0pt } else { prose.map(is-prose => (x: 0.5em * int(is-prose), y: 0.42em)) },
+    align: if one-line { center + horizon } else { prose.map(is-prose => if is-prose { left } else { center }) },
     rule(0.7pt), ..if head != () { (grid.header(..head, rule(0.35pt)),) }, ..cells, rule(0.7pt),
   )
 }
 #let centred(long, body) = block(breakable: long, width: 100%, spacing: 12pt, align(center, body))
-#let shelf(long, ..items) = centred(long, grid(
-  columns: items.pos().len(), column-gutter: 16pt, align: horizon, ..items,
-))
-#let beside(lead, rest) = centred(false, grid(columns: (auto, 1fr), column-gutter: 16pt, align: horizon, lead, rest))
+// A grid would lay each item out three times, to find the widths and the height.
+#let shelf(..items) = centred(false, stack(dir: ltr, spacing: 16pt, ..items.pos().map(align.with(horizon))))
+#let beside(lead, room, rest) = shelf(lead, block(width: room, rest))
 
 #let picture(width, height, factor, shapes) = {
-  let whole = block(width: width, height: height, shapes)
-  if factor < 1 { scale(factor * 100%, reflow: true, whole) } else { whole }
+  let drawn = block(width: width, height: height, breakable: false, shapes)
+  if factor < 1 { scale(factor * 100%, reflow: true, drawn) } else { drawn }
 }
-#let around((x, y), (width, height), body) = place(top + left, dx: x - width / 2, dy: y - height / 2, body)
-#let frame(centre, size, fill, radius, weight) = around(centre, size, rect(
-  width: size.at(0), height: size.at(1), fill: fills.at(fill), radius: radius,
-  stroke: if weight > 0pt { weight + inks.black },
+#let frame(x, y, width, height, fill, radius, weight) = place(top + left, dx: x - width / 2, dy: y - height / 2, rect(
+  width: width, height: height, fill: fills.at(fill), radius: radius, stroke: if weight > 0pt { weight + inks.black },
 ))
-#let oval(centre, size, fill) = around(centre, size, ellipse(
-  width: size.at(0), height: size.at(1), fill: fills.at(fill), stroke: 0.8pt + inks.black,
+#let oval(x, y, width, height, fill) = place(top + left, dx: x - width / 2, dy: y - height / 2, ellipse(
+  width: width, height: height, fill: fills.at(fill), stroke: 0.8pt + inks.black,
 ))
-#let tag(centre, body, size, style, ink) = around(centre, (2000pt, 0.7 * size), block(
-  width: 2000pt, align(center, text(size: size, fill: inks.at(ink), styled(style, body))),
-))
+#let tag(x, y, body, size, style, ink) = place(
+  top + center, dx: x - 50%, dy: y - 0.35 * size, text(size: size, fill: inks.at(ink), styled(style, body)),
+)
 #let path(shaft, head, weight, ink, dashed) = {
   let through(points) = (curve.move(points.first()), ..points.slice(1).map(curve.line))
   let dash = if dashed { (3pt, 2.5pt) }
@@ -115,7 +121,8 @@
 }
 
 #let scope = (
-  styled: styled, flat: flat, lowered: lowered, tall: tall, code: code, verbatim: verbatim, introduction: introduction, working: working, shrunk: shrunk,
+  styled: styled, flat: flat, lowered: lowered, tall: tall, code: code, verbatim: verbatim, whole: whole, bold: bold,
+  introduction: introduction, working: working, shrunk: shrunk,
   section: section, question: question, callout: callout, data: data, centred: centred, shelf: shelf,
   beside: beside, picture: picture, frame: frame, oval: oval, tag: tag, path: path,
 )
@@ -135,6 +142,7 @@
   set text(font: (serif, math-font), size: 10.5pt, lang: language, ligatures: false)
   set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
   set list(indent: 4pt)
+  show selector(list).or(enum): block.with(above: 0.62em)
   show math.equation: set text(weight: 400)
   set page(
     paper: "a4", margin: (x: (210mm - 476pt) / 2, top: 58pt, bottom: 68pt),

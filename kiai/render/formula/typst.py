@@ -39,7 +39,7 @@ def quoted(text: str) -> str:
 
 
 def typst(source: str, display: bool = False) -> str:
-    """Markup for a place in a paragraph."""
+    """Markup for a place in a paragraph, which for `display` must be in the math font."""
     return "".join(
         _run("flat", items, display) if flat else "".join(_off_the_line(item, display) for item in items)
         for flat, items in groupby(parse(source, display), _is_flat)
@@ -48,6 +48,8 @@ def typst(source: str, display: bool = False) -> str:
 
 def _run(function: str, items: Iterable[Item], display: bool, end: str = "") -> str:
     text = "".join(map(_flat, items)).rstrip(end)
+    if display and function == "flat":
+        return f"#{quoted(text)}"
     return f"#{function}({quoted(text if display else text.translate(_UNBROKEN))})"
 
 

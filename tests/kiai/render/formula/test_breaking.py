@@ -84,6 +84,6 @@ def test_a_wide_left_side_gets_a_line_of_its_own():
 )
 def test_the_estimated_width_is_close_to_the_printed_one(source):
     measured = f"#context metadata(measure([{as_typst(source, display=True)}]).width / 11pt)"
-    document = f'{templates.layout("sheet.typ")}\n#set text(font: "New Computer Modern")\n{measured}'.encode()
+    document = f"{templates.layout('sheet.typ')}\n#set text(font: math-font)\n{measured}".encode()
     printed = float(typst.query(document, "metadata", field="value", one=True, ignore_system_fonts=True))
     assert 0.97 * printed <= width(source) <= 1.25 * printed
