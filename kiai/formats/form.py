@@ -8,6 +8,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -60,14 +61,18 @@ def write_form(
     return "\n".join(lines) + "\n"
 
 
-def _comment(paragraphs: Iterable[str]) -> Iterator[str]:
-    for paragraph in paragraphs:
-        text = " ".join(paragraph.replace("#", "♯").split())
-        # The full stop tells a question that ends in a number from an answer typed before the last #.
-        text += "." if _ENDS_IN_NUMBER.search(text) else ""
-        width = _COMMENT_WIDTH - len("#  #")
-        lines = textwrap.wrap(text, width, break_on_hyphens=False) if len(text) > width else [text]
-        yield from (f"# {line} #" for line in lines if line)
+def _comment(paragraphs: Iterable[str]) -> list[str]:
+    return [line for paragraph in paragraphs for line in _commented(paragraph)]
+
+
+@lru_cache(1024)
+def _commented(paragraph: str) -> tuple[str, ...]:
+    text = " ".join(paragraph.replace("#", "♯").split())
+    # The full stop tells a question that ends in a number from an answer typed before the last #.
+    text += "." if _ENDS_IN_NUMBER.search(text) else ""
+    width = _COMMENT_WIDTH - len("#  #")
+    lines = textwrap.wrap(text, width, break_on_hyphens=False) if len(text) > width else [text]
+    return tuple(f"# {line} #" for line in lines if line)
 
 
 def read_form(text: str) -> Form:

@@ -108,6 +108,7 @@ def _block(block: Block | Piece) -> str:
     assert_never(block)
 
 
+@lru_cache(CACHE_SIZE)
 def _text(text: str) -> str:
     return escape(printable(text))
 
@@ -216,7 +217,7 @@ def _beside(items: tuple[Table | Figure, ...]) -> str:
     return f'<div class="beside">{_blocks(items)}</div>'
 
 
-@lru_cache(256)
+@lru_cache(1024)
 def _question(question: Question) -> str:
     box = "" if question.box == "none" else f'<span class="box {question.box}"></span>'
     short, wide = ("", box) if question.box == "wide" else (box, "")

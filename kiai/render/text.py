@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import assert_never
 
@@ -24,6 +25,7 @@ from kiai.render.document import (
 from kiai.render.formula import breaking
 from kiai.render.formula.plain import plain
 from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
+from kiai.render.skeleton import CACHE_SIZE
 
 Lines = list[str]
 
@@ -51,6 +53,7 @@ def text(blocks: Passage, width: int = _WIDTH) -> str:
     return _joined(_blocks(blocks, width))
 
 
+@lru_cache(CACHE_SIZE)
 def line(markdown: str) -> str:
     """Markdown with math as one unwrapped line."""
     return _joined([" ".join(_inline(markup.spans(markdown)).split())])
@@ -107,6 +110,7 @@ def _inline(spans: Iterable[Span]) -> str:
     return "".join(map(_span, spans))
 
 
+@lru_cache(CACHE_SIZE)
 def _span(span: Span) -> str:
     if span.kind == "math":
         formula = plain(span.text)

@@ -29,7 +29,8 @@ _PRIMES = "′″‴"
 
 
 def plain(source: str) -> str:
-    text = _row(parse(source)).translate(_EVERYDAY).strip()
+    # With the arguments that the PDF passes, so that the two share what is parsed.
+    text = _row(parse(source, False)).translate(_EVERYDAY).strip()
     return _CELL.sub(r"(\1,\2)", _STYLED_LETTER.sub(_unstyled, text))
 
 
