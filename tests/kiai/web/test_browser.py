@@ -38,7 +38,7 @@ def errors():
 
 
 @pytest.fixture
-def visit(browser, errors):
+def visit(browser, errors, serve):  # noqa: ARG001 (a server must outlive its pages)
     """Opens an address in a browser of its own, or in a new tab `beside` a page."""
 
     def visit(address, beside=None, **options):
