@@ -75,7 +75,7 @@ def few_variants(fingerprints: Iterator[bytes]) -> int | None:
 def _described(option: Option) -> str:
     spelt = [f"`{spelling}`" for spelling in option.spellings]
     drawn, on_request = ", ".join(spelt[: len(option.values)]), ", ".join(spelt[len(option.values) :])
-    text = f"{escape(option.about)}. Drawn: {drawn}."
+    text = f"{escape(option.about)}." + f" Drawn: {drawn}." * bool(drawn)
     if on_request:
         text += f" On request: {on_request}."
     return text + " Other numbers can be pinned too." * bool(option.within)

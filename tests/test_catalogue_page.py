@@ -34,7 +34,7 @@ def test_it_has_the_minutes_options_and_lecture_examples(exercise_id):
     )
 
     lines = entry.partition("**Options**")[2].partition("**Slips**")[0].strip().splitlines()
-    listed = {quoted(line)[0]: line.partition("Drawn: ")[2] for line in lines}
+    listed = {quoted(line)[0]: "".join(re.findall("(?:Drawn|On request): .*", line)) for line in lines}
     assert list(listed) == list(exercise.options), STALE
     for name, option in exercise.options.items():
         assert quoted(listed[name]) == list(option.spellings), STALE

@@ -46,7 +46,5 @@ def _options(name: str) -> Iterator[tuple[str, str]]:
     from kiai import catalogue
 
     for option_name, option in catalogue.exercise(name).options.items():
-        yield (
-            option_name,
-            f"{option.about}: {', '.join(option.spellings)}{', or any other' * bool(option.within)}",
-        )
+        values = [*option.spellings, *["or any other"] * bool(option.within and option.values)]
+        yield option_name, ": ".join(filter(None, (option.about, ", ".join(values))))
