@@ -11,7 +11,7 @@ demo: .venv/installed
 	$(BIN)/kiai grade build/demo build/demo/sample.txt
 
 test: .venv/installed
-	$(BIN)/pytest --numprocesses auto -q
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -q
 
 lint: .venv/installed
 	$(BIN)/ruff check
