@@ -13,8 +13,9 @@ from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import LOOSE, unit
 from kiai_engine.variant import Mistake
 
-# Own values can make a step so sensitive that almost any answer would follow from them.
-_VAGUE_SHARE, _VAGUE_WIDTH = Rational(1, 4), Rational(1, 20)
+# Own values can make a step so sensitive that almost any answer would follow from them. A quotient of
+# two values with two figures each, such as 0.011 / 0.015, has to stay below this.
+_VAGUE_SHARE, _VAGUE_WIDTH = Rational(1, 3), Rational(1, 20)
 
 
 def read(text: str, key: NumberKey, names: Names) -> Reading:

@@ -197,6 +197,10 @@ def test_values_that_make_a_step_all_noise_earn_nothing():
     assert mark(variant, ["2/7", "0.998", "0.7"])[2].review == "follow-through-refused"
 
 
+def test_a_quotient_of_two_values_with_two_figures_still_follows_through():
+    assert verdicts(bayes, "0.011", "0.21", "0.015", "0.733")[3] == "follow-through"
+
+
 def test_a_slip_in_a_hidden_step_costs_once():
     @variant_of
     def variant(work):
@@ -402,13 +406,13 @@ def test_a_key_of_1_shows_no_work():
     [
         (25, "9.9", "0.1", 1),  # 0.075 to 0.125
         (26, "10.3", "0.1", 0),
-        (100, "39.3", "0.7", 1),  # 0.6 to 0.8
-        (100, "39.31", "0.7", 0),
-        (100, "40.7", "-0.7", 1),
-        (100, "40.69", "-0.7", 0),
+        (100, "39.5", "0.55", 1),  # 0.4 to 0.6
+        (100, "39.51", "0.55", 0),
+        (100, "40.5", "-0.55", 1),
+        (100, "40.49", "-0.55", 0),
     ],
 )
-def test_own_values_may_leave_a_range_of_a_twentieth_or_a_quarter_of_the_result(times, less, typed, credit):
+def test_own_values_may_leave_a_range_of_a_twentieth_or_a_third_of_the_result(times, less, typed, credit):
     assert mark(after_an_anchor(lambda x: x * times - less), ["2/7", "0.4", typed])[2].credit() == credit
 
 
@@ -422,7 +426,7 @@ def test_own_values_may_leave_a_range_of_a_twentieth_or_a_quarter_of_the_result(
     ],
 )
 def test_a_slip_from_own_values_is_named_if_they_decide_its_result(typed, slip, note):
-    variant = after_an_anchor(lambda x: x * 3, lambda x: {"seventh": x / 7, "vague": x * 100 - "39.5"})
+    variant = after_an_anchor(lambda x: x * 3, lambda x: {"seventh": x / 7, "vague": x * 200 - "79.5"})
     result = mark(variant, ["2/7", "0.4", typed])[2]
     assert (result.slip, result.note and result.note.code) == (slip, note)
 
