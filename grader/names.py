@@ -1,6 +1,7 @@
 """Recognising the name of an option, attribute or value: in either language, and in any letter case."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -51,12 +52,10 @@ class Names:
 
     def find(self, text: str, among: Iterable[str]) -> str | None:
         """The name as on the sheet goes first, then the other language, then a usual short form."""
-        typed, options = folded(text), tuple(among)
-        for spellings in (self._on_sheet, self._in_any_language, _synonyms):
-            found = [option for option in options if typed in spellings(option)]
-            if len(found) == 1:
-                return found[0]
-        return None
+        options = tuple(among)
+        return _index(options, tuple(map(self._dutch.get, options, options)), self._language).get(
+            folded(text)
+        )
 
     def read(self, text: str, among: Iterable[str]) -> str:
         options = tuple(among)
@@ -65,12 +64,20 @@ class Names:
             raise Unreadable("unknown-name", text=text.strip(), names=", ".join(map(self.shown, options)))
         return found
 
-    def _on_sheet(self, option: str) -> Iterable[str]:
-        return (folded(self.shown(option)),)
 
-    def _in_any_language(self, option: str) -> Iterable[str]:
-        return folded(option), folded(self._dutch.get(option, option))
-
-
-def _synonyms(option: str) -> Iterable[str]:
-    return _SYNONYMS[option].split(", ") if option in _SYNONYMS else ()
+@lru_cache(maxsize=1 << 10)
+def _index(options: tuple[str, ...], dutch: tuple[str, ...], language: str) -> dict[str, str]:
+    """Each spelling that fits one option only, among spellings of its own rank."""
+    on_sheet = [[folded(name)] for name in (dutch if language == "nl" else options)]
+    either = [[folded(english), folded(other)] for english, other in zip(options, dutch, strict=True)]
+    short = [_SYNONYMS[option].split(", ") if option in _SYNONYMS else [] for option in options]
+    index: dict[str, str] = {}
+    for rank in (short, either, on_sheet):
+        pairs = [
+            (x, option)
+            for option, spellings in zip(options, rank, strict=True)
+            for x in dict.fromkeys(spellings)
+        ]
+        times = Counter(spelling for spelling, _ in pairs)
+        index |= {spelling: option for spelling, option in pairs if times[spelling] == 1}
+    return index
