@@ -9,9 +9,10 @@ from bench.timing import report, yardstick
 
 PARTS = ("sheets", "classes", "answers", "draws", "queries", "exports", "web")
 
-report('Yardstick: python -c "import sympy"', f"{yardstick():.3f} s")
 for name in sys.argv[1:] or PARTS:
     part = import_module(f"bench.{name}")
     print(f"\n{part.__doc__}")
+    yardstick.cache_clear()  # a shared machine changes speed within minutes
+    report('Yardstick: python -c "import sympy"', f"{yardstick():.3f} s")
     with tempfile.TemporaryDirectory() as scratch:
         part.measure(Path(scratch))
