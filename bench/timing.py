@@ -38,7 +38,9 @@ def run(*command: object, cores: int | None = None) -> Cost:
     start = time.perf_counter()
     quiet = subprocess.DEVNULL
     words = [str(word) for word in command]
-    process = subprocess.Popen(words, stdout=quiet, stderr=quiet, preexec_fn=confine if cores else None)
+    process = subprocess.Popen(
+        words, stdin=quiet, stdout=quiet, stderr=quiet, preexec_fn=confine if cores else None
+    )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = status
     if status:

@@ -1,6 +1,7 @@
 """The code and the commands in the docs run, and their links lead somewhere."""
 
 import doctest
+import random
 import re
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from bench import simulated_class
 from kiai.cli import kiai
 
 ROOT = Path(__file__).parents[1]
@@ -36,6 +38,20 @@ def test_commands(page, tmp_path, monkeypatch):
     for command in commands(page):
         result = CliRunner().invoke(kiai, command)
         assert result.exit_code == 0, f"kiai {command}\n{result.output}"
+
+
+def test_the_week_from_sheets_to_grades(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page, rng = (ROOT / "docs" / "week.md").read_text(encoding="utf-8"), random.Random(1)
+    everyone = simulated_class.people(20, rng, {"honest": 5, "slipping": 3, "photo": 2})
+    Path("export.csv").write_bytes(simulated_class.export(everyone))
+    Path("week9.toml").write_text(page.split("```toml")[1].split("```")[0], encoding="utf-8")
+    for command in re.findall(r"^kiai (.*)", page, re.MULTILINE):
+        if "submissions.zip" in command:
+            simulated_class.hand_in(Path("week9"), everyone, Path("submissions.zip"), rng)
+        result = CliRunner().invoke(kiai, command)
+        assert result.exit_code == 0, f"kiai {command}\n{result.output}"
+    assert all(Path("week9", name).is_file() for name in ("report.html", "gradebook.csv"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
