@@ -99,9 +99,10 @@ def sheet(
     from kiai.workflows.fixed_data import check_unchanged, issued_cautions
     from kiai.workflows.issuing import issue, seed_for
 
-    spec = _spec(folder, names, seed_for(folder, seed), minutes, lecture)
+    own_seed = seed_for(folder, seed)
+    spec = _spec(folder, names, own_seed, minutes, lecture)
     spec = _with_flags(spec, language, final_only, by_hand, lecture)
-    seed = seed if seed is not None else spec.seed or seed_for(folder, None)
+    seed = seed if seed is not None else spec.seed or own_seed
     if draft or candidates is not None:
         _draft(folder, names, spec, seed, formats, candidates)
         return
