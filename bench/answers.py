@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bench.timing import cpu_of, fresh_seed, report
 from grader.ladder import mark
-from kiai import catalogue
 from kiai.audit.students import Student, step_of, wrong_operation
+from kiai.spec import catalogue
 from kiai_engine.exercise import draw
 from kiai_engine.expressions import Expr
 from kiai_engine.variant import Variant

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.timing import cpu_of, fresh_seed, here, report
-from kiai import catalogue
+from kiai.spec import catalogue
 from kiai_engine.exercise import draw
 
 VARIANTS = 200

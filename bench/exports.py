@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from bench.timing import KIAI, cpu_of, fresh_seed, here, report, run
-from kiai import catalogue
 from kiai.export import TARGETS
 from kiai.export.bank import export_bank
-from kiai.spec import Paper
-from kiai.workflows.drawing import draw_contents
+from kiai.spec import Paper, catalogue
+from kiai.workflows.contents import draw_contents
 
 R_EXAMS_MOODLE = 0.25
 BATCH = 200

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from kiai.audit.students import Student, wrong_operation
-from kiai.formats.spreadsheets import join_rows
-from kiai.formats.students import plain_id
-from kiai.sheet import Sheet, part_ids
+from kiai.classroom.students import plain_id
+from kiai.files.spreadsheets import join_rows
 from kiai.store import open_store
-from kiai.workflows.files import form_name
+from kiai.store.sheet import Sheet, part_ids
+from kiai.workflows.folder import form_name
 from kiai_engine.variant import Variant
 
 COLUMN = "Week 9"

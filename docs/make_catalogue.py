@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import exercises
+from kiai.compose.sections import of_exercise
+from kiai.compose.wording import word
 from kiai.render import render
 from kiai.render.document import Block, Document, Heading, escape
-from kiai.texts.sections import of_exercise
-from kiai.texts.wording import word
 from kiai_engine.exercise import Drawn, Exercise, Option, draw
 
 PAGE = Path(__file__).with_name("catalogue.md")

@@ -4,31 +4,24 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from grader.answers import is_blank, read
 from grader.kinds import kind
-from grader.limits import check_size
 from grader.marks import RIGHT, Mark, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.trail import Answered, Candidate, Trail
-from kiai_engine.keys import Key
 from kiai_engine.keys.open import OpenKey
 from kiai_engine.variant import Part, Variant
 
 
-def mark(variant: Variant, answers: Sequence[str], language: str = "en") -> list[Mark]:
-    """A mark per part, from the text typed for each. `language` is that of the sheet."""
-    names = Names(variant.dutch, language)
+def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
+    """A mark per part, from the text typed for each."""
+    names = Names.of(variant)
     trail = Trail(variant, anchored=True)
     marks = _mark_all(answers, trail, names)
     if trail.needed_anchor and not trail.has_anchor:
         return _mark_all(answers, Trail(variant, anchored=False), names)
     return marks
-
-
-def read(text: str, key: Key, names: Names) -> Reading:
-    """What an answer means, whether or not it is right. Raises Unreadable."""
-    check_size(text)
-    return kind(key.kind).read(text, key, names)
 
 
 def _mark_all(answers: Sequence[str], trail: Trail, names: Names) -> list[Mark]:
@@ -47,7 +40,7 @@ def _mark_all(answers: Sequence[str], trail: Trail, names: Names) -> list[Mark]:
 def _mark_part(part: Part, typed: str, trail: Trail, names: Names) -> Mark:
     if isinstance(part.key, OpenKey):  # also when nothing is typed: the answer may be on paper
         return Mark(typed, Verdict.OPEN, review="open-question")
-    if not typed.strip():
+    if is_blank(typed):
         return Mark(typed, Verdict.BLANK)
     reading = read(typed, part.key, names)
     own_kind = kind(part.key.kind)

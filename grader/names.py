@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from grader.notes import Unreadable
+from kiai_engine.variant import Variant
 
 _YES = "yes, y, ja, j, true, t, waar, wel"
 _NO = "no, n, nee, false, f, onwaar, niet waar, niet"
@@ -42,20 +43,21 @@ def folded(text: str) -> str:
 
 
 class Names:
-    """The names of one variant, as a student who has the sheet in `language` may write them."""
+    """The names of one variant, as a student may write them."""
 
-    def __init__(self, dutch: Mapping[str, str], language: str) -> None:
-        self._dutch, self._language = dutch, language
+    def __init__(self, names: Mapping[str, str], synonyms: Mapping[str, tuple[str, ...]]) -> None:
+        self._names, self._synonyms = names, synonyms
 
-    def shown(self, english: str) -> str:
-        return self._dutch.get(english, english) if self._language == "nl" else english
+    @classmethod
+    def of(cls, variant: Variant) -> "Names":
+        return cls(variant.names, variant.synonyms)
+
+    def shown(self, thing: str) -> str:
+        return self._names.get(thing, thing)
 
     def find(self, text: str, among: Iterable[str]) -> str | None:
-        """The name as on the sheet goes first, then the other language, then a usual short form."""
-        options = tuple(among)
-        return _index(options, tuple(map(self._dutch.get, options, options)), self._language).get(
-            folded(text)
-        )
+        """The name as on the sheet goes first, then that in another language, then a usual short form."""
+        return _index(tuple((x, self.shown(x), self._synonyms.get(x, ())) for x in among)).get(folded(text))
 
     def read(self, text: str, among: Iterable[str]) -> str:
         options = tuple(among)
@@ -66,10 +68,11 @@ class Names:
 
 
 @lru_cache(maxsize=1 << 10)
-def _index(options: tuple[str, ...], dutch: tuple[str, ...], language: str) -> dict[str, str]:
+def _index(things: tuple[tuple[str, str, tuple[str, ...]], ...]) -> dict[str, str]:
     """Each spelling that fits one option only, among spellings of its own rank."""
-    on_sheet = [[folded(name)] for name in (dutch if language == "nl" else options)]
-    either = [[folded(english), folded(other)] for english, other in zip(options, dutch, strict=True)]
+    options = [thing for thing, _, _ in things]
+    on_sheet = [[folded(name)] for _, name, _ in things]
+    either = [[folded(x) for x in (thing, name, *others)] for thing, name, others in things]
     short = [_SYNONYMS[option].split(", ") if option in _SYNONYMS else [] for option in options]
     index: dict[str, str] = {}
     for rank in (short, either, on_sheet):

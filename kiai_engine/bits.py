@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache, total_ordering
 from typing import Any, TypeAlias
 
 import gmpy2
+import sympy
 
 from kiai_engine import exact
 from kiai_engine.errors import ModelError
@@ -27,7 +28,7 @@ MAX_DIGITS = 30
 """Of a number without small factors. Factorising a longer one can take minutes."""
 
 _RATIONALS = (Rational, Fraction, int)
-_TRIAL_PRIMES = tuple(n for n in range(2, 1000) if gmpy2.is_prime(n))
+_SMALL_FACTOR = 1000
 
 
 @total_ordering
@@ -120,14 +121,7 @@ class Bits:
         return Tex(self._written(fraction, "{}", r"\log_2 {}"))
 
     def to_sympy(self) -> Any:
-        import sympy
-
-        return sympy.Add(
-            *(
-                sympy.Rational(int(times.numerator), int(times.denominator)) * sympy.log(prime, 2)
-                for prime, times in self.terms
-            )
-        )
+        return sympy.Add(*(sympy.QQ.to_sympy(times) * sympy.log(prime, 2) for prime, times in self.terms))
 
     def _written(self, number: Callable[[Rational], str], factor: str, logarithm: str) -> str:
         """The terms that are added come first, so that a positive number does not open with a minus."""
@@ -171,21 +165,6 @@ def _scaled_log2(prime: int, places: int) -> int:
 
 @lru_cache(maxsize=1 << 14)
 def _log2_whole(number: int) -> Bits:
-    return _collected((prime, Rational(times)) for prime, times in _factors(number).items())
-
-
-def _factors(number: int) -> dict[int, int]:
-    """Counts and short decimals yield to trial division, so that sympy seldom has to be loaded."""
-    factors = {}
-    for prime in _TRIAL_PRIMES:
-        if number % prime == 0:
-            number, factors[prime] = map(int, gmpy2.remove(number, prime))
-    if number == 1:
-        return factors
-    if number >= 10**MAX_DIGITS:
+    if max(sympy.factorint(number, limit=_SMALL_FACTOR), default=1) >= 10**MAX_DIGITS:
         raise ModelError(f"an exact logarithm takes numbers of up to {MAX_DIGITS} digits; round them first")
-    if gmpy2.is_prime(number):
-        return factors | {number: 1}
-    from sympy import factorint
-
-    return factors | {int(prime): int(times) for prime, times in factorint(number).items()}
+    return _collected((int(prime), Rational(times)) for prime, times in sympy.factorint(number).items())

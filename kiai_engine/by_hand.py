@@ -1,6 +1,6 @@
 """Whether a derivation can be worked without a calculator, and which logarithms that takes.
 
-The effort of a derivation is its hardest multiplication: the figures of one factor times those of the other.
+The effort of a derivation is its hardest multiplication: the digits of one factor times those of the other.
 A quotient may stay a fraction, and a whole number's power a power, so these cost only where they are used.
 """
 
@@ -21,10 +21,10 @@ from kiai_engine.rounding import LOOSE, decimal, decimals, rounded
 from kiai_engine.variant import Variant
 
 MOST_EFFORT = 4
-"""Two figures by two, or one by four."""
+"""Two digits by two, or one by four."""
 
 _SMALL = 20
-"""A fraction of numbers up to this counts as one figure."""
+"""A fraction of numbers up to this counts as one digit."""
 _LOGS = {prime: rounded(exact.log2(Rational(prime)), LOOSE.decimals) for prime in (3, 5, 7, 11, 13, 17, 19)}
 _LISTS_END_AT = (7, 13, 19)
 """A list of just the logarithms that are needed would give counts away."""
@@ -78,10 +78,10 @@ def effort(steps: Sequence[Step], calculations: Iterable[Expr]) -> int:
     return max((numbers.of(expr).effort for expr in calculations), default=0)
 
 
-def figures(value: Rational) -> int:
-    """The significant figures of a decimal, or of the longer number of a fraction."""
+def digits(value: Rational) -> int:
+    """The significant digits of a decimal, or of the longer number of a fraction."""
     if decimals(value) is None:
-        return max(figures(Rational(x)) for x in (value.numerator, value.denominator))
+        return max(digits(Rational(x)) for x in (value.numerator, value.denominator))
     return len(decimal(abs(value)).replace(".", "").strip("0"))
 
 
@@ -97,14 +97,14 @@ class _Number(NamedTuple):
     effort: int = 0
 
     @property
-    def figures(self) -> int:
+    def digits(self) -> int:
         terms = abs(self.value.numerator), self.value.denominator
         if terms in ((0, 1), (1, 1)):
             return 0
         if self.form != "fraction":
-            return figures(self.value)
-        longer = max(figures(Rational(x)) for x in terms)
-        return 1 if max(terms) <= _SMALL else min(longer, figures(self.value))
+            return digits(self.value)
+        longer = max(digits(Rational(x)) for x in terms)
+        return 1 if max(terms) <= _SMALL else min(longer, digits(self.value))
 
 
 def _result(value: Rational, a: _Number, b: _Number, cost: int = 0) -> _Number:
@@ -116,7 +116,7 @@ def _result(value: Rational, a: _Number, b: _Number, cost: int = 0) -> _Number:
 
 
 def _multiply(a: _Number, b: _Number) -> _Number:
-    return _result(a.value * b.value, a, b, a.figures * b.figures)
+    return _result(a.value * b.value, a, b, a.digits * b.digits)
 
 
 def _add(a: _Number, b: _Number) -> _Number:
@@ -124,7 +124,7 @@ def _add(a: _Number, b: _Number) -> _Number:
     cost, denominators = 0, (a.value.denominator, b.value.denominator)
     if decimals(a.value) is None or decimals(b.value) is None:
         factors = [Rational(lcm(*denominators), x) for x in denominators]
-        cost = max(x.figures * _Number(factor).figures for x, factor in zip((a, b), factors, strict=True))
+        cost = max(x.digits * _Number(factor).digits for x, factor in zip((a, b), factors, strict=True))
     return _result(a.value + b.value, a, b, cost)
 
 

@@ -1,8 +1,7 @@
 """Exact numbers.
 
-`Rational` is the element type of sympy's `QQ` with gmpy2 as its ground type. It is taken from gmpy2
-directly, because importing sympy takes longer than issuing a sheet; sympy is loaded where it has algebra
-to do. A `Rational` compares and hashes equal to the `Fraction` of the same value.
+`Rational` is the element type of sympy's `QQ`, whose ground type is gmpy2. It compares and hashes equal to
+the `Fraction` of the same value.
 """
 
 from fractions import Fraction
@@ -10,13 +9,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 import gmpy2
+from sympy import QQ, factorint
 
 from kiai_engine.errors import ModelError
 
 if TYPE_CHECKING:
-    Rational = Fraction  # gmpy2 ships no type information, and the interface is the same
+    Rational = Fraction  # sympy ships no type information, and the interface is the same
 else:
-    Rational = gmpy2.mpq
+    Rational = QQ.dtype
 
 Exact: TypeAlias = Rational | Fraction | int | str
 """What public functions take: a rational, a whole number, or text such as "0.8" or "4/5"."""
@@ -25,7 +25,8 @@ ZERO, HALF, ONE = Rational(0), Rational(1, 2), Rational(1)
 
 _LONGEST_EXPONENT = len("-999")
 _PRECISE = gmpy2.context(precision=160)
-_SMALL_PRIMES = tuple(n for n in range(2, 200) if gmpy2.is_prime(n))
+_FIXED_BELOW = 200
+"""Primes below this have a logarithm of their own."""
 
 
 def rational(value: Exact) -> Rational:
@@ -62,11 +63,8 @@ def log2(value: Rational) -> Rational:
 
 @lru_cache(maxsize=1 << 14)
 def _log2_whole(number: int) -> Rational:
-    factor = next((prime for prime in _SMALL_PRIMES if number % prime == 0), number)
-    if factor == number:
-        return Rational(_PRECISE.log2(number))
-    rest, times = gmpy2.remove(number, factor)
-    return int(times) * _log2_whole(factor) + _log2_whole(rest)
+    factors = factorint(int(number), limit=_FIXED_BELOW, use_rho=False, use_pm1=False, use_ecm=False)
+    return sum((times * Rational(_PRECISE.log2(factor)) for factor, times in factors.items()), ZERO)
 
 
 LN_2 = Rational(_PRECISE.log(2))

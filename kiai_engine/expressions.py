@@ -12,7 +12,7 @@ from kiai_engine.exact import Exact, Rational, rational
 Operator: TypeAlias = Literal["+", "-", "*", "/", "^", "neg", "log2", "ln", "log10", "max", "min"]
 
 
-class _Node(Struct, frozen=True, array_like=True, gc=False):
+class _Term(Struct, frozen=True, array_like=True, gc=False):
     def __add__(self, other: "Operand") -> "Op":
         return _chain("+", self, other)
 
@@ -50,30 +50,30 @@ class _Node(Struct, frozen=True, array_like=True, gc=False):
         raise ExerciseError("a derivation cannot branch on an expression: use work.choose, or work.value")
 
 
-class Const(_Node, frozen=True, tag="c"):
+class Const(_Term, frozen=True, tag="c"):
     """A number. With a label it is a given of the question."""
 
     value: Rational
     label: str = ""
 
 
-class Ref(_Node, frozen=True, tag="r"):
+class Ref(_Term, frozen=True, tag="r"):
     """The result of an earlier step."""
 
     step: int
 
 
-class Op(_Node, frozen=True, tag="o", cache_hash=True):
+class Op(_Term, frozen=True, tag="o", cache_hash=True):
     operator: Operator
     operands: "tuple[Expr, ...]"
 
 
 Expr: TypeAlias = Const | Ref | Op
-Operand: TypeAlias = _Node | Exact
+Operand: TypeAlias = _Term | Exact
 
 
 def expression(operand: Operand) -> Expr:
-    return operand if isinstance(operand, _Node) else _constant(operand)  # type: ignore[return-value]
+    return operand if isinstance(operand, _Term) else _constant(operand)  # type: ignore[return-value]
 
 
 @lru_cache(maxsize=1 << 10, typed=True)
@@ -85,7 +85,7 @@ def op(operator: Operator, *operands: Operand) -> Op:
     return Op(operator, tuple(map(expression, operands)))
 
 
-def _chain(operator: Operator, left: _Node, right: Operand) -> Op:
+def _chain(operator: Operator, left: _Term, right: Operand) -> Op:
     if isinstance(left, Op) and left.operator == operator:
         return Op(operator, (*left.operands, expression(right)))
     return op(operator, left, right)

@@ -20,7 +20,7 @@ from kiai_engine.work import Line, Work
 _WIDEST = Rational(2, 100)
 _PLAIN_SHARE = Rational(1, 5)
 _LONGEST_NAME = 40
-_ONE_FIGURE = Precision(decimals=0, figures=1)
+_ONE_DIGIT = Precision(decimals=0, digits=1)
 
 
 class Flaw(Exception):
@@ -48,8 +48,10 @@ def freeze(exercise_id: str, work: Work, final_only: bool = False, filtered: boo
     if filtered:
         keys.check()
     parts = tuple(keys.part(line, points) for line, points in zip(lines, _points(lines), strict=True))
-    names = {english: dutch for english, dutch in work.dutch.items() if len(english) <= _LONGEST_NAME}
-    return Variant(exercise_id, tuple(work.steps), tuple(work.slips), parts, names)
+    synonyms: dict[str, tuple[str, ...]] = {
+        english: (dutch,) for english, dutch in work.dutch.items() if len(english) <= _LONGEST_NAME
+    }
+    return Variant(exercise_id, tuple(work.steps), tuple(work.slips), parts, synonyms=synonyms)
 
 
 def _points(lines: list[Line]) -> list[Rational]:
@@ -177,9 +179,9 @@ class _Keys:
         )
 
     def _accepted(self, step: int) -> Band:
-        """A band that only an unfiltered variant has is cut short of the key's one-figure rounding."""
+        """A band that only an unfiltered variant has is cut short of the key's one-digit rounding."""
         value, (low, high) = self.values[step], self.loose[step]
-        rough = _ONE_FIGURE.nearest(value)
+        rough = _ONE_DIGIT.nearest(value)
         if self._is_narrow(step) or LOOSE.down(value) <= rough <= LOOSE.up(value):
             return low, high
         gap = unit(LOOSE.places(value))

@@ -7,12 +7,12 @@ from kiai_engine.exact import HALF, Rational
 
 
 class Precision:
-    """So many decimals, and more where a small number needs them for its significant figures."""
+    """So many decimals, and more where a small number needs them for its significant digits."""
 
-    def __init__(self, decimals: int, figures: int) -> None:
-        self.decimals, self.figures = decimals, figures
+    def __init__(self, decimals: int, digits: int) -> None:
+        self.decimals, self.digits = decimals, digits
         self._scale = unit(-decimals)
-        self._small = unit(decimals - figures + 1)
+        self._small = unit(decimals - digits + 1)
 
     def places(self, value: Rational) -> int:
         """How many decimals this value keeps."""
@@ -45,8 +45,8 @@ def unit(places: int) -> Rational:
     return Rational(10) ** -places
 
 
-TIGHT = Precision(decimals=4, figures=3)
-LOOSE = Precision(decimals=3, figures=2)
+TIGHT = Precision(decimals=4, digits=3)
+LOOSE = Precision(decimals=3, digits=2)
 
 
 def rounded(value: Rational, places: int) -> Rational:

@@ -37,8 +37,10 @@ class Variant(Struct, frozen=True):
     steps: tuple[Step, ...]
     slips: tuple[Slip, ...]
     parts: tuple[Part, ...]
-    dutch: dict[str, str]
-    """The Dutch for each English name, so that an answer is read in either language."""
+    names: dict[str, str] = {}
+    """What the sheet calls each option, attribute or value, where that is not its id."""
+    synonyms: dict[str, tuple[str, ...]] = {}
+    """The other names that an answer may use for each."""
 
-    def name(self, english: str, language: str) -> str:
-        return self.dutch.get(english, english) if language == "nl" else english
+    def name(self, thing: str) -> str:
+        return self.names.get(thing, thing)

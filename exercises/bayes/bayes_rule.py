@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from exercises.bayes import bayes_rule_working as rule_working
+from exercises.bayes.bayes_rule_working import Cause
 from exercises.scenarios.diagnoses import MENINGITIS, SCENARIOS, Diagnosis
-from kiai_engine.bayes.working import rule as rule_working
-from kiai_engine.bayes.working.rule import Cause
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
 from kiai_engine.work import Work
@@ -37,7 +37,7 @@ def draw(rng: Draw) -> Params:
         ranges = (range(4, 11), (70, 80, 90), (70, 80, 90, 95)) if rng.by_hand else _HUNDREDTHS
         prior, likelihood, specificity = (Rational(rng.choice(x), 100) for x in ranges)
         return Params(scenario, _cause(scenario, prior, likelihood), specificity=specificity)
-    # Tenths times one digit stay exact in two figures, however rare the cause is.
+    # Tenths times one digit stay exact in two digits, however rare the cause is.
     likelihood, rival_likelihood = hundredths(rng, 30, 90, 2, step=10)
     cause = _cause(scenario, Rational(rng.randint(2, 9), rng.choice((1000, 10_000, 100_000))), likelihood)
     if form == "posterior":

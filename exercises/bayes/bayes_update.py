@@ -5,9 +5,9 @@ from typing import Any
 
 from exercises.scenarios.networks import NetworkScenario, draw_network
 from exercises.scenarios.updating import DENTIST, GARDEN, TWO_CAUSES, TWO_SIGNS
+from exercises.working.enumeration import nested_sum, quotient
+from exercises.working.notation import chance_label, entry
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network, boolean
-from kiai_engine.bayes.working.enumeration import nested_sum, quotient
-from kiai_engine.bayes.working.notation import chance_label, entry
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, Ref, mean

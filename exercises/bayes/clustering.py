@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
+from exercises.bayes.clustering_working import count_numbers, merged_chance
 from exercises.scenarios.loops import LOOPED
 from exercises.scenarios.networks import SPRINKLER, NetworkScenario, draw_network
 from kiai_engine.bayes.clustering import merged_graph, merged_name
 from kiai_engine.bayes.graph import Graph, is_polytree, looped
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
-from kiai_engine.bayes.working.cluster import count_numbers, merged_chance
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.work import Work

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
+from exercises.bayes.conditioning_working import condition_on, find_cutset
 from exercises.scenarios.loops import LOOPED
 from exercises.scenarios.networks import SPRINKLER, NetworkScenario, draw_network
+from exercises.working.notation import chance_label
 from kiai_engine.bayes.graph import Graph, children, looped
 from kiai_engine.bayes.inference import query
 from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network
-from kiai_engine.bayes.working.cutset import condition_on, find_cutset
-from kiai_engine.bayes.working.notation import chance_label
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Ref

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+from exercises.bayes.independence_by_numbers import Triple, compare_given, compare_outright
+from exercises.bayes.independence_by_paths import Claim, find_separated, judge_claim
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario
 from exercises.scenarios.own import data_options, own_network
@@ -11,8 +13,6 @@ from kiai_engine.bayes.graph import Graph, neighbours, separated
 from kiai_engine.bayes.independence import paths
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable, boolean
-from kiai_engine.bayes.working.independence import Triple, compare_given, compare_outright
-from kiai_engine.bayes.working.path import Claim, find_separated, judge_claim
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require

@@ -8,12 +8,12 @@ from math import prod
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario, draw_network
 from exercises.scenarios.own import data_options, own_network
+from exercises.working.notation import chance_label
+from exercises.working.query import work_out_query
+from exercises.working.stepwise import middle_node, relevant
 from kiai_engine.bayes.graph import Graph, ancestry
 from kiai_engine.bayes.inference import query, query_kind
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
-from kiai_engine.bayes.working.notation import chance_label
-from kiai_engine.bayes.working.query import work_out_query
-from kiai_engine.bayes.working.stepwise import middle_node, relevant
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario, draw_network
 from exercises.scenarios.own import data_options, own_network
+from exercises.working.notation import chance_label, entry
+from exercises.working.orders import roughest_orders
 from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
-from kiai_engine.bayes.working.notation import chance_label, entry
-from kiai_engine.bayes.working.orders import roughest_orders
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario, draw_network
 from exercises.scenarios.own import data_options, own_network
+from exercises.working.notation import chance_label, entry, literal, literals
 from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.independence import markov_blanket
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.bayes.sampling import prior_sample
-from kiai_engine.bayes.working.notation import chance_label, entry, literal, literals
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths

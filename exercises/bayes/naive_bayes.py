@@ -9,8 +9,8 @@ from exercises.scenarios.columns import with_only
 from exercises.scenarios.counted import table_around
 from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import NO, SCENARIOS, TENNIS, YES, TableScenario
+from exercises.working.naive_bayes import Parts, work_out_class
 from kiai_engine.bayes.naive_bayes import fit, scores
-from kiai_engine.bayes.working.naive import Parts, work_out_class
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option

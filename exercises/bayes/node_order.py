@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from exercises.working.parameters import network_step
 from kiai_engine.bayes.construction import forced_parents
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.independence import Path, paths
-from kiai_engine.bayes.working.counting import network_step
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.keys.parents import ParentsKey, follows_a_pattern

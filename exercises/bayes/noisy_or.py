@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from exercises.bayes.noisy_or_working import NoisyOr, Row
 from exercises.scenarios.causes import FEVER, SCENARIOS, WET_GRASS, CauseScenario
-from kiai_engine.bayes.working.noisy import NoisyOr, Row
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, SPRINKLER, NetworkScenario
 from exercises.scenarios.own import data_options, own_network
+from exercises.working.parameters import count_step, joint_step, network_step, table_step
 from kiai_engine.bayes.counting import Sizes
-from kiai_engine.bayes.working.counting import count_step, joint_step, network_step, table_step
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Ref, op
 from kiai_engine.latex import word

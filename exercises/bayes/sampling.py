@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from exercises.scenarios.networks import SCENARIOS, SPRINKLER, NetworkScenario, draw_network
-from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
-from kiai_engine.bayes.sampling import weighted_sample
-from kiai_engine.bayes.working.notation import literals
-from kiai_engine.bayes.working.sample import (
+from exercises.bayes.sampling_working import (
     Run,
     draw_sample,
     estimate_by_rejection,
     estimate_by_weighting,
     estimate_directly,
 )
-from kiai_engine.bayes.working.stepwise import Stepwise
+from exercises.scenarios.networks import SCENARIOS, SPRINKLER, NetworkScenario, draw_network
+from exercises.working.notation import literals
+from exercises.working.stepwise import Stepwise
+from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
+from kiai_engine.bayes.sampling import weighted_sample
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require

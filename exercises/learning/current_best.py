@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from exercises.learning.current_best_working import REVISE, ask_revision
 from exercises.scenarios.hypotheses import draw_examples, draw_hypothesis, simple_revision
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TableScenario
 from kiai_engine.exercise import Draw, Exercise, Option
@@ -9,7 +10,6 @@ from kiai_engine.latex import Tex
 from kiai_engine.learning.current_best import Outcome, misclassified, outcome
 from kiai_engine.learning.formula import Formula, Is, all_of, any_of, holds, latex
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.working.current_best import REVISE, ask_revision
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from exercises.scenarios.sources import COINS, LECTURE_WEIGHTS, LETTERS, SCENARIOS, SourceScenario, draw_parts
+from exercises.working.entropy import entropy_of
+from exercises.working.sources import Distribution, source_entropy
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import log2, mean, op
 from kiai_engine.freezing import require
 from kiai_engine.latex import word
 from kiai_engine.learning.information import entropy
-from kiai_engine.learning.working.entropy import entropy_of
-from kiai_engine.learning.working.sources import Distribution, source_entropy
 from kiai_engine.work import Work
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_table
+from exercises.working.entropy import entropy_after, entropy_before, gain_step, is_plain
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.learning.information import best_attributes, gain
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.working.entropy import entropy_after, entropy_before, gain_step, is_plain
 from kiai_engine.work import Work
 
 # A smaller gain is hard to tell from rounding.

@@ -5,6 +5,13 @@ from dataclasses import dataclass
 from exercises.scenarios.columns import ID, with_column, with_identifier, with_irrelevant, with_only
 from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TableScenario, draw_table
+from exercises.working.entropy import entropy_before, gain_step, is_plain
+from exercises.working.splits import (
+    branches_of,
+    ratio_step,
+    remainder_step,
+    split_information_step,
+)
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, Ref
@@ -12,13 +19,6 @@ from kiai_engine.freezing import require
 from kiai_engine.latex import word
 from kiai_engine.learning.information import best_attributes, gain, gain_of
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.working.entropy import entropy_before, gain_step, is_plain
-from kiai_engine.learning.working.splits import (
-    branches_of,
-    ratio_step,
-    remainder_step,
-    split_information_step,
-)
 from kiai_engine.rounding import TIGHT
 from kiai_engine.work import Work
 

@@ -3,15 +3,19 @@
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from exercises.learning import hypothesis_count_working
 from exercises.scenarios.tables import NO, SCENARIOS, YES, DrawableScenario, TableScenario, draw_table
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.learning.formula import BOOLEAN
 from kiai_engine.learning.table import Example, Table
-from kiai_engine.learning.working import counting
 from kiai_engine.work import Work
 
-FORMS = {"functions": counting.functions, "stumps": counting.stumps, "conjunctions": counting.conjunctions}
+FORMS = {
+    "functions": hypothesis_count_working.functions,
+    "stumps": hypothesis_count_working.stumps,
+    "conjunctions": hypothesis_count_working.conjunctions,
+}
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,11 @@ def _three_examples(rng: Draw, table: Table, form: str) -> Table:
     for trio in rng.sample(trios, len(trios)):
         examples = table.with_rows(trio)
         if form == "stumps":
-            fitting = sum(2**free for free in counting.free_leaves(examples).values())
+            fitting = sum(2**free for free in hypothesis_count_working.free_leaves(examples).values())
         else:
-            both, all_three = (len(counting.shared_attributes(table, rows)) for rows in (trio[:2], trio))
+            both, all_three = (
+                len(hypothesis_count_working.shared_attributes(table, rows)) for rows in (trio[:2], trio)
+            )
             fitting = 2**both - 2**all_three
         if fitting > 1:
             return examples
@@ -60,7 +66,7 @@ def _three_examples(rng: Draw, table: Table, form: str) -> Table:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names({**counting.DUTCH, **(p.scenario.dutch if p.scenario else {})})
+    work.names({**hypothesis_count_working.DUTCH, **(p.scenario.dutch if p.scenario else {})})
     FORMS[p.form](work, p.table)
 
 

@@ -7,6 +7,8 @@ from itertools import product
 from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import NO, RESTAURANT, SCENARIOS, TENNIS, YES, TableScenario, draw_table
 from exercises.scenarios.trees import contradicted, trees_by_hand
+from exercises.working.entropy import of_counts
+from exercises.working.tree import ask_class, ask_id3
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
@@ -16,8 +18,6 @@ from kiai_engine.learning.evaluation import errors
 from kiai_engine.learning.id3 import Case, choice_at, descend, id3
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.tree import Split, classify, nodes, route, split_count
-from kiai_engine.learning.working.entropy import of_counts
-from kiai_engine.learning.working.tree import ask_class, ask_id3
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 

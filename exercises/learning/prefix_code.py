@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from exercises.scenarios.sources import LECTURE_WEIGHTS, LETTERS, SCENARIOS, SourceScenario, draw_parts
+from exercises.working.sources import Distribution, Notation, mean_length_of, source_entropy
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import mean, total
 from kiai_engine.freezing import require
 from kiai_engine.keys.code import CodeKey
 from kiai_engine.learning.codes import blind_length, huffman, is_optimal, mean_length, merges, one_by_one
-from kiai_engine.learning.working.sources import Distribution, Notation, mean_length_of, source_entropy
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 

@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from exercises.learning.tree_evaluation_working import (
+    compare_stumps,
+    compare_trees,
+    cross_validate,
+    two_levels,
+)
 from exercises.scenarios.columns import draw_measured
 from exercises.scenarios.tables import SCENARIOS, DrawableScenario, draw_table
+from exercises.working.splits import compare_thresholds
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -12,13 +19,6 @@ from kiai_engine.learning.information import entropy, gain_of
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import threshold_splits
 from kiai_engine.learning.tree import Path, Split, Tree, classify, nodes
-from kiai_engine.learning.working.accuracy import (
-    compare_stumps,
-    compare_trees,
-    cross_validate,
-    two_levels,
-)
-from kiai_engine.learning.working.splits import compare_thresholds
 from kiai_engine.work import Work
 
 _FOLDS = 3

@@ -6,6 +6,13 @@ from exercises.scenarios import functions
 from exercises.scenarios.functions import MISREADINGS, Device, Function, least_trees
 from exercises.scenarios.tables import NO, RESTAURANT, SCENARIOS, TENNIS, YES, TableScenario
 from exercises.scenarios.trees import draw_contest, draw_tree, tested_in
+from exercises.working.tree import (
+    ask_class,
+    ask_fewest,
+    ask_formula,
+    count_positives,
+    fewest,
+)
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import expression
 from kiai_engine.keys.tree import ASKS
@@ -14,13 +21,6 @@ from kiai_engine.learning.id3 import id3
 from kiai_engine.learning.smallest import smallest_by_root
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves
-from kiai_engine.learning.working.tree import (
-    ask_class,
-    ask_fewest,
-    ask_formula,
-    count_positives,
-    fewest,
-)
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 

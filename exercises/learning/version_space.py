@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from itertools import product
 
+from exercises.learning.version_space_working import Update, ask_hypotheses, ask_size, ask_verdict, updates
 from exercises.scenarios.conjunctions import draw_conjunctive
 from exercises.scenarios.tables import SCENARIOS, TableScenario
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.version_space import Role, Verdict
-from kiai_engine.learning.working.space import Update, ask_hypotheses, ask_size, ask_verdict, updates
 from kiai_engine.work import Work
 
 _SIGNS = ("++-+", "+-++", "+-+-", "++--", "+--+")

@@ -11,11 +11,7 @@ from exercises.scenarios.grids import (
     draw_utilities,
 )
 from exercises.scenarios.own import draw_world
-from kiai_engine.exact import ONE, Rational, rational
-from kiai_engine.exercise import Draw, Exercise
-from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
-from kiai_engine.mdp.updates import best_actions
-from kiai_engine.mdp.working.updates import (
+from exercises.working.updates import (
     Rates,
     best_step,
     discounted_step,
@@ -23,6 +19,10 @@ from kiai_engine.mdp.working.updates import (
     q_label,
     utility_label,
 )
+from kiai_engine.exact import ONE, Rational, rational
+from kiai_engine.exercise import Draw, Exercise
+from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
+from kiai_engine.mdp.updates import best_actions
 from kiai_engine.work import Work
 
 

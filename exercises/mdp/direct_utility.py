@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from exercises.mdp.direct_utility_working import estimate_step, moves_to_go, visit_steps
 from exercises.mdp.options import GRID_OPTIONS
 from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials
 from exercises.scenarios.own import data_options, draw_world
+from exercises.working.updates import Rates
 from kiai_engine.exact import ONE, ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.mdp.grid import Cell, Grid
-from kiai_engine.mdp.working.trials import estimate_step, moves_to_go, visit_steps
-from kiai_engine.mdp.working.updates import Rates
 from kiai_engine.work import Work
 
 Trial = tuple[Cell, ...]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from exercises.mdp.options import WORLD_OPTIONS
 from exercises.scenarios.grids import FOUR_BY_THREE, LECTURE_UTILITIES, GridScenario
 from exercises.scenarios.own import draw_world
+from exercises.working.policy import margin, policy_step
+from exercises.working.updates import expectation, expectation_slips, expected_label, expected_step
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, Rational, rational
 from kiai_engine.exercise import Draw, Exercise
@@ -14,8 +16,6 @@ from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.optimal import optimum
 from kiai_engine.mdp.updates import expected_utility, winners
-from kiai_engine.mdp.working.policy import margin, policy_step
-from kiai_engine.mdp.working.updates import expectation, expectation_slips, expected_label, expected_step
 from kiai_engine.rounding import LOOSE, rounded
 from kiai_engine.work import Work
 

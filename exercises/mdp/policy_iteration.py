@@ -4,17 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from exercises.mdp.options import GRID_OPTIONS
+from exercises.mdp.policy_iteration_working import Equations, solving_order
 from exercises.scenarios.processes import SCENARIOS, ProcessScenario, draw_process
-from kiai_engine.exact import Rational
-from kiai_engine.exercise import Draw, Exercise, Option
-from kiai_engine.expressions import Const, Expr
-from kiai_engine.freezing import require
-from kiai_engine.mdp.evaluation import evaluate_policy
-from kiai_engine.mdp.process import Process
-from kiai_engine.mdp.updates import expected_utility, winners
-from kiai_engine.mdp.working.equations import Equations, solving_order
-from kiai_engine.mdp.working.policy import margin, policy_step
-from kiai_engine.mdp.working.updates import (
+from exercises.working.policy import margin, policy_step
+from exercises.working.updates import (
     Rates,
     discounted_step,
     expectation,
@@ -22,6 +15,13 @@ from kiai_engine.mdp.working.updates import (
     expected_step,
     q_label,
 )
+from kiai_engine.exact import Rational
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.expressions import Const, Expr
+from kiai_engine.freezing import require
+from kiai_engine.mdp.evaluation import evaluate_policy
+from kiai_engine.mdp.process import Process
+from kiai_engine.mdp.updates import expected_utility, winners
 from kiai_engine.work import Work
 
 

@@ -7,12 +7,7 @@ from typing import Any
 from exercises.mdp.options import ALPHA, GRID_OPTIONS, cell_option, draw_cell
 from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_utilities
 from exercises.scenarios.own import data_options, draw_world
-from kiai_engine.exact import HALF, Rational, rational
-from kiai_engine.exercise import Draw, Exercise, Option
-from kiai_engine.expressions import Expr
-from kiai_engine.freezing import require
-from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
-from kiai_engine.mdp.working.updates import (
+from exercises.working.updates import (
     Rates,
     best_step,
     discounted_step,
@@ -21,6 +16,11 @@ from kiai_engine.mdp.working.updates import (
     state_label,
     utility_label,
 )
+from kiai_engine.exact import HALF, Rational, rational
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.expressions import Expr
+from kiai_engine.freezing import require
+from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.work import Ask, Work
 
 

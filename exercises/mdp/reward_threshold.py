@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from exercises.mdp import reward_panels
+from exercises.mdp import reward_threshold_panels
 from exercises.mdp.options import GRID_OPTIONS
+from exercises.mdp.reward_threshold_working import Dilemma, dilemma_steps
 from exercises.scenarios.dilemmas import SCENARIOS
 from exercises.scenarios.processes import ProcessScenario, draw_process
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.mdp.optimal import optimum
-from kiai_engine.mdp.working.thresholds import Dilemma, dilemma_steps
 from kiai_engine.work import Work
 
 
@@ -22,10 +22,10 @@ class Params:
     form: Literal["reward", "discount"]
 
 
-def draw(rng: Draw) -> Params | reward_panels.Params:
+def draw(rng: Draw) -> Params | reward_threshold_panels.Params:
     form = rng.option("form")
     if form == "grid":
-        return reward_panels.draw(rng)
+        return reward_threshold_panels.draw(rng)
     scenario = rng.once.choice(SCENARIOS)
     best = rng.once.choice(scenario.actions)
     process = replace(draw_process(rng, scenario), discount=rng.option("gamma"))
@@ -34,9 +34,9 @@ def draw(rng: Draw) -> Params | reward_panels.Params:
     return Params(scenario, dilemma, form)
 
 
-def solve(p: Params | reward_panels.Params, work: Work) -> None:
-    if isinstance(p, reward_panels.Params):
-        reward_panels.solve(p, work)
+def solve(p: Params | reward_threshold_panels.Params, work: Work) -> None:
+    if isinstance(p, reward_threshold_panels.Params):
+        reward_threshold_panels.solve(p, work)
         return
     work.names(p.scenario.dutch)
     threshold = work.value(dilemma_steps(work, p.dilemma, p.form))
@@ -51,7 +51,7 @@ EXERCISE = Exercise(
     minutes=12,
     draw=draw,
     solve=solve,
-    lecture=lambda: {"four-by-three": reward_panels.lecture()},
+    lecture=lambda: {"four-by-three": reward_threshold_panels.lecture()},
     options={
         "form": Option(
             "What changes: one state's reward, the discount, or a grid's reward",

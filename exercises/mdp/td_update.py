@@ -8,12 +8,12 @@ from typing import Any
 from exercises.mdp.options import ALPHA, GRID_OPTIONS
 from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials, draw_utilities
 from exercises.scenarios.own import data_options, draw_world
+from exercises.working.updates import Rates, discounted_step, learning_step, utility_label
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
 from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import Cell, Grid
-from kiai_engine.mdp.working.updates import Rates, discounted_step, learning_step, utility_label
 from kiai_engine.work import Ask, Work
 
 

@@ -8,6 +8,8 @@ from exercises.mdp.options import GRID_OPTIONS
 from exercises.scenarios import processes
 from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario
 from exercises.scenarios.own import NOISE, data_options, draw_world
+from exercises.working.sweeps import Sweeps
+from exercises.working.updates import State
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -15,8 +17,6 @@ from kiai_engine.mdp.grid import ACTIONS, Grid
 from kiai_engine.mdp.iteration import value_iteration
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.updates import best_actions
-from kiai_engine.mdp.working.sweeps import Sweeps
-from kiai_engine.mdp.working.updates import State
 from kiai_engine.rounding import TIGHT
 from kiai_engine.work import Work
 

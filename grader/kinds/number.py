@@ -14,7 +14,7 @@ from kiai_engine.rounding import LOOSE, unit
 from kiai_engine.variant import Mistake
 
 # Own values can make a step so sensitive that almost any answer would follow from them. A quotient of
-# two values with two figures each, such as 0.011 / 0.015, has to stay below this.
+# two values with two digits each, such as 0.011 / 0.015, has to stay below this.
 _VAGUE_SHARE, _VAGUE_WIDTH = Rational(1, 3), Rational(1, 20)
 
 
@@ -37,7 +37,9 @@ def check(reading: Reading, key: NumberKey, names: Names) -> Fit:
         and places < LOOSE.places(key.value)
         and 2 * distance <= unit(places)
     ):
-        return Fit(Verdict.COARSE, ZERO, Note("one-figure")) if number.figures == 1 else Fit(Verdict.COARSE)
+        return (
+            Fit(Verdict.COARSE, ZERO, Note("one-figure")) if number.significant == 1 else Fit(Verdict.COARSE)
+        )
     if abs(key.value) < 1 and number.value > 1 and holds(key.loose, number.value / 100):
         return Fit(Verdict.WRONG, note=Note("percent-sign"))
     return Fit(Verdict.WRONG)

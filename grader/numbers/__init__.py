@@ -25,7 +25,7 @@ __all__ = ["Number", "read_count", "read_number"]
 _DECIMAL = re.compile(r" *(-?)([0-9]{1,30})(?:[.,]([0-9]{1,30}))? *")
 _BARE = re.compile(r"(?:[-+/^()0-9e]|[.,*](?=[0-9(]))*[0-9]\)*")  # nothing to respell or set aside
 _LARGEST = 10**300  # so that a number fits a float, in JSON or a spreadsheet
-_SHOWN = Precision(decimals=2, figures=6)
+_SHOWN = Precision(decimals=2, digits=6)
 _SHOWN_PLACES = 12
 _SHOWN_BELOW = 10**30
 _NOISE = unit(30)  # logarithms and roots are good to 45 digits
@@ -37,8 +37,8 @@ class Number(Struct, frozen=True):
     value: Rational
     places: int | None
     """The decimal place of the last typed digit: 3 for 0.660 and 28.4%, -3 for 2e3. None if calculated."""
-    figures: int | None
-    """Significant figures as typed: 3 for 0.660, and 0 for a zero. None if calculated."""
+    significant: int | None
+    """Significant digits as typed: 3 for 0.660, and 0 for a zero. None if calculated."""
     shown: str
     """One line of plain text, such as `3/8 = 0.375`."""
 
@@ -50,7 +50,7 @@ def read_number(text: str) -> Number:
         sign, whole, decimals = match.groups("")
         numeral = from_digits(whole, decimals)
         value = -numeral.value if sign else numeral.value
-        return Number(value, numeral.digits.places, numeral.digits.figures, sign + numeral.text)
+        return Number(value, numeral.digits.places, numeral.digits.significant, sign + numeral.text)
     number = _read(text, counting=False)
     if abs(number.value) > _LARGEST:
         raise Unreadable("too-large")
@@ -72,8 +72,8 @@ def _read(text: str, *, counting: bool) -> Number:
     for side in earlier:
         if not _agree(side, last):
             raise Unreadable("sides-disagree", left=_shown(side), right=_shown(last))
-    places, figures = (last.digits.places, last.digits.figures) if last.digits else (None, None)
-    return Number(last.value, places, figures, _shown(last))
+    places, significant = (last.digits.places, last.digits.significant) if last.digits else (None, None)
+    return Number(last.value, places, significant, _shown(last))
 
 
 def _agree(side: Term, last: Term) -> bool:

@@ -229,7 +229,7 @@ def _negated(term: Term) -> Term:
 
 
 def _percentage(term: Term) -> Term:
-    digits = term.digits and Digits(term.digits.places + 2, term.digits.figures)
+    digits = term.digits and Digits(term.digits.places + 2, term.digits.significant)
     return Term(divided(_finite(term).value, Rational(100)), f"{_left(term, _ATOM)}%", _POWER, digits)
 
 

@@ -18,7 +18,7 @@ class Digits(Struct, frozen=True):
     """How precisely a number was written."""
 
     places: int
-    figures: int
+    significant: int
 
 
 class Numeral(Struct, frozen=True):
@@ -28,10 +28,12 @@ class Numeral(Struct, frozen=True):
 
 
 def from_digits(whole: str, decimals: str) -> Numeral:
-    figures = (whole + decimals).lstrip("0")
-    value = Rational(int(figures or 0), 10 ** len(decimals))
+    significant = (whole + decimals).lstrip("0")
+    value = Rational(int(significant or 0), 10 ** len(decimals))
     whole = whole.lstrip("0") or "0"
-    return Numeral(value, f"{whole}.{decimals}" if decimals else whole, Digits(len(decimals), len(figures)))
+    return Numeral(
+        value, f"{whole}.{decimals}" if decimals else whole, Digits(len(decimals), len(significant))
+    )
 
 
 def read_numeral(text: str, *, counting: bool) -> Numeral:
@@ -61,5 +63,5 @@ def decimal_mark(text: str) -> str | None:
 
 def _scaled(mantissa: Numeral, exponent: int) -> Numeral:
     value = times(mantissa.value, power(_TEN, Rational(exponent)))
-    digits = Digits(mantissa.digits.places - exponent, mantissa.digits.figures)
+    digits = Digits(mantissa.digits.places - exponent, mantissa.digits.significant)
     return Numeral(value, f"{mantissa.text}e{exponent}", digits)

@@ -8,9 +8,9 @@ from typing import Any
 
 from grader.ladder import mark
 from grader.marks import RIGHT, Mark, Verdict
-from kiai.audit.figures import TARGETS, Figure, Report
+from kiai.audit.measures import TARGETS, Measure, Report
 from kiai.audit.students import Student, guess, step_of, wrong_operation
-from kiai.texts.wording import word
+from kiai.compose.wording import word
 from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
 from kiai_engine.exact import ONE, ZERO
 from kiai_engine.exercise import Drawer, Drawn, Exercise, digest
@@ -32,7 +32,7 @@ def audit(
     tally = _Tally(random.Random(digest("students", seed)))
     for number in range(variants):
         tally.add(draw(f"audit/{seed}/{number}"))
-    return Report(exercise.id, variants, final_only, tally.figures(), dict(tally.refused.most_common()))
+    return Report(exercise.id, variants, final_only, tally.measures(), dict(tally.refused.most_common()))
 
 
 def _full(result: Mark) -> bool:
@@ -74,12 +74,12 @@ class _Tally:
         self.hits[name] += hit
         self.tries[name] += 1
 
-    def figures(self) -> dict[str, Figure]:
-        figures = {name: Figure(self.hits[name], self.tries[name]) for name in TARGETS}
+    def measures(self) -> dict[str, Measure]:
+        measures = {name: Measure(self.hits[name], self.tries[name]) for name in TARGETS}
         variants = self.tries["keys"]
-        figures["kept"] = Figure(variants, variants + self.refused.total())
+        measures["kept"] = Measure(variants, variants + self.refused.total())
         lead = sum(max(0, *leads.values()) for leads in self.leads.values())
-        return figures | {"same_choice": Figure(lead, self.tries["same_choice"])}
+        return measures | {"same_choice": Measure(lead, self.tries["same_choice"])}
 
     def _listed_slips(self, variant: Variant, key: list[str]) -> None:
         for place, part in enumerate(variant.parts):

@@ -65,7 +65,7 @@ def read(text: str, kind: str, language: str, as_json: bool) -> None:
             number = reader(line)
             print_json({"value": number.value, "read_as": number.shown}) if as_json else show(number.shown)
         except Unreadable as unreadable:
-            from kiai.texts.notes import unreadable_line
+            from kiai.compose.notes import unreadable_line
 
             message = unreadable_line(unreadable.note, language)
             print_json({"error": message}) if as_json else show(f"unreadable: {message}")
@@ -74,7 +74,7 @@ def read(text: str, kind: str, language: str, as_json: bool) -> None:
 
 
 def _piped_lines() -> list[str]:
-    from kiai.formats.text import decode
+    from kiai.files.text import decode
 
     text = decode(sys.stdin.buffer.read()).replace("\r\n", "\n")
     return text.removesuffix("\n").split("\n") if text else []

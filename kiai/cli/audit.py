@@ -10,7 +10,7 @@ import exercises
 from kiai.cli.common import JSON, complete_exercise, next_step, print_json, print_table, show, tell
 
 if TYPE_CHECKING:
-    from kiai.audit.figures import Report
+    from kiai.audit.measures import Report
     from kiai.spec import Item
 
 
@@ -33,7 +33,7 @@ def audit(
       kiai audit gain
       kiai audit inference:kind=causal --variants 1000 --final-only
     """
-    from kiai import catalogue
+    from kiai.spec import catalogue
     from kiai.workflows.workers import Workers, all_cores
 
     items = catalogue.items(names or list(exercises.TOPICS), seed, whole_topics=True)
@@ -56,8 +56,8 @@ def audit(
 def _audit(
     variants: int, final_only: bool, by_hand: bool, seed: str, items: Sequence["Item"]
 ) -> list["Report"]:
-    from kiai import catalogue
     from kiai.audit import audit
+    from kiai.spec import catalogue
 
     return [
         audit(x.exercise, variants, final_only, seed, x.pinned, by_hand) for x in map(catalogue.drawer, items)
@@ -65,21 +65,24 @@ def _audit(
 
 
 def _as_json(report: "Report") -> dict[str, object]:
-    figures = {name: {"share": figure.share, **figure._asdict()} for name, figure in report.figures.items()}
-    return report._asdict() | {"figures": figures, "missed": report.missed}
+    measures = {
+        name: {"share": measure.share, **measure._asdict()} for name, measure in report.measures.items()
+    }
+    facts = {name: value for name, value in report._asdict().items() if name != "measures"}
+    return facts | {"figures": measures, "missed": report.missed}
 
 
 def _print(report: "Report") -> None:
-    from kiai.audit.figures import TARGETS
+    from kiai.audit.measures import TARGETS
 
     show(f"{report.exercise}: {report.variants:,} variants, answered by simulated students")
     rows = []
     for name, target in TARGETS.items():
-        figure, bound = report.figures[name], target.bound(report.final_only)
-        if figure.share is not None:
+        measure, bound = report.measures[name], target.bound(report.final_only)
+        if measure.share is not None:
             aim = "" if bound is None else f"{'at least' if target.at_least else 'at most'} {bound * 100:g}%"
             verdict = "" if report.meets(name) else "MISSED"
-            rows.append((target.about, f"{figure.share:7.2%}", f"of {figure.out_of:,}", aim, verdict))
+            rows.append((target.about, f"{measure.share:7.2%}", f"of {measure.out_of:,}", aim, verdict))
     print_table(rows, indent="  ")
     if report.refused:
         show("  Drawn again: " + "; ".join(f"{why} ({times:,})" for why, times in report.refused.items()))

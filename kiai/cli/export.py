@@ -86,14 +86,13 @@ def export(
 
 def _spec(names: tuple[str, ...]) -> "Spec":
     import exercises
-    from kiai import catalogue
-    from kiai.spec import Paper, Spec
+    from kiai.spec import Paper, Spec, catalogue
     from kiai.store import FILE
 
     if any(name.lower().endswith(".toml") for name in names):
         if names[1:]:
             raise click.UsageError("a spec lists its own exercises: give it alone")
-        from kiai.spec_file import read_spec
+        from kiai.spec.file import read_spec
 
         return read_spec(Path(names[0]))
     for name in names:
@@ -105,7 +104,7 @@ def _spec(names: tuple[str, ...]) -> "Spec":
 
 
 def _report(exported: "Exported", to: str) -> None:
-    from kiai.hints import counted
+    from kiai_engine.messages import counted
     from kiai_engine.rounding import amount
 
     pools = exported.bank.pools

@@ -22,7 +22,7 @@ from kiai.cli.common import (
 from kiai.render import FORMATS
 
 if TYPE_CHECKING:
-    from kiai.marking.results import Result, ReviewItem
+    from kiai.results.records import Result, ReviewItem
     from kiai.spec import Scale
     from kiai.workflows.grading import Change, Outcome
     from kiai_engine.exact import Rational
@@ -104,7 +104,7 @@ def _print_json(outcome: "Outcome") -> None:
 
 
 def _result_json(result: "Result", scale: "Scale") -> dict[str, object]:
-    from kiai.marking.scoring import grade_of
+    from kiai.results.scoring import grade_of
 
     return {
         "sheet": result.sheet or None,
@@ -131,9 +131,9 @@ def _print_marks(folder: Path, outcome: "Outcome") -> None:
 
 
 def _print_feedback(folder: Path, results: Sequence["Result"]) -> None:
+    from kiai.documents.feedback import feedback
     from kiai.render import render
     from kiai.store import open_store
-    from kiai.texts.feedback import feedback
 
     with open_store(folder) as store:
         for result in results:
@@ -158,8 +158,8 @@ def _print_changes(changes: Sequence["Change"]) -> None:
 
 def _print_review(review: Sequence["ReviewItem"], dry_run: bool) -> None:
     """Open questions take one line together. Of the rest, each reason gets its share of the list."""
-    from kiai.hints import counted
-    from kiai.marking.results import OPEN_QUESTION
+    from kiai.results.records import OPEN_QUESTION
+    from kiai_engine.messages import counted
 
     by_reason: defaultdict[str, list[ReviewItem]] = defaultdict(list)
     for item in review:
@@ -193,8 +193,8 @@ def _points(points: "Rational | None") -> str:
 
 
 def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: bool) -> None:
-    from kiai.marking.results import OPEN_QUESTION
-    from kiai.workflows.files import HANDOUT
+    from kiai.results.records import OPEN_QUESTION
+    from kiai.workflows.folder import HANDOUT
 
     results, review, attempts = outcome.grading
     marked = sum(result.score is not None for result in results)

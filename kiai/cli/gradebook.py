@@ -27,11 +27,11 @@ def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, 
     Example:
       kiai gradebook week9 export.csv --column "Week 9"
     """
-    from kiai.formats.origin import Platform
-    from kiai.hints import counted
+    from kiai.classroom.origin import Platform
     from kiai.store import change_store
-    from kiai.workflows.files import GRADEBOOK, edited_notes, update
+    from kiai.workflows.folder import GRADEBOOK, edited_notes, update
     from kiai.workflows.gradebook import fill
+    from kiai_engine.messages import counted
     from kiai_engine.rounding import amount
 
     with change_store(folder) as store:

@@ -20,8 +20,8 @@ def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
       kiai list
       kiai list inference     one exercise, with its options
     """
-    from kiai import catalogue
-    from kiai.texts.sections import of_exercise
+    from kiai.compose.sections import of_exercise
+    from kiai.spec import catalogue
 
     rows = [
         {
@@ -43,7 +43,7 @@ def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
 
 
 def _options(name: str) -> Iterator[tuple[str, str]]:
-    from kiai import catalogue
+    from kiai.spec import catalogue
 
     for option_name, option in catalogue.exercise(name).options.items():
         values = [*option.spellings, *["or any other"] * bool(option.within and option.values)]

@@ -19,7 +19,7 @@ def new(name: Path, language: str) -> None:
     Example:
       kiai new routes --lang nl
     """
-    from kiai.own import create
+    from kiai.spec.own_exercise import create
 
     code, words = create(name, language)
     tell(f"Wrote {code} and {words}. They work as they are; change them into your own.")

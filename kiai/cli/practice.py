@@ -37,10 +37,10 @@ def practice(
 
     from msgspec.structs import replace
 
-    from kiai import catalogue
+    from kiai.compose.voice import Voice
     from kiai.practice import progress, terminal
     from kiai.practice.rounds import new_token, practice_round, weakest
-    from kiai.texts.voice import Voice
+    from kiai.spec import catalogue
 
     items = {
         item.id: item for item in catalogue.items(names or list(exercises.TOPICS), "", whole_topics=True)

@@ -20,10 +20,10 @@ def report(folder: Path, out: Path | None, as_json: bool) -> None:
     Example:
       kiai report week9
     """
-    from kiai.hints import counted
     from kiai.report import page, study
     from kiai.store import change_store
-    from kiai.workflows.files import REPORT, edited_notes, update
+    from kiai.workflows.folder import REPORT, edited_notes, update
+    from kiai_engine.messages import counted
 
     with change_store(folder) as store:
         facts = study(store)

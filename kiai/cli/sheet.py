@@ -109,7 +109,7 @@ def sheet(
     check_unchanged(folder, spec.paper)
     students = None
     if roster:
-        from kiai.formats.roster import read_roster
+        from kiai.classroom.roster import read_roster
 
         students = read_roster(str(roster), roster.read_bytes())
     outcome = issue(
@@ -127,15 +127,14 @@ def sheet(
 
 
 def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, lecture: bool) -> "Spec":
-    from kiai import catalogue
-    from kiai.spec import Paper, Spec
+    from kiai.spec import Paper, Spec, catalogue
     from kiai.workflows.fixed_data import issued_items
 
     issued = issued_items(folder)
     if any(name.lower().endswith(".toml") and "=" not in name for name in names):
         if names[1:] or minutes:
             raise click.UsageError("a spec lists its own exercises: give it alone, and without --minutes")
-        from kiai.spec_file import read_spec
+        from kiai.spec.file import read_spec
 
         return read_spec(Path(names[0]), issued)
     return Spec(Paper(catalogue.items(names, seed, minutes, lecture, issued)), seed=seed)
@@ -144,7 +143,7 @@ def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, 
 def _with_flags(spec: "Spec", language: str | None, final_only: bool, by_hand: bool, lecture: bool) -> "Spec":
     from msgspec.structs import replace
 
-    from kiai import catalogue
+    from kiai.spec import catalogue
 
     items = tuple(
         replace(item, final_only=item.final_only or final_only, by_hand=item.by_hand or by_hand)
@@ -185,9 +184,9 @@ def _draft(
 
 
 def _report(folder: Path, outcome: "Outcome") -> None:
-    from kiai.hints import counted
-    from kiai.workflows.files import HANDOUT, SOLUTIONS, form_name
+    from kiai.workflows.folder import HANDOUT, SOLUTIONS, form_name
     from kiai.workflows.handouts import DISTRIBUTION
+    from kiai_engine.messages import counted
 
     for warning in outcome.warnings:
         tell(f"Note: {warning}.")

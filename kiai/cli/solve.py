@@ -13,7 +13,7 @@ from kiai.render import FORMATS
 
 if TYPE_CHECKING:
     from kiai.data.examples import Examples
-    from kiai.solving.solved import Solved
+    from kiai.solve.solved import Solved
     from kiai_engine.exact import Rational
 
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -100,7 +100,7 @@ def solve() -> None:
 @_OUTPUT
 def gain(**options: Any) -> None:
     """The gain and gain ratio of each column of TABLE (CSV, xlsx, ods or ARFF)."""
-    from kiai.solving.gain import solve_gain
+    from kiai.solve.gain import solve_gain
 
     _deliver(solve_gain(_examples(**options)), **options)
 
@@ -110,7 +110,7 @@ def gain(**options: Any) -> None:
 @_OUTPUT
 def id3(**options: Any) -> None:
     """The decision tree that ID3 learns from TABLE (CSV, xlsx, ods or ARFF)."""
-    from kiai.solving.id3 import solve_id3
+    from kiai.solve.id3 import solve_id3
 
     _deliver(solve_id3(_examples(**options)), **options)
 
@@ -128,7 +128,7 @@ def id3(**options: Any) -> None:
 @_OUTPUT
 def naive_bayes(example: tuple[str, ...], smoothing: int, **options: Any) -> None:
     """The estimates of naive Bayes from TABLE, and the class of an EXAMPLE: "Outlook=sunny, Wind=strong"."""
-    from kiai.solving.naive_bayes import solve_naive_bayes
+    from kiai.solve.naive_bayes import solve_naive_bayes
 
     _deliver(solve_naive_bayes(_examples(**options), ", ".join(example), smoothing), **options)
 
@@ -148,7 +148,7 @@ def bayes(query: str, **options: Any) -> None:
     """
     from kiai.data.networks import read_network
     from kiai.data.queries import read_query
-    from kiai.solving.bayes import solve_bayes
+    from kiai.solve.bayes import solve_bayes
 
     network = read_network(*_contents(options["file"]))
     _deliver(solve_bayes(network, read_query(query, network)), **options)
@@ -189,7 +189,7 @@ def grid(
     if all_zero and not sweeps:
         raise click.UsageError("--all-zero is about the start of the sweeps; give --sweeps K too")
     from kiai.data.grids import read_grid
-    from kiai.solving.grid import World, solve_grid, solve_sweeps
+    from kiai.solve.grid import World, solve_grid, solve_sweeps
 
     world = World(read_grid(*_contents(options["file"]), noise), reward, gamma)
     _deliver(solve_sweeps(world, sweeps, all_zero) if sweeps else solve_grid(world), **options)
@@ -204,10 +204,12 @@ def _contents(file: Path) -> tuple[str, bytes]:
 
 
 def _examples(file: Path, target: str | None, names: str | None, **options: Any) -> "Examples":
-    from kiai.data.examples import Layout, read_examples
+    from kiai.data.examples import ColumnOptions, read_examples
 
     listed = [name.strip() for name in names.split(",")] if names else []
-    layout = Layout(options["header"], listed, options["ignore"], options["keep"], options["categories"])
+    layout = ColumnOptions(
+        options["header"], listed, options["ignore"], options["keep"], options["categories"]
+    )
     return read_examples(*_contents(file), target, layout)
 
 
@@ -215,7 +217,7 @@ def _deliver(
     solved: "Solved", file: Path, format: str | None, out: Path | None, language: str, as_json: bool, **_: Any
 ) -> None:
     from kiai.render import render
-    from kiai.solving.solved import note_lines
+    from kiai.solve.solved import note_lines
 
     suffix = out.suffix.lower().removeprefix(".") if out else ""
     format = format or (suffix if suffix in FORMATS else "txt")
@@ -226,7 +228,7 @@ def _deliver(
     for note in notes:
         tell(f"Note: {note}")
     if out or format == "pdf":
-        from kiai.workflows.files import write_whole
+        from kiai.workflows.folder import write_whole
 
         if out is None or out.is_dir():
             out = _unused((out or Path()) / f"{file.stem}-{solved.kind}.{format}")

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from kiai.data.source import LineError, Note, plain, quoted, some, typed_number
-from kiai.formats.headings import MAX_TITLE_ROWS, is_filler
-from kiai.formats.tables import Row
+from kiai.files.headings import MAX_TITLE_ROWS, is_filler
+from kiai.files.tables import Row
 from kiai_engine.learning.information import MISSING
 
 MAX_ROWS, MAX_CELLS = 200_000, 2_000_000

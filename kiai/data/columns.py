@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from kiai.data.cells import Column
 from kiai.data.source import MINUS_SIGNS, LineError, number, plain, quoted
 from kiai.data.truth import SPREADSHEET_FALSE, SPREADSHEET_TRUE
-from kiai.formats.headings import squash
+from kiai.files.headings import squash
 from kiai_engine.exact import Rational
 from kiai_engine.learning.information import MISSING
 

@@ -10,9 +10,9 @@ from kiai.data.arff import IS_ARFF, read_arff
 from kiai.data.cells import MAX_ROWS, Cells, Column, arranged, check_size
 from kiai.data.columns import absent, counts_rows, numbers, spellings
 from kiai.data.source import LineError, Note, find, listed, quoted, some, text_of
-from kiai.formats.kinds import Kind, kind_of
-from kiai.formats.refusal import UnusableFile
-from kiai.formats.tables import Row, read_worksheets, split_table
+from kiai.files.kinds import Kind, kind_of
+from kiai.files.refusal import UnusableFile
+from kiai.files.tables import Row, read_worksheets, split_table
 from kiai_engine.errors import KiaiError
 from kiai_engine.learning.information import MISSING
 from kiai_engine.learning.table import Table
@@ -26,7 +26,7 @@ _TOO_FEW_TO_TELL = 4
 _FILLED_LINE = re.compile(r"\w.*")
 
 
-class Layout(NamedTuple):
+class ColumnOptions(NamedTuple):
     """What the owner of a table may say about it. Columns go by name, or by number from 1."""
 
     header: bool | None = None
@@ -53,10 +53,10 @@ class Examples(NamedTuple):
 
 
 def read_examples(
-    name: str, data: bytes, target: str | None = None, layout: Layout | None = None
+    name: str, data: bytes, target: str | None = None, layout: ColumnOptions | None = None
 ) -> Examples:
     """The class is the last column, unless `target` names another."""
-    layout = layout or Layout()
+    layout = layout or ColumnOptions()
     try:
         return _examples(_named(_cells(name, data, layout.header), layout.names), target, layout)
     except LineError as error:
@@ -107,7 +107,7 @@ def _named(cells: Cells, names: Sequence[str]) -> Cells:
     )
 
 
-def _examples(cells: Cells, target: str | None, layout: Layout) -> Examples:
+def _examples(cells: Cells, target: str | None, layout: ColumnOptions) -> Examples:
     ignore, keep, categories = ({_column(cells, typed) for typed in names} for names in layout[2:])
     notes = list(cells.notes)
     columns = [column for column in cells.columns if column.name not in ignore]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from kiai.data.source import find, listed, plain, quoted
 from kiai.data.truth import true_and_false, truth_state
-from kiai.hints import did_you_mean
 from kiai_engine.bayes.network import Network
 from kiai_engine.errors import KiaiError
+from kiai_engine.messages import did_you_mean
 
 MAX_LENGTH = 20_000
 

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from kiai.formats.kinds import Kind, is_binary, kind_of
-from kiai.formats.refusal import MB
-from kiai.formats.text import decode
+from kiai.files.kinds import Kind, is_binary, kind_of
+from kiai.files.refusal import MB
+from kiai.files.text import decode
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
 

@@ -7,9 +7,9 @@ from typing import Any
 from kiai.data.nodes import Declared, Definition, Entry, ReadNetwork, build
 from kiai.data.source import LineError, find, plain, quoted, typed_number
 from kiai.data.truth import truth_state
-from kiai.formats.toml import Settings
-from kiai.hints import did_you_mean
+from kiai.files.toml import Settings
 from kiai_engine.bayes.network import BOOLEAN
+from kiai_engine.messages import did_you_mean
 
 _SETTINGS = ("states", "parents", "p")
 _HEADER = re.compile(r"""\s*\[\s*(?:"([^"]*)"|'([^']*)'|([^\s.\]]+))""")

@@ -11,29 +11,29 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.marks import Verdict
-from kiai.formats.codes import read_code
-from kiai.formats.form import Form
-from kiai.formats.refusal import Refusal
-from kiai.formats.students import Roster, Student
-from kiai.formats.submissions import read_upload
-from kiai.formats.uploads import walk
-from kiai.marking.attempts import Attempt
-from kiai.marking.choosing import Chooser
-from kiai.marking.corrections import Corrections
-from kiai.marking.results import PartResult, Result
-from kiai.marking.scoring import Scorer
+from kiai.classroom.codes import read_code
+from kiai.classroom.form import Form
+from kiai.classroom.students import Roster, Student
+from kiai.classroom.submissions import read_upload
+from kiai.classroom.uploads import walk
+from kiai.compose.notes import reasons
+from kiai.compose.voice import Voice
+from kiai.compose.words import Wording
+from kiai.documents.feedback import answer_line, feedback
+from kiai.documents.sheets import voice_of
+from kiai.files.codec import unpack
+from kiai.files.refusal import Refusal
 from kiai.render import text
 from kiai.render.document import Callout, Passage
-from kiai.sheet import Sheet
+from kiai.results.attempts import Attempt
+from kiai.results.choosing import Chooser
+from kiai.results.corrections import Corrections
+from kiai.results.records import PartResult, Result
+from kiai.results.scoring import Scorer
 from kiai.spec import Spec
-from kiai.store.codec import unpack
 from kiai.store.records import Issued, Override, Submission
-from kiai.texts.documents import voice_of
-from kiai.texts.feedback import answer_line, feedback
-from kiai.texts.notes import reasons
-from kiai.texts.voice import Voice
-from kiai.texts.words import Wording
-from kiai.workflows.files import write_whole
+from kiai.store.sheet import Sheet
+from kiai.workflows.folder import write_whole
 
 ASSIGNMENT, SHEETS = "assignment/settings", "assignment/sheets"
 

@@ -8,23 +8,23 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from kiai.compose.voice import Voice
+from kiai.documents.sheets import title, voice_of
 from kiai.export import TARGETS, Target
-from kiai.export.drawing import Place, draw_places
 from kiai.export.files import destination, slug
 from kiai.export.model import Bank, Pool
 from kiai.export.parts import Carried
 from kiai.export.questions import question
-from kiai.hints import counted
+from kiai.export.variants import Place, draw_places
+from kiai.files.codec import encode
 from kiai.spec import Paper
-from kiai.store.codec import encode
-from kiai.texts.documents import title, voice_of
-from kiai.texts.voice import Voice
-from kiai.workflows.drawing import apportion
-from kiai.workflows.files import write_whole
+from kiai.workflows.contents import apportion
+from kiai.workflows.folder import write_whole
 from kiai.workflows.workers import Progress
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO
 from kiai_engine.exercise import digest
+from kiai_engine.messages import counted
 
 MAX_VARIANTS = 10_000
 

@@ -6,11 +6,11 @@ from functools import partial
 
 from grader import ladder
 from grader.marks import RIGHT, Verdict
+from kiai.compose.figures import grid, tree
+from kiai.compose.voice import Voice
 from kiai.export.model import Choice, Option
 from kiai.render.document import Passage, Table, escape
-from kiai.render.figures import grid, tree
-from kiai.texts.voice import Voice
-from kiai.workflows.drawing import Finished
+from kiai.workflows.contents import Finished
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import digest
 from kiai_engine.keys import Key
@@ -74,7 +74,7 @@ def _verdict(variant: Variant, answer: str, place: int) -> Verdict:
 def _shown(key: Key, voice: Voice) -> Passage:
     """A tree or a grid on one line is for typing, and hard to read."""
     if isinstance(key, TreeKey):
-        return tree.draw(voice, key.tree).as_text
+        return tree.depict(voice, key.tree).as_text
     if isinstance(key, PolicyKey) and key.layout:
         arrows = (ARROWS[decision.best[0]] for decision in key.decisions)
         rows = ([next(arrows) if x == FREE else _fixed_cell(x, voice) for x in row] for row in key.layout)

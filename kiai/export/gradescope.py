@@ -12,20 +12,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 import templates
+from kiai.documents.sheets import title, voice_of
 from kiai.export.autograder import ASSIGNMENT, SHEETS, Assignment, refusal
 from kiai.export.files import destination, slug, zipped
-from kiai.hints import counted
-from kiai.marking.corrections import Corrections, in_force, selectors
-from kiai.sheet import Sheet
+from kiai.files.codec import pack
+from kiai.results.corrections import Corrections, in_force, selectors
 from kiai.spec import Spec
 from kiai.store import Store, open_store
-from kiai.store.codec import pack
 from kiai.store.records import Accept, Void
-from kiai.texts.documents import title, voice_of
-from kiai.workflows.files import write_whole
+from kiai.store.sheet import Sheet
+from kiai.workflows.folder import write_whole
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.open import OpenKey
+from kiai_engine.messages import counted
 from kiai_engine.rounding import amount
 
 _PACKAGES = ("kiai", "kiai_engine", "exercises", "grader", "templates")

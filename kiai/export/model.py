@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from kiai.compose.voice import Voice
 from kiai.render.document import Passage
-from kiai.texts.voice import Voice
 from kiai_engine.bands import Band
 from kiai_engine.exact import Rational
 

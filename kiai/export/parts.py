@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from grader.kinds import kind
 from grader.marks import Reading
+from kiai.compose.voice import Voice
 from kiai.export.choices import options_from_slips, own_options
 from kiai.export.model import Choice, Number
 from kiai.export.numbers import number
-from kiai.texts.voice import Voice
-from kiai.workflows.drawing import Finished
+from kiai.workflows.contents import Finished
 from kiai_engine.derivation import upstream
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
@@ -39,7 +39,7 @@ class Carried(NamedTuple):
 def carry(finished: Finished, unfit: Mapping[int, str], voice: Voice, one_box: bool) -> Carried:
     """`unfit` holds the reasons to leave numbers out."""
     variant = finished.variant
-    voice = Voice(voice.language, voice.sections, variant.dutch if voice.language == "nl" else {})
+    voice = Voice(voice.language, voice.sections, variant.names)
     carried = Carried(finished, {}, dict(unfit), _leads(variant))
     for place in range(len(variant.parts)):
         if place not in unfit:

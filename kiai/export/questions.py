@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 from textwrap import indent
 
+from kiai.compose.voice import Voice
+from kiai.documents.sheets import worked
 from kiai.export import Target
 from kiai.export.model import Gap, Number, Question
 from kiai.export.parts import Carried, steps_of
 from kiai.render.document import Block, Passage
-from kiai.texts.documents import worked
-from kiai.texts.voice import Voice
 from kiai_engine.derivation import upstream
 from kiai_engine.exact import Rational
 from kiai_engine.keys.numbers import CountKey, NumberKey

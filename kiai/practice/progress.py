@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from kiai.workflows.files import write_whole
+from kiai.workflows.folder import write_whole
 
 # Older parts fade, so that an exercise that has since been mastered stops coming back.
 _REMEMBERED_PARTS = 24

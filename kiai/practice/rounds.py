@@ -6,13 +6,13 @@ import secrets
 from collections.abc import Mapping, Sequence
 
 from grader.marks import Mark
+from kiai.compose.notes import reasons
+from kiai.compose.voice import Voice
+from kiai.compose.words import PartWords, Wording
+from kiai.documents.feedback import answer_line, tone_of
 from kiai.render.document import Block, Callout, Equation, Passage
 from kiai.spec import Item, Paper
-from kiai.texts.feedback import answer_line, tone_of
-from kiai.texts.notes import reasons
-from kiai.texts.voice import Voice
-from kiai.texts.words import PartWords, Wording
-from kiai.workflows.drawing import Finished, draw_item, finished
+from kiai.workflows.contents import Finished, draw_item, finished
 from kiai_engine.errors import KiaiError
 
 _TOKEN = re.compile(r"[A-Za-z0-9]{1,32}")

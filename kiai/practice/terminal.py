@@ -8,13 +8,13 @@ import click
 
 from grader.ladder import mark
 from grader.marks import RIGHT, Mark, Verdict
+from kiai.compose.voice import Voice
+from kiai.compose.words import PartWords
+from kiai.documents.sheets import Place, worked
 from kiai.practice.rounds import hints, verdict
 from kiai.render import text
 from kiai.render.document import Block, Callout, Heading, Question
-from kiai.texts.documents import Place, worked
-from kiai.texts.voice import Voice
-from kiai.texts.words import PartWords
-from kiai.workflows.drawing import Finished
+from kiai.workflows.contents import Finished
 from kiai_engine.variant import Part
 
 HINT, SOLUTION, NEXT, QUIT = "?", "!", ":n", ":q"
@@ -74,7 +74,7 @@ class Round:
 
     def _marked(self, index: int, typed: str) -> Mark:
         self.answers[index] = typed
-        result = mark(self.place.variant, self.answers, self.voice.language)[index]
+        result = mark(self.place.variant, self.answers)[index]
         show([verdict(result, self.place.wording, self.voice)])
         return result
 

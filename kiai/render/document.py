@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from kiai.render.drawing import Shape
+from kiai.render.shapes import Shape
 
 Inline: TypeAlias = str
 AnswerBox: TypeAlias = Literal["none", "short", "wide"]
@@ -21,25 +21,25 @@ TONE_SIGNS: dict[Tone, str] = {"good": "✓", "partly": "±", "bad": "✗", "neu
 _MARKUP = re.compile(r"[\\`*_\[\]<>$|&#~!]|^[-+=]|(?<=\d)[.)](?=\s|$)")
 
 
-class Node(Struct, frozen=True, tag=True, omit_defaults=True):
+class Element(Struct, frozen=True, tag=True, omit_defaults=True):
     """Any block other than Markdown."""
 
 
-class Heading(Node, frozen=True):
+class Heading(Element, frozen=True):
     text: str
     aside: str = ""
     """Set small at the end of the line, such as "5 points"."""
     level: Literal[1, 2] = 1
 
 
-class Table(Node, frozen=True):
+class Table(Element, frozen=True):
     """Centred, with rules above, below and under the header."""
 
     header: tuple[Inline, ...]
     rows: tuple[tuple[Inline, ...], ...]
 
 
-class Figure(Node, frozen=True):
+class Figure(Element, frozen=True):
     """Geometry in points, from the top left. Writers shrink a figure that is wider than the page."""
 
     width: float
@@ -51,20 +51,20 @@ class Figure(Node, frozen=True):
     """The same facts for formats without pictures."""
 
 
-class Beside(Node, frozen=True):
+class Beside(Element, frozen=True):
     """Tables and figures in a centred row, which wraps when it is full."""
 
     items: tuple[Table | Figure, ...]
 
 
-class Equation(Node, frozen=True):
+class Equation(Element, frozen=True):
     """A line of working in LaTeX. Each side starts with its relation; writers break it to fit the page."""
 
     left: str
     sides: tuple[str, ...]
 
 
-class Question(Node, frozen=True):
+class Question(Element, frozen=True):
     """A lettered part, with a box for its answer."""
 
     label: str
@@ -75,11 +75,11 @@ class Question(Node, frozen=True):
     """Blank space below it on paper, in points, for working."""
 
 
-class PageBreak(Node, frozen=True):
+class PageBreak(Element, frozen=True):
     pass
 
 
-class Callout(Node, frozen=True):
+class Callout(Element, frozen=True):
     """Blocks behind a coloured bar, such as a verdict with its explanation."""
 
     tone: Tone

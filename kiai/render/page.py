@@ -16,9 +16,9 @@ from kiai.render.document import (
     Question,
     Table,
 )
-from kiai.render.figures.measure import text_width
 from kiai.render.formula import breaking
 from kiai.render.formula.width import width as math_width
+from kiai.render.measure import text_width
 
 WIDTH, HEIGHT = 476.0, 700.0
 EM = 10.5

@@ -6,7 +6,7 @@ from html import escape
 from typing import assert_never
 
 from kiai.render.document import Figure
-from kiai.render.drawing import Box, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
 from kiai.render.skeleton import CACHE_SIZE
 
 _POINTS_PER_EM = 10.5

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from kiai.render import markup
 from kiai.render.document import Inline, Table
-from kiai.render.figures.measure import text_width
 from kiai.render.formula.width import width
+from kiai.render.measure import text_width
 from kiai.render.skeleton import CACHE_SIZE
 
 FIGURE_SPACE, POINT_SPACE = "\u2007", "\u2008"

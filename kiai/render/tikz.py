@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from kiai.render.document import Figure
-from kiai.render.drawing import Box, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
 from kiai.render.tex_text import escaped
 
 _BASELINE = 0.33

@@ -25,12 +25,12 @@ from kiai.render.document import (
     Question,
     Table,
 )
-from kiai.render.drawing import Box, Label, Line, Oval, Point, Shape, arrow_parts
 from kiai.render.formula import breaking
 from kiai.render.formula.typst import quoted, typst
 from kiai.render.formula.width import width
 from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.page import EM, INDENT
+from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
 from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
 
 _BETWEEN_BLOCKS = "\x1e"

@@ -1,4 +1,4 @@
-"""How a class did, as figures and as a page for staff. Nothing here changes a mark."""
+"""How a class did, as statistics and as a page for staff. Nothing here changes a mark."""
 
 from kiai.render import render
 from kiai.report.document import document

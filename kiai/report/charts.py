@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kiai.render.document import Figure, Table
-from kiai.render.drawing import Box, Ink, Label, Line, Shape
-from kiai.render.figures.measure import text_width
+from kiai.render.measure import text_width
+from kiai.render.shapes import Box, Ink, Label, Line, Shape
 
 _WIDTH, _TYPE = 440.0, 9.0
 _ROW, _BAR = 14.0, 8.0

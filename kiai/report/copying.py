@@ -24,11 +24,11 @@ from numpy.typing import NDArray
 from grader.marks import Verdict
 from grader.notes import Unreadable
 from grader.numbers import read_count, read_number
-from kiai.formats.students import Student
-from kiai.marking.corrections import selectors
-from kiai.marking.results import Result, number_of
-from kiai.sheet import Sheet
+from kiai.classroom.students import Student
+from kiai.results.corrections import selectors
+from kiai.results.records import Result, number_of
 from kiai.store import Store
+from kiai.store.sheet import Sheet
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.rounding import LOOSE
 

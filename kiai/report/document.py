@@ -8,15 +8,15 @@ from math import floor, log10
 import numpy as np
 
 import templates
+from kiai.compose import sections
+from kiai.compose.voice import Voice
+from kiai.documents.sheets import title
 from kiai.render.document import Block, Callout, Document, Heading, Passage, Table, escape
 from kiai.report import charts
 from kiai.report.copying import FLAG_BELOW, Flag
 from kiai.report.facts import ENOUGH_STUDENTS, Facts, PartFacts, SlipFacts
-from kiai.sheet import part_ids
 from kiai.store import Store
-from kiai.texts import sections
-from kiai.texts.documents import title
-from kiai.texts.voice import Voice
+from kiai.store.sheet import part_ids
 
 _SLIPS_IN_FULL = 6
 _BINS = 10
@@ -61,7 +61,7 @@ class _Writer:
         rows = tuple(
             (f"{low}–{high}", str(n)) for (low, high), n in zip(pairwise(edges), counts, strict=True)
         )
-        figures = {
+        statistics = {
             "mean": np.mean(facts.grades),
             "median": np.median(facts.grades),
             "spread": np.std(facts.grades),
@@ -69,7 +69,7 @@ class _Writer:
         yield Heading(voice.plain("grades"))
         yield charts.histogram(edges, counts, voice.plain("histogram"), Table(self._header("grade"), rows))
         yield from voice.passage(
-            "summary", top=edges[-1], **{name: f"{x:.1f}" for name, x in figures.items()}
+            "summary", top=edges[-1], **{name: f"{x:.1f}" for name, x in statistics.items()}
         )
         if facts.reliability is None:
             yield from voice.passage("no-reliability", enough=ENOUGH_STUDENTS)

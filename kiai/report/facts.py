@@ -1,4 +1,4 @@
-"""The figures of the report. These are statistics, so they are floats."""
+"""The statistics of the report. They decide no mark, so they are floats."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,10 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from grader.marks import Verdict
-from kiai.marking.grading import mark_all
-from kiai.marking.results import PartResult, Result, number_of
-from kiai.marking.scoring import grade_of
 from kiai.report.copying import Flag, flags
+from kiai.results.grading import mark_all
+from kiai.results.records import PartResult, Result, number_of
+from kiai.results.scoring import grade_of
 from kiai.store import Store
 
 Floats = NDArray[np.float64]

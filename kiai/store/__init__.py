@@ -9,19 +9,19 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from msgspec import DecodeError
 
-from kiai.formats.students import Roster, Student
-from kiai.sheet import Sheet
+from kiai.classroom.students import Roster, Student
+from kiai.compose.words import Wording
+from kiai.files.codec import pack, unpack
 from kiai.spec import Spec
-from kiai.store.codec import pack, unpack
+from kiai.store.migrations import FORMAT_VERSION, migrate, version_of
 from kiai.store.records import Issued, Override, Submission
-from kiai.texts.words import Wording
+from kiai.store.sheet import Sheet
 from kiai_engine.errors import KiaiError
 from kiai_engine.variant import Variant
 
 T = TypeVar("T")
 
 FILE = "assignment.sqlite"
-FORMAT_VERSION = 1
 
 Shelf: TypeAlias = Literal[
     "setting", "student", "submission", "override", "release", "score", "written", "link", "web"
@@ -187,7 +187,9 @@ def _check_format(connection: sqlite3.Connection, path: Path, create: bool) -> N
         connection.executescript(f"BEGIN; {'; '.join(_SCHEMA)}; COMMIT")
     if number("PRAGMA application_id") != _APPLICATION_ID:
         raise KiaiError(f"{path} is not a kiai assignment, or `kiai sheet` was stopped before it had begun")
-    if (version := number("PRAGMA user_version")) > FORMAT_VERSION:
+    if (version := version_of(connection)) > FORMAT_VERSION:
         raise KiaiError(
             f"{path} has format version {version}, and this kiai reads up to {FORMAT_VERSION}; upgrade kiai"
         )
+    if version < FORMAT_VERSION:
+        migrate(connection)

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from kiai.formats.form import Form
-from kiai.formats.origin import Origin
-from kiai.formats.refusal import Refusal
+from kiai.classroom.form import Form
+from kiai.classroom.origin import Origin
+from kiai.files.refusal import Refusal
 from kiai_engine.exact import Rational
 
 

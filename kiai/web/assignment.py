@@ -9,8 +9,8 @@ from pathlib import Path
 from flask import Flask, render_template
 from flask.typing import ResponseReturnValue
 
+from kiai.documents.sheets import title, voice_of
 from kiai.store import open_store
-from kiai.texts.documents import title, voice_of
 from kiai.web import access, limits, staff, student
 from kiai.web.pages import new_app, words
 from kiai.web.saving import writing

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from flask import abort, request
 from markupsafe import Markup
 
-from grader import ladder
+from grader import answers
 from grader.names import Names
 from grader.notes import Unreadable
+from kiai.compose.voice import Voice
 from kiai.render.document import Passage, Question
-from kiai.texts.voice import Voice
 from kiai.web.limits import MAX_ANSWER
 from kiai.web.pages import fragment
 from kiai_engine.keys import Key
@@ -54,7 +54,7 @@ def reading(typed: str, key: Key, names: Names, voice: Voice) -> Reading:
     if isinstance(key, OpenKey) or not typed.strip():
         return Reading()
     try:
-        read = ladder.read(typed, key, names)
+        read = answers.read(typed, key, names)
     except Unreadable as error:
         return Reading(_unreadable(voice.passage(f"unreadable {error.note.code}", **error.note.facts), voice))
     except Exception:  # the ladder sends such an answer to a person; it must not keep a page from showing

@@ -1,4 +1,4 @@
-"""How much a client may ask for. The figures are also in docs/web.md."""
+"""How much a client may ask for. These limits are also in docs/web.md."""
 
 from collections import OrderedDict
 from threading import Lock
@@ -6,7 +6,7 @@ from time import monotonic
 
 from werkzeug.exceptions import TooManyRequests
 
-from kiai.formats.refusal import MB
+from kiai.files.refusal import MB
 
 MAX_ANSWER = 10_000
 """In characters. Only an open question has use for more than the grader reads."""

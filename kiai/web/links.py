@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from kiai.formats.spreadsheets import write_csv
-from kiai.formats.students import Student
+from kiai.classroom.students import Student
+from kiai.files.spreadsheets import write_csv
 from kiai.store import Store
-from kiai.workflows.files import update
+from kiai.workflows.folder import update
 from kiai.workflows.lookup import find_sheet
 from kiai_engine.errors import KiaiError
 

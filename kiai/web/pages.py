@@ -9,9 +9,9 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 import templates
+from kiai.compose.voice import Voice
 from kiai.render import html
 from kiai.render.document import Document, Passage
-from kiai.texts.voice import Voice
 from kiai.web.limits import MAX_ANSWER, MAX_REQUEST
 
 _FILES = templates.ROOT / "web"

@@ -14,14 +14,15 @@ import templates
 from grader.ladder import mark
 from grader.marks import RIGHT, Verdict
 from grader.names import Names
+from kiai.compose import sections
+from kiai.compose.voice import Voice
+from kiai.compose.words import PartWords
+from kiai.documents import sheets
+from kiai.documents.sheets import Place
 from kiai.practice.rounds import hints, new_token, practice_round, verdict, weakest
 from kiai.render.document import Callout, Question
-from kiai.sheet import Sheet
 from kiai.spec import Item, Paper
-from kiai.texts import documents, sections
-from kiai.texts.documents import Place
-from kiai.texts.voice import Voice
-from kiai.texts.words import PartWords
+from kiai.store.sheet import Sheet
 from kiai.web import limits
 from kiai.web.fields import Field, Reading, field, posted, reading
 from kiai.web.pages import fragment, from_script, new_app, pdf, words
@@ -109,7 +110,7 @@ def new_variant(language: str, exercise: str) -> ResponseReturnValue:
 @pages.route(f"/{_EXERCISE}/<token>", methods=["GET", "POST"])
 def variant(language: str, exercise: str, token: str) -> ResponseReturnValue:
     place = _place(language, exercise, token)
-    names = Names(place.variant.dutch, language)
+    names = Names.of(place.variant)
     progress = dict(_progress(place, names, g.voice))
     is_done = all(x.right or x.asked.solution for x in progress.values())
     closing = fragment(place.wording.closing if is_done else ())
@@ -123,7 +124,7 @@ def variant(language: str, exercise: str, token: str) -> ResponseReturnValue:
 @pages.get(f"/{_EXERCISE}/<token>/<any(questions, solutions):what>.pdf")
 def paper(language: str, exercise: str, token: str, what: str) -> ResponseReturnValue:
     _, drawn, wording = _place(language, exercise, token)
-    compose = documents.questions if what == "questions" else documents.solutions
+    compose = sheets.questions if what == "questions" else sheets.solutions
     document = compose(Paper((Item(exercise),), language), Sheet(token, (drawn,)), [wording])
     return pdf(document, f"{exercise}-{token}-{what}.pdf")
 
@@ -147,7 +148,7 @@ def _fields(place: Place, names: Names) -> list[Field]:
 
 def _progress(place: Place, names: Names, voice: Voice) -> Iterator[tuple[str, Progress]]:
     parts = [(part_id[-1], part, own) for part_id, part, own in place.parts()]
-    marks = mark(place.variant, [posted(letter) for letter, _, _ in parts], voice.language)
+    marks = mark(place.variant, [posted(letter) for letter, _, _ in parts])
     for (letter, part, own), result in zip(parts, marks, strict=True):
         typed, asked = result.typed, _asked(letter, result.typed)
         is_judged = asked.checked == typed and result.verdict not in (Verdict.BLANK, Verdict.UNREADABLE)
@@ -168,7 +169,7 @@ def _asked(letter: str, typed: str) -> Asked:
 
 def _help(place: Place, part: Part, own: PartWords, asked: Asked, voice: Voice) -> Iterator[Callout]:
     if asked.solution:
-        yield Callout("neutral", words("solution"), documents.worked(voice, place.variant, part, own))
+        yield Callout("neutral", words("solution"), sheets.worked(voice, place.variant, part, own))
     elif asked.hints:
         known = hints(own)
         for number, hint in enumerate(known[: asked.hints], 1):

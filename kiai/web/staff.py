@@ -9,18 +9,18 @@ from typing import NamedTuple
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from kiai.formats.origin import safe_name
-from kiai.formats.students import Student
-from kiai.marking.corrections import in_force
-from kiai.marking.grading import Marker, mark_all
+from kiai.classroom.origin import safe_name
+from kiai.classroom.students import Student
+from kiai.compose.voice import Voice
+from kiai.results.corrections import in_force
+from kiai.results.grading import Marker, mark_all
 from kiai.store import Store, change_store
 from kiai.store.records import Correction, Saved
-from kiai.texts.voice import Voice
 from kiai.web import limits, links, student, terms
 from kiai.web.access import guard, store
 from kiai.web.pages import download
 from kiai.workflows import correcting
-from kiai.workflows.files import GRADEBOOK, Written, update
+from kiai.workflows.folder import GRADEBOOK, Written, update
 from kiai.workflows.grade_tables import GRADES, WORKBOOK, write_grades
 from kiai.workflows.gradebook import fill
 from kiai_engine.errors import KiaiError

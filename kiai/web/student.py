@@ -7,13 +7,13 @@ from flask import Blueprint, current_app, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from grader.names import Names
-from kiai.formats.students import Student
-from kiai.marking.grading import Marker
+from kiai.classroom.students import Student
+from kiai.documents import sheets
+from kiai.documents.feedback import feedback
 from kiai.render.document import Passage, Question
+from kiai.results.grading import Marker
 from kiai.store import Store
 from kiai.store.records import Release, Saved
-from kiai.texts import documents
-from kiai.texts.feedback import feedback
 from kiai.web import links, terms
 from kiai.web.access import guard, store
 from kiai.web.fields import Field, Reading, field, posted, reading
@@ -62,13 +62,12 @@ def home() -> ResponseReturnValue:
 def paper() -> ResponseReturnValue:
     current_app.config["COSTLY"].spend(g.code)
     sheet, wordings = store().sheet(g.code), store().wordings(g.code)
-    return pdf(documents.questions(store().spec.paper, sheet, wordings), f"{g.code}.pdf")
+    return pdf(sheets.questions(store().spec.paper, sheet, wordings), f"{g.code}.pdf")
 
 
 def readers(code: str) -> dict[str, tuple[Key, Names]]:
     """What it takes to read each part's answer."""
-    language = store().spec.paper.language
-    return {name: (part.key, Names(x.dutch, language)) for name, x, part in store().sheet(code).parts()}
+    return {name: (part.key, Names.of(x)) for name, x, part in store().sheet(code).parts()}
 
 
 def _save() -> ResponseReturnValue:
@@ -108,12 +107,12 @@ def _sheet_page(receipt: Receipt, changes: Mapping[str, Change]) -> str:
 
 def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
     """Only what a handout has goes to the template."""
-    for place in documents.places(store().sheet(g.code), store().wordings(g.code)):
-        names = Names(place.variant.dutch, g.voice.language)
+    for place in sheets.places(store().sheet(g.code), store().wordings(g.code)):
+        names = Names.of(place.variant)
         fields = [
             field(
                 name,
-                Question(name, own.prompt, documents.points_text(g.voice, [part]), "none"),
+                Question(name, own.prompt, sheets.points_text(g.voice, [part]), "none"),
                 part.key,
                 names,
             )
@@ -132,7 +131,7 @@ def feedback_page(store: Store, code: str, template: str) -> str:
     notes = [words("provisional")] * any(item.id not in marker.corrections.settled for item in review)
     if result and result.parts and result.sheet == code:
         return render_template(template, document=feedback(store.spec, *contents, result), notes=notes)
-    solutions = documents.solutions(store.spec.paper, *contents)
+    solutions = sheets.solutions(store.spec.paper, *contents)
     return render_template(template, document=solutions, notes=[words("no-work"), *notes])
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Literal, TypeAlias
 
-from kiai.marking.corrections import Corrections
+from kiai.results.corrections import Corrections
 from kiai.store import Store
 from kiai.store.records import Saved
 from kiai.workflows.feedback import held_for_extensions

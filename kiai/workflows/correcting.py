@@ -6,13 +6,13 @@ from datetime import datetime
 
 from msgspec.structs import asdict
 
-from grader import ladder
+from grader import answers
 from grader.names import Names
 from grader.notes import Unreadable
-from kiai.marking.attempts import Attempt
-from kiai.marking.corrections import in_force
-from kiai.marking.grading import mark_all
-from kiai.marking.results import OPEN_QUESTION, PartResult
+from kiai.results.attempts import Attempt
+from kiai.results.corrections import in_force
+from kiai.results.grading import mark_all
+from kiai.results.records import OPEN_QUESTION, PartResult
 from kiai.store import Store
 from kiai.store.records import (
     Accept,
@@ -96,7 +96,7 @@ def mark_for(attempt: Attempt, part: PartResult, text: str) -> SetMark:
 
 
 def read_as(store: Store, student: str, part: str, text: str) -> ReadAs:
-    from kiai.texts.notes import unreadable_line
+    from kiai.compose.notes import unreadable_line
 
     finder = Finder(store)
     attempt = finder.work(student)
@@ -109,7 +109,7 @@ def read_as(store: Store, student: str, part: str, text: str) -> ReadAs:
     if isinstance(own.key, OpenKey):
         raise KiaiError(f"{marked.id} is an open question; `mark` gives it points")
     try:
-        ladder.read(text, own.key, Names(variant.dutch, store.spec.paper.language))
+        answers.read(text, own.key, Names.of(variant))
     except Unreadable as error:
         raise KiaiError(f"{text!r} cannot be read either. {unreadable_line(error.note, 'en')}") from None
     return ReadAs(*_answer(attempt, marked.id), text)

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from kiai.documents import exams, sheets
 from kiai.render import render
 from kiai.render.document import Document
-from kiai.sheet import Sheet
 from kiai.spec import Paper
 from kiai.store import change_store
-from kiai.texts import documents, exams
-from kiai.workflows.drawing import Contents, draw_contents, streams
-from kiai.workflows.files import update
+from kiai.store.sheet import Sheet
+from kiai.workflows.contents import Contents, draw_contents, streams
+from kiai.workflows.folder import update
 from kiai.workflows.versions import draw_question, draw_versions
 from kiai_engine.errors import KiaiError
 
@@ -37,12 +37,12 @@ def draft(
 
 
 def _versions(paper: Paper, seed: str) -> dict[str, Document]:
-    sheets = draw_versions(paper, seed) if paper.exam else {"#1": draw_contents(paper, seed, "#1")}
+    drawn = draw_versions(paper, seed) if paper.exam else {"#1": draw_contents(paper, seed, "#1")}
     drafts = {}
-    for owner, contents in sheets.items():
+    for owner, contents in drawn.items():
         version = owner[1:] if paper.exam else None
-        given = paper, Sheet(documents.voice_of(paper).plain("draft"), contents.variants), contents.wordings
-        drafts[owner[1:]] = documents.questions(*given, version=version)
+        given = paper, Sheet(sheets.voice_of(paper).plain("draft"), contents.variants), contents.wordings
+        drafts[owner[1:]] = sheets.questions(*given, version=version)
         drafts[f"{owner[1:]}-scheme"] = exams.scheme(*given, version=version)
     return drafts
 

@@ -10,16 +10,16 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from msgspec.structs import replace
 
 from kiai import __version__
-from kiai.formats.origin import feedback_path, safe_name
-from kiai.marking.corrections import Corrections
-from kiai.marking.grading import Grading
-from kiai.marking.results import Result
+from kiai.classroom.origin import feedback_path, safe_name
+from kiai.files.codec import encode, pack, unpack
 from kiai.render import render
+from kiai.results.corrections import Corrections
+from kiai.results.grading import Grading
+from kiai.results.records import Result
 from kiai.spec import Rules
 from kiai.store import Store, open_store
-from kiai.store.codec import encode, pack, unpack
 from kiai.store.records import Release
-from kiai.workflows.files import (
+from kiai.workflows.folder import (
     FEEDBACK,
     Written,
     clear_drafts,
@@ -138,7 +138,7 @@ def _write_all(
 
 def _draft(folder: Path, jobs: Sequence[tuple[str, bytes]]) -> list[str]:
     """For each, why it failed, or nothing."""
-    from kiai.texts.feedback import feedback
+    from kiai.documents.feedback import feedback
 
     errors = []
     with open_store(folder) as store:

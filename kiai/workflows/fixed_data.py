@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kiai import catalogue
-from kiai.hints import counted
-from kiai.sheet import part_ids
-from kiai.spec import Item, Paper
+from kiai.spec import Item, Paper, catalogue
 from kiai.store import FILE, open_store
+from kiai.store.sheet import part_ids
 from kiai_engine.errors import KiaiError
+from kiai_engine.messages import counted
 from kiai_engine.unfiltered import earning_slips, has_cut_band
 from kiai_engine.variant import Variant
 
@@ -41,7 +40,7 @@ def issued_cautions(folder: Path, paper: Paper) -> list[str]:
 def draft_cautions(paper: Paper, seed: str) -> list[str]:
     if not _fixed(paper):
         return []
-    from kiai.workflows.drawing import draw_contents
+    from kiai.workflows.contents import draw_contents
     from kiai.workflows.versions import draw_versions
 
     sheets = draw_versions(paper, seed).values() if paper.exam else [draw_contents(paper, seed, "#1")]

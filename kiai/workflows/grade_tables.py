@@ -5,13 +5,13 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
-from kiai.formats.spreadsheets import Cell, write_csv, write_xlsx
-from kiai.formats.students import Student
-from kiai.marking.grading import Grading
-from kiai.marking.scoring import grade_of
+from kiai.classroom.students import Student
+from kiai.files.spreadsheets import Cell, write_csv, write_xlsx
+from kiai.results.grading import Grading
+from kiai.results.scoring import grade_of
 from kiai.spec import Scale
 from kiai.store import Store
-from kiai.workflows.files import edited_notes, update
+from kiai.workflows.folder import edited_notes, update
 from kiai_engine.exact import Rational
 from kiai_engine.rounding import amount
 

@@ -4,11 +4,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from kiai.formats.gradebook import Filled, column_maximum, fill_gradebook
-from kiai.formats.students import Student
-from kiai.marking.grading import mark_all
-from kiai.marking.results import Result
-from kiai.marking.scoring import grade_of
+from kiai.classroom.gradebook import Filled, column_maximum, fill_gradebook
+from kiai.classroom.students import Student
+from kiai.results.grading import mark_all
+from kiai.results.records import Result
+from kiai.results.scoring import grade_of
 from kiai.spec import Scale
 from kiai.store import Store
 from kiai.workflows.grading import changes_since_last_run

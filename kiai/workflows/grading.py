@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from kiai.formats.origin import Platform
-from kiai.hints import counted
-from kiai.marking.attempts import Attempt
-from kiai.marking.grading import Grading, mark_all
-from kiai.marking.results import Result
+from kiai.classroom.origin import Platform
+from kiai.results.attempts import Attempt
+from kiai.results.grading import Grading, mark_all
+from kiai.results.records import Result
 from kiai.spec import Spec
 from kiai.store import Store, change_store
 from kiai.workflows.feedback import Feedback, still_open, write_feedback
-from kiai.workflows.files import GRADEBOOK, REPORT
+from kiai.workflows.folder import GRADEBOOK, REPORT
 from kiai.workflows.grade_tables import write_grades
 from kiai.workflows.receiving import receive
 from kiai.workflows.workers import Workers
 from kiai_engine.exact import Rational
+from kiai_engine.messages import counted
 
 
 class Score(Struct, frozen=True, array_like=True):

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from kiai.formats.spreadsheets import write_csv
-from kiai.formats.students import Student
+from kiai.classroom.students import Student
+from kiai.files.spreadsheets import write_csv
 from kiai.render import render
 from kiai.store import Store, open_store
 from kiai.store.records import Issued
-from kiai.workflows.files import HANDOUT, SOLUTIONS, Written, digest_of, form_name, update, write_whole
+from kiai.workflows.folder import HANDOUT, SOLUTIONS, Written, digest_of, form_name, update, write_whole
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 
@@ -32,7 +32,7 @@ def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> li
 
 def write_for_printing(store: Store, workers: Workers) -> tuple[Path, list[str]]:
     """All questions in one PDF, with each student's name, to print on both sides; and warnings."""
-    from kiai.formats.pdf import merge_for_printing
+    from kiai.classroom.pdf import merge_for_printing
 
     students = store.all("student", Student)
     order = {key: place for place, key in enumerate(students)}
@@ -49,16 +49,16 @@ def write_for_printing(store: Store, workers: Workers) -> tuple[Path, list[str]]
 
 def write_fragments(store: Store) -> Path:
     """Each exercise and each solution as a file to `\\input`, with the preamble that they need."""
+    from kiai.documents import sheets
     from kiai.render import tex
-    from kiai.texts import documents
 
     paper = store.spec.paper
-    voice = documents.voice_of(paper)
+    voice = sheets.voice_of(paper)
     update(store, f"{FRAGMENTS}/preamble.tex", tex.preamble(paper.templates).encode())
     for issued in store.issued():
-        for place in documents.places(store.sheet(issued.code), store.wordings(issued.code)):
+        for place in sheets.places(store.sheet(issued.code), store.wordings(issued.code)):
             stem = f"{FRAGMENTS}/{issued.version or issued.code}-{place.number}"
-            asked = place.asked(voice, documents.room_of(paper, place.number))
+            asked = place.asked(voice, sheets.room_of(paper, place.number))
             for name, blocks in ((stem, asked), (f"{stem}-solution", place.solved(voice))):
                 update(store, f"{name}.tex", f"{tex.fragment(tuple(blocks))}\n".encode())
     return store.folder / FRAGMENTS
@@ -90,7 +90,7 @@ def _distribution(store: Store, formats: Sequence[str]) -> Iterable[Sequence[str
 
 
 def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[tuple[str, Written]]]:
-    from kiai.texts import documents, exams
+    from kiai.documents import exams, sheets
 
     done: list[list[tuple[str, Written]]] = []
     with open_store(folder) as store:
@@ -100,10 +100,10 @@ def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[
             done.append([])
             for name in names:
                 if name == form_name(issued.code):
-                    data = documents.form(*contents).encode()
+                    data = sheets.form(*contents).encode()
                 else:
-                    answers = exams.scheme if "-scheme." in name else documents.solutions
-                    compose = documents.questions if name.startswith(HANDOUT) else answers
+                    answers = exams.scheme if "-scheme." in name else sheets.solutions
+                    compose = sheets.questions if name.startswith(HANDOUT) else answers
                     data = render(compose(*contents, version=issued.version), name.rpartition(".")[2])
                 write_whole(folder / name, data)
                 done[-1].append((name, Written(digest_of(data))))
@@ -111,7 +111,7 @@ def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[
 
 
 def _named(folder: Path, jobs: Sequence[tuple[Issued, Student | None]]) -> list[tuple[bytes, list[str]]]:
-    from kiai.texts.documents import questions
+    from kiai.documents.sheets import questions
 
     done: list[tuple[bytes, list[str]]] = []
     with open_store(folder) as store:

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from kiai.formats.codes import make_code
-from kiai.formats.students import Roster, Student
-from kiai.hints import counted
+from kiai.classroom.codes import make_code
+from kiai.classroom.students import Roster, Student
+from kiai.files.codec import encode, pack
 from kiai.spec import Paper, Spec
 from kiai.store import FILE, Store, change_store
-from kiai.store.codec import encode, pack
 from kiai.store.records import Issued
 from kiai.workflows.handouts import write_for_printing, write_fragments, write_handouts
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import digest
+from kiai_engine.messages import counted
 
 if TYPE_CHECKING:
-    from kiai.workflows.drawing import Contents
+    from kiai.workflows.contents import Contents
 
 MAX_SHEETS = 100_000
 
@@ -200,7 +200,7 @@ def _adder(store: Store, paper: Paper, seed: str) -> Callable[[str, _Packed], No
 
 
 def _draw(paper: Paper, seed: str, owners: Sequence[str], taken: Container[bytes] = ()) -> list[_Packed]:
-    from kiai.workflows.drawing import draw_contents
+    from kiai.workflows.contents import draw_contents
 
     return [_packed(draw_contents(paper, seed, owner, taken)) for owner in owners]
 

@@ -1,13 +1,12 @@
 """The keys of an assignment's sheets."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from msgspec import Struct
 
-from kiai.formats.students import Student
-from kiai.sheet import Sheet
+from kiai.classroom.students import Student
 from kiai.store import Store
+from kiai.store.sheet import Sheet
 from kiai_engine.exact import Rational
 from kiai_engine.keys.numbers import CountKey, NumberKey
 
@@ -34,16 +33,16 @@ class SheetKey(Struct, frozen=True):
 
 
 def keys(store: Store, only: str | None = None) -> Iterator[SheetKey]:
-    language, students = store.spec.paper.language, store.all("student", Student)
+    students = store.all("student", Student)
     for issued in store.issued():
         if only in (None, issued.code):
             student = students[issued.student].id if issued.student else None
-            yield SheetKey(issued.code, student, list(_parts(store.sheet(issued.code), language)))
+            yield SheetKey(issued.code, student, list(_parts(store.sheet(issued.code))))
 
 
-def _parts(sheet: Sheet, language: str) -> Iterator[PartKey]:
+def _parts(sheet: Sheet) -> Iterator[PartKey]:
     for part_id, variant, part in sheet.parts():
-        name = partial(variant.name, language=language)
+        name = variant.name
         value = part.key.value if isinstance(part.key, NumberKey | CountKey) else None
         slips = [SlipKey(mistake.slip, mistake.key.answer(name)) for mistake in part.mistakes]
         yield PartKey(

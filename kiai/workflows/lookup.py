@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from kiai.formats.codes import read_code
-from kiai.formats.students import Student, plain_id
-from kiai.marking.attempts import Attempt
-from kiai.marking.corrections import selectors
-from kiai.marking.grading import Marker
+from kiai.classroom.codes import read_code
+from kiai.classroom.students import Student, plain_id
+from kiai.results.attempts import Attempt
+from kiai.results.corrections import selectors
+from kiai.results.grading import Marker
 from kiai.store import Store
 from kiai_engine.errors import KiaiError
 

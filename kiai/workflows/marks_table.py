@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from kiai.formats.answer_table import read_answer_table
-from kiai.formats.form import Form
-from kiai.formats.tables import read_worksheets
+from kiai.classroom.answer_table import read_answer_table
+from kiai.classroom.form import Form
+from kiai.files.tables import read_worksheets
 from kiai.store import Store
 from kiai.store.records import SetMark
 from kiai.workflows.correcting import mark_for, marked_parts, part_of

@@ -6,13 +6,13 @@ from os.path import abspath
 from pathlib import Path
 from typing import NamedTuple
 
-from kiai.formats.form import Form
-from kiai.formats.refusal import Reason, Refusal
-from kiai.formats.submissions import read_upload
-from kiai.formats.uploads import Upload, walk
+from kiai.classroom.form import Form
+from kiai.classroom.submissions import read_upload
+from kiai.classroom.uploads import Upload, walk
+from kiai.files.refusal import Reason, Refusal
 from kiai.store import Store
 from kiai.store.records import Submission
-from kiai.workflows.files import HANDOUT, Written, digest_of
+from kiai.workflows.folder import HANDOUT, Written, digest_of
 from kiai_engine.errors import KiaiError
 
 _OUR_OWN = Refusal(Reason.NOT_A_FORM, "this is a file that kiai wrote, such as the questions, and not a form")

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from string import ascii_uppercase
 
-from kiai import catalogue
-from kiai.spec import Item, Paper
-from kiai.workflows.drawing import Contents, Finished, draw_item, finished, open_question, streams
+from kiai.spec import Item, Paper, catalogue
+from kiai.workflows.contents import Contents, Finished, draw_item, finished, open_question, streams
 from kiai_engine.bands import meet
 from kiai_engine.errors import KiaiError
 from kiai_engine.exercise import Drawn

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from sympy import QQ
+from sympy.polys.matrices import DomainMatrix
+
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.mdp.process import Process, State
 
 MAX_STATES = 400
 """Not counting terminals. The fractions of an open 20x20 grid already have hundreds of digits."""
-_SMALL = 16
-"""Up to so many states, as in an exercise, do without sympy: importing it takes longer than a whole sheet."""
-
-_Rows = dict[int, dict[int, Rational]]
 
 
 class EndlessError(ModelError):
@@ -43,29 +42,8 @@ def evaluate_rewards(
         for chance, after in moves.get(state, ()):
             row[column[after]] = row.get(column[after], ZERO) - process.discount * chance
         rows[index] = {place: entry for place, entry in row.items() if entry}
-    solved = _eliminated(rows) if len(rows) <= _SMALL else _reduced(rows, sides.stop)
+    solved = DomainMatrix(rows, (len(rows), sides.stop), QQ).rref(method="GJ")[0].to_dod()
     return [{state: solved[index].get(side, ZERO) for state, index in column.items()} for side in sides]
-
-
-def _reduced(rows: _Rows, width: int) -> _Rows:
-    from sympy import QQ
-    from sympy.polys.matrices import DomainMatrix
-
-    reduced: _Rows = DomainMatrix(rows, (len(rows), width), QQ).rref(method="GJ")[0].to_dod()
-    return reduced
-
-
-def _eliminated(rows: _Rows) -> _Rows:
-    """The right-hand sides after Gauss-Jordan elimination. In these equations no pivot can be 0."""
-    for index, row in rows.items():
-        pivot = row.pop(index)
-        for place in row:
-            row[place] /= pivot
-        for other in rows.values():
-            if factor := other.pop(index, ZERO):
-                for place, entry in row.items():
-                    other[place] = other.get(place, ZERO) - factor * entry
-    return rows
 
 
 def check_size(process: Process[State], most: int = MAX_STATES) -> None:

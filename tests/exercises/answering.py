@@ -2,8 +2,8 @@
 
 import math
 
-from grader.ladder import mark
 from kiai_engine.exercise import draw
+from tests.languages import mark_in
 
 
 def variants(exercise, form, count=15):
@@ -12,7 +12,7 @@ def variants(exercise, form, count=15):
 
 def marks(drawn, answers, language="en"):
     """A float is typed with four decimals."""
-    return mark(drawn.variant, [f"{x:.4f}" if isinstance(x, float) else str(x) for x in answers], language)
+    return mark_in(language, drawn.variant, [f"{x:.4f}" if isinstance(x, float) else str(x) for x in answers])
 
 
 def verdicts(drawn, answers, language="en"):

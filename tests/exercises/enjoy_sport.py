@@ -4,7 +4,7 @@ from exercises.learning.version_space import EXERCISE, Params
 from exercises.scenarios.tables import TableScenario
 from kiai_engine.exercise import example
 from kiai_engine.learning.table import Table
-from tests.engine.learning.test_version_space import DAYS, SPORT
+from tests.kiai_engine.learning.test_version_space import DAYS, SPORT
 
 S2 = "(sunny, warm, ?, strong, warm, same)"
 G3 = "(sunny,?,?,?,?,?), (?,warm,?,?,?,?), (?,?,?,?,?,same)"

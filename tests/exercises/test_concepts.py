@@ -10,12 +10,13 @@ from itertools import product
 import pytest
 
 import exercises
+from exercises.bayes import bayes_concepts_situations
 from exercises.bayes.bayes_concepts import CAUSES
-from exercises.scenarios import bayes_situations, learning_situations
+from exercises.learning import learning_concepts_situations
 from grader.ladder import mark
+from kiai.compose.sections import of_exercise
+from kiai.compose.voice import Voice
 from kiai.render.text import line
-from kiai.texts.sections import of_exercise
-from kiai.texts.voice import Voice
 from kiai_engine.exercise import draw
 from kiai_engine.learning.information import gain_of
 from kiai_engine.learning.tree import Leaf
@@ -231,7 +232,9 @@ def test_variants_differ_in_more_than_the_order_of_their_options(exercise_id):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_story_that_can_be_drawn_is_written(language):
     kinds = ("supervised", "reinforcement", "unsupervised")
-    stories = {f"story {setting} {kind}" for setting in learning_situations.SETTINGS for kind in kinds}
+    stories = {
+        f"story {setting} {kind}" for setting in learning_concepts_situations.SETTINGS for kind in kinds
+    }
     assert stories <= of_exercise(language, "learning-concepts").keys()
-    stories = {f"blocker {x.id}" for x in CAUSES} | {f"rule {x}" for x in bayes_situations.RULES}
+    stories = {f"blocker {x.id}" for x in CAUSES} | {f"rule {x}" for x in bayes_concepts_situations.RULES}
     assert stories <= of_exercise(language, "bayes-concepts").keys()

@@ -7,20 +7,21 @@ from functools import cache
 import pytest
 
 import exercises
-from grader.ladder import mark
 from grader.marks import Verdict
 from kiai.audit import audit
-from kiai.audit.figures import TARGETS
-from kiai.formats.form import read_form
+from kiai.audit.measures import TARGETS
+from kiai.classroom.form import read_form
+from kiai.compose import sections
+from kiai.compose.naming import named
+from kiai.compose.notes import reasons
+from kiai.compose.voice import Voice
+from kiai.compose.wording import word
+from kiai.compose.words import Wording
+from kiai.documents import sheets
+from kiai.files.codec import pack, unpack
 from kiai.render import FORMATS, render
-from kiai.sheet import Sheet
 from kiai.spec import Paper
-from kiai.store.codec import pack, unpack
-from kiai.texts import documents, sections
-from kiai.texts.notes import reasons
-from kiai.texts.voice import Voice
-from kiai.texts.wording import word
-from kiai.texts.words import Wording
+from kiai.store.sheet import Sheet
 from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.exact import rational
 from kiai_engine.exercise import draw, lecture_examples
@@ -28,6 +29,7 @@ from kiai_engine.rounding import unit
 from kiai_engine.solution import Solution
 from kiai_engine.variant import Variant
 from templates import LANGUAGES
+from tests.languages import mark_in
 
 pytestmark = pytest.mark.parametrize("exercise_id", exercises.TOPIC_OF)
 
@@ -50,11 +52,11 @@ def test_a_small_audit_gives_no_sign_of_a_missed_target(exercise_id, final_only)
     """A share may stray by three standard errors in so small a run. What must hold always gets no room."""
     report = audit(exercises.load(exercise_id), AUDITED, final_only)
     for name in report.missed:
-        target, figure = TARGETS[name], report.figures[name]
+        target, measure = TARGETS[name], report.measures[name]
         bound = target.bound(final_only)
         variance = 0.25 if name == "same_choice" else bound * (1 - bound)
-        room = 3 * math.sqrt(variance / figure.out_of) + (1 / figure.out_of if variance else 0)
-        assert abs(figure.share - bound) <= room, f"{target.about}: {figure}"
+        room = 3 * math.sqrt(variance / measure.out_of) + (1 / measure.out_of if variance else 0)
+        assert abs(measure.share - bound) <= room, f"{target.about}: {measure}"
 
 
 def test_it_has_a_sensible_number_of_parts(exercise_id):
@@ -73,15 +75,17 @@ def test_keys_and_slips_are_marked_and_explained_after_storing(exercise_id, lang
         wording = unpack(pack(word(drawn, language)), Wording)
 
         def typed(key, variant=variant):
-            return key.answer(lambda english: variant.name(english, language))
+            return key.answer(lambda english: named(variant, language).name(english))
 
         key = [typed(part.key) for part in variant.parts]
-        assert {result.verdict for result in mark(variant, key, language)} == {Verdict.CORRECT}, key
+        assert {result.verdict for result in mark_in(language, variant, key)} == {Verdict.CORRECT}, key
         for place, part in enumerate(variant.parts):
             assert wording.parts[place].prompt
             assert wording.parts[place].solution
             for mistake in part.mistakes:
-                result = mark(variant, [*key[:place], typed(mistake.key), *key[place + 1 :]], language)[place]
+                result = mark_in(language, variant, [*key[:place], typed(mistake.key), *key[place + 1 :]])[
+                    place
+                ]
                 assert result.slip == mistake.slip
                 assert result.credit() < 1
                 assert reasons(result, wording, Voice(language))
@@ -94,12 +98,12 @@ def test_it_renders_in_every_format(exercise_id, language):
         drawn = chosen[start : start + 4]
         sheet = Sheet("K7Q2-9XMD", tuple(each.variant for each in drawn))
         contents = Paper((), language), sheet, [word(each, language) for each in drawn]
-        for document in documents.questions(*contents), documents.solutions(*contents):
+        for document in sheets.questions(*contents), sheets.solutions(*contents):
             for format in formats:
                 output = render(document, format)
                 assert output
             assert not re.search(r"\\[a-z]{3}|mpq\(|<<|<%|\0", output.decode())
-        form = read_form(documents.form(*contents))
+        form = read_form(sheets.form(*contents))
         assert (form.answers, form.problems) == ({}, ())
         assert form.lines.keys() >= {part_id for part_id, _, _ in sheet.parts()}
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exercises
+from exercises.working.query import work_out_query
+from exercises.working.stepwise import middle_node
 from kiai_engine.bayes.network import BOOLEAN, Network, boolean
-from kiai_engine.bayes.working.query import work_out_query
-from kiai_engine.bayes.working.stepwise import middle_node
 from kiai_engine.exercise import draw
 from kiai_engine.mdp import updates
 from kiai_engine.work import Work

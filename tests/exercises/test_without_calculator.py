@@ -11,7 +11,7 @@ from grader.ladder import mark
 from kiai.audit.students import Student
 from kiai.render import text
 from kiai.spec import Item, Paper
-from kiai.workflows.drawing import draw_item, finished
+from kiai.workflows.contents import draw_item, finished
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation
 from kiai_engine.exercise import draw
 from kiai_engine.keys.numbers import NumberKey

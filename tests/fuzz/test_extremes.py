@@ -3,7 +3,7 @@
 import pytest
 
 from kiai.data.networks import read_network
-from kiai.spec_file import read_spec
+from kiai.spec.file import read_spec
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import rational
 

@@ -19,18 +19,19 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import exercises
-from grader.ladder import mark
+from kiai.classroom.form import read_form
+from kiai.compose.naming import named
 from kiai.data.examples import read_examples
 from kiai.data.grids import read_grid
 from kiai.data.networks import read_network
 from kiai.data.queries import read_query
-from kiai.formats.form import read_form
-from kiai.formats.text import decode
-from kiai.spec_file import read_spec
+from kiai.files.text import decode
+from kiai.spec.file import read_spec
 from kiai_engine.errors import KiaiError
 from kiai_engine.exercise import draw
 from tests.fuzz import samples
 from tests.fuzz.damage import ODD, damaged
+from tests.languages import mark_in
 
 LONG = int(os.environ.get("KIAI_FUZZ", "0"))
 MOST_SECONDS, MOST_BYTES = 2, 2 << 30
@@ -73,7 +74,7 @@ def survives(read, *arguments):
 
 def assert_marked(variant, answers, language):
     with capped():
-        marks = mark(variant, answers, language)
+        marks = mark_in(language, variant, answers)
     assert [x.note for x in marks if x.review == "grader-failed"] == []
     assert all(0 <= x.credit() <= 1 for x in marks)
 
@@ -98,7 +99,7 @@ def parts():
 
 
 def _dutch(variant):
-    return lambda english: variant.name(english, "nl")
+    return lambda english: named(variant, "nl").name(english)
 
 
 @cache

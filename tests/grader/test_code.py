@@ -8,21 +8,21 @@ from hypothesis import strategies as st
 
 from exercises.learning.prefix_code import EXERCISE, Params
 from exercises.scenarios.sources import SCENARIOS
+from exercises.working.sources import Distribution
 from grader.kinds import code
-from grader.names import Names
 from grader.notes import Unreadable
-from kiai.texts.notes import reasons
-from kiai.texts.voice import Voice
-from kiai.texts.wording import word
+from kiai.compose.notes import reasons
+from kiai.compose.voice import Voice
+from kiai.compose.wording import word
 from kiai_engine.exercise import example
 from kiai_engine.keys.code import CodeKey
-from kiai_engine.learning.working.sources import Distribution
 from templates import LANGUAGES
 from tests.exercises.answering import marks, verdicts
+from tests.languages import names_in
 
 WEIGHTS = {"tea": 6, "soup": 44, "coffee": 20, "water": 12, "juice": 18}
 DRAWN = example(EXERCISE, Params(SCENARIOS[0], Distribution(WEIGHTS, "decimals")))
-NAMES = Names(DRAWN.variant.dutch, "en")
+NAMES = names_in("en", DRAWN.work.dutch)
 
 
 def typed(words):

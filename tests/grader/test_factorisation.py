@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from exercises.scenarios.networks import BURGLARY, SCENARIOS
 from grader.kinds.factorisation import check, read
 from grader.marks import Verdict
-from grader.names import Names
 from grader.notes import Unreadable
-from kiai.store.codec import pack, unpack
-from kiai.texts.notes import unreadable_line
-from kiai.texts.voice import Voice
+from kiai.compose.notes import unreadable_line
+from kiai.compose.voice import Voice
+from kiai.files.codec import pack, unpack
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.factorisation import FactorisationKey
+from tests.languages import names_in
 
 STORY = BURGLARY[0]
-NAMES = Names(STORY.dutch, "nl")
+NAMES = names_in("nl", STORY.dutch)
 VARIABLES = FactorisationKey(dict(STORY.graph), dict(STORY.names))
 VALUES = replace(VARIABLES, false=("B", "E"))
 
@@ -133,4 +133,4 @@ def test_a_complement_is_the_factor_negated():
 def test_a_name_with_quotes_in_it(name):
     spam = next(scenario for scenario in SCENARIOS if scenario.id == "spam")
     key = FactorisationKey(dict(spam.graph), dict(spam.names))
-    assert read(f"P({name} | Spam)", key, Names(spam.dutch, "nl")).shown == "P(W | S)"
+    assert read(f"P({name} | Spam)", key, names_in("nl", spam.dutch)).shown == "P(W | S)"

@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marks import Verdict
-from kiai.store.codec import pack, unpack
+from kiai.files.codec import pack, unpack
 from kiai_engine.exact import HALF, ONE, Rational
 from kiai_engine.keys.formula import FormulaKey, Revision
 from kiai_engine.learning.formula import Is, all_of, coverage, text, tree_formula
 from kiai_engine.learning.table import Table
 from kiai_engine.variant import Part
-from tests.engine.learning.examples import (
+from tests.grader.test_tree import marked
+from tests.kiai_engine.learning.examples import (
     DOMAINS,
     RESTAURANT,
     TENNIS,
@@ -20,7 +21,6 @@ from tests.engine.learning.examples import (
     formulas,
     truth,
 )
-from tests.grader.test_tree import marked
 
 PLAYS = FormulaKey(TENNIS, tree_formula(TENNIS_TREE, "yes"))
 HUNGRY = FormulaKey(RESTAURANT, all_of(Is("Pat", "Some"), Is("Hun", "T"), Is("Fri", "F")))

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kiai.texts.notes import reasons
-from kiai.texts.voice import Voice
-from kiai.texts.wording import word
+from kiai.compose.notes import reasons
+from kiai.compose.voice import Voice
+from kiai.compose.wording import word
 from templates import LANGUAGES
-from tests.engine.learning.test_version_space import SPORT
 from tests.exercises.answering import marks, verdicts
 from tests.exercises.enjoy_sport import G3, G4, S2, S4, sport
+from tests.kiai_engine.learning.test_version_space import SPORT
 
 DRAWN = sport("boundaries")
 SUNNY, TOP = "(sunny,?,?,?,?,?)", "(?,?,?,?,?,?)"

@@ -207,7 +207,7 @@ def test_every_dash_space_and_vulgar_fraction():
 
 
 @pytest.mark.parametrize(
-    ("text", "places", "figures", "shown"),
+    ("text", "places", "significant", "shown"),
     [
         ("0.29", 2, 2, "0.29"),
         ("0,660", 3, 3, "0.660"),
@@ -229,9 +229,9 @@ def test_every_dash_space_and_vulgar_fraction():
         ("2^2^8", None, None, "2^(2^8) ≈ 1.15792e+77"),
     ],
 )
-def test_digits_are_counted_in_the_text_and_the_reading_is_shown(text, places, figures, shown):
+def test_digits_are_counted_in_the_text_and_the_reading_is_shown(text, places, significant, shown):
     number = read_number(text)
-    assert (number.places, number.figures, number.shown) == (places, figures, shown)
+    assert (number.places, number.significant, number.shown) == (places, significant, shown)
 
 
 @pytest.mark.parametrize("divisor", ["50,000", "1.585", "2,500"])

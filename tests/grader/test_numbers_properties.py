@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import grader.numbers
 from grader.notes import Unreadable
 from grader.numbers import read_count, read_number
-from kiai.texts import sections
-from kiai.texts.voice import Voice
+from kiai.compose import sections
+from kiai.compose.voice import Voice
 from kiai_engine.exact import Rational
 from kiai_engine.rounding import decimal
 from templates import LANGUAGES, ROOT

@@ -7,17 +7,17 @@ from hypothesis import strategies as st
 from exercises.scenarios.networks import BURGLARY
 from grader.kinds.parents import check, read
 from grader.marks import Verdict
-from grader.names import Names
 from grader.notes import Unreadable
-from kiai.formats.form import read_form
-from kiai.store.codec import pack, unpack
-from kiai.texts.notes import unreadable_line
-from kiai.texts.voice import Voice
+from kiai.classroom.form import read_form
+from kiai.compose.notes import unreadable_line
+from kiai.compose.voice import Voice
+from kiai.files.codec import pack, unpack
 from kiai_engine.keys import Key
 from kiai_engine.keys.parents import ParentsKey
+from tests.languages import names_in
 
 STORY = BURGLARY[0]
-NAMES = Names(STORY.dutch, "en")
+NAMES = names_in("en", STORY.dutch)
 KEY = ParentsKey({"M": (), "J": ("M",), "A": ("M", "J"), "B": ("A",), "E": ("A", "B")}, dict(STORY.names))
 
 

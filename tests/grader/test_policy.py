@@ -7,17 +7,17 @@ from hypothesis import strategies as st
 
 from grader.kinds import policy
 from grader.marks import Verdict
-from grader.names import Names
 from grader.notes import Unreadable
-from kiai.formats.form import read_form
-from kiai.store.codec import pack, unpack
-from kiai.texts.notes import unreadable_line
+from kiai.classroom.form import read_form
+from kiai.compose.notes import unreadable_line
+from kiai.files.codec import pack, unpack
 from kiai_engine.keys.policy import Decision, PolicyKey
 from kiai_engine.mdp.grid import ACTIONS
+from tests.languages import names_in
 
 DUTCH = {"up": "omhoog", "right": "rechts", "down": "omlaag", "left": "links"}
 DUTCH |= {"camp": "kamp", "ridge": "graat", "path": "pad", "face": "wand"}
-NAMES = Names(DUTCH, "nl")
+NAMES = names_in("nl", DUTCH)
 BEST = {"(1,2)": "right", "(2,2)": "right", "(1,1)": "up", "(3,1)": "down left", "(4,1)": "left"}
 GRID = PolicyKey(
     ACTIONS,

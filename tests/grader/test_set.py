@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from grader.ladder import mark, read
+from grader.answers import read
+from grader.ladder import mark
 from grader.marks import Verdict
-from grader.names import Names
 from grader.notes import Unreadable
-from kiai.store.codec import pack, unpack
-from kiai.texts.notes import unreadable_line
-from kiai.texts.voice import Voice
+from kiai.compose.notes import unreadable_line
+from kiai.compose.voice import Voice
+from kiai.files.codec import pack, unpack
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import ratio
@@ -19,6 +19,7 @@ from kiai_engine.freezing import freeze
 from kiai_engine.keys.sets import SetKey, outcomes
 from kiai_engine.variant import Basis, Variant
 from kiai_engine.work import Work
+from tests.languages import mark_in, names_in
 
 NAMES = {"A": "Alarm", "B": "Burglary", "D": "Dog and cat", "E": "Earthquake", "G": "Gale", "N": "Noise"}
 DUTCH = {"Burglary": "Inbraak", "Earthquake": "Aardbeving", "Dog and cat": "Hond en kat", "up": "omhoog"}
@@ -33,7 +34,7 @@ def variant(key, **options):
 
 
 def marked(text, key=KEY, language="en", **options):
-    return mark(variant(key, **options), [text], language)[0]
+    return mark_in(language, variant(key, **options), [text])[0]
 
 
 @pytest.mark.parametrize("language", ["en", "nl"])
@@ -65,7 +66,7 @@ def test_spellings_of_one_set(text, language):
     ],
 )
 def test_words_and_letters_are_told_apart(text, meant):
-    assert read(text, KEY, Names(DUTCH, "nl")).value == tuple(meant)
+    assert read(text, KEY, names_in("nl", DUTCH)).value == tuple(meant)
 
 
 @pytest.mark.parametrize(
@@ -132,8 +133,8 @@ def test_only_a_right_set_earns_all_and_a_lazy_one_nothing(right, chosen):
 @given(st.text() | st.lists(st.sampled_from([*"AEB,{}()=:¬!. T", "en", "not", "Alarm"])).map("".join))
 def test_any_text_is_read_or_refused(text):
     with suppress(Unreadable):
-        reading = read(text, KEY, Names(DUTCH, "nl"))
-        assert read(reading.shown, KEY, Names(DUTCH, "nl")) == reading
+        reading = read(text, KEY, names_in("nl", DUTCH))
+        assert read(reading.shown, KEY, names_in("nl", DUTCH)) == reading
 
 
 def test_a_slip_is_named_only_where_it_shows():
@@ -177,7 +178,7 @@ def test_later_parts_follow_the_students_own_set():
     ],
 )
 def test_paths_in_words(text, meant):
-    assert read(text, SetKey.of("12", "1"), Names({}, "nl")).value == tuple(meant)
+    assert read(text, SetKey.of("12", "1"), names_in("nl", {})).value == tuple(meant)
 
 
 def test_both_means_nothing_among_more_than_two():

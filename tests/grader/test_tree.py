@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exercises.scenarios import tables as scenarios
-from grader.ladder import mark
 from grader.marks import Verdict
-from kiai.store.codec import pack, unpack
-from kiai.texts.voice import Voice
+from kiai.compose.voice import Voice
+from kiai.files.codec import pack, unpack
 from kiai_engine.exact import ONE, Rational
 from kiai_engine.keys.tree import TreeKey
 from kiai_engine.learning.formula import truth_table
@@ -16,7 +15,7 @@ from kiai_engine.learning.id3 import id3, id3_trees
 from kiai_engine.learning.smallest import smallest_tree
 from kiai_engine.learning.tree import Leaf, Split, classify, grafted, leaf_count, one_line
 from kiai_engine.variant import Part, Variant
-from tests.engine.learning.examples import (
+from tests.kiai_engine.learning.examples import (
     DOMAINS,
     RESTAURANT,
     RESTAURANT_TREE,
@@ -27,6 +26,7 @@ from tests.engine.learning.examples import (
     tables,
     weka_table,
 )
+from tests.languages import mark_in, synonyms
 
 WAITING, PLAYING = TreeKey(RESTAURANT, RESTAURANT_TREE), TreeKey(TENNIS, TENNIS_TREE)
 HUNGRY = (("Pat", "Full"), ("Hun", "T"))
@@ -38,8 +38,8 @@ FEWEST = TreeKey(GATE, smallest_tree(GATE), "fewest-leaves")
 
 def marked(key, answer, language="en"):
     """The mark of one answer. Whatever its note, both languages have words for it."""
-    variant = Variant("x", (), (), (Part("only", key, ONE),), dict(scenarios.TENNIS[0].dutch))
-    [result] = mark(variant, [answer if isinstance(answer, str) else one_line(answer)], language)
+    variant = Variant("x", (), (), (Part("only", key, ONE),), synonyms=synonyms(scenarios.TENNIS[0].dutch))
+    [result] = mark_in(language, variant, [answer if isinstance(answer, str) else one_line(answer)])
     assert result.review != "grader-failed", result.note
     if result.note:
         family = "unreadable" if result.verdict is Verdict.UNREADABLE else "note"

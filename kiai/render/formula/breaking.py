@@ -31,7 +31,7 @@ _SPACES = frozenset([r"\,", r"\:", r"\;", r"\!", "\\ ", r"\quad", r"\qquad"])
 _FRACTIONS = (r"\frac", r"\tfrac", r"\dfrac")
 
 
-class Layout(NamedTuple):
+class BrokenEquation(NamedTuple):
     """An equation in lines that all start under the first one's relation."""
 
     above: tuple[str, ...]
@@ -47,7 +47,7 @@ class Layout(NamedTuple):
         return list(zip_longest([self.left], self.lines, fillvalue=""))
 
 
-def arranged(equation: Equation, room: float, measure: Measure = width) -> Layout:
+def arranged(equation: Equation, room: float, measure: Measure = width) -> BrokenEquation:
     indent = measure(equation.left)
     above = lines(equation.left, room, measure) if indent > room * 0.4 else []
     runs = together(equation, room, measure)
@@ -56,7 +56,7 @@ def arranged(equation: Equation, room: float, measure: Measure = width) -> Layou
     else:
         above, left = [], equation.left
     joined = ["{}" * bool(equation.left) + " ".join(run) for run in runs]
-    return Layout(
+    return BrokenEquation(
         tuple(above), left, tuple(x for side in joined for x in lines(side, room - indent, measure))
     )
 

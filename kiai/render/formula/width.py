@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import assert_never
 
-from kiai.render.figures.measure import text_width
 from kiai.render.formula.tree import (
     Accent,
     Atom,
@@ -19,6 +18,7 @@ from kiai.render.formula.tree import (
     parse,
     role_of,
 )
+from kiai.render.measure import text_width
 from kiai.render.skeleton import CACHE_SIZE
 from kiai_engine.errors import ExerciseError
 

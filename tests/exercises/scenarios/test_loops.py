@@ -2,9 +2,9 @@ import pytest
 
 from exercises.scenarios.loops import LARGE, LOOPED
 from exercises.scenarios.triples import COMMON_CAUSE, COMMON_EFFECT
-from kiai.render.figures.layout import HEIGHT, layout
-from tests.engine.bayes.oracle import has_loop
-from tests.kiai.render.figures.test_layout import check, crossings
+from kiai.compose.figures.placement import HEIGHT, layout
+from tests.kiai.compose.figures.test_placement import check, crossings
+from tests.kiai_engine.bayes.oracle import has_loop
 
 
 @pytest.mark.parametrize("scenario", [*LARGE, *COMMON_CAUSE, *COMMON_EFFECT], ids=lambda x: x.id)

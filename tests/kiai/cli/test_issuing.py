@@ -11,9 +11,9 @@ import pytest
 from click.testing import CliRunner
 
 import exercises
-from kiai import catalogue
 from kiai.cli import kiai
-from kiai.spec_file import read_spec
+from kiai.spec import catalogue
+from kiai.spec.file import read_spec
 from kiai_engine.errors import KiaiError
 
 

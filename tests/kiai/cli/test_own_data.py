@@ -11,12 +11,11 @@ from click.testing import CliRunner
 
 import exercises
 from grader.ladder import mark
-from kiai import catalogue
 from kiai.cli import kiai
 from kiai.render import text
-from kiai.spec import Paper
+from kiai.spec import Paper, catalogue
 from kiai.store import open_store
-from kiai.workflows.drawing import draw_item, finished
+from kiai.workflows.contents import draw_item, finished
 from kiai_engine.errors import KiaiError
 from kiai_engine.unfiltered import earning_slips
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from kiai.data.examples import Layout, read_examples
-from kiai.formats.spreadsheets import write_xlsx
-from kiai.solving.solved import note_lines
+from kiai.data.examples import ColumnOptions, read_examples
+from kiai.files.spreadsheets import write_xlsx
+from kiai.solve.solved import note_lines
 from kiai_engine.errors import KiaiError
 
 HEAD = "Sky,Temp,Café,Play\n"
@@ -22,7 +22,7 @@ ARFF = """% Days
 
 def read(text, target=None, **layout):
     examples = read_examples(
-        "t.csv", text.encode() if isinstance(text, str) else text, target, Layout(**layout)
+        "t.csv", text.encode() if isinstance(text, str) else text, target, ColumnOptions(**layout)
     )
     assert len({*note_lines(examples.notes, "en"), *note_lines(examples.notes, "nl")}) == 2 * len(
         examples.notes

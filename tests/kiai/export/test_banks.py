@@ -11,11 +11,11 @@ import pytest
 import templates
 from grader import ladder
 from grader.marks import RIGHT
+from kiai.compose.voice import Voice
 from kiai.export import TARGETS
-from kiai.export.drawing import draw_places
+from kiai.export.variants import draw_places
 from kiai.spec import Item, Paper
 from kiai.store import open_store
-from kiai.texts.voice import Voice
 from tests.kiai.course import run
 from tests.kiai.export.platforms import READERS, outcomes, parsed
 

@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 import pytest
 
 import exercises
-from grader import ladder
+from grader.ladder import mark
 from grader.marks import RIGHT
 from kiai.export import TARGETS
 from kiai.export.bank import bank_of
-from kiai.export.drawing import draw_places
+from kiai.export.variants import draw_places
 from kiai.spec import Item, Paper
 from kiai_engine.derivation import EXACT, Evaluation, upstream
 from kiai_engine.rounding import LOOSE, TIGHT, decimal, unit
@@ -69,7 +69,7 @@ def check_number(box, variant, place, to):
     assert [typed for typed in wrong if box.score(typed)] == []
 
 
-def check_choice(box, carried, place, language):
+def check_choice(box, carried, place):
     variant = carried.finished.variant
     part, marks = variant.parts[place], [box.score(number) for number in range(len(box.options))]
     assert len(set(box.options)) == len(box.options)
@@ -83,7 +83,7 @@ def check_choice(box, carried, place, language):
     if part.key.kind not in ("tree", "policy"):  # those are drawn, and have a test of their own
         for option, points in zip(box.options, marks, strict=True):
             typed = [html.unescape(option) * (other == place) for other in range(len(variant.parts))]
-            assert (ladder.mark(variant, typed, language)[place].verdict in RIGHT) == bool(points), option
+            assert (mark(variant, typed)[place].verdict in RIGHT) == bool(points), option
 
 
 @pytest.mark.parametrize("exercise", exercises.TOPIC_OF)
@@ -99,7 +99,7 @@ def test_keys_and_the_loose_band_earn_full_marks_and_slips_none(exercise):
             for box, place in zip(read.boxes, asked, strict=True):
                 assert box.most > 0
                 if box.options:
-                    check_choice(box, carried, place, paper.language)
+                    check_choice(box, carried, place)
                 else:
                     check_number(box, variant, place, to)
             for page in (read.text, read.solution):

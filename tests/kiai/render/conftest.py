@@ -11,7 +11,7 @@ from kiai.render.document import (
     Table,
     escape,
 )
-from kiai.render.drawing import Box, Label, Line, Oval
+from kiai.render.shapes import Box, Label, Line, Oval
 from kiai_engine.latex import word
 
 AWKWARD = r"""$$$ <script> # \input{x} @x * -- "q" 'r' `s` [a](b) // ]) %&_^~ << ,, |"""

@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 import pytest
 from msgspec.structs import replace
 
+from kiai.files.codec import pack
 from kiai.store import FILE, Store, change_store, open_store
-from kiai.store.codec import pack
 from kiai.store.records import Saved
 from kiai.web import links
 from kiai.web.assignment import open_app

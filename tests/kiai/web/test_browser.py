@@ -125,9 +125,9 @@ def test_a_tree_is_built_by_choosing(visit, practice_address):
     name = practice_round(Item("id3"), token, "nl").variant.name
     page = visit(f"{practice_address}nl/id3/{token}", viewport=PHONE)
     for path, node in nodes(part.key.tree):
-        label = ", ".join(f"{name(attribute, 'nl')} = {name(value, 'nl')}" for attribute, value in path)
+        label = ", ".join(f"{name(attribute)} = {name(value)}" for attribute, value in path)
         chosen = node.label if isinstance(node, Leaf) else node.attribute
-        page.get_by_label(label or "Wortel", exact=True).select_option(name(chosen, "nl"))
+        page.get_by_label(label or "Wortel", exact=True).select_option(name(chosen))
     assert_verdict(page, letter, "✓ Goed")
     assert_accessible(page)
     field(page, letter).fill("no")

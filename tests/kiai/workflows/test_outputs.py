@@ -8,8 +8,8 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from kiai.formats.tables import read_table
-from kiai.texts.words import Wording
+from kiai.compose.words import Wording
+from kiai.files.tables import read_table
 from tests.kiai.course import (
     ANNA,
     CLASS_LIST,
@@ -310,7 +310,7 @@ def test_a_class_list_from_excel_keeps_its_one_name(tmp_path):
 
 def test_marks_and_feedback_need_no_exercise_code(course, monkeypatch):
     from exercises.mdp import bellman
-    from kiai import catalogue
+    from kiai.spec import catalogue
 
     monkeypatch.setattr(catalogue, "exercise", None)
     monkeypatch.setattr(bellman, "solve", None)

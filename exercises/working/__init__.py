@@ -1,0 +1,1 @@
+"""Derivations and slips that several exercises share, also with `kiai solve`."""

@@ -1,0 +1,1 @@
+"""What goes to and from a class: class lists, answer forms, submissions and gradebooks."""

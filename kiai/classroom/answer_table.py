@@ -1,0 +1,111 @@
+"""A table with a row per student: a form tool's export, or paper answers that were typed in."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kiai.classroom.form import Entry, Form, Problem, gather
+from kiai.classroom.labels import SHEET, STUDENT, read_label
+from kiai.files.headings import MAX_TITLE_ROWS, Role, is_filler, role_of, squash
+from kiai.files.refusal import Reason, UnusableFile
+from kiai.files.tables import Row
+from kiai.files.times import read_times
+
+_IDS = (Role.NUMBER, Role.INSTITUTION_ID, Role.LOGIN, Role.STUDENT, Role.ID, Role.EMAIL)
+_NAMES = (Role.FIRST_NAME, Role.INFIX, Role.LAST_NAME)
+_IDENTITY = {*_IDS, *_NAMES, Role.NAME, Role.SHEET, Role.VERSION}
+_QUIZ_EXTRA = re.compile(r"\[(?:score|feedback)\]$", re.IGNORECASE)
+_MARKS = {"grade", "cijfer", "max", "maximum"}
+# What a spreadsheet makes of 1/2 and then saves as CSV. It would also read as a sum or a quotient.
+_DATE = re.compile(r"\d\d?([-/])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([-/])\d\d?\2\d\d?")
+
+
+class _Columns(Struct, frozen=True):
+    header: Row
+    parts: dict[int, str]
+    roles: dict[Role, list[int]]
+
+    def values(self, row: Row, *roles: Role) -> list[str]:
+        return [cell for role in roles for column in self.roles.get(role, ()) if (cell := row.cell(column))]
+
+    def first(self, row: Row, *roles: Role) -> str | None:
+        return next(iter(self.values(row, *roles)), None)
+
+
+def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool = False) -> list[Form] | None:
+    """A form per row, or None when no row is the header of such a table. `of_marks` allows grades."""
+    headers = [columns for row in rows[:MAX_TITLE_ROWS] if (columns := _columns(row))]
+    if not headers:
+        return None
+    columns = max(headers, key=lambda columns: len(columns.parts))
+    header = columns.header
+    if not of_marks and _MARKS & set(map(squash, header.cells)):
+        raise UnusableFile(Reason.NOT_A_FORM, "the table has a column of grades: it holds marks, not answers")
+    body = [row for row in rows if row.number > header.number and row.cells != header.cells]
+    body = [row for row in body if not is_filler(row.cells)]
+    columns = _without_row_numbers(columns, body)
+    stamps = [columns.first(row, Role.SUBMITTED) or " ".join(columns.values(row, Role.TIME)) for row in body]
+    width = max(len(header.cells), min((len(row.cells) for row in body), default=0))
+    return [
+        replace(
+            _form(row, columns, width),
+            row=row.number,
+            worksheet=worksheet,
+            name=columns.first(row, Role.NAME) or " ".join(columns.values(row, *_NAMES)) or None,
+            email=next((cell for cell in columns.values(row, Role.EMAIL) if "@" in cell), None),
+            time=time,
+            unclear_time=stamp if stamp and not time else None,
+        )
+        for row, stamp, time in zip(body, stamps, read_times(stamps), strict=True)
+    ]
+
+
+def _columns(row: Row) -> _Columns | None:
+    parts: dict[int, str] = {}
+    roles: dict[Role, list[int]] = {}
+    bare_labels = 0
+    for column, heading in enumerate(row.cells):
+        label = read_label(heading.partition("\n")[0])
+        if label and label.name not in (SHEET, STUDENT):
+            bare_labels += not label.text
+            if not _QUIZ_EXTRA.search(heading):
+                parts[column] = label.name
+        elif role := role_of(heading):
+            roles.setdefault(role, []).append(column)
+    only_labels = bare_labels == sum(map(bool, row.cells)) > 1
+    is_header = only_labels or bool(parts and _IDENTITY & roles.keys())
+    return _Columns(row, parts, roles) if is_header and not row.cell(0).startswith("# ") else None
+
+
+def _without_row_numbers(columns: _Columns, body: Sequence[Row]) -> _Columns:
+    """A form tool numbers its rows in a column called ID."""
+    ids = [cell for row in body for cell in columns.values(row, Role.ID)]
+    if Role.SUBMITTED in columns.roles and all(cell.isdigit() and len(cell) < 5 for cell in ids):
+        return replace(columns, roles=columns.roles | {Role.ID: []})
+    return columns
+
+
+def _form(row: Row, columns: _Columns, width: int) -> Form:
+    students = [cell for cell in columns.values(row, *_IDS) if cell.lower() not in ("anonymous", "anoniem")]
+    entries = [Entry(row.number, STUDENT, student) for student in students[:1]]
+    codes = columns.roles.get(Role.SHEET) or columns.roles.get(Role.VERSION, [])
+    entries += [Entry(row.number, SHEET, row.cell(column)) for column in codes]
+    if len(row.cells) > width or any(row.cells[len(columns.header.cells) :]):
+        message = (
+            f"the row has {len(row.cells)} cells and the header {len(columns.header.cells)}, so its answers "
+            "are not under their labels; put a number with a decimal comma between quotation marks"
+        )
+        return gather(entries, [Problem(row.number, part, message) for part in columns.parts.values()])
+    entries += [Entry(row.number, part, _answer(row.cell(column))) for column, part in columns.parts.items()]
+    unheaded = [
+        Problem(row.number, None, f"column {column + 1} holds something but has no heading")
+        for column, cell in enumerate(row.cells)
+        if cell and column > min(columns.parts) and not columns.header.cell(column)
+    ]
+    return gather(entries, unheaded)
+
+
+def _answer(cell: str) -> str:
+    return f"[date {cell}]" if _DATE.fullmatch(cell) else cell

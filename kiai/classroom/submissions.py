@@ -1,0 +1,138 @@
+"""From one file that was handed in to its forms, or to the reason why it has none."""
+
+import re
+from collections.abc import Sequence
+
+from kiai.classroom.answer_table import read_answer_table
+from kiai.classroom.form import Form, read_form
+from kiai.classroom.labels import SHEET, STUDENT
+from kiai.classroom.origin import Platform
+from kiai.classroom.uploads import Upload
+from kiai.files.flattening import PICTURE
+from kiai.files.kinds import Kind, is_binary, kind_of
+from kiai.files.refusal import MB, Reason, Refusal, UnusableFile, too_large
+from kiai.files.tables import Row, read_worksheets, split_table
+from kiai.files.text import decode
+
+MAX_FORM = 1 * MB
+
+_WOULD_WORK = "hand in the form as text, docx or PDF"
+_HTML = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|body|meta|p|div|span|pre|table)[\s>]", re.IGNORECASE)
+_PICTURE_DATA = re.compile(r"data:image/[^\"'\s>]+")
+
+
+def read_upload(upload: Upload) -> list[Form] | Refusal:
+    """One form, or for a table one per row. Never an empty list."""
+    try:
+        forms = upload.refusal or _forms(upload)
+    except UnusableFile as error:
+        return error.refusal
+    if isinstance(forms, list) and all(x.row and not x.answers and not x.problems for x in forms):
+        return Refusal(Reason.EMPTY, "no row of the table holds an answer")
+    return forms
+
+
+def _forms(upload: Upload) -> list[Form]:
+    match kind_of(upload.data):
+        case Kind.TEXT:
+            return _from_text_file(upload)
+        case Kind.WORKBOOK:
+            return _from_worksheets(read_worksheets(upload.name, upload.data))
+        case Kind.WORD:
+            from kiai.files.word import word_text
+
+            return _from_text(word_text(upload.data))
+        case Kind.PDF:
+            from kiai.classroom.pdf import pdf_text
+
+            return _from_text(pdf_text(upload.data))
+        case Kind.PICTURE:
+            raise _photo()
+        case Kind.OTHER:
+            raise _unsupported()
+
+
+def _from_text_file(upload: Upload) -> list[Form]:
+    name, text = upload.name.lower(), decode(upload.data)
+    if is_binary(text):
+        raise _unsupported()
+    if upload.origin and upload.origin.platform is Platform.CANVAS and name.endswith("_link.html"):
+        raise UnusableFile(Reason.UNSUPPORTED, f"this is a link; {_WOULD_WORK}")
+    if name.endswith((".html", ".htm")) or _HTML.match(text):
+        from kiai.files.webpage import html_text
+
+        return _from_text(html_text(_bounded(_PICTURE_DATA.sub("", text))))
+    if name.endswith((".csv", ".tsv")) or len(text) > MAX_FORM:
+        rows = split_table(text)
+        if forms := _table_forms(rows):
+            return forms
+        # A form that only has the name of a table, or one with its labels in the first column.
+        readings = read_form(_bounded(text)), read_form(_as_lines(rows))
+        return _checked(min(readings, key=lambda form: len(form.problems)), text)
+    return _from_text(text)
+
+
+def _from_text(text: str) -> list[Form]:
+    form = read_form(_bounded(text))
+    if form.problems or not form.answers:
+        try:
+            rows = split_table(text)
+        except UnusableFile:
+            rows = []
+        if forms := _table_forms(rows):
+            return forms
+    return _checked(form, text)
+
+
+def _from_worksheets(worksheets: dict[str, list[Row]]) -> list[Form]:
+    several = len(worksheets) > 1
+    forms = [
+        form
+        for title, rows in worksheets.items()
+        for form in read_answer_table(rows, title if several else "") or ()
+    ]
+    if forms:
+        return forms
+    rows = [row for rows in worksheets.values() for row in rows]
+    text = _as_lines(rows)
+    return _table_forms(rows) or _checked(read_form(_bounded(text)), text)
+
+
+def _table_forms(rows: Sequence[Row]) -> list[Form] | None:
+    forms = read_answer_table(rows)
+    if forms == []:
+        raise UnusableFile(Reason.EMPTY, "the table has a header but no rows")
+    return forms
+
+
+def _as_lines(rows: Sequence[Row]) -> str:
+    """The rows as lines of a form, each on the line of its own number."""
+    lines: list[str] = []
+    for row in rows:
+        lines += [""] * (row.number - 1 - len(lines))
+        lines.append("\t".join(row.cells))
+    return "\n".join(lines)
+
+
+def _bounded(text: str) -> str:
+    if len(text) > MAX_FORM:
+        raise too_large("the text", MAX_FORM)
+    return text
+
+
+def _checked(form: Form, text: str) -> list[Form]:
+    if PICTURE in text and all(answer == PICTURE for answer in form.answers.values()):
+        raise _photo()
+    if form.sheet or form.lines.keys() - {SHEET, STUDENT}:
+        return [form]
+    if not text.strip():
+        raise UnusableFile(Reason.EMPTY, "the file is empty")
+    raise UnusableFile(Reason.NOT_A_FORM, "no line or column has a label such as 1a: this is not a form")
+
+
+def _photo() -> UnusableFile:
+    return UnusableFile(Reason.PHOTO, "this is a photo or a picture; its answers need to be typed in")
+
+
+def _unsupported() -> UnusableFile:
+    return UnusableFile(Reason.UNSUPPORTED, f"this type of file cannot be read; {_WOULD_WORK}")

@@ -1,0 +1,167 @@
+"""A small decision process as a state diagram.
+
+The states stand in a row, with their loops on top. Neighbours are joined directly, and an arrow that skips a
+state runs below the row at a depth of its own. Its label stands between two states, where no line goes up or
+down. So nothing collides, whatever the process.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from kiai.compose.figures.grid import signed
+from kiai.compose.voice import Voice
+from kiai.render.document import Figure, Table, escape
+from kiai.render.measure import text_width
+from kiai.render.shapes import Box, Label, Line, Point, Shape
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.mdp.process import Process
+from kiai_engine.rounding import decimal
+
+Edge = tuple[int, int]
+"""From one place in the row to another."""
+
+_SIZE = 8.5
+_LINE = 10
+"""The height of a line of a label."""
+_HALF = 17
+"""Half the height of a state."""
+_LOOP = 9
+"""The radius of a loop, and of the corners of a state."""
+_APART = 8
+"""Between arrows that run side by side."""
+_BEND = 6
+
+
+class _Row(NamedTuple):
+    first: float
+    y: float
+    width: float
+    """Of a state."""
+    gap: float
+
+    def x(self, place: float) -> float:
+        return self.first + place * (self.width + self.gap)
+
+
+def depict(voice: Voice, process: Process[str]) -> Figure:
+    """Terminals are shaded. Actions that lead to the same state share an arrow."""
+    labels = _labels(voice, process)
+    texts = [(voice.name(state), f"R = {signed(reward)}") for state, reward in process.rewards.items()]
+    skips = sorted((edge for edge in labels if _span(edge) > 1), key=_span)
+    widest = max((text_width(line, _SIZE) for lines in labels.values() for line in lines), default=0)
+    ports = max(sum(place in edge for edge in skips) for place in range(len(texts)))
+    width = max(ports * _APART + 2 * _LOOP, *(text_width(line) + 8 for text in texts for line in text))
+    # How far the labels between neighbours reach above and below the row
+    band = max([_HALF, *(_APART + _LINE * len(lines) for edge, lines in labels.items() if _span(edge) == 1)])
+    loops = [len(lines) for edge, lines in labels.items() if _span(edge) == 0]
+    above = max(band, _HALF + 1.7 * _LOOP + 2)
+    row = _Row(max(width, widest) / 2 + 1, above + _LINE * max(loops, default=0) + 1, width, widest + 14)
+
+    shapes: list[Shape] = []
+    for place, (state, (name, reward)) in enumerate(zip(process.states, texts, strict=True)):
+        x = row.x(place)
+        shapes.append(
+            Box((x, row.y), width, 2 * _HALF, "white" if process.actions(state) else "shade", _LOOP)
+        )
+        shapes += [Label((x, row.y - 6), name), Label((x, row.y + 7), reward, _SIZE)]
+    for edge, lines in labels.items():
+        if _span(edge) == 0:
+            shapes += _loop(row, edge[0], lines, row.y - above)
+        elif _span(edge) == 1:
+            shapes += _straight(row, edge, lines)
+    depth = row.y + band
+    for edge in skips:
+        depth += _APART
+        shapes += _skip(row, edge, labels[edge], depth, skips)
+        depth += _LINE * len(labels[edge])
+    description = voice.plain("states-description", states=process.states)
+    size = row.x(len(texts) - 1) + row.first, depth + 3
+    return Figure(*size, tuple(shapes), description, (_table(voice, process),))
+
+
+def _span(edge: Edge) -> int:
+    return abs(edge[1] - edge[0])
+
+
+def _chances(process: Process[str], state: str, action: str) -> dict[str, Rational]:
+    chances: dict[str, Rational] = {}
+    for chance, after in process.outcomes(state, action):
+        chances[after] = chances.get(after, ZERO) + chance
+    return chances
+
+
+def _labels(voice: Voice, process: Process[str]) -> dict[Edge, list[str]]:
+    places = {state: place for place, state in enumerate(process.states)}
+    labels: dict[Edge, list[str]] = {}
+    for state in process.free:
+        for action in process.actions(state):
+            for after, chance in _chances(process, state, action).items():
+                line = f"{voice.name(action)} {decimal(chance)}"
+                labels.setdefault((places[state], places[after]), []).append(line)
+    return labels
+
+
+def _stack(x: float, top: float, lines: Sequence[str]) -> list[Label]:
+    return [Label((x, top + (index + 0.5) * _LINE), line, _SIZE) for index, line in enumerate(lines)]
+
+
+def _arc(centre: Point, radius: float, start: int, end: int) -> list[Point]:
+    """Between two angles in degrees, which run clockwise from the right."""
+    step = 15 if start < end else -15
+    angles = map(math.radians, range(start, end + step, step))
+    return [(centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles]
+
+
+def _loop(row: _Row, place: int, lines: Sequence[str], bottom: float) -> Iterator[Shape]:
+    x, top = row.x(place), row.y - _HALF
+    bow = _arc((x, top - 0.7 * _LOOP), _LOOP, 180, 360)
+    yield Line(((x - 0.7 * _LOOP, top), *bow, (x + 0.7 * _LOOP, top)), arrow=True)
+    yield from _stack(x, bottom - _LINE * len(lines), lines)
+
+
+def _straight(row: _Row, edge: Edge, lines: Sequence[str]) -> Iterator[Shape]:
+    """To the right above the middle, to the left below it; the label on the outside."""
+    way = edge[1] - edge[0]
+    middle, y = row.x(sum(edge) / 2), row.y - way * _APART / 2
+    yield Line(((middle - way * row.gap / 2, y), (middle + way * row.gap / 2, y)), arrow=True)
+    yield from _stack(middle, y - 2 - _LINE * len(lines) if way > 0 else y + 2, lines)
+
+
+def _skip(
+    row: _Row, edge: Edge, lines: Sequence[str], depth: float, skips: Sequence[Edge]
+) -> Iterator[Shape]:
+    """Down, across and up again, with the label in the first gap that it passes."""
+    left, right = (_port(row, place, edge, skips) for place in sorted(edge))
+    route = [
+        (left, row.y + _HALF),
+        *_arc((left + _BEND, depth - _BEND), _BEND, 180, 90),
+        *_arc((right - _BEND, depth - _BEND), _BEND, 90, 0),
+        (right, row.y + _HALF),
+    ]
+    way = 1 if edge[0] < edge[1] else -1
+    yield Line(tuple(route[::way]), arrow=True)
+    yield from _stack(row.x(edge[0] + way / 2), depth + 2, lines)
+
+
+def _port(row: _Row, place: int, edge: Edge, skips: Sequence[Edge]) -> float:
+    """Where an arrow meets the underside of a state. The deeper ones go round the others."""
+    leftward = [skip for skip in skips if max(skip) == place]
+    rightward = [skip for skip in reversed(skips) if min(skip) == place]
+    ports = leftward + rightward
+    return row.x(place) + _APART * (ports.index(edge) - (len(ports) - 1) / 2)
+
+
+def _table(voice: Voice, process: Process[str]) -> Table:
+    def outcomes(chances: Mapping[str, Rational]) -> str:
+        return escape(", ".join(f"{voice.name(after)} {decimal(p)}" for after, p in chances.items()))
+
+    rows = []
+    for state, reward in process.rewards.items():
+        moves = [
+            (voice.inline(act), outcomes(_chances(process, state, act))) for act in process.actions(state)
+        ]
+        for move in moves or [("", voice.say("states-terminal"))]:
+            rows.append((voice.inline(state), escape(signed(reward)), *move))
+    header = ("$s$", "$R(s)$", "$a$", voice.say("states-outcomes"))
+    return Table(header, tuple(rows))

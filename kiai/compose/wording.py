@@ -1,0 +1,109 @@
+"""Putting a drawn variant into words, from its template."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import chain
+
+from kiai.compose import sections as files
+from kiai.compose.sections import Section
+from kiai.compose.voice import Voice
+from kiai.compose.words import PartWords, Wording
+from kiai.render.document import Block, Equation, Passage
+from kiai_engine.derivation import Step, upstream
+from kiai_engine.exercise import Drawn
+from kiai_engine.freezing import asked
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.latex import Tex
+from kiai_engine.solution import Solution
+from kiai_engine.work import Line, Work
+
+
+def word(drawn: Drawn, language: str, sections: Mapping[str, Section] | None = None) -> Wording:
+    variant = drawn.variant
+    sections = files.of_exercise(language, variant.exercise, drawn.file) if sections is None else sections
+    return _Writer(drawn, Voice(language, sections, drawn.work.dutch if language == "nl" else {})).wording()
+
+
+def worked_out(work: Work, voice: Voice, results: Container[str] = (), **facts: object) -> Passage:
+    """All the working, where nothing is asked. The lines named in `results` stand out, and end exactly."""
+    explainer = _Explainer(work, work.steps, voice, facts)
+    explained = (explainer.explained(line, line.name in results, line.name in results) for line in work.lines)
+    return tuple(chain.from_iterable(explained))
+
+
+class _Explainer:
+    """Turns recorded lines into blocks."""
+
+    def __init__(self, work: Work, steps: Sequence[Step], voice: Voice, facts: dict[str, object]) -> None:
+        self.steps, self.voice, self.facts = steps, voice, facts
+        self.solution = Solution(steps, work.values)
+
+    def _facts(self, line: Line) -> dict[str, object]:
+        facts = self.facts | line.facts
+        if line.step is not None:
+            facts["label"] = Tex(self.steps[line.step].label)
+        return facts
+
+    def explained(self, line: Line, bold: bool, exact: bool) -> Iterator[Block]:
+        if line.step is None:
+            yield from self.voice.passage(f"why {line.name}", **self._facts(line))
+            return
+        yield from self._optional(f"why {line.name}", self._facts(line))
+        label, *sides = map(self.voice.math, self.solution.working(line.step, line.rule, bold=bold))
+        yield Equation(str(label), tuple(str(side) for side in sides if side))
+        if exact and (closed := self.solution.closed_form(line.step)):
+            yield from self.voice.passage(
+                "exactly", label=Tex(self.steps[line.step].label), exact=Tex(closed)
+            )
+
+    def _optional(self, section: str, facts: Mapping[str, object]) -> Passage:
+        return self.voice.passage(section, **facts) if section in self.voice.sections else ()
+
+
+class _Writer(_Explainer):
+    def __init__(self, drawn: Drawn, voice: Voice) -> None:
+        facts = {"p": drawn.params, "final_only": drawn.final_only}
+        super().__init__(drawn.work, drawn.variant.steps, voice, facts)
+        self.drawn, self.asked = drawn, asked(drawn.work, drawn.final_only)
+
+    def wording(self) -> Wording:
+        drawn, voice = self.drawn, self.voice
+        parts: list[PartWords] = []
+        working: list[Block] = []
+        for line in self._lines():
+            is_part = any(line is other for other in self.asked)
+            working += self.explained(line, is_part, exact=line.ask == "final" or line is self.asked[-1])
+            if is_part:
+                parts.append(PartWords(self._prompt(line), tuple(working)))
+                working = []
+        title = voice.plain("title")
+        if drawn.lecture:
+            title = voice.plain("lecture-title", title=title)
+            working += self._optional(f"lecture {drawn.lecture}", self.facts)
+        names = [slip.name for slip in drawn.variant.slips]
+        names += [mistake.slip for part in drawn.variant.parts for mistake in part.mistakes]
+        slips = {name: voice.passage(f"slip {name}", **self.facts) for name in dict.fromkeys(names)}
+        return Wording(title, voice.passage("question", **self.facts), tuple(parts), tuple(working), slips)
+
+    def _lines(self) -> list[Line]:
+        """With only final answers asked, the lines that lead to them. Words go with the step after them."""
+        lines = self.drawn.work.lines
+        if not self.drawn.final_only:
+            return lines
+        ends = [line.step for line in self.asked if line.step is not None]
+        ends += [step for line in self.asked if isinstance(line.key, ChoiceKey) for step in line.key.scores]
+        needed = set(ends).union(*(upstream(self.steps, step) for step in ends))
+        kept: list[Line] = []
+        keep = True
+        for line in reversed(lines):
+            if line.step is not None or line.key is not None:
+                keep = line.step in needed or any(line is other for other in self.asked)
+            if keep:
+                kept.append(line)
+        return kept[::-1]
+
+    def _prompt(self, line: Line) -> Passage:
+        """A step without a section of its own is asked for by its label. A kind may explain its syntax."""
+        section = f"ask {line.name}"
+        by_label = line.step is not None and section not in self.voice.sections
+        prompt = self.voice.passage("ask" if by_label else section, **self._facts(line))
+        return prompt + self._optional(f"syntax {line.key.kind}", {"key": line.key}) if line.key else prompt

@@ -1,0 +1,1 @@
+"""The documents that people get: sheets, solutions, marking schemes and feedback."""

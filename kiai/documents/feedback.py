@@ -1,0 +1,89 @@
+"""A result as a document: per part what was typed, how it was read, the verdict, why, and the working."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.marks import RIGHT, Mark, Verdict
+from kiai.compose.notes import reasons
+from kiai.compose.voice import Voice
+from kiai.compose.words import Wording
+from kiai.documents.sheets import document, voice_of, worked
+from kiai.render.document import Block, Callout, Document, Heading, Passage, Tone, escape
+from kiai.results.records import PartResult, Result
+from kiai.results.scoring import grade_of
+from kiai.spec import Spec
+from kiai.store.sheet import Sheet
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.rounding import amount
+
+_LONGEST_SHOWN = 500
+
+
+def feedback(
+    spec: Spec, sheet: Sheet, wordings: Sequence[Wording], result: Result, brief: bool = False
+) -> Document:
+    """`brief` leaves out the questions' stories, and the working of parts that are right or blank."""
+    voice = voice_of(spec.paper)
+    blocks = [*_total(spec, result, voice)]
+    results = iter(result.parts)
+    for number, (variant, wording) in enumerate(zip(sheet.variants, wordings, strict=True), 1):
+        own = [next(results) for _ in variant.parts]
+        earned, most = sum((x.points for x in own), ZERO), sum((x.max for x in own), ZERO)
+        blocks += [
+            Heading(f"{number}. {wording.title}", _out_of(earned, most)),
+            *(() if brief else wording.question),
+        ]
+        blank = [x.id for x in own if brief and x.mark.verdict is Verdict.BLANK and x.staff_note is None]
+        for marked, part, words in zip(own, variant.parts, wording.parts, strict=True):
+            if marked.id not in blank:
+                working = (
+                    () if brief and marked.mark.verdict in RIGHT else worked(voice, variant, part, words)
+                )
+                body = (
+                    *words.prompt[:1],
+                    *answer_line(marked.mark, voice),
+                    *_why(marked, wording, voice),
+                    *working,
+                )
+                heading = f"{marked.id}. {voice.plain(f'verdict {marked.mark.verdict}')}"
+                blocks.append(Callout(_tone(marked), heading, body, _out_of(marked.points, marked.max)))
+        if blank:
+            blocks.append(f"{voice.say('verdict blank')}: {', '.join(blank)}.")
+        blocks += wording.closing
+    reader = (result.student.name, result.student.id) if result.student else ()
+    return document(spec.paper, sheet, blocks, voice.plain("feedback-title"), *reader)
+
+
+def answer_line(mark: Mark, voice: Voice) -> Passage:
+    """What was typed, and how it was read."""
+    if not mark.typed:
+        return ()
+    typed = mark.typed[:_LONGEST_SHOWN] + "…" * (len(mark.typed) > _LONGEST_SHOWN)
+    read = f", {voice.say('read-as')} **{escape(mark.read_as)}**" if mark.read_as else ""
+    return (f"{voice.say('you-typed')} “{escape(typed)}”{read}.",)
+
+
+def _why(marked: PartResult, wording: Wording, voice: Voice) -> Passage:
+    if marked.staff_note is None:
+        return reasons(marked.mark, wording, voice)
+    return voice.passage("by-staff" if marked.max else "voided", reason=marked.staff_note)
+
+
+def _total(spec: Spec, result: Result, voice: Voice) -> Iterator[Block]:
+    grade = grade_of(result, spec.rules.scale)
+    facts = {"score": amount(result.score or ZERO), "max": amount(result.max), "grade": amount(grade or ZERO)}
+    yield from voice.passage("total", scale=spec.rules.scale, penalty=amount(result.penalty), **facts)
+
+
+def tone_of(mark: Mark, share: Rational) -> Tone:
+    """`share` is the part of the points that it got."""
+    if not share and mark.verdict in (Verdict.BLANK, Verdict.UNREADABLE, Verdict.OPEN):
+        return "neutral"
+    return "good" if share >= 1 else "partly" if share else "bad"
+
+
+def _tone(marked: PartResult) -> Tone:
+    return tone_of(marked.mark, marked.points / marked.max) if marked.max else "neutral"
+
+
+def _out_of(points: Rational, most: Rational) -> str:
+    return f"{amount(points)} / {amount(most)}"

@@ -1,0 +1,152 @@
+"""A sheet as the documents that people get: its questions, its solutions, and its answer form."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kiai.classroom.form import write_form
+from kiai.compose import sections
+from kiai.compose.voice import Voice
+from kiai.compose.words import PartWords, Wording
+from kiai.render import text
+from kiai.render.document import (
+    AnswerBox,
+    Block,
+    Document,
+    Heading,
+    PageBreak,
+    Passage,
+    Question,
+    Table,
+    escape,
+)
+from kiai.spec import Exam, Paper
+from kiai.store.sheet import Sheet, part_ids
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.keys.open import OpenKey
+from kiai_engine.rounding import amount
+from kiai_engine.variant import Part, Variant
+
+_POINTS_PER_CM = 72 / 2.54
+
+
+class Place(NamedTuple):
+    """One numbered exercise of a sheet."""
+
+    number: int
+    variant: Variant
+    wording: Wording
+
+    def parts(self) -> Iterator[tuple[str, Part, PartWords]]:
+        return zip(part_ids(self.number, self.variant), self.variant.parts, self.wording.parts, strict=True)
+
+    def heading(self, voice: Voice) -> Heading:
+        return Heading(f"{self.number}. {self.wording.title}", points_text(voice, self.variant.parts))
+
+    def asked(self, voice: Voice, room: float = 0) -> Iterator[Block]:
+        yield from self.wording.question
+        for part_id, part, words in self.parts():
+            box: AnswerBox = (
+                "none" if room and isinstance(part.key, OpenKey) else "wide" if part.key.wide else "short"
+            )
+            yield Question(part_id, words.prompt, points_text(voice, [part]), box, room)
+
+    def solved(self, voice: Voice) -> Iterator[Block]:
+        for part_id, part, words in self.parts():
+            body = (*words.prompt[:1], *worked(voice, self.variant, part, words))
+            yield Question(part_id, body, points_text(voice, [part]), "none")
+        yield from self.wording.closing
+
+
+def places(sheet: Sheet, wordings: Sequence[Wording]) -> list[Place]:
+    return [Place(number, *pair) for number, pair in enumerate(zip(sheet.variants, wordings, strict=True), 1)]
+
+
+def voice_of(paper: Paper) -> Voice:
+    return Voice(paper.language, sections.common(paper.language, paper.templates))
+
+
+def title(paper: Paper) -> str:
+    return paper.title or voice_of(paper).plain("exam-title" if paper.exam else "sheet-title")
+
+
+def document(
+    paper: Paper, sheet: Sheet, blocks: Iterable[Block], *subtitle: str | None, version: str | None = None
+) -> Document:
+    versioned = (
+        version and paper.exam and paper.exam.versions > 1 and voice_of(paper).plain("version", label=version)
+    )
+    byline = " · ".join(piece for piece in (versioned, *subtitle) if isinstance(piece, str) and piece)
+    return Document(paper.language, title(paper), tuple(blocks), byline, sheet.code, paper.templates)
+
+
+def questions(
+    paper: Paper, sheet: Sheet, wordings: Sequence[Wording], reader: str = "", version: str | None = None
+) -> Document:
+    """`reader` is the name to print on it."""
+    voice, numbered = voice_of(paper), places(sheet, wordings)
+    blocks: list[Block] = [*filter(None, [paper.instructions.strip()]), *voice.passage("sheet-rules")]
+    if paper.exam:
+        blocks = list(_front(paper.exam, voice, numbered, blocks))
+    for place in numbered:
+        room = room_of(paper, place.number)
+        # With room below each part, the parts would run far away from their figure.
+        if room and place.number > 1 and place.wording.question:
+            blocks.append(PageBreak())
+        blocks += [place.heading(voice), *place.asked(voice, room)]
+    return document(paper, sheet, blocks, reader, version=version)
+
+
+def room_of(paper: Paper, number: int) -> float:
+    """The blank space below each part of an exercise, in points."""
+    own = paper.items[number - 1].room if number <= len(paper.items) and not paper.lecture else None
+    return float(own if own is not None else paper.exam.room if paper.exam else 0) * _POINTS_PER_CM
+
+
+def solutions(
+    paper: Paper, sheet: Sheet, wordings: Sequence[Wording], version: str | None = None
+) -> Document:
+    voice = voice_of(paper)
+    blocks = (
+        block for place in places(sheet, wordings) for block in (place.heading(voice), *place.solved(voice))
+    )
+    return document(paper, sheet, blocks, voice.plain("solutions-title"), version=version)
+
+
+def worked(voice: Voice, variant: Variant, part: Part, words: PartWords) -> Passage:
+    """The working of one part. An answer with a syntax of its own also stands there as it would be typed."""
+    answer = part.key.wide and part.key.answer(variant.name)
+    return (*words.solution, f"{voice.say('typed-as')} {escape(answer)}") if answer else words.solution
+
+
+def form(paper: Paper, sheet: Sheet, wordings: Sequence[Wording]) -> str:
+    parts = [
+        (part_id, [text.line(block) for block in words.prompt if isinstance(block, str)])
+        for place in places(sheet, wordings)
+        for part_id, _, words in place.parts()
+    ]
+    return write_form(sheet.code, None, [voice_of(paper).plain("form-rules")], parts)
+
+
+def points_text(voice: Voice, parts: Iterable[Part]) -> str:
+    total = _total(parts)
+    unit = "points" if total > 1 else "point" if total == 1 else "part-of-a-point"
+    return f"{amount(total)} {voice.plain(unit)}"
+
+
+def _total(parts: Iterable[Part]) -> Rational:
+    return sum((part.points for part in parts), ZERO)
+
+
+def _front(exam: Exam, voice: Voice, numbered: Sequence[Place], rules: Sequence[Block]) -> Iterator[Block]:
+    facts = {"course": exam.course, "date": exam.date, "duration": exam.duration, "aids": exam.aids}
+    yield from (f"**{voice.say(f'exam {name}')}** {escape(value)}" for name, value in facts.items() if value)
+    yield from (Question("", (voice.say(f"exam {name}"),), box="wide") for name in ("name", "number"))
+    yield from rules
+    if exam.cover:
+        rows = [
+            (str(x.number), escape(x.wording.title), amount(_total(x.variant.parts)), "") for x in numbered
+        ]
+        total = amount(_total(part for place in numbered for part in place.variant.parts))
+        header = tuple(voice.say(f"exam {name}") for name in ("question", "subject", "points", "score"))
+        yield Table(header, (*rows, ("", f"**{voice.say('exam total')}**", total, "")))
+        yield PageBreak()

@@ -1,0 +1,1 @@
+"""Bytes to text, rows, zips, TOML and records, whatever they are about."""

@@ -1,0 +1,173 @@
+"""The attempts that the stored files hold, and which of them a later version of the file replaces."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from hashlib import sha256
+
+from kiai.classroom.form import Form
+from kiai.classroom.origin import Origin
+from kiai.classroom.students import Student
+from kiai.files.flattening import PICTURE
+from kiai.results.records import ReviewItem
+from kiai.store.records import Saved, Submission
+
+NO_FORM = Form(None, None, {}, {}, ())
+
+
+class Proof(IntEnum):
+    """What says whose work it is. Anyone can copy a code or type a student number."""
+
+    CODE = 0
+    TYPED = 1
+    VOUCHED = 2
+    """The platform, the file's name or staff."""
+
+
+@dataclass(slots=True, eq=False)
+class Attempt:
+    """One form, or a file without any. It can be marked if it has no `doubt`."""
+
+    id: str
+    run: int
+    """The run that first brought these answers."""
+    submission: Submission
+    form: Form = NO_FORM
+    student: Student | None = None
+    proof: Proof = Proof.CODE
+    sheet: str | None = None
+    who: str | None = None
+    doubt: ReviewItem | None = None
+    claimed: str | None = None
+    """The key of the student whom it names or whose code it has, true or not."""
+    address: Origin | None = None
+    """Its place on the platform, unless that is someone else's."""
+    on_the_web: bool = False
+    """It came through a personal link, and keeps its id when its answers change."""
+
+    @property
+    def time(self) -> datetime | None:
+        origin = self.submission.origin
+        return (origin.time if origin else None) or self.form.time
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return self.form.answers
+
+    @property
+    def account(self) -> str | None:
+        """On a platform."""
+        return self.submission.origin.alias if self.submission.origin else None
+
+    def evidence(self, part: str) -> str:
+        """What staff saw when they judged a part. Two pictures, or two disputed answers, are not the same."""
+        typed = self.answers.get(part, "")
+        if PICTURE in typed:
+            return f"{typed} in {self.id}"
+        return typed or "; ".join(problem.message for problem in self.form.problems if problem.part == part)
+
+    def item(self, reason: str, message: str, line: int | None = None, part: str | None = None) -> ReviewItem:
+        # A row keeps its items when the table is sorted.
+        matter = (reason, self.id or self.who, None if self.form.row else line, part)
+        seen = (self.evidence(part) if part else self.answers,) if self.on_the_web else ()
+        return ReviewItem(
+            "R" + sha256(repr(matter + seen).encode()).hexdigest()[:9].upper(),
+            reason,
+            message,
+            self.id,
+            self.submission.path,
+            line or self.form.row,
+            self.who,
+            self.student.id if self.student else self.form.student,
+            self.sheet,
+            part,
+        )
+
+    def doubted(self, reason: str, message: str, label: str = "") -> "Attempt":
+        self.doubt = self.item(reason, message, self.form.lines.get(label))
+        return self
+
+
+def attempts_of(submissions: Iterable[Submission]) -> Iterator[Attempt]:
+    """A row that comes again unchanged, in an edited table or a longer export, keeps its number."""
+    rows: dict[Hashable, tuple[str, int]] = {}
+    for submission in submissions:
+        name, run = f"F{submission.number}", submission.run
+        if submission.refusal:
+            yield Attempt(name, run, submission)
+        twins: Counter[Hashable] = Counter()
+        for place, form in enumerate(submission.forms, 1):
+            if form.row is None:
+                yield Attempt(name, run, submission, form)
+            elif form.answers or form.problems:  # a table typed from the class list has rows of absentees
+                gist = _gist(submission, form)
+                twins[gist] += 1
+                yield Attempt(
+                    *rows.setdefault((gist, twins[gist]), (f"{name}.{place}", run)), submission, form
+                )
+
+
+def web_attempts(work: Mapping[str, Saved], run: int) -> Iterator[Attempt]:
+    """`run` is later than any file's, so only their times can put them earlier. An emptied sheet is none."""
+    for number, (code, saved) in enumerate(work.items(), 1):
+        if answers := saved.given:
+            form, path = Form(code, None, answers, {}, (), time=saved.time), f"web/{code}"
+            yield Attempt(
+                f"W{number}", run, Submission(0, run, f"web:{code}", path, b""), form, on_the_web=True
+            )
+
+
+def _gist(table: Submission, row: Form) -> Hashable:
+    writer = row.student, row.email, row.name
+    scope = None if any(writer) and not table.origin else table.source
+    problems = tuple(problem.message for problem in row.problems)
+    return scope, writer, row.sheet, row.time, row.unclear_time, frozenset(row.answers.items()), problems
+
+
+def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[ReviewItem]]:
+    """Without what a later version of the same file replaces. Also gives what such a version left out."""
+    files: defaultdict[str, list[Attempt]] = defaultdict(list)
+    for attempt in attempts:
+        files[attempt.submission.source].append(attempt)
+    standing: dict[str, Attempt] = {}
+    left_out: list[Attempt] = []
+    for versions in files.values():
+        kept = _standing(versions)
+        standing |= {attempt.id: attempt for attempt in kept}
+        left_out += _left_out(kept, versions)
+    message = "a later version of this file no longer has it; it stays in play until it is dropped"
+    return list(standing.values()), [attempt.item("gone-from-file", message) for attempt in left_out]
+
+
+def _standing(versions: Sequence[Attempt]) -> list[Attempt]:
+    """A version that names someone else replaces nothing: one file name may serve for several students."""
+    newest = versions[-1].submission
+    latest = {(x.who, x.time): x.submission for x in versions if not x.submission.refusal}
+
+    def stands(attempt: Attempt) -> bool:
+        if attempt.doubt or attempt.student is None:
+            return attempt.submission is newest
+        is_resubmitted = attempt.account is not None and attempt.time is None  # Moodle reuses the name
+        return is_resubmitted or attempt.submission is latest[attempt.who, attempt.time]
+
+    return list(filter(stands, versions))
+
+
+def _left_out(kept: Sequence[Attempt], versions: Sequence[Attempt]) -> list[Attempt]:
+    """A deleted row, or one whose student was corrected. Another file under the same name shares nothing."""
+    newest = versions[-1].submission
+    older = [x for x in kept if x.submission is not newest and not x.account]
+    if not older:
+        return []
+    traits = {trait for x in versions if x.submission is newest for trait in _traits(x)}
+    edited = {x.submission.number for x in versions if not traits.isdisjoint(_traits(x))}
+    return [attempt for attempt in older if attempt.submission.number in edited]
+
+
+def _traits(attempt: Attempt) -> Iterator[Hashable]:
+    if attempt.who and not attempt.submission.refusal:
+        yield attempt.who
+    if attempt.answers:
+        yield attempt.sheet, frozenset(attempt.answers.items())

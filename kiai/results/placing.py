@@ -1,0 +1,217 @@
+"""Whose work a form is, and for which sheet. Where the signs disagree, a person decides."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from kiai.classroom.codes import find_codes, read_code
+from kiai.classroom.origin import Origin
+from kiai.classroom.students import Roster, Student
+from kiai.results.attempts import Attempt, Proof
+from kiai.results.corrections import Corrections
+from kiai.store.records import Assign, Issued
+
+# A shorter word, such as a week's number or a year, could be an id by accident.
+_SHORTEST_ID_AMONG_WORDS = 5
+_SHORTEST_NUMBER_AS_NAME = 4
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Placer:
+    def __init__(
+        self, roster: Roster, issued: Sequence[Issued], corrections: Corrections, attempts: Sequence[Attempt]
+    ) -> None:
+        self.roster, self.assigned, self.attempts = roster, corrections.assigned, attempts
+        self.students = {student.key: student for student in roster}
+        self.owners = {sheet.code: self.students.get(sheet.owner) for sheet in issued}
+        self.versions = {sheet.version: sheet.code for sheet in issued if sheet.version}
+        self.sheet_of = OwnSheets(issued)
+        origins = {x.account: x.submission.origin for x in attempts if x.submission.origin}
+        self.senders = {account: self._on_platform(origin) for account, origin in origins.items()}
+        # A class list may have no names, or spell them all another way. Then a name proves nothing.
+        named = sum(map(bool, self.senders.values()))
+        self.names_count = any(x.name for x in roster) and (len(origins) < 10 or 2 * named >= len(origins))
+        self.typed_by = {x.account: x.form.student for x in attempts if x.account and x.form.student}
+        self._learn_accounts()
+
+    def place_all(self) -> None:
+        for attempt in self.attempts:
+            self._place(attempt)
+
+    def _on_platform(self, origin: Origin) -> tuple[Student, ...]:
+        """Everyone on the class list whose account this can be."""
+        if known := self.roster.find(origin.student_number or "") or self.roster.find(origin.alias):
+            return (known,)
+        return self.roster.named(origin.name) if origin.name and not origin.student_number else ()
+
+    def _learn_accounts(self) -> None:
+        """Once staff have said whose an unknown account's file is, its other files are theirs too."""
+        told: defaultdict[str, set[Student]] = defaultdict(set)
+        for attempt in self.attempts:
+            assigned = self.assigned.get(attempt.id)
+            if attempt.account and assigned and assigned.student in self.students:
+                told[attempt.account].add(self.students[assigned.student])
+        for account, students in told.items():
+            if len(students) == 1 and len(self.senders[account]) != 1:
+                self.senders[account] = tuple(students)
+
+    def _place(self, attempt: Attempt) -> None:
+        form, refusal = attempt.form, attempt.submission.refusal
+        code = self.versions.get((form.sheet or "").upper()) or read_code(form.sheet or "")
+        attempt.sheet, attempt.address = code if code in self.owners else None, attempt.submission.origin
+        if assigned := self.assigned.get(attempt.id):
+            self._as_assigned(attempt, assigned)
+        elif attempt.on_the_web:
+            self._identify(attempt, self.owners.get(attempt.sheet or ""), Proof.VOUCHED)
+        elif self.students:
+            self._on_the_list(attempt)
+        else:
+            self._without_list(attempt)
+        if refusal:
+            attempt.doubted(refusal.reason, refusal.message)
+        elif attempt.doubt or attempt.sheet:
+            return
+        elif not form.sheet:
+            place = "column `sheet`" if form.row else "line `sheet:`"
+            attempt.doubted("missing-code", f"it has no {place} with one sheet code", "sheet")
+        elif not code:
+            versions = f"; the versions are {', '.join(self.versions)}" * bool(self.versions)
+            message = f"the sheet code {form.sheet[:40]!r} is mistyped{versions}"
+            attempt.doubted("mistyped-code", message, "sheet")
+        else:
+            attempt.doubted("foreign-sheet", f"sheet {code} belongs to another assignment", "sheet")
+
+    def _as_assigned(self, attempt: Attempt, assigned: Assign) -> None:
+        student = self.students.get(assigned.student) or Student(assigned.student)
+        attempt.sheet = assigned.sheet
+        senders = self.senders.get(attempt.account)
+        if senders and student not in senders:
+            attempt.address = None
+        self._identify(attempt, student, Proof.VOUCHED)
+
+    def _without_list(self, attempt: Attempt) -> None:
+        origin, form = attempt.submission.origin, attempt.form
+        if origin:
+            named = origin.student_number or form.student or self.typed_by.get(origin.alias)
+            student = Student(
+                named or origin.name or origin.alias, origin.name or "", aliases=(origin.alias,)
+            )
+            self._identify(attempt, student, Proof.VOUCHED if origin.student_number else Proof.TYPED)
+        else:
+            named = form.student or form.email or form.name
+            self._identify(attempt, Student(named, form.name or "") if named else None, Proof.TYPED)
+
+    def _on_the_list(self, attempt: Attempt) -> Attempt:
+        form, origin = attempt.form, attempt.submission.origin
+        owner = self.owners.get(attempt.sheet or "")
+        written = form.student or form.name
+        typed = _one_of(self._meant_by(written), owner) if written else None
+        senders = self.senders[origin.alias] if origin else self._outside_the_form(attempt)
+        sender = _one_of(senders, typed or owner)
+        claimed = typed or owner or self._owner_in_name(attempt)
+        attempt.claimed = claimed.key if claimed else None
+        stranger = origin and (origin.student_number or (self.names_count and origin.name))
+        if not sender and stranger:
+            message = f"it was handed in by {stranger}, who is not one person on the class list"
+            return attempt.doubted("unknown-student", message)
+        if not sender and written and not typed:
+            message = f"{written[:40]!r} is not one person on the class list"
+            return attempt.doubted("unknown-student", message, "student")
+        student = sender or typed or owner
+        if student is None:
+            is_usable = attempt.sheet or form.row
+            return (
+                attempt.doubted("unknown-student", "it names no student", "student") if is_usable else attempt
+            )
+        self._identify(attempt, student, Proof.VOUCHED if len(senders) == 1 else Proof(bool(typed)))
+        if owner and owner != student:
+            message = f"it has the sheet code of {owner.id}, but comes from {student.id}"
+            return attempt.doubted("wrong-sheet", message, "sheet")
+        if typed and typed != student:
+            return attempt.doubted(
+                "other-student", f"it names {typed.id}, but comes from {student.id}", "student"
+            )
+        return attempt
+
+    def _meant_by(self, text: str) -> tuple[Student, ...]:
+        """An id, a name, or an id with a name beside it."""
+        found = self.roster.find(text)
+        return (found,) if found else self._ids_among(text) or self.roster.named(text)
+
+    def _ids_among(self, text: str) -> tuple[Student, ...]:
+        words = (word for word in _WORD.findall(text) if len(word) >= _SHORTEST_ID_AMONG_WORDS)
+        return tuple(dict.fromkeys(filter(None, map(self.roster.find, words))))
+
+    def _outside_the_form(self, attempt: Attempt) -> tuple[Student, ...]:
+        """The address that a form tool recorded, or an id in the name of the file or of its folder."""
+        if attempt.form.row is not None:
+            found = self.roster.find(attempt.form.email or "")
+            return (found,) if found else ()
+        *folders, name = attempt.submission.path.split("/")
+        stem = name.rpartition(".")[0] or name
+        found = (
+            self.roster.find(stem) if not stem.isdigit() or len(stem) >= _SHORTEST_NUMBER_AS_NAME else None
+        )
+        return (found,) if found else self._ids_among(stem) or self._ids_among("".join(folders[-1:]))
+
+    def _owner_in_name(self, attempt: Attempt) -> Student | None:
+        codes = find_codes(attempt.submission.path.rpartition("/")[2])
+        return self.owners.get(codes[0]) if codes else None
+
+    def _identify(self, attempt: Attempt, student: Student | None, proof: Proof) -> None:
+        """Without a class list, each sheet that someone answers has a result of its own."""
+        form = attempt.form
+        attempt.student, attempt.proof = student, proof
+        if student and form.row and not (attempt.sheet or attempt.account or "sheet" in form.lines):
+            attempt.sheet = self.sheet_of(student.key)  # staff's own table needs no column of codes
+        if self.students:
+            attempt.who = student.key if student else None
+        elif attempt.sheet:
+            writer = student.key if student else f"{attempt.submission.source}:{form.row or 0}"
+            attempt.who = f"{writer} {attempt.sheet}"
+
+
+class OwnSheets:
+    """Gives the one sheet that a student can have had: their own, or the only one there is."""
+
+    def __init__(self, issued: Sequence[Issued]) -> None:
+        self._own = {sheet.student: sheet.code for sheet in issued}
+        self._only = issued[0].code if len(issued) == 1 and not issued[0].student else None
+
+    def __call__(self, key: str) -> str | None:
+        return self._own.get(key, self._only)
+
+
+def _one_of(students: Sequence[Student], likeliest: Student | None) -> Student | None:
+    """Of namesakes, the one whom the rest of the form points at."""
+    return students[0] if len(students) == 1 else likeliest if likeliest in students else None
+
+
+def doubt_shared_accounts(attempts: Iterable[Attempt]) -> None:
+    """An unknown account that hands in the work of two students is at most one of them."""
+    accounts: defaultdict[str, list[Attempt]] = defaultdict(list)
+    for attempt in attempts:
+        if attempt.account and attempt.student and not attempt.doubt and attempt.proof < Proof.VOUCHED:
+            accounts[attempt.account].append(attempt)
+    for sent in accounts.values():
+        students = {x.student.key: x.student.id for x in sent if x.student}
+        for attempt in sent if len(students) > 1 else ():
+            names = " and ".join(list(students.values())[:3])
+            attempt.doubted("other-student", f"one account handed in work of {names}")
+
+
+def hold_back(attempts: Sequence[Attempt]) -> None:
+    """A stray file keeps the grade of the student whose it probably is out of the gradebook."""
+    placed = [x for x in attempts if x.who and x.student]
+    by_sender = {x.account or x.submission.source: x.who for x in placed if x.account or not x.form.row}
+    by_key = {x.student.key: x.who for x in placed if x.student}
+    on_platform = {x.who for x in placed if x.account and not x.doubt}
+    for stray in attempts:
+        if stray.doubt and not stray.who:
+            claimed = by_key.get(stray.student.key) if stray.student else stray.claimed
+            if stray.account and claimed in on_platform:
+                claimed = None  # they have an account, and this came from another
+            who = by_sender.get(stray.account or "") or claimed or by_sender.get(stray.submission.source)
+            stray.doubt = replace(stray.doubt, who=who)

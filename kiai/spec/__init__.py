@@ -1,0 +1,119 @@
+"""What an assignment asks, and how it is marked. It is stored, so fields are only ever added."""
+
+from datetime import datetime
+from pathlib import PurePath
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.marks import DEFAULT_CREDIT, Verdict
+from kiai_engine.exact import ZERO, Rational
+
+Scale = Literal["points", "percent", "dutch"]
+LateRule = Literal["refuse", "penalty", "accept"]
+
+
+class Open(Struct, frozen=True, omit_defaults=True):
+    """A question in the instructor's own words, as Markdown."""
+
+    text: str
+    solution: str = ""
+
+
+class Exam(Struct, frozen=True, omit_defaults=True):
+    course: str = ""
+    date: str = ""
+    duration: str = ""
+    aids: str = ""
+    versions: int = 1
+    cover: bool = True
+    room: Rational = ZERO
+    """For working below each part, in cm."""
+
+
+class StoredVariable(Struct, frozen=True, array_like=True):
+    """A variable of a network. The rows of its table go through the parents' states, the last one fastest."""
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    chances: tuple[tuple[Rational, ...], ...]
+
+
+class Data(Struct, frozen=True, omit_defaults=True):
+    """What an instructor's own file holds, so that an assignment does not need that file again."""
+
+    rows: tuple[tuple[str, ...], ...] = ()
+    """Of a grid; or of a table, with the header first and the class last."""
+    nodes: tuple[StoredVariable, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was done to the file in reading it."""
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    """One place on a sheet."""
+
+    id: str
+    options: dict[str, str] = {}
+    points: Rational | None = None
+    """For the whole exercise. Without it, a part is worth a point."""
+    final_only: bool = False
+    title: str = ""
+    variant: int = 1
+    """Another number draws this place anew."""
+    room: Rational | None = None
+    file: str = ""
+    """The absolute path of an instructor's own exercise."""
+    open: Open | None = None
+    by_hand: bool = False
+    data: Data | None = None
+
+
+class Paper(Struct, frozen=True, omit_defaults=True):
+    """What is printed, and so never changes once a sheet is issued."""
+
+    items: tuple[Item, ...]
+    language: str = "en"
+    title: str = ""
+    instructions: str = ""
+    lecture: bool = False
+    exam: Exam | None = None
+    templates: str = ""
+    """The absolute path of the instructor's own folder of templates."""
+
+    @property
+    def anywhere(self) -> "Paper":
+        """The same wherever its files have been moved to, and however they have been saved."""
+        items = tuple(
+            replace(item, file=PurePath(item.file).name, data=item.data and replace(item.data, notes=()))
+            for item in self.items
+        )
+        return replace(self, items=items, templates=PurePath(self.templates).name)
+
+
+class Late(Struct, frozen=True, omit_defaults=True):
+    rule: LateRule = "refuse"
+    penalty: Rational = ZERO
+    """In percent of the maximum, per day that has begun."""
+    grace_minutes: int = 0
+
+
+class Rules(Struct, frozen=True, omit_defaults=True):
+    """What may still change afterwards."""
+
+    credit: dict[Verdict, Rational] = {}
+    scale: Scale = "points"
+    deadline: datetime | None = None
+    """In local time, as the platforms' downloads give it."""
+    late: Late = Late()
+
+    @property
+    def credits(self) -> dict[Verdict, Rational]:
+        return {**DEFAULT_CREDIT, **self.credit}
+
+
+class Spec(Struct, frozen=True):
+    paper: Paper
+    rules: Rules = Rules()
+    seed: str | None = None

@@ -1,0 +1,215 @@
+"""An instructor's own table, network or grid: from its file to the record in a spec, and on to an exercise.
+
+The limits here are those of a sheet. `kiai solve` takes far larger files.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from exercises.scenarios.networks import draw_network
+from grader.ladder import mark
+from grader.marks import Verdict
+from kiai.compose.voice import Markdown, Voice
+from kiai.data.examples import ColumnOptions, Examples, read_examples
+from kiai.data.grids import read_grid
+from kiai.data.networks import read_network
+from kiai.data.queries import read_query, read_states
+from kiai.data.source import Note, find, listed, quoted
+from kiai.data.truth import true_and_false
+from kiai.render import text
+from kiai.spec import Data, StoredVariable
+from kiai_engine.bayes.inference import distribution, query_kind
+from kiai_engine.bayes.network import BOOLEAN, Network, Variable
+from kiai_engine.by_hand import digits
+from kiai_engine.errors import KiaiError, ModelError
+from kiai_engine.exact import Rational
+from kiai_engine.exercise import DataKind
+from kiai_engine.keys import Key
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.tree import TreeKey
+from kiai_engine.learning.table import Table
+from kiai_engine.learning.tree import Leaf, Split, one_line
+from kiai_engine.mdp.grid import Grid
+from kiai_engine.rounding import TIGHT
+from kiai_engine.variant import Variant
+
+MOST_ROWS, MOST_ATTRIBUTES, MOST_NUMBERS = 30, 10, 5
+MOST_VARIABLES, MOST_ARROWS = 12, 20
+MOST_SIDE = 7
+_WIDE, _TOO_WIDE = 110, 160
+"""Characters in a row of a table."""
+_MOST_DIGITS = 4
+
+_FLAG = re.compile(r"--[a-z]")
+
+
+def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
+    content = path.read_bytes()
+    if kind == "network":
+        return _printable(_nodes(read_network(path.name, content)))
+    if kind == "grid":
+        return Data(_grid_rows(read_grid(path.name, content)))
+    ignore = [name.strip() for name in options.get("ignore", "").split(",") if name.strip()]
+    try:
+        examples = read_examples(path.name, content, options.get("target"), ColumnOptions(ignore=ignore))
+    except KiaiError as error:
+        raise KiaiError(re.sub(r"--(target|ignore)", r"the option \1", str(error))) from None
+    rows = _table_rows(examples)
+    return Data(rows, notes=(*_told(examples.notes), *_about_width(rows)))
+
+
+def _told(notes: Iterable[Note]) -> tuple[str, ...]:
+    """Without the advice that names a flag of `kiai solve`."""
+    said = (text.line(Voice("en").say(f"data-note {note.code}", **note.facts)) for note in notes)
+    return tuple(" ".join(x for x in re.split(r"(?<=\.) ", line) if not _FLAG.search(x)) for line in said)
+
+
+def _table_rows(examples: Examples) -> tuple[tuple[str, ...], ...]:
+    table, leave_out = examples.table, "leave columns out with the option ignore"
+    if len(table.rows) > MOST_ROWS:
+        raise ModelError(f"it has {len(table.rows):,} examples, and a sheet holds {MOST_ROWS}")
+    if len(table.attributes) > MOST_ATTRIBUTES:
+        raise ModelError(
+            f"it has {len(table.attributes)} attributes, and a sheet holds {MOST_ATTRIBUTES}; {leave_out}"
+        )
+    if examples.incomplete:
+        raise ModelError(f"values are missing in {listed(examples.incomplete)}; fill them in, or {leave_out}")
+    if numeric := [name for name in examples.numeric if len(table.values(name)) > MOST_NUMBERS]:
+        raise ModelError(
+            f"there are measurements in {listed(numeric)}; group them into categories, or {leave_out}"
+        )
+    if max(table.counts()) == len(table.rows):
+        raise ModelError(f"all examples have the same {table.target}; name the class with the option target")
+    header = (*table.attributes, table.target)
+    return header, *(tuple(row[name] for name in header) for row in table.rows)
+
+
+def _about_width(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    width = sum(max(map(len, column)) for column in zip(*rows, strict=True))
+    if width > _TOO_WIDE:
+        raise ModelError(f"it is {width} characters wide, and a sheet holds {_TOO_WIDE}; shorten its names")
+    if width > _WIDE:
+        yield f"The table is {width} characters wide, and so is printed small; shorter names would help."
+
+
+def _printable(nodes: tuple[StoredVariable, ...]) -> Data:
+    """A program writes a third with 16 digits. What is printed is what the answers are worked out from."""
+    short = tuple(replace(node, chances=tuple(map(_shortened, node.chances))) for node in nodes)
+    changed = [node.name for node, before in zip(short, nodes, strict=True) if node != before]
+    note = f"Long probabilities were rounded, in the tables of {listed(changed)}."
+    return Data(nodes=short, notes=(note,) if changed else ())
+
+
+def _shortened(row: tuple[Rational, ...]) -> tuple[Rational, ...]:
+    """The largest takes up what the others were rounded by."""
+    short = [TIGHT.nearest(x) if digits(x) > _MOST_DIGITS else x for x in row]
+    short[row.index(max(row))] += 1 - sum(short)
+    return tuple(short)
+
+
+def _nodes(network: Network) -> tuple[StoredVariable, ...]:
+    """States such as yes and no become true and false."""
+    arrows = sum(map(len, network.graph.values()))
+    if len(network) > MOST_VARIABLES or not 0 < arrows <= MOST_ARROWS:
+        size = f"it has {len(network):,} variables and {arrows:,} arrows"
+        raise ModelError(
+            f"{size}, and a sheet holds {MOST_VARIABLES} variables and 1 to {MOST_ARROWS} arrows"
+        )
+    if single := [name for name, size in network.sizes.items() if size < 2]:
+        raise ModelError(f"a variable needs two states or more, and there is one in {listed(single)}")
+    truth = {name: true_and_false(variable.states) for name, variable in network.items()}
+    order = {x: (truth[x][True], truth[x][False]) if truth[x] else network[x].states for x in network}
+    nodes = []
+    for name, variable in network.items():
+        rows = (variable.table[row] for row in product(*(order[parent] for parent in variable.parents)))
+        chances = tuple(tuple(row[variable.states.index(state)] for state in order[name]) for row in rows)
+        nodes.append(
+            StoredVariable(name, BOOLEAN if truth[name] else variable.states, variable.parents, chances)
+        )
+    return tuple(nodes)
+
+
+def _grid_rows(grid: Grid) -> tuple[tuple[str, ...], ...]:
+    if max(grid.columns, grid.rows) > MOST_SIDE:
+        raise ModelError(f"it is {grid.columns}x{grid.rows}, and a sheet holds {MOST_SIDE}x{MOST_SIDE}")
+    if not any(reward > 0 for reward in grid.terminals.values()):
+        raise ModelError("it needs a terminal with a positive reward, such as +1")
+    reached = grid.distances(grid.goal)
+    if cut_off := [cell for cell in grid.free if cell not in reached]:
+        raise ModelError(f"the best terminal cannot be reached from {listed(cut_off)}; put a wall there")
+    marks = dict.fromkeys(grid.walls, "#") | {cell: str(reward) for cell, reward in grid.terminals.items()}
+    columns = range(1, grid.columns + 1)
+    return tuple(tuple(marks.get((x, y), ".") for x in columns) for y in range(grid.rows, 0, -1))
+
+
+def model(kind: DataKind, data: Data) -> Table | Network | Grid:
+    if kind == "table":
+        return Table.of(data.rows[0], data.rows[1:])
+    if kind == "grid":
+        return Grid.of(*map(" ".join, data.rows))
+    states = {node.name: node.states for node in data.nodes}
+    return Network(
+        Variable(
+            x.name,
+            x.states,
+            x.parents,
+            dict(zip(product(*map(states.__getitem__, x.parents)), x.chances, strict=True)),
+        )
+        for x in data.nodes
+    )
+
+
+def check_typing(variant: Variant) -> None:
+    """Refuse names that would make a student's answer unreadable."""
+    for place, part in enumerate(variant.parts):
+        for typed in _possible_answers(part.key):
+            answers = [typed if other is part else "" for other in variant.parts]
+            if mark(variant, answers)[place].verdict is Verdict.UNREADABLE:
+                advice = (
+                    "give it names that differ in their letters and digits, without brackets or punctuation"
+                )
+                raise ModelError(f"the answer `{typed}` could not be read; {advice}")
+
+
+def _possible_answers(key: Key) -> Sequence[str]:
+    """Between them they use every name."""
+    if isinstance(key, TreeKey):
+        tests = product(key.table.inputs.items(), key.table.classes)
+        stumps = (Split.of(name, dict.fromkeys(values, Leaf(label))) for (name, values), label in tests)
+        return [one_line(stump, str) for stump in stumps]
+    return key.options if isinstance(key, ChoiceKey) else [key.answer()]
+
+
+def meaning(name: str, values: Mapping[str, Any]) -> Any:
+    """Of an option's text, which may name things in the data. `values` holds all that is pinned."""
+    typed = values[name]
+    match name:
+        case "story":
+            text.text((typed,))
+            return Markdown(typed.strip())
+        case "attribute":
+            attributes = values["table"].attributes
+            if (found := find(typed.strip(), attributes)) is None:
+                raise ModelError(f"there is no attribute {quoted(typed)}; there are {listed(attributes)}")
+            return found
+        case "example":
+            return read_states(typed, values["table"].inputs)
+        case "query":
+            return _query(typed, values.get("network") or draw_network(Random(0), values["scenario"]))
+    return typed
+
+
+def _query(typed: str, network: Network) -> list[tuple[str, str]]:
+    """The variable that is asked with its state, and then the evidence."""
+    (name, *more), event, given = read_query(typed, network)
+    if more or not given:
+        raise ModelError("ask about one variable, with some evidence, as in P(b | j)")
+    query_kind(network.graph, name, given)
+    distribution(network, name, given)  # refuses evidence that is impossible
+    return [(name, event.get(name, network[name].states[0])), *given.items()]

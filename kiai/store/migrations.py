@@ -1,0 +1,39 @@
+"""Bringing a store of an earlier format version up to date."""
+
+import sqlite3
+from collections.abc import Callable
+from typing import Any
+
+from kiai.files.codec import pack, unpack
+
+
+def _name_variants(connection: sqlite3.Connection) -> None:
+    """Version 1 kept the Dutch for each English name, whatever the language of the sheet."""
+    specs = connection.execute("SELECT record FROM records WHERE shelf = 'setting' AND name = 'spec'")
+    is_dutch = any(unpack(spec, dict[str, Any])["paper"].get("language") == "nl" for (spec,) in specs)
+    for code, packed in connection.execute("SELECT code, variants FROM sheets").fetchall():
+        variants = unpack(packed, list[dict[str, Any]])
+        for variant in variants:
+            dutch = variant.pop("dutch")
+            variant["names"] = dutch if is_dutch else {}
+            variant["synonyms"] = {thing: [name] for thing, name in dutch.items()}
+        connection.execute("UPDATE sheets SET variants = ? WHERE code = ?", (pack(variants), code))
+
+
+MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _name_variants}
+"""By the version that each starts from."""
+
+FORMAT_VERSION = len(MIGRATIONS) + 1
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """In one transaction, so that a run that is killed leaves the store as it was."""
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        for version in range(version_of(connection), FORMAT_VERSION):
+            MIGRATIONS[version](connection)
+        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -1,0 +1,63 @@
+"""The random stream that an exercise draws its parameters from."""
+
+import hashlib
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from kiai_engine.by_hand import digits
+from kiai_engine.exact import Rational
+from kiai_engine.exercise.options import Option
+from kiai_engine.freezing import require
+
+
+def digest(*pieces: object) -> bytes:
+    """A hash of the pieces together, so that neighbouring seeds share nothing."""
+    return hashlib.sha256("\0".join(map(str, pieces)).encode()).digest()
+
+
+class Draw(random.Random):
+    """The random stream of one attempt at a variant."""
+
+    def __init__(
+        self, seed: str, shape: str, options: Mapping[str, Option], pinned: Mapping[str, Any]
+    ) -> None:
+        super().__init__(digest(seed))
+        self.once = random.Random(digest(shape))
+        """Starts anew at every attempt, so the filter cannot skew what is drawn from it: use it for the
+        form of the question, and for which option of a choice is the right one."""
+        self.pinned = pinned
+        self.steady: dict[str, Any] = {}
+        """The steady options so far. One that is here beforehand is not drawn."""
+        self.by_hand = False
+        """The student has no calculator: draw tenths and small counts."""
+        self.filtered = True
+        self._options = options
+
+    def option(self, name: str) -> Any:
+        """The pinned value, or a drawn one. By hand, a number has one digit."""
+        option = self._options[name]
+        values = option.values
+        if not values:
+            return self.pinned.get(name)
+        if self.by_hand and option.within:
+            values = [value for value in values if digits(value) <= 1] or values
+        drawn = (self.once if option.steady else self).choice(values)
+        return self.pinned.get(name, self.steady.setdefault(name, drawn) if option.steady else drawn)
+
+    def prefer(self, condition: bool, flaw: str = "refused by the exercise") -> None:
+        """As `require`, except where the instructor's data leave no variant that the filter keeps."""
+        require(condition or not self.filtered, flaw)
+
+
+def is_by_hand(rng: random.Random) -> bool:
+    """For a scenario's helper, which takes any random stream."""
+    return isinstance(rng, Draw) and rng.by_hand
+
+
+def hundredths(rng: random.Random, low: int, high: int, count: int, step: int = 1) -> list[Rational]:
+    """Different numbers from low/100 to high/100, none of them 0 or a half. By hand, tenths if they fit."""
+    numbers = [n for n in range(low, high + 1, step) if n % 50]
+    tenths = [n for n in numbers if n % 10 == 0]
+    numbers = tenths if is_by_hand(rng) and len(tenths) >= count else numbers
+    return [Rational(n, 100) for n in rng.sample(numbers, count)]

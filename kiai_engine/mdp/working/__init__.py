@@ -1,1 +1,0 @@
-"""The solvers for decision processes as derivations, with their slips, for exercises and `kiai solve`."""

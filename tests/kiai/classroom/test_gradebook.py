@@ -1,0 +1,98 @@
+from decimal import Decimal
+
+import pytest
+
+from kiai.classroom.gradebook import column_maximum, fill_gradebook
+from kiai.classroom.roster import Student
+from kiai_engine.errors import KiaiError
+
+ANNA, TOM, GONE = Student("s1234567"), Student("s7654321"), Student("s9")
+GRADES = {ANNA: Decimal("7.50"), TOM: None, GONE: 10}
+WEEK_3 = "Week 3 Points Grade <Numeric MaxPoints:10 Weight:5>"
+BRIGHTSPACE = f"""OrgDefinedId,Username,Last Name,Email,Week 2 Points Grade,{WEEK_3},End-of-Line Indicator
+#01234567,#s1234567@leidenuniv.nl,de Vries,a@x.nl,6,,#
+#7654321,#S7654321,Bakker,t@x.nl,7,4,#
+#5,#s5,Jansen,k@x.nl,8,9,#
+"""
+CANVAS = """Student;ID;SIS User ID;SIS Login ID;Section;Week 2 (4710);Week 3 (4711);Current Score
+;;;;;Manual Posting;;
+    Points Possible;;;;;5,00;10,00;(read only)
+Hof, Zoë van 't;2041;1234567;s1234567;AI-1;4,5;;90
+Bakker, Tom;2042;;s7654321;AI-1;;;
+Student, Test;2099;;8f2c1;AI-1;;;
+"""
+
+
+def fill(text, column="week 3", grades=GRADES, maximum=10):
+    return fill_gradebook("export.csv", text.encode(), column, grades, maximum)
+
+
+def lines(filled):
+    return filled.data.decode().splitlines()
+
+
+def test_brightspace():
+    filled = fill(BRIGHTSPACE)
+    assert lines(filled) == [
+        f"OrgDefinedId,Username,{WEEK_3},End-of-Line Indicator",
+        "#01234567,#s1234567@leidenuniv.nl,7.5,#",
+        "#7654321,#S7654321,,#",
+        "#5,#s5,9,#",
+    ]
+    assert (filled.platform, filled.added, filled.filled) == ("brightspace", False, 1)
+    assert (filled.missing, filled.replaced) == ((GONE,), ((TOM, "4"),))
+    assert [student.name for student in filled.unknown] == ["Jansen"]
+
+
+def test_canvas():
+    assert lines(fill(CANVAS)) == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Week 3 (4711)",
+        "Points Possible,,,,,10",
+        '"Hof, Zoë van \'t",2041,1234567,s1234567,AI-1,7.5',
+        '"Bakker, Tom",2042,,s7654321,AI-1,',
+    ]
+
+
+def test_moodle():
+    export = "First name,ID number,Department,Email address,Assignment: Week 3 (Real),Course total (Real)\n"
+    filled = fill(export + "Anna,1234567,,Anna@x.nl,-,3\nTom,,,s7654321@x.nl,-,-")
+    assert lines(filled) == [
+        "First name,ID number,Department,Email address,Assignment: Week 3 (Real)",
+        "Anna,1234567,,Anna@x.nl,7.5",
+        "Tom,,,s7654321@x.nl,",
+    ]
+    assert filled.replaced == ()
+
+
+def test_moodles_grading_worksheet_goes_back_whole():
+    header = "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade)"
+    filled = fill(f"{header}\nParticipant 5512,Anna,s1234567@x.nl,,10.00,-")
+    assert lines(filled) == [header, "Participant 5512,Anna,s1234567@x.nl,7.5,10.00,-"]
+
+
+def test_a_new_column():
+    filled = fill(BRIGHTSPACE, "Week 4", {ANNA: 0}, 23)
+    assert (filled.added, filled.heading) == (True, "Week 4 Points Grade")
+    assert [line.split(",")[2] for line in lines(filled)[1:]] == ["0", "", ""]
+    assert lines(fill(CANVAS, "Week 4", maximum=23))[1] == "Points Possible,,,,,23"
+
+
+def test_two_people_with_like_ids_get_their_own_grades():
+    export = "ID number,Name\ns1234567,Anna\n1234567,Tom"
+    assert lines(fill(export, grades={ANNA: 8}))[1:] == ["s1234567,Anna,8", "1234567,Tom,"]
+    grades = {Student("s1234567", distinct=True): 8, Student("1234567", distinct=True): 3}
+    filled = fill("ID number,Name\n1234567,Tom", grades=grades)
+    assert (lines(filled)[1], [student.id for student in filled.missing]) == ("1234567,Tom,3", ["s1234567"])
+
+
+def test_what_would_put_wrong_grades_in():
+    assert column_maximum("export.csv", CANVAS.encode(), "Week 2") == 5
+    for export in (BRIGHTSPACE, CANVAS):
+        with pytest.raises(KiaiError, match="out of 10, but these grades are out of 23"):
+            fill(export, maximum=23)
+    with pytest.raises(KiaiError, match=r"\(4710\).* or .*\(4711\)"):
+        fill(CANVAS.replace("Week 2", "Week 3"))
+    with pytest.raises(KiaiError, match="identifies the students"):
+        fill(BRIGHTSPACE, "Username")
+    with pytest.raises(KiaiError, match="none of the students"):
+        fill(BRIGHTSPACE, grades={GONE: 1})

@@ -1,0 +1,34 @@
+"""An assignment that a release stored opens, whole, in every later one. Never regenerate these fixtures.
+
+Each has every exercise, two simulated students who make slips, a late submission and some overrides.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from kiai.cli import kiai
+from kiai.store.migrations import FORMAT_VERSION
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+def test_it_gives_the_same_keys_and_marks_and_its_feedback(version, tmp_path, monkeypatch):
+    shutil.copytree(FIXTURES / f"version-{version}", tmp_path / "w")
+    monkeypatch.chdir(tmp_path)
+    expected = json.loads(Path("w/expected.json").read_text(encoding="utf-8"))
+    keys, graded = (json.loads(CliRunner().invoke(kiai, f"{x} w --json").stdout) for x in ("key", "grade"))
+
+    assert {x["student"]: [part["answer"] for part in x["parts"]] for x in keys} == expected["keys"]
+    for result in graded["results"]:
+        parts = [f"{part['slip'] or part['verdict']} {part['points']}" for part in result["parts"]]
+        assert [result["score"], *parts] == expected["marks"].pop(result["student"])
+        assert "34. Open" in Path(f"w/feedback/{result['student']}.html").read_text(encoding="utf-8")
+    assert not expected["marks"]
+    assert [[x["student"], x["reason"], x["part"]] for x in graded["review"]] == expected["review"]
+    assert graded["changes"] == []
+    assert CliRunner().invoke(kiai, "report w").exit_code == 0
