@@ -1,7 +1,8 @@
 """One column of grades in the teacher's own export, ready to be imported again.
 
-The upload holds the columns that identify a student and the one that is filled. Other grades stay out:
-importing them would undo whatever has changed since the export was made.
+The upload holds the columns that identify a student and the one that is filled, and only the rows of those
+who get a grade. An empty cell would erase a grade, and one that is copied from the export would undo whatever
+has changed since the export was made.
 """
 
 import codecs
@@ -24,7 +25,11 @@ from kiai_engine.errors import KiaiError
 Grade = Decimal | int | str
 
 _BRIGHTSPACE_DETAILS = re.compile(r"\s*<[^<>]*>$")
-_MAX_POINTS = re.compile(r"MaxPoints:\s*([0-9.,]+)")
+# The first detail, in the language of the interface: `<Numeric MaxPoints:10`, `<Numeriek MaxAantalPunten:10`.
+_MAX_POINTS = re.compile(r"<[^<>:]*m[aá]x[^<>:]*:\s*([0-9.,]+)(?! ?[0-9.,])[^<>]*>$", re.IGNORECASE)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+# Canvas's importer takes the second kind for its own totals, and is reported to skip the first too.
+_SKIPPED_BY_CANVAS = re.compile(r"^Final|(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade)")
 # What each platform puts around the name of a grade item.
 _DECORATION = {
     Platform.BRIGHTSPACE: re.compile(r" points grade$"),
@@ -33,67 +38,66 @@ _DECORATION = {
 }
 
 
-class Filled(Struct, frozen=True):
-    data: bytes  # CSV in UTF-8, with commas and decimal points
-    platform: Platform
-    heading: str
-    added: bool  # The export had no such column, so the import makes a new grade item
-    filled: int
-    missing: tuple[Student, ...]  # Given, but not found in the export
-    unknown: tuple[Student, ...]  # In the export, but not given: their cell stays as it was
-    replaced: tuple[tuple[Student, str], ...]  # Whose cell held another grade, and which
+class Export(Struct, frozen=True):
+    """A gradebook as a platform wrote it, with the grade item that is to be filled."""
 
-
-class _Export(Struct, frozen=True):
+    name: str
     people: ClassList
     header: Row
     platform: Platform
-    column: int | None
-    maximum: Decimal | None
+    column: int | None  # None if the export has no such item, so that the import makes it
+    heading: str
+    maximum: Decimal | None  # None unless the export states it beyond doubt
+    encoding: str
+
+    @property
+    def is_new(self) -> bool:
+        return self.column is None
+
+    @property
+    def takes_any_maximum(self) -> bool:
+        """Canvas and Brightspace give a new item its maximum on import, and Moodle does not."""
+        return self.is_new and self.platform is not Platform.MOODLE
+
+    @property
+    def may_be_skipped(self) -> bool:
+        return self.platform is Platform.CANVAS and bool(_SKIPPED_BY_CANVAS.search(self.heading))
 
 
-def column_maximum(name: str, data: bytes, column: str) -> Decimal | None:
-    """What the platform marks this item out of, if the export says so."""
-    return _read_export(name, data, column).maximum
+class Filled(Struct, frozen=True):
+    data: bytes  # CSV in UTF-8, with commas and decimal points
+    filled: int
+    missing: tuple[Student, ...]  # Given, but not found in the export
+    unknown: tuple[Student, ...]  # In the export, but not given
+    replaced: tuple[tuple[Student, str], ...]  # Whose cell held another grade, and which
+    kept: tuple[tuple[Student, str], ...]  # Who gets no grade from us but has one in the export, and which
 
 
-def fill_gradebook(
-    name: str, data: bytes, column: str, grades: Mapping[Student, Grade | None], maximum: Grade
-) -> Filled:
-    """A grade of None leaves the cell empty."""
-    export = _read_export(name, data, column)
-    if export.maximum and export.maximum != Decimal(maximum):
-        raise KiaiError(
-            f'{name}: "{column}" is out of {_plain(export.maximum)}, but these grades are out of '
-            f"{_plain(maximum)}; change the item's maximum or the grade scale"
-        )
+def fill_gradebook(export: Export, grades: Mapping[Student, Grade | None], maximum: Grade) -> Filled:
+    """A student whose grade is None gets no row, so their cell on the platform stays as it is."""
     roster = export.people.roster
     matches = _match(roster, list(grades))
     if not matches:
-        raise KiaiError(f"{name}: none of the students is in this export; is it of the right course?")
+        raise KiaiError(f"{export.name}: none of the students is in this export; is it of the right course?")
     old = {
         student: _old_grade(row, export.column)
         for row in export.people.layout.body
         if (student := export.people.students.get(row.number))
     }
-    new = {theirs: _plain(grades[ours]) for ours, theirs in matches.items()}
-    heading = _heading(export, column)
-    text = join_rows(_rows(export, heading, old | new, _plain(maximum)))
+    new = {theirs: _plain(grade) for ours, theirs in matches.items() if (grade := grades[ours]) is not None}
+    before = [(ours, old[theirs], new.get(theirs)) for ours, theirs in matches.items() if old[theirs]]
+    matched = set(matches.values())
     return Filled(
-        data=text.encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"),
-        platform=export.platform,
-        heading=heading,
-        added=export.column is None,
-        filled=sum(map(bool, new.values())),
+        data=join_rows(_rows(export, new, _plain(maximum))).encode(export.encoding),
+        filled=len(new),
         missing=tuple(student for student in grades if student not in matches),
-        unknown=tuple(student for student in roster if student not in new),
-        replaced=tuple(
-            (ours, old[theirs]) for ours, theirs in matches.items() if old[theirs] not in ("", new[theirs])
-        ),
+        unknown=tuple(student for student in roster if student not in matched),
+        replaced=tuple((student, was) for student, was, now in before if now not in (None, was)),
+        kept=tuple((student, was) for student, was, now in before if now is None),
     )
 
 
-def _read_export(name: str, data: bytes, column: str) -> _Export:
+def read_export(name: str, data: bytes, column: str) -> Export:
     people = read_class_list(name, data)
     layout = people.layout
     platform = layout.platform or Platform.MOODLE
@@ -110,7 +114,10 @@ def _read_export(name: str, data: bytes, column: str) -> _Export:
     index = found[0] if found else None
     if index in _identity(layout.header, layout) and not _is_worksheet(layout):
         raise KiaiError(f'{name}: "{column}" identifies the students; name a grade column')
-    return _Export(people, layout.header, platform, index, _stated_maximum(layout.header, layout, index))
+    heading = _new_heading(platform, column) if index is None else layout.header.raw[index]
+    maximum = _maximum(_stated_maximum(layout.header, layout, index))
+    encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    return Export(name, people, layout.header, platform, index, heading, maximum, encoding)
 
 
 def _is_worksheet(layout: Columns) -> bool:
@@ -132,14 +139,19 @@ def _points_row(layout: Columns) -> Row | None:
     return next((row for row in layout.body if "points possible" in row.cell(0).lower()), None)
 
 
-def _stated_maximum(header: Row, layout: Columns, column: int | None) -> Decimal | None:
+def _stated_maximum(header: Row, layout: Columns, column: int | None) -> str:
     if layout.platform is Platform.CANVAS:
-        return _number(row.cell(column)) if (row := _points_row(layout)) else None
+        return row.cell(column) if (row := _points_row(layout)) else ""
     if _is_worksheet(layout):
         stated = [index for index, cell in enumerate(header.cells) if squash(cell).startswith("maxim")]
-        return _number(layout.body[0].cell(stated[0])) if stated else None
+        return layout.body[0].cell(stated[0]) if stated else ""
     points = _MAX_POINTS.search(header.cell(column))
-    return _number(points[1]) if points else None
+    return points[1] if points else ""
+
+
+def _maximum(text: str) -> Decimal | None:
+    number = None if _THOUSANDS_OR_DECIMALS.fullmatch(text) else _number(text)
+    return number if number and number > 0 else None
 
 
 def _number(text: str) -> Decimal | None:
@@ -150,8 +162,8 @@ def _number(text: str) -> Decimal | None:
     return number if number.is_finite() and abs(number.adjusted()) < 20 else None
 
 
-def _plain(grade: Grade | None) -> str:
-    return "" if grade is None else f"{Decimal(str(grade)).normalize():f}"
+def _plain(grade: Grade) -> str:
+    return f"{Decimal(str(grade)).normalize():f}"
 
 
 def _old_grade(row: Row, column: int | None) -> str:
@@ -173,10 +185,8 @@ def _match(export: Roster, students: list[Student]) -> dict[Student, Student]:
     return {ours: theirs for ours, theirs in claims.items() if claimed[theirs] == 1}
 
 
-def _heading(export: _Export, column: str) -> str:
-    if export.column is not None:
-        return export.header.raw[export.column]
-    if export.platform is Platform.BRIGHTSPACE and "points grade" not in column.lower():
+def _new_heading(platform: Platform, column: str) -> str:
+    if platform is Platform.BRIGHTSPACE and "points grade" not in column.lower():
         return f"{column.strip()} Points Grade"
     return column.strip()
 
@@ -189,7 +199,7 @@ def _identity(header: Row, layout: Columns) -> list[int]:
     return list(range(len(header.cells) if _is_worksheet(layout) else max(layout.columns.values()) + 1))
 
 
-def _rows(export: _Export, heading: str, cells: dict[Student, str], maximum: str) -> list[list[str]]:
+def _rows(export: Export, cells: dict[Student, str], maximum: str) -> list[list[str]]:
     layout = export.people.layout
     identity = _identity(export.header, layout)
     place = export.column if export.column in identity else len(identity)
@@ -199,10 +209,10 @@ def _rows(export: _Export, heading: str, cells: dict[Student, str], maximum: str
         kept[place : place + 1] = [cell]
         return [*kept, end] if export.platform is Platform.BRIGHTSPACE else kept
 
-    rows = [line(export.header, heading, "End-of-Line Indicator")]
+    rows = [line(export.header, export.heading, "End-of-Line Indicator")]
     if export.platform is Platform.CANVAS:
         rows.append(["Points Possible", *[""] * (len(identity) - 1), maximum])
-    students = export.people.students
-    return rows + [
-        line(row, cells[students[row.number]], "#") for row in layout.body if row.number in students
-    ]
+    graded = {
+        number: cells[student] for number, student in export.people.students.items() if student in cells
+    }
+    return rows + [line(row, graded[row.number], "#") for row in layout.body if row.number in graded]

@@ -1,6 +1,5 @@
 """`kiai gradebook`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -14,23 +13,37 @@ from kiai.cli.common import FOLDER, next_step, tell
 @click.option(
     "--column", metavar="NAME", help="The grade item; a new one is added.  [default: the spec's title]"
 )
+@click.option(
+    "--max",
+    "maximum",
+    metavar="POINTS",
+    help="What the item is out of on the platform. Needed where the export does not say, as with Moodle.",
+)
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="[default: DIR/gradebook.csv]")
 @click.option(
     "--accept-pending", is_flag=True, help="Also fill in students with an open review item, as marked now."
 )
-def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, accept_pending: bool) -> None:
+def gradebook(
+    folder: Path,
+    export: Path,
+    column: str | None,
+    maximum: str | None,
+    out: Path | None,
+    accept_pending: bool,
+) -> None:
     """Fill one column of your Brightspace, Canvas or Moodle export, ready to import.
 
-    A student who handed in nothing, or has an open review item, is left empty.
+    The import changes only the cells of students who get a grade: not of those who handed in nothing, have
+    an open review item, or whose extension still runs.
 
     \b
-    Example:
+    Examples:
       kiai gradebook week9 export.csv --column "Week 9"
+      kiai gradebook week9 moodle.csv --column "Week 9" --max 10
     """
-    from kiai.classroom.origin import Platform
     from kiai.store import change_store
     from kiai.workflows.folder import GRADEBOOK, edited_notes, update
-    from kiai.workflows.gradebook import fill
+    from kiai.workflows.gradebook import fill, left_and_replaced, notes
     from kiai_engine.messages import counted
     from kiai_engine.rounding import amount
 
@@ -38,28 +51,18 @@ def gradebook(folder: Path, export: Path, column: str | None, out: Path | None, 
         column = column or store.spec.paper.title
         if not column:
             raise click.UsageError("say with --column which grade item to fill")
-        filled, held, maximum, strays, is_ahead = fill(store, export, column, accept_pending)
+        book = fill(store, export, column, accept_pending, maximum)
         name = str(out.resolve()) if out else GRADEBOOK
-        path = update(store, name, filled.data)
-    notes = edited_notes(folder, {name: path})
-    notes += [f"the review list has {counted(strays, 'file')} that may be anyone's"] * bool(strays)
-    notes += ["grades.csv and the feedback do not have the latest marks; run `kiai grade`"] * is_ahead
-    if filled.added and filled.platform is Platform.MOODLE:
-        notes.append(f"{export} is not an export of Brightspace or Canvas, so it was taken for Moodle's")
-    for note in notes:
+        path = update(store, name, book.filled.data)
+    for note in (*edited_notes(folder, {name: path}), *notes(book)):
         tell(f"Note: {note}.")
-    item = f"{'the new item' if filled.added else 'the item'} {filled.heading!r}"
-    tell(f"{path}: {counted(filled.filled, 'grade')} out of {amount(maximum)}, in {item}.")
-    _name("Left empty until their review items are settled", [x.id for x in held])
-    _name("Not in the export", [x.id for x in filled.missing])
-    _name("In the export, but not in this assignment", [x.id for x in filled.unknown])
-    _name("Had another grade in the export", [f"{x.id} ({old})" for x, old in filled.replaced])
-    if held or strays:
+    item = f"{'the new item' if book.export.is_new else 'the item'} {book.export.heading!r}"
+    tell(f"{path}: {counted(book.filled.filled, 'grade')} out of {amount(book.maximum)}, in {item}.")
+    for heading, students in left_and_replaced(book).items():
+        tell(f"{heading} ({len(students)}): {', '.join(students)}")
+    if book.held or book.strays:
         next_step("see what is pending", "grade", folder)
     else:
-        next_step(f"import it in {filled.platform.title()}; for the class's statistics", "report", folder)
-
-
-def _name(what: str, students: Sequence[str]) -> None:
-    if students:
-        tell(f"{what} ({len(students)}): {', '.join(students)}")
+        next_step(
+            f"import it in {book.export.platform.title()}; for the class's statistics", "report", folder
+        )

@@ -22,7 +22,7 @@ from kiai.web.pages import download
 from kiai.workflows import correcting
 from kiai.workflows.folder import GRADEBOOK, Written, update
 from kiai.workflows.grade_tables import GRADES, WORKBOOK, write_grades
-from kiai.workflows.gradebook import fill
+from kiai.workflows.gradebook import fill, left_and_replaced, notes
 from kiai_engine.errors import KiaiError
 from kiai_engine.rounding import amount
 
@@ -174,16 +174,18 @@ def gradebook() -> str:
     facts = {"column": store().spec.paper.title, "tables": (GRADES, WORKBOOK), "name": GRADEBOOK}
     if request.method != "POST":
         return render_template("staff/gradebook.html", book=None, **facts)
-    upload = request.files["export"]
+    upload, column = request.files["export"], request.form["column"].strip()
+    maximum = request.form.get("maximum", "").strip() or None
     with TemporaryDirectory() as scratch, change_store(store().folder) as changing:
         export = Path(scratch, safe_name(upload.filename or "export.csv"))
         upload.save(export)
         try:
-            book = fill(changing, export, request.form["column"].strip(), "pending" in request.form)
+            book = fill(changing, export, column, "pending" in request.form, maximum)
         except KiaiError as error:
             raise KiaiError(str(error).replace(str(export), export.name)) from None
         update(changing, GRADEBOOK, book.filled.data)
-    return render_template("staff/gradebook.html", book=book, maximum=amount(book.maximum), **facts)
+    said = {"maximum": amount(book.maximum), "lists": left_and_replaced(book), "remarks": list(notes(book))}
+    return render_template("staff/gradebook.html", book=book, **said, **facts)
 
 
 @pages.post(f"/<any({links.LINKS!r}, {GRADES!r}, {WORKBOOK!r}, {GRADEBOOK!r}):name>")

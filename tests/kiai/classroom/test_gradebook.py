@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from kiai.classroom.gradebook import column_maximum, fill_gradebook
+from kiai.classroom.gradebook import fill_gradebook, read_export
 from kiai.classroom.roster import Student
 from kiai_engine.errors import KiaiError
 
@@ -23,8 +23,12 @@ Student, Test;2099;;8f2c1;AI-1;;;
 """
 
 
+def read(text, column="week 3"):
+    return read_export("export.csv", text.encode(), column)
+
+
 def fill(text, column="week 3", grades=GRADES, maximum=10):
-    return fill_gradebook("export.csv", text.encode(), column, grades, maximum)
+    return fill_gradebook(read(text, column), grades, maximum)
 
 
 def lines(filled):
@@ -36,11 +40,9 @@ def test_brightspace():
     assert lines(filled) == [
         f"OrgDefinedId,Username,{WEEK_3},End-of-Line Indicator",
         "#01234567,#s1234567@leidenuniv.nl,7.5,#",
-        "#7654321,#S7654321,,#",
-        "#5,#s5,9,#",
     ]
-    assert (filled.platform, filled.added, filled.filled) == ("brightspace", False, 1)
-    assert (filled.missing, filled.replaced) == ((GONE,), ((TOM, "4"),))
+    assert (read(BRIGHTSPACE).platform, read(BRIGHTSPACE).is_new, filled.filled) == ("brightspace", False, 1)
+    assert (filled.missing, filled.replaced, filled.kept) == ((GONE,), (), ((TOM, "4"),))
     assert [student.name for student in filled.unknown] == ["Jansen"]
 
 
@@ -49,7 +51,6 @@ def test_canvas():
         "Student,ID,SIS User ID,SIS Login ID,Section,Week 3 (4711)",
         "Points Possible,,,,,10",
         '"Hof, Zoë van \'t",2041,1234567,s1234567,AI-1,7.5',
-        '"Bakker, Tom",2042,,s7654321,AI-1,',
     ]
 
 
@@ -59,7 +60,6 @@ def test_moodle():
     assert lines(filled) == [
         "First name,ID number,Department,Email address,Assignment: Week 3 (Real)",
         "Anna,1234567,,Anna@x.nl,7.5",
-        "Tom,,,s7654321@x.nl,",
     ]
     assert filled.replaced == ()
 
@@ -72,24 +72,53 @@ def test_moodles_grading_worksheet_goes_back_whole():
 
 def test_a_new_column():
     filled = fill(BRIGHTSPACE, "Week 4", {ANNA: 0}, 23)
-    assert (filled.added, filled.heading) == (True, "Week 4 Points Grade")
-    assert [line.split(",")[2] for line in lines(filled)[1:]] == ["0", "", ""]
+    assert lines(filled) == [
+        "OrgDefinedId,Username,Week 4 Points Grade,End-of-Line Indicator",
+        "#01234567,#s1234567@leidenuniv.nl,0,#",
+    ]
     assert lines(fill(CANVAS, "Week 4", maximum=23))[1] == "Points Possible,,,,,23"
 
 
 def test_two_people_with_like_ids_get_their_own_grades():
     export = "ID number,Name\ns1234567,Anna\n1234567,Tom"
-    assert lines(fill(export, grades={ANNA: 8}))[1:] == ["s1234567,Anna,8", "1234567,Tom,"]
+    assert lines(fill(export, grades={ANNA: 8}))[1:] == ["s1234567,Anna,8"]
     grades = {Student("s1234567", distinct=True): 8, Student("1234567", distinct=True): 3}
     filled = fill("ID number,Name\n1234567,Tom", grades=grades)
     assert (lines(filled)[1], [student.id for student in filled.missing]) == ("1234567,Tom,3", ["s1234567"])
 
 
+@pytest.mark.parametrize("cell", ["7.5", "EX", ""])
+def test_only_those_who_get_a_grade_have_a_row(cell):
+    export = CANVAS.replace("s7654321;AI-1;;", f"s7654321;AI-1;;{cell}").replace("4,5;;", "4,5;3,25;")
+    filled = fill(export)
+    assert "Bakker" not in filled.data.decode()
+    assert (filled.replaced, filled.kept) == (((ANNA, "3.25"),), ((TOM, cell),) if cell else ())
+
+
+@pytest.mark.parametrize(
+    ("details", "maximum"),
+    [
+        ("<Numeric MaxPoints:20 Weight:5 Category:Max CategoryWeight:30>", 20),
+        ("<Numeriek MaxAantalPunten:20>", 20),
+        ("<Numeriek MaxAantalPunten:27,5 Gewicht:10>", Decimal("27.5")),
+        ("<Numeric MaxPoints:1,000>", None),
+        ("<Numeric MaxPoints:1 000>", None),
+        ("<Numeric MaxPoints:0>", None),
+        ("<Numeric Weight:5 Category:Max:3>", None),
+        ("", None),
+    ],
+)
+def test_a_maximum_is_read_only_where_it_is_beyond_doubt(details, maximum):
+    assert read(BRIGHTSPACE.replace(WEEK_3, f'"Week 3 Points Grade {details}"')).maximum == maximum
+
+
+def test_the_maximum_of_canvas_and_of_moodles_worksheet():
+    assert (read(CANVAS, "Week 2").maximum, read(CANVAS, "Week 4").maximum) == (5, None)
+    worksheet = 'Identificatie,E-mailadres,Cijfer,"Maximaal cijfer"\nDeelnemer4,a@x.nl,,"12,50"'
+    assert read(worksheet).maximum == Decimal("12.5")
+
+
 def test_what_would_put_wrong_grades_in():
-    assert column_maximum("export.csv", CANVAS.encode(), "Week 2") == 5
-    for export in (BRIGHTSPACE, CANVAS):
-        with pytest.raises(KiaiError, match="out of 10, but these grades are out of 23"):
-            fill(export, maximum=23)
     with pytest.raises(KiaiError, match=r"\(4710\).* or .*\(4711\)"):
         fill(CANVAS.replace("Week 2", "Week 3"))
     with pytest.raises(KiaiError, match="identifies the students"):

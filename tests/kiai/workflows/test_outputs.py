@@ -208,7 +208,7 @@ def test_pdf_feedback_replaces_html_and_a_missing_font_stops_nobody(course):
 def test_nothing_that_a_person_edited_is_overwritten(course, name):
     def everything():
         said = course.grade(course.both).said
-        course.run("gradebook", course.write("export.csv", CLASS_LIST), "--column", "Week")
+        course.run("gradebook", course.write("export.csv", CLASS_LIST), "--column", "Week", "--max", 10)
         return said + course.run("report").stderr
 
     everything()
@@ -274,7 +274,7 @@ def test_a_canvas_round(tmp_path):
     assert (graded.scores, graded.reasons) == ({ANNA: FULL, KIM: FULL}, ["late"])
     assert "renamed_2041_88310_feedback.html" in course.zipped_feedback()
     course.run("gradebook", tmp_path / "class.csv", "--column", "Week 9")
-    assert [row[-1] for row in course.rows("gradebook.csv")] == ["Week 9 (4711)", "10", "10", "", "10"]
+    assert [row[-1] for row in course.rows("gradebook.csv")] == ["Week 9 (4711)", "10", "10", "10"]
     assert course.rows("gradebook.csv")[2][:5] == ["Vries, Anna de", "2041", ANNA, "anna", "AI"]
 
 
@@ -285,8 +285,8 @@ def test_a_moodle_round(tmp_path):
     graded = course.grade({moodle(ANNA): course.form(ANNA, student=None)})
     assert (graded.scores, graded.reasons) == ({ANNA: FULL}, [])
     assert list(course.zipped_feedback()) == [moodle(ANNA, "feedback.html")]
-    course.run("gradebook", tmp_path / "class.csv", "--column", "Week 9")
-    assert [row[-1] for row in course.rows("gradebook.csv")] == ["Week 9", "100", ""]
+    course.run("gradebook", tmp_path / "class.csv", "--column", "Week 9", "--max", 100)
+    assert [row[-1] for row in course.rows("gradebook.csv")] == ["Week 9", "100"]
 
 
 def test_a_gradebook_is_refused_on_another_scale_and_says_when_it_is_ahead(course):
@@ -338,6 +338,6 @@ def test_fewer_variants_than_students_gives_a_warning(course, monkeypatch):
 def test_a_gradebook_says_when_it_takes_a_class_list_for_an_export(course):
     course.grade(course.both)
     class_list = course.write("list.csv", CLASS_LIST)
-    assert "taken for Moodle's" in course.run("gradebook", class_list, "--column", "Week").stderr
+    assert "taken for Moodle's" in course.run("gradebook", class_list, "--column", "W", "--max", 10).stderr
     course.gradebook()
     assert "Moodle" not in course.said

@@ -54,9 +54,9 @@ def test_a_class_of_300(tmp_path):
     assert {(x["student"], x["owner"]) for x in report["copying"]} == set(zip(ids[3:6], ids[:3], strict=True))
 
     _, *rows = csv.reader((week / "gradebook.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert [row[:2] for row in rows] == [[f"#{x}", f"#s{x}@example.org"] for x in ids]
     released = {student: result["grade"] for student, result in marked.items() if student not in pending}
-    assert {row[0][1:]: float(row[2]) for row in rows if row[2]} == released
+    assert [row[:2] for row in rows] == [[f"#{x}", f"#s{x}@example.org"] for x in ids if x in released]
+    assert {row[0][1:]: float(row[2]) for row in rows} == released
     with zipfile.ZipFile(week / "feedback.zip") as archive:
         folders = {f"{download.as_posix()}/{name}".rpartition("/")[0] for name in archive.namelist()}
     assert folders == {marked[student]["file"].rpartition("/")[0] for student in released}
