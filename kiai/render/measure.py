@@ -1,11 +1,14 @@
 """How much room a label takes. The estimate is on the wide side for the fonts of all writers."""
 
+from math import fsum
+
 _NARROW = frozenset(" .,:;'’!|()[]iljftrI-")
 _WIDE = frozenset("mwMW%@→←↑↓")
 
 
 def text_width(text: str, size: float = 10) -> float:
-    return size * sum(map(_width, text))
+    # `sum` rounds floats differently from Python 3.12 on, and one seed must give the same figures.
+    return size * fsum(map(_width, text))
 
 
 def _width(character: str) -> float:

@@ -5,6 +5,7 @@ The boxes of a level are equally high and the lines run between the levels, so n
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise, product
+from math import fsum
 
 from kiai.compose.voice import Voice
 from kiai.render import page
@@ -67,7 +68,7 @@ def _box_width(lines: Sequence[str]) -> float:
 
 
 def _row_width(row: Sequence[Sequence[str]]) -> float:
-    return sum(map(_box_width, row)) + _GAP * (len(row) - 1)
+    return fsum(map(_box_width, row)) + _GAP * (len(row) - 1)
 
 
 def _line(upper: Box, lower: Box) -> Line:

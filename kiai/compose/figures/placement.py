@@ -73,7 +73,7 @@ def _levels(parents: Parents, widths: Sequence[float]) -> list[int]:
     def put(node: int, choices: range) -> None:
         room = _ROW_WIDTH - widths[node]
         level[node] = next(
-            row for row in choices if not rows[row] or sum(widths[n] + _NODE_GAP for n in rows[row]) <= room
+            row for row in choices if not rows[row] or fsum(widths[n] + _NODE_GAP for n in rows[row]) <= room
         )
         rows[level[node]].append(node)
 
@@ -136,7 +136,7 @@ def _sort_along(row: list[int], fixed: Sequence[int], links: Sequence[Sequence[i
     """Slots without a link to the fixed row stay where they are."""
     place = {slot: index for index, slot in enumerate(fixed)}
     mean = {
-        slot: sum(place[other] for other in links[slot]) / len(links[slot]) for slot in row if links[slot]
+        slot: fsum(place[other] for other in links[slot]) / len(links[slot]) for slot in row if links[slot]
     }
     moved = iter(sorted(mean, key=mean.__getitem__))
     row[:] = [next(moved) if slot in mean else slot for slot in row]
@@ -168,7 +168,7 @@ def _across(grid: _Grid, rows: Rows, widths: Sequence[float]) -> list[float]:
         {other: 1 if half[slot] or half[other] else 8 for other in above + below} or {slot: 1}
         for slot, (above, below) in enumerate(zip(grid.above, grid.below, strict=True))
     ]
-    weights = [sum(pull.values()) for pull in pulls]
+    weights = [fsum(pull.values()) for pull in pulls]
     room = max(_ROW_WIDTH, *(row[-1] for row in offsets)) / 2
     xs = [0.0] * len(half)
     for row, offset in [*zip(rows, offsets, strict=True)] * 32:
