@@ -30,6 +30,7 @@ _MAX_POINTS = re.compile(r"<[^<>:]*m[aá]x[^<>:]*:\s*([0-9.,]+)(?! ?[0-9.,])[^<>
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 # Canvas's importer takes the second kind for its own totals, and is reported to skip the first too.
 _SKIPPED_BY_CANVAS = re.compile(r"^Final|(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade)")
+_CAN_BE_CHANGED = ("gradecanbechanged", "hetcijferkangewijzigdworden")
 # What each platform puts around the name of a grade item.
 _DECORATION = {
     Platform.BRIGHTSPACE: re.compile(r" points grade$"),
@@ -71,6 +72,7 @@ class Filled(Struct, frozen=True):
     unknown: tuple[Student, ...]  # In the export, but not given
     replaced: tuple[tuple[Student, str], ...]  # Whose cell held another grade, and which
     kept: tuple[tuple[Student, str], ...]  # Who gets no grade from us but has one in the export, and which
+    locked: tuple[Student, ...]  # Whose grade Moodle's worksheet cannot change
 
 
 def fill_gradebook(export: Export, grades: Mapping[Student, Grade | None], maximum: Grade) -> Filled:
@@ -79,12 +81,15 @@ def fill_gradebook(export: Export, grades: Mapping[Student, Grade | None], maxim
     matches = _match(roster, list(grades))
     if not matches:
         raise KiaiError(f"{export.name}: none of the students is in this export; is it of the right course?")
-    old = {
-        student: _old_grade(row, export.column)
+    rows = {
+        student: row
         for row in export.people.layout.body
         if (student := export.people.students.get(row.number))
     }
-    new = {theirs: _plain(grade) for ours, theirs in matches.items() if (grade := grades[ours]) is not None}
+    old = {student: _old_grade(row, export.column) for student, row in rows.items()}
+    given = {ours: grade for ours in matches if (grade := grades[ours]) is not None}
+    locked = tuple(ours for ours in given if _is_locked(export, rows[matches[ours]]))
+    new = {matches[ours]: _plain(grade) for ours, grade in given.items() if ours not in locked}
     before = [(ours, old[theirs], new.get(theirs)) for ours, theirs in matches.items() if old[theirs]]
     matched = set(matches.values())
     return Filled(
@@ -94,6 +99,7 @@ def fill_gradebook(export: Export, grades: Mapping[Student, Grade | None], maxim
         unknown=tuple(student for student in roster if student not in matched),
         replaced=tuple((student, was) for student, was, now in before if now not in (None, was)),
         kept=tuple((student, was) for student, was, now in before if now is None),
+        locked=locked,
     )
 
 
@@ -121,8 +127,16 @@ def read_export(name: str, data: bytes, column: str) -> Export:
 
 
 def _is_worksheet(layout: Columns) -> bool:
-    """Moodle's grading worksheet belongs to one assignment, and has to go back whole."""
+    """Moodle's grading worksheet belongs to one assignment, and has to go back with all its columns."""
     return layout.platform is Platform.MOODLE
+
+
+def _is_locked(export: Export, row: Row) -> bool:
+    """Moodle skips such a row in silence: its grade was locked or overridden in the gradebook."""
+    return any(
+        squash(heading) in _CAN_BE_CHANGED and row.cell(index).lower() in ("no", "nee")
+        for index, heading in enumerate(export.header.cells)
+    )
 
 
 def _find_column(header: Row, layout: Columns, wanted: str) -> list[int]:

@@ -92,6 +92,7 @@ def left_and_replaced(book: Gradebook) -> dict[str, list[str]]:
     lists = {
         "Left as they are until their review items are settled": [x.id for x in book.held],
         "Left as they are until their extension ends": [x.id for x in book.extended],
+        "Locked in Moodle's gradebook, so a worksheet cannot change them": [x.id for x in filled.locked],
         "Keep the grade that they have in the export": [f"{x.id} ({old})" for x, old in filled.kept],
         "Not in the export": [x.id for x in filled.missing],
         "In the export, but not in this assignment": [x.id for x in filled.unknown],

@@ -70,6 +70,16 @@ def test_moodles_grading_worksheet_goes_back_whole():
     assert lines(filled) == [header, "Participant 5512,Anna,s1234567@x.nl,7.5,10.00,-"]
 
 
+@pytest.mark.parametrize(
+    ("heading", "yes", "no"),
+    [("Grade can be changed", "Yes", "No"), ("Het cijfer kan gewijzigd worden", "Ja", "Nee")],
+)
+def test_a_row_that_the_worksheet_cannot_change_is_not_counted_as_filled(heading, yes, no):
+    rows = f"Participant 1,s1234567@x.nl,,{no}\nParticipant 2,s7654321@x.nl,,{yes}"
+    filled = fill(f"Identifier,Email address,Grade,{heading}\n{rows}", grades={ANNA: 1, TOM: 2})
+    assert (lines(filled)[1:], filled.locked) == ([f"Participant 2,s7654321@x.nl,2,{yes}"], (ANNA,))
+
+
 def test_a_new_column():
     filled = fill(BRIGHTSPACE, "Week 4", {ANNA: 0}, 23)
     assert lines(filled) == [
