@@ -58,6 +58,7 @@ class _Dates(Struct):
 class _User(Struct):
     email: str | None = None
     sid: str | int | None = None
+    """The student ID, which Gradescope does not promise to give."""
     assignment: _Dates | None = None
     """With this student's extension."""
 
@@ -73,16 +74,31 @@ class _Refused(Exception):
 
 
 def refusal(message: str) -> dict[str, Any]:
-    return {"score": 0, "output": message, **_AS_TEXT}
+    return {"score": 0, "output": message, "stdout_visibility": "hidden", **_AS_TEXT}
 
 
 def results(root: Path) -> dict[str, Any]:
     assignment = unpack((root / "source" / ASSIGNMENT).read_bytes(), Assignment)
     about = root / "submission_metadata.json"
     metadata = msgspec.json.decode(about.read_bytes(), type=_Metadata) if about.exists() else _Metadata()
+    if own := _sheets_for(assignment, metadata):
+        return _marked(root, assignment, metadata, own)
+    # It may be a teacher who tries the autograder, and only staff see what is printed.
+    trial = _marked(root, assignment, metadata, assignment.issued)
+    print(
+        f"This account is not on the class list. From the sheet's owner, this would earn {trial['score']:g}."
+    )
+    print(trial["output"])
+    addresses = ", ".join(user.email or "" for user in metadata.users or ())
+    return refusal(voice_of(assignment.spec.paper).plain("autograder stranger", address=addresses))
+
+
+def _marked(
+    root: Path, assignment: Assignment, metadata: _Metadata, allowed: Sequence[Issued]
+) -> dict[str, Any]:
     voice = voice_of(assignment.spec.paper)
     try:
-        attempt = _attempt(root / "submission", _sheets_for(assignment, metadata, voice), voice)
+        attempt = _attempt(root / "submission", allowed, voice)
     except _Refused as refused:
         return refusal(str(refused))
     packed = (root / "source" / SHEETS / str(attempt.sheet)).read_bytes()
@@ -101,17 +117,17 @@ def results(root: Path) -> dict[str, Any]:
     }
 
 
-def _sheets_for(assignment: Assignment, metadata: _Metadata, voice: Voice) -> list[Issued]:
-    """Gradescope says who hands in. Nothing in a file does, and nor does a name, which anyone can change."""
-    if not assignment.students:
+def _sheets_for(assignment: Assignment, metadata: _Metadata) -> list[Issued]:
+    """Gradescope says who hands in. Nothing in a file does, and nor does a name, which anyone can change.
+
+    A submission without users is a teacher's test, which may be of any sheet.
+    """
+    if not (assignment.students and metadata.users):
         return list(assignment.issued)
-    roster, users = Roster(assignment.students), metadata.users or []
+    roster, users = Roster(assignment.students), metadata.users
     known = (roster.find(user.email or "") or roster.find(str(user.sid or "")) for user in users)
     keys = {student.key for student in known if student}
-    own = [issued for issued in assignment.issued if issued.owner in keys]
-    if not own:
-        raise _Refused(voice.plain("autograder stranger", address=", ".join(x.email or "" for x in users)))
-    return own
+    return [issued for issued in assignment.issued if issued.owner in keys]
 
 
 def _attempt(folder: Path, allowed: Sequence[Issued], voice: Voice) -> Attempt:
@@ -140,7 +156,7 @@ def _sheet_of(form: Form, allowed: Sequence[Issued], voice: Voice) -> str:
         return named[0]
     if not typed and not allowed[1:]:
         return allowed[0].code
-    own = [issued.code for issued in allowed if issued.student]
+    own = [issued.code for issued in allowed if issued.student][:_MOST_REMARKS]
     raise _Refused(voice.plain("autograder other-sheet", typed=typed[:_LONGEST_QUOTE], own=own))
 
 

@@ -109,7 +109,7 @@ def _notes(assignment: Assignment, totals: set[Rational]) -> Iterator[str]:
     if without := [student.id for student in assignment.students if not any("@" in x for x in student.ids)]:
         yield (
             f"the class list has no e-mail address for {counted(len(without), 'student')}, such as"
-            f" {without[0]}; Gradescope must have that id as their student ID"
+            f" {without[0]}; Gradescope knows students by address, so add theirs and export again"
         )
     if not assignment.students and assignment.issued[1:]:
         yield "a student may hand in any of these sheets; only with --roster is each held to their own"
@@ -120,5 +120,5 @@ def _notes(assignment: Assignment, totals: set[Rational]) -> Iterator[str]:
         if item.open:
             yield f"{number}. {item.title} is an open question: mark it in Gradescope, with manual grading"
     if rules.deadline:
-        penalty = ", and the late penalty counts from it" * (rules.late.rule == "penalty")
+        penalty = ", and the late penalty counts from it" if rules.late.rule == "penalty" else ""
         yield f"Gradescope's due date takes the place of the spec's deadline{penalty}"

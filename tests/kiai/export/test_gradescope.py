@@ -144,11 +144,20 @@ def test_a_file_never_picks_the_sheet(tmp_path):
     without_code = container.mark({"a.txt": course.form(TOM, sheet=None)}, ANNA)
     assert course.code(ANNA) in without_code["output"]
     assert without_code["score"] < FULL / 2
-    for users in ((), ("stranger",)):  # the stranger goes by Tom's name
-        assert "not on the class list" in container.mark({"a.txt": toms}, *users)["output"]
+    # The stranger goes by Tom's name.
+    assert "not on the class list" in container.mark({"a.txt": toms}, "stranger")["output"]
     assert container.mark({"a.txt": toms}, ANNA, TOM)["score"] == FULL
     by_number = [{"email": "t.bakker@example.org", "sid": TOM[1:]}]
     assert container.mark({"a.txt": toms}, users=by_number)["score"] == FULL
+
+
+def test_a_teacher_can_try_it_with_any_sheet(tmp_path, capsys):
+    course = Course(tmp_path)
+    container, files = Container(course), {"a.txt": course.form(TOM)}
+    assert container.mark(files)["score"] == FULL
+    with_an_account = container.mark(files, "teacher")
+    assert (with_an_account["score"], "tests" in with_an_account) == (0, False)
+    assert f"would earn {FULL}." in capsys.readouterr().out
 
 
 def test_of_several_files_only_one_filled_form_counts(tmp_path):
