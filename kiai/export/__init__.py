@@ -1,6 +1,6 @@
 """Question banks for learning platforms, and an autograder for Gradescope.
 
-`drawing` draws variants, `parts` decides how each part is asked, and `bank` turns those into the neutral
+`variants` draws variants, `parts` decides how each part is asked, and `bank` turns those into the neutral
 `model`. A target is a line here and a function that writes that model.
 """
 

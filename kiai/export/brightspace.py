@@ -44,6 +44,6 @@ def _rows(question: Question) -> Iterator[tuple[object, ...]]:
         for option in answer.options:
             shown = _LOOKS_LIKE_A_FORMULA.sub(lambda sign: f"&#{ord(sign[0])};", _PAGE.inline(option.shown))
             why = _LOOKS_LIKE_A_FORMULA.sub(r" \g<0>", unmarked(option.feedback))
-            yield "Option", 100 * option.is_right, shown, "HTML", why
+            yield "Option", 100 if option.is_right else 0, shown, "HTML", why
     yield "Feedback", _PAGE.blocks(question.solution), "HTML"
     yield ()

@@ -135,7 +135,7 @@ def _test(relation: str, value: str) -> str:
 
 def _float(value: Rational) -> str:
     """With a decimal point, as Canvas itself writes numbers."""
-    return decimal(value) + ".0" * (value.denominator == 1)
+    return f"{decimal(value)}.0" if value.denominator == 1 else decimal(value)
 
 
 def _options(choice: Choice) -> tuple[str, list[str]]:

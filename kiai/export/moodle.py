@@ -19,6 +19,12 @@ _SHORT_OPTION = 12
 _LOOKS_LIKE_A_GAP = re.compile(r"\{(?=[0-9]*:[A-Z_]+:|#[0-9])")
 # Moodle decodes entities once after it has split a gap, so the HTML in it is escaped once more.
 _IN_A_GAP = str.maketrans({"&": "&amp;"} | {character: f"&#{ord(character)};" for character in "}~#\\"})
+# What Moodle's emoticon filter, which is on by default, turns into pictures: P(y) would show a thumb.
+_EMOTICONS = (
+    *("(y)", "(n)", "(h)", "(heart)", "(grr)", "(martin)", "( )", ":)", ":(", ":o)", "-)", ":-(", ":-/"),
+    *(":-D", ":-P", ":-p", ":-I", ":-X", "V-.", "8-.", "8-o", "8-[", "P-|", "xx-P", "|-.", "}-]"),
+)
+_EMOTICON_END = re.compile("|".join(f"{re.escape(x[-1])}(?<={re.escape(x)})" for x in _EMOTICONS))
 
 
 def write(bank: Bank) -> bytes:
@@ -38,7 +44,7 @@ def _question(question: Question) -> str:
     return (
         f'<question type="cloze">\n<name><text>{attribute(question.title)}</text></name>\n'
         + _field("questiontext", _text(question.stem) + asked + _text(question.rule), question.asked)
-        + _field("generalfeedback", _PAGE.blocks(question.solution), question.solution)
+        + _field("generalfeedback", _unfiltered(_PAGE.blocks(question.solution)), question.solution)
         + "<penalty>0.3333333</penalty>\n</question>\n"
     )
 
@@ -52,7 +58,16 @@ def _field(tag: str, html: str, shown: Passage) -> str:
 
 
 def _text(passage: Passage) -> str:
-    return _LOOKS_LIKE_A_GAP.sub("&#123;", _PAGE.blocks(passage))
+    return _LOOKS_LIKE_A_GAP.sub("&#123;", _unfiltered(_PAGE.blocks(passage)))
+
+
+def _unfiltered(html: str) -> str:
+    """An entity hides an emoticon from the filter, also in a formula or a picture's description."""
+    return _EMOTICON_END.sub(lambda end: f"&#{ord(end[0])};", html)
+
+
+def _in_a_gap(html: str) -> str:
+    return _unfiltered(html).translate(_IN_A_GAP)
 
 
 def _weights(question: Question) -> list[int]:
@@ -87,10 +102,10 @@ def _range(middle: Rational, tolerance: Rational) -> str:
 
 def _options(choice: Choice) -> Iterator[str]:
     for option in choice.options:
-        shown = _PAGE.inline(option.shown).translate(_IN_A_GAP)
+        shown = _in_a_gap(_PAGE.inline(option.shown))
         yield ("=" if option.is_right else "%0%") + shown + _feedback(option.feedback)
 
 
 def _feedback(passage: Passage) -> str:
     """Formulas are spelt out: it stands in a pop-up that is made after MathJax has run."""
-    return "#" + escape(unmarked(passage), quote=False).translate(_IN_A_GAP) if passage else ""
+    return "#" + _in_a_gap(escape(unmarked(passage), quote=False)) if passage else ""

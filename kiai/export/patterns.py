@@ -58,7 +58,8 @@ def _starting_with(start: Rational, places: int, digits: int) -> str:
     if places > 0:
         return run.removeprefix("0").replace(".", _MARK) + "[0-9]*"
     # From zero, the leading digits may all be missing.
-    whole = f"{run}?[0-9]{{0,{-places}}}" if start == 0 else run + f"[0-9]{{{-places}}}" * (places < 0)
+    rest = f"[0-9]{{{-places}}}" if places else ""
+    whole = f"{run}?[0-9]{{0,{-places}}}" if start == 0 else run + rest
     return f"{whole}(?:{_MARK}[0-9]*)?"
 
 
