@@ -22,13 +22,11 @@ from kiai.files.codec import pack, unpack
 from kiai.render import FORMATS, render
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet
-from kiai_engine.derivation import EXACT, Evaluation
-from kiai_engine.exact import rational
 from kiai_engine.exercise import draw, lecture_examples
-from kiai_engine.rounding import unit
 from kiai_engine.solution import Solution
 from kiai_engine.variant import Variant
 from templates import LANGUAGES
+from tests.exercises.calculator import calculate
 from tests.languages import mark_in
 
 pytestmark = pytest.mark.parametrize("exercise_id", exercises.TOPIC_OF)
@@ -116,7 +114,11 @@ def test_each_printed_line_adds_up_on_a_calculator(exercise_id):
     for drawn in samples(exercise_id):
         steps = drawn.variant.steps
         solution = Solution(steps, drawn.work.values)
-        printed = {index: solution.working(index).result.split()[-1] for index in range(len(steps))}
-        calculator = Evaluation(steps, EXACT, {i: rational(text) for i, text in printed.items()})
-        for index, text in printed.items():
-            assert abs(calculator.afresh(index) - calculator[index]) <= unit(len(text.partition(".")[2]))
+        for index in range(len(steps)):
+            *_, numbers, result = solution.working(index)
+            if numbers:
+                calculation, outcome = numbers.partition(" ")[2], result.partition(" ")[2]
+                last_place = 10 ** -len(outcome.partition(".")[2])
+                allowed = 0 if numbers[0] == result[0] == "=" else last_place
+                expected = pytest.approx(float(outcome), abs=allowed + 1e-9, rel=1e-12)
+                assert calculate(calculation) == expected, f"{numbers} {result}"
