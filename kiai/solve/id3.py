@@ -8,29 +8,27 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from exercises.working.id3 import explain_id3
+from exercises.working.id3 import explain_nodes
 from kiai.compose.figures import tree as tree_figure
 from kiai.compose.voice import Voice
 from kiai.compose.wording import worked_out
 from kiai.data.examples import Examples
-from kiai.data.source import some
 from kiai.render.document import Block
-from kiai.solve.solved import Solved, heading, shown
+from kiai.solve.solved import Solved, heading
 from kiai.solve.tables import introduction, notes_on
 from kiai_engine.exact import Rational
-from kiai_engine.learning.information import Counts, entropy, gain_of
-from kiai_engine.learning.mixed import Node, Test, grow
+from kiai_engine.learning.mixed import Node, Route, Test, grow
 from kiai_engine.rounding import amount
 from kiai_engine.work import Work
 
 _MOST_SPLITS = 12
-"""For which the gains are shown."""
+"""The most splits for which the gains are shown."""
 _MOST_DRAWN, _MOST_LINES = 25, 150
 """The leaves of a picture, and the lines of a listing."""
-_MOST_COMPARED, _MOST_COUNTS = 10, 12
+_MOST_COUNTS = 24
+"""The most class counts that a test at the root may have, if the working is to be given in full."""
 
-_Path = tuple[tuple[Test, str], ...]
-_Walk = Sequence[tuple[_Path, Node]]
+_Walk = Sequence[tuple[Route, Node]]
 
 
 def solve_id3(examples: Examples) -> Solved:
@@ -58,15 +56,11 @@ def _explain(examples: Examples, nodes: _Walk, facts: dict[str, Any], language: 
     splits = [(path, node) for path, node in nodes if node.children]
     is_short = len(splits) <= _MOST_SPLITS and len(nodes) <= _MOST_LINES
     is_plain = not examples.numeric and not examples.incomplete
-    if not splits:
-        yield from voice.passage("why id3-no-split", node=root)
-    elif is_short and is_plain and all(map(_is_narrow, root.tests.values())):
-        explain_id3(work := Work(), table)
-        yield from worked_out(work, voice)
-    else:
+    brief = not (is_short and is_plain and all(map(_is_narrow, root.tests.values())))
+    if splits and brief:
         yield from voice.passage("solve-id3-plan", splits=len(splits), is_short=is_short)
-        for path, node in splits if is_short else splits[:1]:
-            yield from _choice(voice, table.classes, path, node)
+    explain_nodes(work := Work(), splits if splits and is_short else nodes[:1], brief)
+    yield from worked_out(work, voice)
     yield heading(voice, "tree")
     depth = _depth_that_fits(nodes)
     yield from voice.passage("solve-tree", is_cut=len(nodes) > _MOST_LINES + 1, **facts)
@@ -79,50 +73,11 @@ def _explain(examples: Examples, nodes: _Walk, facts: dict[str, Any], language: 
 
 
 def _is_narrow(test: Test) -> bool:
-    return len(test.known) * len(test.unknown) <= 2 * _MOST_COUNTS
-
-
-def _choice(voice: Voice, classes: Sequence[str], path: _Path, node: Node) -> Sequence[Block]:
-    gains = {name: gain_of(test.branches).approximation for name, test in node.tests.items()}
-    before = entropy(node.counts).approximation
-    present = [place for place, count in enumerate(node.counts) if count]
-    compared = sorted(gains, key=gains.__getitem__, reverse=True)[:_MOST_COMPARED]
-    has_counts = all(len(node.tests[name].known) * len(present) <= _MOST_COUNTS for name in compared)
-    rows = [
-        (
-            _name(node.tests[name]),
-            *[_counts(node.tests[name].branches, present)] * has_counts,
-            shown(before - gains[name]),
-            shown(gains[name], bold=name in node.options),
-        )
-        for name in compared
-    ]
-    return voice.passage(
-        "solve-id3-split",
-        path=[_condition(*step) for step in path],
-        counts=some([f"{_amount(node.counts[place])} × {classes[place]}" for place in present]),
-        before=shown(before),
-        rows=rows,
-        has_counts=has_counts,
-        left_out=len(gains) - len(rows),
-        best=some([_name(node.tests[name]) for name in node.options]),
-    )
-
-
-def _name(test: Test) -> str:
-    return test.attribute if test.threshold is None else _condition(test, next(iter(test.known)))
+    return len(test.known) * len(test.unknown) <= _MOST_COUNTS
 
 
 def _condition(test: Test, value: str) -> str:
     return f"{test.attribute} = {value}" if test.threshold is None else f"{test.attribute} {value}"
-
-
-def _counts(branches: Sequence[Counts], present: Sequence[int]) -> str:
-    return ", ".join(":".join(_amount(counts[place]) for place in present) for counts in branches)
-
-
-def _amount(count: int | Rational) -> str:
-    return amount(Rational(count))
 
 
 def _depth_that_fits(nodes: _Walk) -> int:
@@ -132,15 +87,21 @@ def _depth_that_fits(nodes: _Walk) -> int:
 
 def _listing(nodes: _Walk, depth: int) -> str:
     """A block of code, in which the instructor's words are no markup."""
-    lines = []
-    for path, node in nodes[bool(nodes[1:]) :][:_MOST_LINES]:
-        size, others = sum(node.counts), sum(node.counts) - max(node.counts)
-        if node.children:
-            end = f"… ({_amount(size)})" * (len(path) == depth)
-        else:
-            end = f"{node.options[0]} ({_amount(size)}{f'/{_amount(others)}' * (_amount(others) != '0')})"
-        start = "".join("| " * (len(path) - 1) + _condition(*step) for step in path[-1:])
-        lines.append(": ".join(filter(None, (start, end))))
-    text = "\n".join(lines + ["…"] * (len(nodes) > _MOST_LINES + 1))
+    lines = [_line(path, node, depth) for path, node in (nodes[1:] or nodes)[:_MOST_LINES]]
+    if len(nodes) > _MOST_LINES + 1:
+        lines.append("…")
+    text = "\n".join(lines)
     fence = "`" * (3 + text.count("`"))
     return f"{fence}\n{text}\n{fence}"
+
+
+def _line(path: Route, node: Node, depth: int) -> str:
+    """One node of the listing. A leaf has its class, its size, and how many examples it gets wrong."""
+    pieces = ["| " * (len(path) - 1) + _condition(*path[-1])] if path else []
+    if not node.children:
+        wrong = amount(Rational(sum(node.counts) - max(node.counts)))
+        sizes = node.size if wrong == "0" else f"{node.size}/{wrong}"
+        pieces.append(f"{node.options[0]} ({sizes})")
+    elif len(path) == depth:
+        pieces.append(f"… ({node.size})")
+    return ": ".join(pieces)

@@ -6,7 +6,7 @@ every branch, for that branch's share of the examples that have one. So examples
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from kiai_engine.learning.id3 import MAX_DEPTH, Case
 from kiai_engine.learning.information import MISSING, ROUGHNESS, Counts, best_splits, spread
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Split, Tree
-from kiai_engine.rounding import decimal
+from kiai_engine.rounding import amount, decimal
 
 MAX_NODES = 500_000
 
@@ -38,12 +38,26 @@ class Test(NamedTuple):
     threshold: Rational | None = None
 
     @property
+    def name(self) -> str:
+        """The attribute, with its threshold if it has one."""
+        return self.attribute if self.threshold is None else f"{self.attribute} {sides(self.threshold)[0]}"
+
+    @property
     def branches(self) -> Sequence[Counts]:
         known = list(self.known.values())
         return spread(known, self.unknown) if any(self.unknown) else known
 
 
+Route: TypeAlias = tuple[tuple[Test, str], ...]
+"""The tests above a node, each with the branch that leads to it."""
+
+
 class Node(NamedTuple):
+    """A node of the tree, with all that ID3 knew when it made it."""
+
+    classes: Sequence[str]
+    places: _Array
+    """Where its examples stand in the table."""
     counts: Counts
     case: Case
     options: tuple[str, ...]
@@ -55,17 +69,30 @@ class Node(NamedTuple):
     def test(self) -> Test:
         return self.tests[self.options[0]]
 
+    @property
+    def rows(self) -> list[int]:
+        """The numbers of its examples, from 1."""
+        return sorted((self.places + 1).tolist())
+
+    @property
+    def size(self) -> str:
+        """The number of its examples, as it is printed."""
+        return amount(Rational(sum(self.counts)))
+
+    @property
+    def present(self) -> dict[str, str]:
+        """The classes that occur, each with its count as it is printed."""
+        return {label: amount(Rational(n)) for label, n in zip(self.classes, self.counts, strict=True) if n}
+
     def tree(self) -> Tree:
         below = {value: child.tree() for value, child in self.children.items()}
         return Split.of(self.options[0], below) if below else Leaf(self.options[0])
 
-    def walk(
-        self, path: tuple[tuple[Test, str], ...] = ()
-    ) -> "Iterator[tuple[tuple[tuple[Test, str], ...], Node]]":
-        """Each node with the tests and branches above it, a parent before its children."""
-        yield path, self
+    def walk(self, route: Route = ()) -> "Iterator[tuple[Route, Node]]":
+        """Each node with its route, a parent before its children."""
+        yield route, self
         for value, child in self.children.items():
-            yield from child.walk((*path, (self.test, value)))
+            yield from child.walk((*route, (self.test, value)))
 
 
 def sides(threshold: Rational) -> tuple[str, str]:
@@ -80,7 +107,7 @@ def root_tests(table: Table, numeric: Collection[str] = ()) -> dict[str, Test]:
 
 
 def grow(table: Table, numeric: Collection[str] = ()) -> Node:
-    """Without numbers and missing values this is the tree of `id3`."""
+    """The root of the tree. Without numbers and missing values, that is the tree of `id3`."""
     is_complete = all(MISSING not in values for values in table.domains.values())
     learner = _Learner(table, numeric, whole=1 if is_complete else _PARTS)
     return learner.grow(table.attributes, learner.all_rows, 0)
@@ -88,7 +115,7 @@ def grow(table: Table, numeric: Collection[str] = ()) -> Node:
 
 class _Rows(NamedTuple):
     places: _Array
-    """In the table."""
+    """Where the examples stand in the table."""
     weights: _Array
 
     def only(self, which: NDArray[Any]) -> "_Rows":
@@ -118,9 +145,9 @@ class _Learner:
         majority = tuple(label for label, count in zip(self.classes, counts, strict=True) if count == most)
         # Parts of examples would keep nearly every node mixed.
         if sum(counts) - most < 1:
-            return Node(counts, Case.ONE_CLASS, majority, {}, {})
+            return Node(self.classes, rows.places, counts, Case.ONE_CLASS, majority, {}, {})
         if not (tests := self.tests(attributes, rows)):
-            return Node(counts, Case.NO_ATTRIBUTES, majority, {}, {})
+            return Node(self.classes, rows.places, counts, Case.NO_ATTRIBUTES, majority, {}, {})
         best = best_splits({name: test.branches for name, test in tests.items()})
         test = tests[best[0]]
         branches = self.values[test.attribute] if test.threshold is None else list(test.known)
@@ -129,16 +156,24 @@ class _Learner:
             limit = f"{MAX_DEPTH} tests deep" if depth >= MAX_DEPTH else f"{MAX_NODES:,} nodes"
             raise ModelError(f"the tree gets over {limit}; leave out columns that say little about the class")
         left = [name for name in tests if name != test.attribute or name in self.numbers]
-        empty = Node((0,) * len(counts), Case.NO_EXAMPLES, majority, {}, {})
+        empty = Node(self.classes, rows.places[:0], (0,) * len(counts), Case.NO_EXAMPLES, majority, {}, {})
         children = {value: self.grow(left, part, depth + 1) for value, part in self._divided(test, rows)}
-        return Node(counts, Case.SPLIT, best, tests, dict.fromkeys(branches, empty) | children)
+        return Node(
+            self.classes,
+            rows.places,
+            counts,
+            Case.SPLIT,
+            best,
+            tests,
+            dict.fromkeys(branches, empty) | children,
+        )
 
     def tests(self, attributes: Sequence[str], rows: _Rows) -> dict[str, Test]:
         found = (self._test(name, rows) for name in attributes)
         return {test.attribute: test for test in found if test}
 
     def _test(self, name: str, rows: _Rows) -> Test | None:
-        """A threshold is the best one for the examples that have a value."""
+        """The test on one attribute. A threshold is the best one for the examples that have a value."""
         codes, counts = self._tallied(name, rows)
         unknown: Counts = (0,) * len(self.classes)
         if codes[0] == _UNKNOWN:
