@@ -3,6 +3,9 @@
 An entropy of rational probabilities is a rational combination of the logarithms of primes. A whole number
 has one factorisation, so two such combinations are equal only if their coefficients are: a tie between two
 gains is seen exactly, where floats miss about one in twenty.
+
+sympy factorises, and settles near ties. The sums are kept as coefficients and not as sympy's expressions,
+which do not see that log 6 is log 2 + log 3 until they are expanded, and are too slow for a batch.
 """
 
 from collections.abc import Callable, Iterable
@@ -11,7 +14,6 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, total_ordering
 from typing import Any, TypeAlias
 
-import gmpy2
 import sympy
 
 from kiai_engine import exact
@@ -25,10 +27,12 @@ Term: TypeAlias = tuple[int, Rational]
 Operand: TypeAlias = "Bits | Rational | Fraction | int"
 
 MAX_DIGITS = 30
-"""Of a number without small factors. Factorising a longer one can take minutes."""
+"""The most digits of a number without small factors. Factorising a longer one can take minutes."""
 
 _RATIONALS = (Rational, Fraction, int)
 _SMALL_FACTOR = 1000
+_LOGARITHM_ERROR = Rational(1, 10**44)
+_MOST_DIGITS_COMPARED = 100_000
 
 
 @total_ordering
@@ -37,7 +41,7 @@ class Bits:
     """A number such as 4/3 − ½·log2 3. Make one with `Bits.of` or `Bits.log2`; `Bits()` is 0."""
 
     terms: tuple[Term, ...] = ()
-    """By rising prime, and none with coefficient 0."""
+    """Its terms, by rising prime. None has the coefficient 0."""
 
     @classmethod
     def of(cls, value: "Bits | Exact") -> "Bits":
@@ -146,21 +150,11 @@ def _collected(terms: Iterable[Term]) -> Bits:
 
 
 def _is_negative(number: Bits) -> bool:
-    """Works with ever more digits until the error cannot change the sign. Only 0 would never get there."""
-    error = sum((abs(times) for _, times in number.terms), ZERO)
-    places = 64
-    while number.terms:
-        scaled = sum((times * _scaled_log2(prime, places) for prime, times in number.terms), ZERO)
-        if abs(scaled) > 2 * error:
-            return scaled < 0
-        places *= 2
-    return False
-
-
-@lru_cache(maxsize=1 << 12)
-def _scaled_log2(prime: int, places: int) -> int:
-    """2^places · log2 prime, less than 2 off."""
-    return int(Rational(gmpy2.context(precision=places + 32).log2(prime)) * 2**places)
+    """Whether it is below 0. Where the 45 digits at hand leave that open, sympy works out more."""
+    error = _LOGARITHM_ERROR * sum((abs(times) for _, times in number.terms), ZERO)
+    if abs(number.approximation) >= error:
+        return number.approximation < 0
+    return bool(number.to_sympy().evalf(2, maxn=_MOST_DIGITS_COMPARED, strict=True) < 0)
 
 
 @lru_cache(maxsize=1 << 14)

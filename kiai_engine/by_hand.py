@@ -40,7 +40,7 @@ class Aids(NamedTuple):
 
 
 def aids(steps: Sequence[Step], unwritten: Iterable[Expr] = ()) -> Aids:
-    """Raises Flaw if these steps, or the calculations beside them, take a calculator."""
+    """What a sheet prints in place of a calculator. Raises Flaw if that would not be enough."""
     calculations, values = [*(step.expr for step in steps), *unwritten], Evaluation(steps, EXACT)
     operations = [x for expr in calculations for x in _operations(expr)]
     arguments = {values.of(x.operands[0]) for x in operations if x.operator == "log2"}

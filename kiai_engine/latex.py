@@ -25,7 +25,10 @@ def word(text: str) -> Tex:
 
 
 def translated(math: str, translate: Callable[[str], str]) -> str:
-    """The math with each `word` in it put in another language."""
+    """The math with each `word` in it put in another language.
+
+    This reads our own LaTeX, because an author builds a label as a string, before its language is known.
+    """
     return _WORD.sub(lambda match: word(translate(match[1])), math)
 
 
@@ -37,4 +40,5 @@ def number(value: Rational) -> Tex:
 def fraction(value: Rational) -> Tex:
     if value.denominator == 1:
         return Tex(value)
-    return Tex(rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}")
+    sign = "-" if value < 0 else ""
+    return Tex(rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}")

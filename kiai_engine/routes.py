@@ -41,7 +41,7 @@ def _rotated(expr: Expr, turns: int) -> Expr:
 
 
 def _opened(expr: Expr) -> Expr:
-    """With one pair of brackets per product multiplied out, and sums divided term by term."""
+    """The expression with one pair of brackets per product multiplied out, and sums divided term by term."""
     if not isinstance(expr, Op):
         return expr
     operands = [_opened(operand) for operand in expr.operands]

@@ -96,7 +96,6 @@ def sheet(
     """
     if count and roster:
         raise click.UsageError("give --count or --roster, not both")
-    from kiai.workflows.fixed_data import check_unchanged, issued_cautions
     from kiai.workflows.issuing import issue, seed_for
 
     own_seed = seed_for(folder, seed)
@@ -106,7 +105,6 @@ def sheet(
     if draft or candidates is not None:
         _draft(folder, names, spec, seed, formats, candidates)
         return
-    check_unchanged(folder, spec.paper)
     students = None
     if roster:
         from kiai.classroom.roster import read_roster
@@ -123,7 +121,7 @@ def sheet(
         fragments=fragments,
         workers=workers(),
     )
-    _report(folder, outcome._replace(warnings=[*issued_cautions(folder, spec.paper), *outcome.warnings]))
+    _report(folder, outcome)
 
 
 def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, lecture: bool) -> "Spec":
@@ -143,20 +141,10 @@ def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, 
 def _with_flags(spec: "Spec", language: str | None, final_only: bool, by_hand: bool, lecture: bool) -> "Spec":
     from msgspec.structs import replace
 
-    from kiai.spec import catalogue
-
     items = tuple(
         replace(item, final_only=item.final_only or final_only, by_hand=item.by_hand or by_hand)
         for item in spec.paper.items
     )
-    if lecture and any(item.by_hand or item.data for item in items):
-        raise click.UsageError("the lectures' examples are fixed: they are not by hand, or on your own data")
-    for item in items:
-        if not item.open:
-            catalogue.check(item)
-    skipped = [item.id for item in items if lecture and (item.open or not catalogue.of_item(item).lecture())]
-    if skipped and len(skipped) < len(items):
-        tell(f"Skipped, because the lectures have no example: {', '.join(skipped)}.")
     return replace(
         spec,
         paper=replace(spec.paper, items=items, language=language or spec.paper.language, lecture=lecture),
@@ -192,11 +180,11 @@ def _report(folder: Path, outcome: "Outcome") -> None:
         tell(f"Note: {warning}.")
     first, total = outcome.sheets[0], len(outcome.sheets)
     if outcome.new:
-        tell(f"Issued {counted(outcome.new, 'sheet')}{f', which makes {total:,}' * (total > outcome.new)}.")
+        in_all = f", which makes {total:,}" if total > outcome.new else ""
+        tell(f"Issued {counted(outcome.new, 'sheet')}{in_all}.")
     else:
-        more = f" For more, use --count {total + 1} or another --out." * (
-            not first.student and not first.version
-        )
+        is_numbered = not first.student and not first.version
+        more = f" For more, use --count {total + 1} or another --out." if is_numbered else ""
         tell(f"No new sheets: {folder} has {total:,} already.{more}")
     tell(f"  Questions and forms:  {folder / HANDOUT}\n  Worked solutions:     {folder / SOLUTIONS}")
     if outcome.printed:

@@ -1,9 +1,9 @@
 """Putting a drawn variant into words, from its template."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from itertools import chain
 
 from kiai.compose import sections as files
+from kiai.compose.roles import SIGNS, with_roles
 from kiai.compose.sections import Section
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords, Wording
@@ -26,8 +26,12 @@ def word(drawn: Drawn, language: str, sections: Mapping[str, Section] | None = N
 def worked_out(work: Work, voice: Voice, results: Container[str] = (), **facts: object) -> Passage:
     """All the working, where nothing is asked. The lines named in `results` stand out, and end exactly."""
     explainer = _Explainer(work, work.steps, voice, facts)
-    explained = (explainer.explained(line, line.name in results, line.name in results) for line in work.lines)
-    return tuple(chain.from_iterable(explained))
+    blocks: list[Block] = []
+    for line in work.lines:
+        blocks += explainer.explained(line, bold=line.name in results)
+        if line.name in results:
+            blocks += explainer.exactly(line)
+    return tuple(blocks)
 
 
 class _Explainer:
@@ -43,17 +47,20 @@ class _Explainer:
             facts["label"] = Tex(self.steps[line.step].label)
         return facts
 
-    def explained(self, line: Line, bold: bool, exact: bool) -> Iterator[Block]:
+    def explained(self, line: Line, bold: bool) -> Iterator[Block]:
+        """The words of a line and then, for a step, its equation."""
         if line.step is None:
             yield from self.voice.passage(f"why {line.name}", **self._facts(line))
             return
         yield from self._optional(f"why {line.name}", self._facts(line))
         label, *sides = map(self.voice.math, self.solution.working(line.step, line.rule, bold=bold))
         yield Equation(str(label), tuple(str(side) for side in sides if side))
-        if exact and (closed := self.solution.closed_form(line.step)):
-            yield from self.voice.passage(
-                "exactly", label=Tex(self.steps[line.step].label), exact=Tex(closed)
-            )
+
+    def exactly(self, line: Line) -> Passage:
+        """The exact value of a step whose decimal is rounded, where that is short enough to read."""
+        if line.step is None or not (closed := self.solution.closed_form(line.step)):
+            return ()
+        return self.voice.passage("exactly", label=Tex(self.steps[line.step].label), exact=Tex(closed))
 
     def _optional(self, section: str, facts: Mapping[str, object]) -> Passage:
         return self.voice.passage(section, **facts) if section in self.voice.sections else ()
@@ -71,9 +78,13 @@ class _Writer(_Explainer):
         working: list[Block] = []
         for line in self._lines():
             is_part = any(line is other for other in self.asked)
-            working += self.explained(line, is_part, exact=line.ask == "final" or line is self.asked[-1])
+            working += self.explained(line, bold=is_part)
+            result = None if line.step is None else len(working) - 1
+            if line.ask == "final" or line is self.asked[-1]:
+                working += self.exactly(line)
             if is_part:
-                parts.append(PartWords(self._prompt(line), tuple(working)))
+                prompt, roles = with_roles(self._prompt(line))
+                parts.append(PartWords(prompt, tuple(working), result, roles))
                 working = []
         title = voice.plain("title")
         if drawn.lecture:
@@ -82,10 +93,17 @@ class _Writer(_Explainer):
         names = [slip.name for slip in drawn.variant.slips]
         names += [mistake.slip for part in drawn.variant.parts for mistake in part.mistakes]
         slips = {name: voice.passage(f"slip {name}", **self.facts) for name in dict.fromkeys(names)}
-        return Wording(title, voice.passage("question", **self.facts), tuple(parts), tuple(working), slips)
+        question, roles = with_roles(self._question())
+        return Wording(title, question, tuple(parts), tuple(working), slips, roles)
+
+    def _question(self) -> Iterator[Block]:
+        yield from self.voice.passage("question", role=SIGNS, **self.facts)
+        if self.drawn.aids:
+            yield SIGNS.convention
+            yield from self.voice.passage("by-hand", aids=self.drawn.aids)
 
     def _lines(self) -> list[Line]:
-        """With only final answers asked, the lines that lead to them. Words go with the step after them."""
+        """The lines that lead to what is asked. Words go with the step after them."""
         lines = self.drawn.work.lines
         if not self.drawn.final_only:
             return lines
@@ -101,9 +119,11 @@ class _Writer(_Explainer):
                 kept.append(line)
         return kept[::-1]
 
-    def _prompt(self, line: Line) -> Passage:
+    def _prompt(self, line: Line) -> Iterator[Block]:
         """A step without a section of its own is asked for by its label. A kind may explain its syntax."""
         section = f"ask {line.name}"
         by_label = line.step is not None and section not in self.voice.sections
-        prompt = self.voice.passage("ask" if by_label else section, **self._facts(line))
-        return prompt + self._optional(f"syntax {line.key.kind}", {"key": line.key}) if line.key else prompt
+        yield from self.voice.passage("ask" if by_label else section, **{"role": SIGNS, **self._facts(line)})
+        if line.key:
+            yield SIGNS.typing
+            yield from self._optional(f"syntax {line.key.kind}", {"key": line.key})

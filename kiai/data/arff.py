@@ -71,7 +71,7 @@ def _sparse(line: int, words: Sequence[str], columns: Sequence[Column]) -> list[
 
 
 def _values(tokens: Sequence[str]) -> list[str]:
-    """Between commas, or without any comma between spaces."""
+    """The values between commas or, if there is no comma, between spaces."""
     if "," not in tokens:
         return list(map(_value, tokens))
     values: list[list[str]] = [[]]

@@ -122,7 +122,7 @@ def _entry(piece: _Piece, numbers: str, labels: tuple[str, ...] = ()) -> Entry:
 
 
 def _names(text: str, count: int) -> tuple[str, ...]:
-    """Between commas, or between spaces if only that gives as many as there should be."""
+    """The items between commas, or between spaces if only that gives as many as there should be."""
     names, spaced = _BETWEEN_COMMAS.findall(text.strip()), _BETWEEN_SPACES.findall(text)
     return tuple(map(_name, spaced if len(names) != count == len(spaced) else names))
 

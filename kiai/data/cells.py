@@ -22,14 +22,14 @@ class Column(NamedTuple):
     declared: Collection[str] | None = None
     """Its values, where the file lists them."""
     numeric: bool | None = None
-    """Where the file says so."""
+    """Whether it holds numbers, if the file says so."""
 
 
 class Cells(NamedTuple):
     header_line: int
     columns: list[Column]
     lines: list[int]
-    """Of each row."""
+    """The line number of each row."""
     notes: list[Note]
 
 
@@ -72,7 +72,7 @@ def _any_at(rows: Sequence[Row], place: int) -> bool:
 
 
 def _length(row: Row) -> int:
-    """Up to its last cell that holds something."""
+    """The length of a row up to its last cell that holds something."""
     return next(size for size in range(len(row.cells), 0, -1) if row.cells[size - 1])
 
 
@@ -90,9 +90,9 @@ def _rectangular(rows: Sequence[Row]) -> list[Row]:
         problem += (
             f"{first.number} has {width}; give every row a cell for each column, and each column a name"
         )
-        raise LineError(
-            row.number, problem + f" (also at line {', '.join(map(str, some(others)))})" * bool(others)
-        )
+        if others:
+            problem += f" (also at line {', '.join(map(str, some(others)))})"
+        raise LineError(row.number, problem)
     return [Row(row.number, row.cells[:width], ()) for row in (first, *rest)]
 
 
@@ -117,7 +117,8 @@ def _has_header(rows: Sequence[Row], below_title: bool, notes: list[Note]) -> bo
         echoes += [cell] * fits
         telling += fits or are_numbers or len(below) < below.total()
     if 2 * len(echoes) < telling or not echoes:
-        notes += [Note("header", {"line": first.number, "names": some(echoes)})] * bool(echoes)
+        if echoes:
+            notes.append(Note("header", {"line": first.number, "names": some(echoes)}))
         return True
     if len(echoes) < max(2, telling) or below_title:
         problem = f"this may be an example and not a header, as {quoted(echoes[0])} fits in with its column"
@@ -127,7 +128,7 @@ def _has_header(rows: Sequence[Row], below_title: bool, notes: list[Note]) -> bo
 
 
 def _without_filler(header: Row, rows: Sequence[Row], notes: list[Note]) -> list[Row]:
-    """Without a header that is repeated, and without units right under it or totals at the bottom."""
+    """The rows without a repeated header, units right under the header, or totals at the bottom."""
     filler = {row.number for row in rows if row.cells == header.cells}
     for row in (*rows[:1], *rows[-1:]):
         place = next(place for place, cell in enumerate(row.cells) if cell)

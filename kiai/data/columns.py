@@ -71,7 +71,7 @@ def numbers(column: Column, lines: Mapping[str, int]) -> dict[str, Rational] | N
 
 
 def _number(cell: str, mark: str) -> Rational | None:
-    """With this decimal mark. The other one may set off thousands."""
+    """The number in a cell, read with this decimal mark. The other one may set off thousands."""
     if not (spelled := _SPELLED.fullmatch(cell.translate(MINUS_SIGNS))):
         return None
     text = spelled[1]

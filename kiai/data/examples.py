@@ -31,7 +31,7 @@ class ColumnOptions(NamedTuple):
 
     header: bool | None = None
     names: Sequence[str] = ()
-    """For the columns, in place of those in the file."""
+    """Names for the columns, in place of those in the file."""
     ignore: Collection[str] = ()
     keep: Collection[str] = ()
     """Columns that look like row numbers, and are not."""
@@ -53,14 +53,21 @@ class Examples(NamedTuple):
 
 
 def read_examples(
-    name: str, data: bytes, target: str | None = None, layout: ColumnOptions | None = None
+    name: str,
+    data: bytes,
+    target: str | None = None,
+    layout: ColumnOptions | None = None,
+    option_prefix: str = "--",
 ) -> Examples:
-    """The class is the last column, unless `target` names another."""
+    """The table in a file. Its class is the last column, unless `target` names another.
+
+    `option_prefix` stands before the name of an option in an error.
+    """
     layout = layout or ColumnOptions()
     try:
         return _examples(_named(_cells(name, data, layout.header), layout.names), target, layout)
     except LineError as error:
-        raise error.within(name) from None
+        raise error.within(name, option_prefix) from None
     except UnusableFile as error:
         raise KiaiError(f"{name}: {error.refusal.message}") from None
 
@@ -121,10 +128,11 @@ def _examples(cells: Cells, target: str | None, layout: ColumnOptions) -> Exampl
         values[column.name] = [meaning[cell] for cell in column.cells]
         domain = dict.fromkeys((*(column.declared or ()), *meaning.values()))
         domains[column.name] = tuple(sorted(domain, key=lambda value: value == MISSING))
-        numeric += [column.name] * is_numeric
+        if is_numeric:
+            numeric.append(column.name)
     if len(domains[target]) > MAX_CLASSES:
         problem = f"the class {target} has {len(domains[target]):,} values, and the limit is {MAX_CLASSES}"
-        raise LineError(cells.header_line, f"{problem}; name the column of the class with --target")
+        raise LineError(cells.header_line, f"{problem}; name the column of the class with", "target")
     if len(set(values[target])) == 1:
         notes.append(Note("one-class", {"column": target}))
     rows = tuple(dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True))
@@ -149,12 +157,12 @@ def _attributes_and_class(
         is_counter = column.name not in keep and counts_rows(column)
         if is_counter and column.name == target:
             raise LineError(
-                line, f"column {place} numbers the rows; name the column of the class with --target"
+                line, f"column {place} numbers the rows; name the column of the class with", "target"
             )
         if is_counter and len(cells.columns) > 2:
             notes.append(Note("row-numbers", {"column": column.name, "place": place}))
         elif not column.name:
-            raise LineError(line, f"column {place} has no name; give it one, or give --ignore {place}")
+            raise LineError(line, f"column {place} has no name; give it one, or give", f"ignore {place}")
         elif column.name != target and absent(column) == set(column.cells):
             notes.append(Note("empty-column", {"column": column.name}))
         else:
@@ -167,12 +175,12 @@ def _attributes_and_class(
 def _with_class(
     lines: list[int], columns: list[Column], target: str, as_written: bool, notes: list[Note]
 ) -> tuple[list[int], list[Column]]:
-    """Only the rows whose class is known."""
+    """The lines and columns of the rows whose class is known."""
     classes = next(column for column in columns if column.name == target)
     unknown = {"", MISSING} if as_written else absent(classes)
     kept = [place for place, cell in enumerate(classes.cells) if cell not in unknown]
     if not kept:
-        raise LineError(lines[0], f"no row has a value for the class {target}; name another with --target")
+        raise LineError(lines[0], f"no row has a value for the class {target}; name another with", "target")
     if len(kept) == len(lines):
         return lines, columns
     left_out = [line for line, cell in zip(lines, classes.cells, strict=True) if cell in unknown]

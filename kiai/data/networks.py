@@ -12,7 +12,7 @@ _TOML = re.compile(r"""(?:\s++|#.*+)*+(?:\[|[\w"'. -]++=)""")
 
 
 def read_network(name: str, data: bytes) -> ReadNetwork:
-    """From BIF, XMLBIF or the short TOML form. Its `notes` say whether rows were rescaled."""
+    """A network from BIF, XMLBIF or the short TOML form. Its `notes` say whether rows were rescaled."""
     text = text_of(name, data, "a network in BIF, XMLBIF or TOML")
     try:
         if text.lstrip().startswith("<"):

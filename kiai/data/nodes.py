@@ -15,7 +15,7 @@ from kiai_engine.rounding import decimal
 MAX_VARIABLES = 2_000
 MAX_STATES = 1_000
 MAX_ENTRIES = 1_000_000
-"""Of all tables together. A `default` row can stand for any number of them."""
+"""The limit on the size of all tables together. A `default` row can stand for any number of them."""
 
 _SLACK = Rational(1, 10**6)
 
@@ -98,7 +98,7 @@ def _states(declared: Sequence[Declared]) -> dict[str, tuple[str, ...]]:
 def _by_variable(
     definitions: Sequence[Definition], states: Mapping[str, tuple[str, ...]]
 ) -> dict[str, Definition]:
-    """With each name spelled as it was declared."""
+    """The definitions by variable, with each name spelled as it was declared."""
 
     def known(line: int, typed: str) -> str:
         if (name := find(typed, states)) is None:

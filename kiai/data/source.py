@@ -24,25 +24,32 @@ MINUS_SIGNS = str.maketrans("−–", "--")
 
 
 class Note(NamedTuple):
-    """Something that was done to the data. Its words are the section `@data-note <code>`."""
+    """Something that was done to the data. Its words are the section `@data-note <code>`.
+
+    `@data-advice <code>`, where there is one, names the flag of `kiai solve` that changes it.
+    """
 
     code: str
     facts: dict[str, Any]
 
 
 class LineError(KiaiError):
-    """A fault at a line of a file. The reader that knows the file's name adds it with `within`."""
+    """A fault at a line of a file. The reader that knows the file's name adds it with `within`.
 
-    def __init__(self, line: int, problem: str) -> None:
-        super().__init__(line, problem)
-        self.line, self.problem = line, problem
+    `option` ends the sentence: it is the option that mends the fault, without its dashes.
+    """
 
-    def within(self, name: str) -> KiaiError:
-        return KiaiError(f"{name}, line {self.line}: {self.problem}")
+    def __init__(self, line: int, problem: str, option: str = "") -> None:
+        super().__init__(line, problem, option)
+        self.line, self.problem, self.option = line, problem, option
+
+    def within(self, name: str, option_prefix: str = "--") -> KiaiError:
+        remedy = f" {option_prefix}{self.option}" if self.option else ""
+        return KiaiError(f"{name}, line {self.line}: {self.problem}{remedy}")
 
 
 def text_of(name: str, data: bytes, wanted: str) -> str:
-    """With one kind of line end and space. `wanted` says what the file should have been."""
+    """The text of a file, with one kind of line end and space. `wanted` is what it should have been."""
     if len(data) > MAX_TEXT:
         raise KiaiError(f"{name}: this is larger than the limit of {MAX_TEXT // MB} MB")
     if kind_of(data) is not Kind.TEXT or is_binary(text := decode(data)):
@@ -65,14 +72,14 @@ def number(text: str) -> Rational | None:
 
 
 def typed_number(text: str) -> Rational | None:
-    """Also with a decimal comma, a percent sign or the minus sign of a word processor."""
+    """A number that may have a decimal comma, a percent sign or the minus sign of a word processor."""
     text = text.strip().translate(MINUS_SIGNS).replace(",", ".")
     value = number(text.removesuffix("%").rstrip())
     return value / 100 if value is not None and text.endswith("%") else value
 
 
 def plain(text: str) -> str:
-    """Without case and accents. Punctuation stays: A* is not A, and $$ is not $."""
+    """The text without case and accents. Punctuation stays: A* is not A, and $$ is not $."""
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text)
         text = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
@@ -93,7 +100,7 @@ def listed(names: Collection[object]) -> str:
 
 
 def some(names: Sequence[object]) -> list[object]:
-    """As many as a sentence can hold."""
+    """As many of the names as a sentence can hold."""
     return list(names) if len(names) <= _MOST_LISTED else [*names[: _MOST_LISTED - 2], "…", names[-1]]
 
 

@@ -100,7 +100,7 @@ def _labels(path: Sequence[str], domains: Sequence[tuple[str, ...]]) -> Sequence
 
 
 def _entry(line: int, value: object, states: Sequence[str], labels: Sequence[str]) -> Entry:
-    """Of two states, the first one's probability is enough."""
+    """One row of a table. With two states, the first one's probability is enough."""
     chances = []
     for each in value if isinstance(value, list) else [value]:
         chance = None if isinstance(each, list | dict) else typed_number(str(each))

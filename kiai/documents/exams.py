@@ -1,22 +1,20 @@
 """What only the examiner sees: the marking scheme for paper, and the candidates for a question."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from kiai.compose.voice import Voice
 from kiai.compose.words import Wording
 from kiai.documents.sheets import Place, document, places, voice_of
-from kiai.render.document import Block, Document, Heading, Table, escape
+from kiai.render.document import Block, Document, Heading, Passage, Table, escape
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet
 from kiai_engine.exact import ZERO, Rational
+from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
-from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.open import OpenKey
-from kiai_engine.rounding import amount, decimal
+from kiai_engine.rounding import amount
 from kiai_engine.variant import Mistake, Part
-
-_FIRST_SENTENCE = re.compile(r"(?:\$[^$]*\$|[^$])*?[.:!](?=\s+[A-Z$]|$)")
 
 
 def scheme(paper: Paper, sheet: Sheet, wordings: Sequence[Wording], version: str | None = None) -> Document:
@@ -45,16 +43,13 @@ def _marking(place: Place, voice: Voice) -> Iterator[Block]:
     if isinstance(parts[0].key, OpenKey):
         yield from place.solved(voice)
         return
-    name = place.variant.name
     rows = (
         (
             part_id,
             amount(part.points),
             _key(place, part, voice),
             _accepted(part, voice),
-            "; ".join(
-                f"{_shown(x.key.answer(name))}\xa0*{x.slip}*" for x in sorted(part.mistakes, key=_size)
-            ),
+            "; ".join(f"{_answer(x.key, place)}\xa0*{x.slip}*" for x in sorted(part.mistakes, key=_size)),
         )
         for part_id, part, _ in place.parts()
     )
@@ -63,32 +58,34 @@ def _marking(place: Place, voice: Voice) -> Iterator[Block]:
     )
     slips = dict.fromkeys(mistake.slip for part in parts for mistake in part.mistakes)
     if slips:
-        yield "\n".join(f"- *{slip}*: {first_sentence(place.wording.slips[slip][0])}" for slip in slips)
+        yield "\n".join(f"- *{slip}*: {_line(place.wording.slips[slip])}" for slip in slips)
 
 
 def _size(mistake: Mistake) -> Rational:
-    """A marker looks a number up by its value."""
+    """The value by which a marker looks a wrong number up."""
     return mistake.key.value if isinstance(mistake.key, NumberKey) else ZERO
 
 
-def first_sentence(block: Block) -> str:
-    text = " ".join(block.split()) if isinstance(block, str) else ""
-    return found[0] if (found := _FIRST_SENTENCE.match(text)) else text
+def _line(explanation: Passage) -> str:
+    """The words with which an explanation opens, up to its first table or figure, on one line."""
+    return " ".join(explanation[0].split()) if isinstance(explanation[0], str) else ""
 
 
 def _key(place: Place, part: Part, voice: Voice) -> str:
     name = place.variant.name
     if isinstance(part.key, ChoiceKey):
         return escape(f" {voice.plain('or')} ".join(map(name, part.key.right)))
-    return _shown(part.key.answer(name))
+    return _answer(part.key, place)
 
 
 def _accepted(part: Part, voice: Voice) -> str:
     if isinstance(part.key, NumberKey) and part.key.loose[0] != part.key.loose[1]:
-        low, high = (_shown(decimal(end)) for end in part.key.loose)
+        low, high = map(voice.inline, part.key.loose)
         return f"{low} {voice.say('scheme to')} {high}"
     return voice.say("scheme equivalent" if part.key.wide else "scheme exactly")
 
 
-def _shown(answer: str) -> str:
-    return escape(re.sub(r"^-(?=\d)", "−", answer))
+def _answer(key: Key, place: Place) -> str:
+    """A key as it would be typed, but a number with a true minus sign."""
+    typed = key.answer(place.variant.name)
+    return escape(typed.replace("-", "−") if isinstance(key, NumberKey | CountKey) else typed)

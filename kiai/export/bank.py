@@ -38,7 +38,7 @@ class Exported(NamedTuple):
 def export_bank(
     paper: Paper, seed: str, count: int, to: str, out: Path, progress: Progress[Place] | None = None
 ) -> Exported:
-    """`count` is the number of variants of each exercise."""
+    """Write a bank with `count` variants of each exercise."""
     if count * len(paper.items) > MAX_VARIANTS:
         raise KiaiError(f"a bank holds at most {MAX_VARIANTS:,} variants in all; lower --count")
     target = TARGETS[to]
@@ -85,11 +85,12 @@ class _Pools(NamedTuple):
         """The name and the title."""
         variant, wording = self.place.variants[0].finished
         name = slug(f"q{self.number:02} {variant.exercise} {part}")
-        return name, f"{self.number}. {wording.title}" + f" ({part})" * bool(part)
+        heading = f"{self.number}. {wording.title}"
+        return name, f"{heading} ({part})" if part else heading
 
 
 def _one_pool(of: _Pools) -> Iterator[Pool]:
-    """Variants differ in their parts, and must still be worth the same."""
+    """One pool of whole variants. They differ in their parts, and must still be worth the same."""
     name, heading = of.names()
     asked = [[x.finished.variant.parts[place] for place in x.answers] for x in of.place.variants]
     points = of.place.item.points
@@ -103,7 +104,7 @@ def _one_pool(of: _Pools) -> Iterator[Pool]:
 
 
 def _pool_per_part(of: _Pools) -> Iterator[Pool]:
-    """Each pool draws by itself, so a student's questions come from different variants."""
+    """A pool for each part. Each draws by itself, so a student's questions come from different variants."""
     members: dict[str, list[tuple[int, Carried, int]]] = {}
     for number, carried in enumerate(of.place.variants, 1):
         names = _part_names(carried)
@@ -125,10 +126,10 @@ def _pool_per_part(of: _Pools) -> Iterator[Pool]:
 
 
 def _part_names(carried: Carried) -> list[str]:
-    """`gain`, `gain 2`: the first of several updates is easier than the last, so they are not pooled."""
+    """Names such as `gain` and `gain 2`. A repeated part gets harder, so its turns are not pooled."""
     names = [part.name for part in carried.finished.variant.parts]
     return [
-        name + f" {names[:place].count(name) + 1}" * (name in names[:place])
+        f"{name} {names[:place].count(name) + 1}" if name in names[:place] else name
         for place, name in enumerate(names)
     ]
 
@@ -153,7 +154,7 @@ def _changes(carried: Carried) -> Iterator[str]:
     for place, part in enumerate(carried.finished.variant.parts):
         if place in carried.left_out:
             stays = any(place in carried.leads[later] for later in carried.answers)
-            on_paper = " (it stays as a step on paper)" * stays
+            on_paper = " (it stays as a step on paper)" if stays else ""
             yield f"part `{part.name}` is left out, because {carried.left_out[place]}{on_paper}"
         elif part.key.wide:
             yield f"part `{part.name}` has become a choice"

@@ -25,7 +25,7 @@ _FEWEST_DISTRACTORS, _MOST_DISTRACTORS = 2, 4
 
 
 def own_options(finished: Finished, part: Part, voice: Voice) -> Choice:
-    """In the order of the prompt, which may refer to them by letter."""
+    """A choice's own options, in the order of the prompt, which may refer to them by letter."""
     assert isinstance(part.key, ChoiceKey)
     why = {
         option: finished.wording.slips[mistake.slip]

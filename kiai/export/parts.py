@@ -33,11 +33,11 @@ class Carried(NamedTuple):
     answers: dict[int, Number | Choice]
     left_out: dict[int, str]
     leads: list[set[int]]
-    """For each part, the earlier parts that it builds on."""
+    """The earlier parts that each part builds on."""
 
 
 def carry(finished: Finished, unfit: Mapping[int, str], voice: Voice, one_box: bool) -> Carried:
-    """`unfit` holds the reasons to leave numbers out."""
+    """Decide how each part is asked. `unfit` holds the reasons to leave numbers out."""
     variant = finished.variant
     voice = Voice(voice.language, voice.sections, variant.names)
     carried = Carried(finished, {}, dict(unfit), _leads(variant))

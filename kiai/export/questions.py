@@ -1,10 +1,10 @@
 """Some parts of a variant as one question that needs no other."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 from textwrap import indent
 
+from kiai.compose.roles import Role
 from kiai.compose.voice import Voice
 from kiai.documents.sheets import worked
 from kiai.export import Target
@@ -20,14 +20,14 @@ from kiai_engine.variant import Variant
 def question(
     name: str, title: str, carried: Carried, points: Mapping[int, Rational], voice: Voice, target: Target
 ) -> Question:
-    """`points` has the parts to ask, by their place. What they build on is done on paper."""
+    """The question that asks the parts whose places are in `points`. What they build on is done on paper."""
     labels = dict(zip(points, ascii_lowercase, strict=False)) if len(points) > 1 else {}
     on_paper = sorted({x for place in points for x in carried.leads[place]} - points.keys())
     gaps, before = [], -1
     for place, worth in points.items():
-        steps = _on_paper([_prompt(carried, x, voice) for x in on_paper if before < x < place], voice)
+        steps = _on_paper([_prompt(carried, x) for x in on_paper if before < x < place], voice)
         label = labels.get(place) or (voice.say("bank-question") if steps else "")
-        prompt = _prompt(carried, place, voice)
+        prompt = _prompt(carried, place)
         if carried.finished.variant.parts[place].key.wide:
             prompt += voice.passage("bank-choose")
         gaps.append(Gap((*steps, *_labelled(label, prompt)), worth, carried.answers[place]))
@@ -36,22 +36,13 @@ def question(
     section = "bank-counts" if all(x.is_count for x in numbers) else "bank-numbers"
     rule = voice.passage(section, mark=target.decimal_mark) if numbers else ()
     solution = _solution(carried, [*on_paper, *points], labels, voice)
-    return Question(name, title, _stem(carried, voice, target.one_box), tuple(gaps), rule, tuple(solution))
+    unsaid = (Role.TYPING, Role.OVERVIEW) if target.one_box else (Role.TYPING,)
+    stem = carried.finished.wording.question_without(*unsaid)
+    return Question(name, title, stem, tuple(gaps), rule, tuple(solution))
 
 
-def _stem(carried: Carried, voice: Voice, one_box: bool) -> Passage:
-    """Without what holds only on a sheet."""
-    sentences = filter(None, voice.say("bank-unsaid", one_box=one_box).splitlines())
-    unsaid = re.compile("|".join(f"{re.escape(sentence)} ?" for sentence in sentences))
-    blocks = carried.finished.wording.question
-    return tuple(filter(None, (unsaid.sub("", x).strip() if isinstance(x, str) else x for x in blocks)))
-
-
-def _prompt(carried: Carried, place: int, voice: Voice) -> Passage:
-    """Without the closing words on how to type a tree or the like."""
-    key, prompt = carried.finished.variant.parts[place].key, carried.finished.wording.parts[place].prompt
-    section = f"syntax {key.kind}"
-    return prompt[: -len(voice.passage(section, key=key)) or None] if section in voice.sections else prompt
+def _prompt(carried: Carried, place: int) -> Passage:
+    return carried.finished.wording.parts[place].prompt_without(Role.TYPING)
 
 
 def _on_paper(prompts: Sequence[Passage], voice: Voice) -> Passage:

@@ -1,7 +1,7 @@
 """Drawing the variants of a bank: all different, and all fit to be marked by ranges."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from kiai.documents.sheets import voice_of
 from kiai.export.numbers import unfit_numbers
 from kiai.export.parts import FEW_SLIPS, Carried, carry
 from kiai.spec import Item, Paper
-from kiai.workflows.contents import draw_item, finished, streams
+from kiai.workflows.contents import candidates, finished, streams
 from kiai_engine.exercise import Drawn
 from kiai_engine.variant import Variant
 
@@ -18,7 +18,7 @@ from kiai_engine.variant import Variant
 _OWNER = "\0bank"
 _CHOOSY_TRIES, _TRIES = 30, 60
 _MOST_RECURRING = 4
-"""With pinned data there may be no other variant."""
+"""How often a refused variant may come back. With pinned data there may be no other."""
 _TRIES_FOR_OPTIONS = 5
 _MISSES_IN_A_ROW = 30
 
@@ -29,11 +29,11 @@ class Place(NamedTuple):
     item: Item
     variants: list[Carried]
     unusable: list[Carried]
-    """Those of which no part can be asked."""
+    """The variants of which no part can be asked."""
 
 
 def draw_places(paper: Paper, seed: str, wanted: int, one_box: bool) -> Iterator[Place]:
-    """An exercise that runs out has fewer variants, and an open question has none."""
+    """The variants of each exercise. One that runs out has fewer, and an open question has none."""
     taken: set[bytes] = set()
     for item, stream in streams(paper, f"{seed}/{_OWNER}"):
         place = Place(item, [], [])
@@ -44,10 +44,10 @@ def draw_places(paper: Paper, seed: str, wanted: int, one_box: bool) -> Iterator
         yield place
 
 
-def _fill(place: Place, candidates: Iterator[Carried], wanted: int, taken: set[bytes]) -> None:
+def _fill(place: Place, drawn: Iterator[Carried], wanted: int, taken: set[bytes]) -> None:
     misses = 0
     while len(place.variants) < wanted and misses < _MISSES_IN_A_ROW:
-        candidate = next(candidates)
+        candidate = next(drawn)
         fingerprint = candidate.finished.wording.fingerprint
         misses = 0 if candidate.answers and fingerprint not in taken else misses + 1
         if fingerprint not in taken:
@@ -56,7 +56,7 @@ def _fill(place: Place, candidates: Iterator[Carried], wanted: int, taken: set[b
 
 
 def _draw(paper: Paper, item: Item, stream: str, one_box: bool) -> Carried:
-    """Where the slips give too few options, another variant of the same form may have more."""
+    """A variant for the bank. Where its slips give too few options, another of the same form is tried."""
     like = None
     for again in range(_TRIES_FOR_OPTIONS):
         drawn, unfit = _with_fit_numbers(item, f"{stream}/{again}", one_box, like)
@@ -70,10 +70,9 @@ def _draw(paper: Paper, item: Item, stream: str, one_box: bool) -> Carried:
 def _with_fit_numbers(
     item: Item, stream: str, one_box: bool, like: Mapping[str, Any] | None
 ) -> tuple[Drawn, dict[int, str]]:
-    """Only where drawing again does not help is a number left out."""
+    """A variant, and why some numbers are left out. That happens only where drawing again does not help."""
     refused: list[Variant] = []
-    for again in range(_TRIES):
-        drawn = draw_item(item, f"{stream}/{again}", like)
+    for again, drawn in enumerate(islice(candidates(item, stream, like), _TRIES)):
         # A part that stands alone has no earlier part at which a slip would show.
         recurs = refused.count(drawn.variant)
         unfit = unfit_numbers(drawn.variant, one_box, one_box and again < _CHOOSY_TRIES and not recurs)

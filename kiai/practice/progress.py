@@ -16,12 +16,12 @@ def progress_file() -> Path:
 
 
 def tallies(file: Path) -> dict[str, tuple[int, int]]:
-    """Per exercise: the parts that were right at the first try, and those that were tried."""
+    """How many parts of each exercise were right at the first try, and how many were tried."""
     return {name: (sum(parts), len(parts)) for name, parts in _read(file).items()}
 
 
 def record(file: Path, exercise_id: str, right: bool) -> None:
-    """Read anew each time, as another terminal may be practising too."""
+    """Add one part. The file is read anew each time, as another terminal may be practising too."""
     history = _read(file)
     history[exercise_id] = [*history.get(exercise_id, []), right][-_REMEMBERED_PARTS:]
     write_whole(file, msgspec.json.encode(history))

@@ -1,21 +1,58 @@
-"""What practice in the terminal and on the web share: a variant, hints, a verdict, and what is next."""
+"""A round of practice, in the terminal and on the web alike: its variant, verdicts, hints and score."""
 
 import random
 import re
 import secrets
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from grader.marks import Mark
+from grader.ladder import mark
+from grader.marks import RIGHT, Mark, Verdict
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords, Wording
 from kiai.documents.feedback import answer_line, tone_of
+from kiai.documents.sheets import Place
 from kiai.render.document import Block, Callout, Equation, Passage
-from kiai.spec import Item, Paper
-from kiai.workflows.contents import Finished, draw_item, finished
+from kiai.spec import Item, Paper, catalogue
+from kiai.workflows.contents import Finished, finished
 from kiai_engine.errors import KiaiError
 
 _TOKEN = re.compile(r"[A-Za-z0-9]{1,32}")
+
+
+class Turn(NamedTuple):
+    """What a student has done at one part."""
+
+    typed: str = ""
+    checked: str = ""
+    """The answer that was last checked."""
+    hints: int = 0
+    solution: bool = False
+
+
+class Standing(NamedTuple):
+    """How one part stands."""
+
+    mark: Mark
+    right: bool | None
+    """Whether the answer earns full marks, or None if it has not been checked or cannot be read."""
+    unaided: bool | None
+    """Whether it is right without help, or None if nothing has been tried. The first of these is scored."""
+    is_done: bool
+
+
+def standings(place: Place, turns: Sequence[Turn]) -> list[Standing]:
+    """Mark the parts as on a sheet. A student's own answer is followed through, also after its solution."""
+    marks = mark(place.variant, [turn.typed for turn in turns])
+    return [_standing(*part) for part in zip(marks, turns, place.wording.parts, strict=True)]
+
+
+def _standing(result: Mark, turn: Turn, words: PartWords) -> Standing:
+    is_judged = turn.checked == turn.typed and result.verdict not in (Verdict.BLANK, Verdict.UNREADABLE)
+    right = result.verdict in (*RIGHT, Verdict.FOLLOW_THROUGH) if is_judged else None
+    is_helped = turn.solution or (turn.hints > 0 and bool(hints(words)))
+    return Standing(result, right, False if is_helped else right, bool(right) or turn.solution)
 
 
 def new_token() -> str:
@@ -23,39 +60,31 @@ def new_token() -> str:
 
 
 def practice_round(item: Item, token: str, language: str) -> Finished:
-    """An assignment's streams hold slashes and this one does not, so no token gives their variants."""
+    """The variant that a token names. It holds no slash, so it cannot name that of an assignment."""
     if not _TOKEN.fullmatch(token):
         raise KiaiError("a variant is named by 1 to 32 letters and digits")
-    return finished(Paper((item,), language), item, draw_item(item, f"practice {token}"))
+    return finished(Paper((item,), language), item, catalogue.drawer(item)(f"practice {token}"))
 
 
 def hints(words: PartWords) -> list[Passage]:
     """The working a piece at a time, the rule before the numbers, and never with its outcome."""
-    blocks = words.solution
-    equations = [place for place, block in enumerate(blocks) if isinstance(block, Equation)]
-    # The result is the last side of the last line, or for an answer that is no number the last block.
-    bold = [place for place in equations if r"\mathbf" in _sides(blocks[place])[-1]]
-    last = bold[-1] if bold else len(blocks) - 1
+    # An answer that is no number stands in the last block.
+    blocks = words.solution[:-1] if words.result is None else words.solution[: words.result + 1]
     pieces: list[Passage] = []
     words_so_far: list[Block] = []
-    for place, block in enumerate(blocks[: last + bool(bold)]):
+    for place, block in enumerate(blocks):
         if not isinstance(block, Equation):
             words_so_far.append(block)
             continue
-        *rule, numbers = block.sides[:-1] or block.sides
-        shown = [*rule, numbers] if place == last else [*rule, " ".join(block.sides[len(rule) :])]
-        for side in shown if place != last or len(block.sides) > 1 else ():
+        sides = block.sides[:-1] if place == words.result else (*block.sides[:-2], " ".join(block.sides[-2:]))
+        for side in sides:
             pieces.append((*words_so_far, Equation(block.left, (side,))))
             words_so_far = []
-    return [*pieces, *([tuple(words_so_far)] if words_so_far else [])]
-
-
-def _sides(block: Block) -> tuple[str, ...]:
-    return block.sides if isinstance(block, Equation) and block.sides else ("",)
+    return [*pieces, tuple(words_so_far)] if words_so_far else pieces
 
 
 def verdict(mark: Mark, wording: Wording, voice: Voice) -> Callout:
-    """Without the solution, so that the student can try again. No teacher looks at practice."""
+    """What a student hears of an answer. It holds no solution, so that they can try again."""
     note = mark.note.code if mark.note else mark.verdict
     section = f"practice {note}"
     why = (

@@ -6,12 +6,10 @@ from contextlib import suppress
 
 import click
 
-from grader.ladder import mark
-from grader.marks import RIGHT, Mark, Verdict
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords
 from kiai.documents.sheets import Place, worked
-from kiai.practice.rounds import hints, verdict
+from kiai.practice.rounds import Standing, Turn, hints, standings, verdict
 from kiai.render import text
 from kiai.render.document import Block, Callout, Heading, Question
 from kiai.workflows.contents import Finished
@@ -28,55 +26,55 @@ class Skip(Exception):
 
 
 class Round:
-    """`first_try` hears of each part whether it was right without help."""
+    """The questions and answers about one variant. `first_try` hears how each part is scored."""
 
     def __init__(self, drawn: Finished, voice: Voice, first_try: Callable[[bool], None]) -> None:
         self.place, self.voice, self.first_try = Place(1, *drawn), voice, first_try
-        self.answers = [""] * len(drawn.variant.parts)
-        self.unaided = 0
+        self.turns = [Turn() for _ in drawn.variant.parts]
+        self.scores: dict[int, bool] = {}
 
     def play(self) -> None:
-        """Raises click.Abort when the student stops."""
+        """Ask each part in turn. Raises click.Abort when the student stops."""
         place = self.place
         show([Heading(place.wording.title), *place.wording.question])
         with suppress(Skip):
             for index, (part_id, part, words) in enumerate(place.parts()):
                 show([Question(part_id[-1], words.prompt, box="none")])
                 self._ask(index, part_id[-1], part, words)
-            tally = self.voice.passage("practice-tally", right=self.unaided, parts=len(self.answers))
+            tally = self.voice.passage(
+                "practice-tally", right=sum(self.scores.values()), parts=len(self.turns)
+            )
             show([*place.wording.closing, *tally])
             prompt(self.voice.plain("practice-next"))
 
     def _ask(self, index: int, letter: str, part: Part, words: PartWords) -> None:
-        waiting, counted = hints(words), False
-
-        def count(right: bool) -> None:
-            nonlocal counted
-            if not counted:
-                self.first_try(right)
-                self.unaided += right
-            counted = True
-
-        while (typed := prompt(letter)) != SOLUTION:
-            if typed == HINT:
-                count(False)
-                show(waiting.pop(0) if waiting else self.voice.passage("practice-no-hint"))
-            elif not typed:
-                show(self.voice.passage("practice-keys"))
-            elif (result := self._marked(index, typed)).verdict is not Verdict.UNREADABLE:
-                count(result.verdict in RIGHT)
-                if result.verdict in RIGHT:
+        place, voice, waiting = self.place, self.voice, hints(words)
+        while True:
+            typed, turn = prompt(letter), self.turns[index]
+            if not typed:
+                show(voice.passage("practice-keys"))
+            elif typed == HINT:
+                self._take(index, turn._replace(hints=turn.hints + 1))
+                show(waiting.pop(0) if waiting else voice.passage("practice-no-hint"))
+            elif typed == SOLUTION:
+                self._take(index, turn._replace(solution=True))
+                show(worked(voice, place.variant, part, words))
+                return
+            else:
+                standing = self._take(index, turn._replace(typed=typed, checked=typed))
+                show([verdict(standing.mark, place.wording, voice)])
+                if standing.is_done:
                     return
-                show(self.voice.passage("practice-again"))
-        count(False)
-        self.answers[index] = part.key.answer()
-        show(worked(self.voice, self.place.variant, part, words))
+                if standing.right is not None:
+                    show(voice.passage("practice-again"))
 
-    def _marked(self, index: int, typed: str) -> Mark:
-        self.answers[index] = typed
-        result = mark(self.place.variant, self.answers)[index]
-        show([verdict(result, self.place.wording, self.voice)])
-        return result
+    def _take(self, index: int, turn: Turn) -> Standing:
+        self.turns[index] = turn
+        standing = standings(self.place, self.turns)[index]
+        if index not in self.scores and standing.unaided is not None:
+            self.scores[index] = standing.unaided
+            self.first_try(standing.unaided)
+        return standing
 
 
 def prompt(label: str) -> str:

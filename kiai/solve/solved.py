@@ -29,7 +29,12 @@ class Solved(NamedTuple):
 
 
 def said(notes: Iterable[Note], voice: Voice) -> list[Markdown]:
-    return [voice.say(f"data-note {note.code}", **note.facts) for note in notes]
+    return [_with_advice(voice, note) for note in notes]
+
+
+def _with_advice(voice: Voice, note: Note) -> Markdown:
+    sections = (f"data-note {note.code}", f"data-advice {note.code}")
+    return Markdown(" ".join(voice.say(x, **note.facts) for x in sections if x in voice.sections).strip())
 
 
 def note_lines(notes: Iterable[Note], language: str) -> list[str]:

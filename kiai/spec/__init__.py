@@ -29,7 +29,7 @@ class Exam(Struct, frozen=True, omit_defaults=True):
     versions: int = 1
     cover: bool = True
     room: Rational = ZERO
-    """For working below each part, in cm."""
+    """The blank space for working below each part, in cm."""
 
 
 class StoredVariable(Struct, frozen=True, array_like=True):
@@ -45,7 +45,7 @@ class Data(Struct, frozen=True, omit_defaults=True):
     """What an instructor's own file holds, so that an assignment does not need that file again."""
 
     rows: tuple[tuple[str, ...], ...] = ()
-    """Of a grid; or of a table, with the header first and the class last."""
+    """The rows of a grid; or those of a table, with the header first and the class last."""
     nodes: tuple[StoredVariable, ...] = ()
     notes: tuple[str, ...] = ()
     """What was done to the file in reading it."""
@@ -57,7 +57,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     id: str
     options: dict[str, str] = {}
     points: Rational | None = None
-    """For the whole exercise. Without it, a part is worth a point."""
+    """The points for the whole exercise. Without them, a part is worth a point."""
     final_only: bool = False
     title: str = ""
     variant: int = 1
@@ -95,7 +95,7 @@ class Paper(Struct, frozen=True, omit_defaults=True):
 class Late(Struct, frozen=True, omit_defaults=True):
     rule: LateRule = "refuse"
     penalty: Rational = ZERO
-    """In percent of the maximum, per day that has begun."""
+    """The penalty in percent of the maximum, per day that has begun."""
     grace_minutes: int = 0
 
 
@@ -105,7 +105,7 @@ class Rules(Struct, frozen=True, omit_defaults=True):
     credit: dict[Verdict, Rational] = {}
     scale: Scale = "points"
     deadline: datetime | None = None
-    """In local time, as the platforms' downloads give it."""
+    """The deadline in local time, as the platforms' downloads give it."""
     late: Late = Late()
 
     @property

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 import exercises
 from kiai.files.codec import pack, unpack
-from kiai.spec import Data, Item
-from kiai_engine.errors import KiaiError, ModelError
+from kiai.spec import Data, Item, Paper
+from kiai_engine.errors import KiaiError, ModelError, NoVariant
 from kiai_engine.exercise import DataKind, Drawer, Exercise, digest
 from kiai_engine.messages import did_you_mean
 
@@ -28,7 +28,7 @@ MIXED_MINUTES = 45
 
 
 class OptionError(KiaiError):
-    """A spec reports it at the line of its option."""
+    """A fault in one option of an exercise. A spec reports it at the line of its option."""
 
     def __init__(self, option: str, message: str) -> None:
         super().__init__(option, message)
@@ -55,7 +55,7 @@ def of_item(item: Item) -> Exercise[Any]:
 
 
 def bare_item(name: str, home: Path = Path()) -> Item:
-    """For an id, or for the path from `home` to an instructor's own exercise."""
+    """The item without options for an id, or for the path from `home` to an instructor's own exercise."""
     file = str((home / name).resolve()) if name.lower().endswith(".py") else ""
     return Item(of_item(Item(name, file=file)).id, file=file)
 
@@ -99,21 +99,21 @@ def _blaming(chosen: Exercise[Any], option: str) -> Iterator[None]:
     try:
         yield
     except KiaiError as error:
-        problem = str(error).removeprefix(f"{chosen.id}: ")
+        problem = error.problem if isinstance(error, NoVariant) else error
         raise OptionError(option, f"option {option} of {chosen.id}: {problem}") from None
     except OSError as error:
         raise OptionError(option, f"{error.filename}: {error.strerror}") from None
 
 
 def _file_option(chosen: Exercise[Any], options: Mapping[str, str]) -> DataKind | None:
-    """It is named after its kind of data."""
+    """The option that names a file, if one is pinned. It is called after its kind of data."""
     return next(filter(None, (chosen.options[name].data for name in options)), None)
 
 
 def with_options(
     bare: Item, options: Mapping[str, str], home: Path = Path(), issued: Sequence[Item] = ()
 ) -> Item:
-    """A file is read from `home`. If it is gone, an item that was `issued` with it still has its data."""
+    """The item with these options. A file is read from `home` or, if it is gone, taken from `issued`."""
     chosen, data = of_item(bare), None
     _check_names(chosen, options)
     if kind := _file_option(chosen, options):
@@ -129,7 +129,7 @@ def with_options(
 
 
 def drawer(item: Item) -> Drawer:
-    """What it finds out about fixed data is kept for the next sheet."""
+    """The drawer of an item. What it finds out about fixed data is kept for the next sheet."""
     return _kept_drawer(pack(item)) if item.options else _drawer(item)
 
 
@@ -155,8 +155,17 @@ def check(item: Item) -> None:
         check_typing(draws("trial").variant)
 
 
+def check_paper(paper: Paper) -> None:
+    """Refuse a paper of which an exercise would give no sheet."""
+    if paper.lecture and any(item.by_hand or item.data for item in paper.items):
+        raise KiaiError("the lectures' examples are fixed: they are not by hand, or on your own data")
+    for item in paper.items:
+        if not item.open:
+            check(item)
+
+
 def item(text: str, issued: Sequence[Item] = ()) -> Item:
-    """From `bellman`, `bellman:gamma=0.9:reward=-0.04` or `gain:table=data.csv`."""
+    """The item for a text such as `bellman`, `bellman:gamma=0.9:reward=-0.04` or `gain:table=data.csv`."""
     name, *settings = re.split(r":(?![\\/ ])", text)  # not at the colon of a Windows path or a sentence
     options = {option: value for option, _, value in (setting.partition("=") for setting in settings)}
     return with_options(bare_item(name), options, issued=issued)

@@ -3,7 +3,6 @@
 The limits here are those of a sheet. `kiai solve` takes far larger files.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -27,7 +26,7 @@ from kiai.spec import Data, StoredVariable
 from kiai_engine.bayes.inference import distribution, query_kind
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable
 from kiai_engine.by_hand import digits
-from kiai_engine.errors import KiaiError, ModelError
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import DataKind
 from kiai_engine.keys import Key
@@ -43,10 +42,8 @@ MOST_ROWS, MOST_ATTRIBUTES, MOST_NUMBERS = 30, 10, 5
 MOST_VARIABLES, MOST_ARROWS = 12, 20
 MOST_SIDE = 7
 _WIDE, _TOO_WIDE = 110, 160
-"""Characters in a row of a table."""
+"""The characters in a row of a table at which it is printed small, and refused."""
 _MOST_DIGITS = 4
-
-_FLAG = re.compile(r"--[a-z]")
 
 
 def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
@@ -56,18 +53,14 @@ def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
     if kind == "grid":
         return Data(_grid_rows(read_grid(path.name, content)))
     ignore = [name.strip() for name in options.get("ignore", "").split(",") if name.strip()]
-    try:
-        examples = read_examples(path.name, content, options.get("target"), ColumnOptions(ignore=ignore))
-    except KiaiError as error:
-        raise KiaiError(re.sub(r"--(target|ignore)", r"the option \1", str(error))) from None
+    columns = ColumnOptions(ignore=ignore)
+    examples = read_examples(path.name, content, options.get("target"), columns, option_prefix="the option ")
     rows = _table_rows(examples)
     return Data(rows, notes=(*_told(examples.notes), *_about_width(rows)))
 
 
 def _told(notes: Iterable[Note]) -> tuple[str, ...]:
-    """Without the advice that names a flag of `kiai solve`."""
-    said = (text.line(Voice("en").say(f"data-note {note.code}", **note.facts)) for note in notes)
-    return tuple(" ".join(x for x in re.split(r"(?<=\.) ", line) if not _FLAG.search(x)) for line in said)
+    return tuple(text.line(Voice("en").say(f"data-note {note.code}", **note.facts)) for note in notes)
 
 
 def _table_rows(examples: Examples) -> tuple[tuple[str, ...], ...]:
@@ -99,7 +92,7 @@ def _about_width(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def _printable(nodes: tuple[StoredVariable, ...]) -> Data:
-    """A program writes a third with 16 digits. What is printed is what the answers are worked out from."""
+    """The network with short numbers, so that the answers are worked out from what is printed."""
     short = tuple(replace(node, chances=tuple(map(_shortened, node.chances))) for node in nodes)
     changed = [node.name for node, before in zip(short, nodes, strict=True) if node != before]
     note = f"Long probabilities were rounded, in the tables of {listed(changed)}."
@@ -107,14 +100,14 @@ def _printable(nodes: tuple[StoredVariable, ...]) -> Data:
 
 
 def _shortened(row: tuple[Rational, ...]) -> tuple[Rational, ...]:
-    """The largest takes up what the others were rounded by."""
+    """A row with its long probabilities rounded. The largest takes up what the others were rounded by."""
     short = [TIGHT.nearest(x) if digits(x) > _MOST_DIGITS else x for x in row]
     short[row.index(max(row))] += 1 - sum(short)
     return tuple(short)
 
 
 def _nodes(network: Network) -> tuple[StoredVariable, ...]:
-    """States such as yes and no become true and false."""
+    """The variables as they are stored. States such as yes and no become true and false."""
     arrows = sum(map(len, network.graph.values()))
     if len(network) > MOST_VARIABLES or not 0 < arrows <= MOST_ARROWS:
         size = f"it has {len(network):,} variables and {arrows:,} arrows"
@@ -178,7 +171,7 @@ def check_typing(variant: Variant) -> None:
 
 
 def _possible_answers(key: Key) -> Sequence[str]:
-    """Between them they use every name."""
+    """Answers that between them use every name of the key."""
     if isinstance(key, TreeKey):
         tests = product(key.table.inputs.items(), key.table.classes)
         stumps = (Split.of(name, dict.fromkeys(values, Leaf(label))) for (name, values), label in tests)
@@ -187,7 +180,7 @@ def _possible_answers(key: Key) -> Sequence[str]:
 
 
 def meaning(name: str, values: Mapping[str, Any]) -> Any:
-    """Of an option's text, which may name things in the data. `values` holds all that is pinned."""
+    """The value of an option whose text may name things in the data. `values` holds all that is pinned."""
     typed = values[name]
     match name:
         case "story":

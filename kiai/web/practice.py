@@ -11,15 +11,13 @@ from flask.typing import ResponseReturnValue
 
 import exercises
 import templates
-from grader.ladder import mark
-from grader.marks import RIGHT, Verdict
 from grader.names import Names
 from kiai.compose import sections
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords
 from kiai.documents import sheets
 from kiai.documents.sheets import Place
-from kiai.practice.rounds import hints, new_token, practice_round, verdict, weakest
+from kiai.practice.rounds import Turn, hints, new_token, practice_round, standings, verdict, weakest
 from kiai.render.document import Callout, Question
 from kiai.spec import Item, Paper
 from kiai.store.sheet import Sheet
@@ -36,23 +34,17 @@ _EXERCISE = f"<any({', '.join(map(repr, exercises.TOPIC_OF))}):exercise>"
 pages = Blueprint("practice", __name__, url_prefix=f"/<any({', '.join(templates.LANGUAGES)}):language>")
 
 
-class Asked(NamedTuple):
-    """What a student has asked for at one part. It goes back and forth in hidden fields."""
-
-    checked: str
-    """The answer that was last checked."""
-    hints: int
-    solution: bool
-
-
 class Progress(NamedTuple):
+    """What the page shows of one part. `asked` goes back and forth in the form's fields."""
+
     typed: str
     reading: Reading
-    asked: Asked
+    asked: Turn
     verdict: str
     help: str
     right: bool | None
-    """None until there is a verdict."""
+    unaided: bool | None
+    is_done: bool
 
 
 def create_app() -> Flask:
@@ -112,7 +104,7 @@ def variant(language: str, exercise: str, token: str) -> ResponseReturnValue:
     place = _place(language, exercise, token)
     names = Names.of(place.variant)
     progress = dict(_progress(place, names, g.voice))
-    is_done = all(x.right or x.asked.solution for x in progress.values())
+    is_done = all(x.is_done for x in progress.values())
     closing = fragment(place.wording.closing if is_done else ())
     if from_script():
         parts = {name: x._asdict() | {"asked": x.asked._asdict()} for name, x in progress.items()}
@@ -148,26 +140,26 @@ def _fields(place: Place, names: Names) -> list[Field]:
 
 def _progress(place: Place, names: Names, voice: Voice) -> Iterator[tuple[str, Progress]]:
     parts = [(part_id[-1], part, own) for part_id, part, own in place.parts()]
-    marks = mark(place.variant, [posted(letter) for letter, _, _ in parts])
-    for (letter, part, own), result in zip(parts, marks, strict=True):
-        typed, asked = result.typed, _asked(letter, result.typed)
-        is_judged = asked.checked == typed and result.verdict not in (Verdict.BLANK, Verdict.UNREADABLE)
-        said = fragment((verdict(result, place.wording, voice),) if is_judged else ())
-        helped = fragment(tuple(_help(place, part, own, asked, voice)))
-        right = result.verdict in RIGHT if is_judged else None
-        yield letter, Progress(typed, reading(typed, part.key, names, voice), asked, said, helped, right)
+    turns = [_turn(letter) for letter, _, _ in parts]
+    for (letter, part, own), turn, standing in zip(parts, turns, standings(place, turns), strict=True):
+        result, right, unaided, is_done = standing
+        said = fragment(() if right is None else (verdict(result, place.wording, voice),))
+        helped = fragment(tuple(_help(place, part, own, turn, voice)))
+        read = reading(turn.typed, part.key, names, voice)
+        yield letter, Progress(turn.typed, read, turn, said, helped, right, unaided, is_done)
 
 
-def _asked(letter: str, typed: str) -> Asked:
+def _turn(letter: str) -> Turn:
     """What the form remembers, and what the button that was pressed adds."""
+    typed = posted(letter)
     pressed = request.form.get("do")
     checked = typed if pressed in ("check", f"check {letter}") else posted(f"checked-{letter}")
     taken = max(0, request.form.get(f"hints-{letter}", 0, type=int)) + (pressed == f"hint {letter}")
     solution = pressed == f"solution {letter}" or request.form.get(f"solution-{letter}") == "true"
-    return Asked(checked, min(taken, _MOST_HINTS), solution)
+    return Turn(typed, checked, min(taken, _MOST_HINTS), solution)
 
 
-def _help(place: Place, part: Part, own: PartWords, asked: Asked, voice: Voice) -> Iterator[Callout]:
+def _help(place: Place, part: Part, own: PartWords, asked: Turn, voice: Voice) -> Iterator[Callout]:
     if asked.solution:
         yield Callout("neutral", words("solution"), sheets.worked(voice, place.variant, part, own))
     elif asked.hints:

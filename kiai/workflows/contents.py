@@ -1,6 +1,7 @@
 """Drawing what stands on one sheet."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -8,7 +9,6 @@ from msgspec.structs import replace
 from kiai.compose import sections
 from kiai.compose.checking import check_math
 from kiai.compose.naming import named
-from kiai.compose.voice import Voice
 from kiai.compose.wording import word
 from kiai.compose.words import PartWords, Wording
 from kiai.spec import Item, Paper, catalogue
@@ -45,7 +45,7 @@ class Contents(NamedTuple):
 
     @property
     def fingerprints(self) -> list[bytes]:
-        """Of what was drawn. An open question is the same for everyone."""
+        """The fingerprints of what was drawn. An open question is the same for everyone."""
         return [wording.fingerprint for variant, wording in self.places if variant.exercise != OPEN]
 
 
@@ -53,7 +53,7 @@ OPEN = "open"
 
 
 def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] = ()) -> Contents:
-    """`taken` holds the fingerprints of variants to avoid."""
+    """The exercises of one sheet. `taken` holds the fingerprints of variants to avoid."""
     if paper.lecture:
         return _from_lectures(paper)
     places: list[Finished] = []
@@ -75,11 +75,11 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
 
 def _tries(paper: Paper, item: Item, stream: str) -> Iterator[Finished]:
     seen = set()
-    for again in range(_TRIES_FOR_A_NEW_ONE):
-        place = finished(paper, item, draw_item(item, f"{stream}/{again}"))
+    for tried, drawn in enumerate(islice(candidates(item, stream), _TRIES_FOR_A_NEW_ONE), 1):
+        place = finished(paper, item, drawn)
         yield place
         seen.add(place.wording.fingerprint)
-        if again + 1 - len(seen) == _MOST_RECURRING:
+        if tried - len(seen) == _MOST_RECURRING:
             return
 
 
@@ -90,20 +90,19 @@ def streams(paper: Paper, seed: str) -> Iterator[tuple[Item, str]]:
         yield item, f"{seed}/{earlier}/{item.variant}"
 
 
-def draw_item(item: Item, seed: str, like: Mapping[str, Any] | None = None) -> Drawn:
-    return catalogue.drawer(item)(seed, like)
+def candidates(item: Item, stream: str, like: Mapping[str, Any] | None = None) -> Iterator[Drawn]:
+    """The endless series of variants that a stream gives. `like` takes the `options` of another variant."""
+    drawer = catalogue.drawer(item)
+    return (drawer(f"{stream}/{number}", like) for number in count())
 
 
 def finished(paper: Paper, item: Item, drawn: Drawn) -> Finished:
-    """With its points and its words."""
+    """A drawn variant with its points and its words."""
     variant = named(drawn.variant, paper.language)
     own = sections.of_exercise(paper.language, variant.exercise, drawn.file, paper.templates)
     wording = word(drawn, paper.language, own)
     if drawn.file or paper.templates:
         check_math(wording, [drawn.file, *(section.path for section in own.values())])
-    if drawn.aids:
-        aids = Voice(paper.language, own).passage("by-hand", aids=drawn.aids)
-        wording = replace(wording, question=(*wording.question, *aids))
     if item.points is not None:
         shares = zip(variant.parts, apportion(item.points, variant.parts), strict=True)
         variant = replace(variant, parts=tuple(replace(part, points=points) for part, points in shares))
@@ -130,7 +129,7 @@ def _from_lectures(paper: Paper) -> Contents:
 
 
 def apportion(points: Rational, parts: Sequence[Part]) -> list[Rational]:
-    """In proportion to the parts' own points, in round amounts that add up. What is left goes to the last."""
+    """Round shares that add up, in proportion to the parts' own points. What is left goes to the last."""
     weight = sum(part.points for part in parts)
     exact = [points * part.points / weight for part in parts]
     unit = next((x for x in _POINT_UNITS if points % x == 0 and min(exact) >= x), None)

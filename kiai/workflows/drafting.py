@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kiai.documents import exams, sheets
 from kiai.render import render
 from kiai.render.document import Document
-from kiai.spec import Paper
+from kiai.spec import Paper, catalogue
 from kiai.store import change_store
 from kiai.store.sheet import Sheet
 from kiai.workflows.contents import Contents, draw_contents, streams
@@ -23,6 +23,7 @@ def draft(
     folder: Path, paper: Paper, seed: str, formats: Sequence[str], question: int | None = None
 ) -> list[Path]:
     """The versions with their marking schemes; or, for one question, the candidates for its `variant`."""
+    catalogue.check_paper(paper)
     drafts = _versions(paper, seed) if question is None else _candidates(paper, seed, question)
     with change_store(folder, create=True) as store:
         if not store.issued():

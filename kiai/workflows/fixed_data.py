@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kiai.spec import Item, Paper, catalogue
-from kiai.store import FILE, open_store
+from kiai.store import FILE, Store, open_store
 from kiai.store.sheet import part_ids
-from kiai_engine.errors import KiaiError
 from kiai_engine.messages import counted
 from kiai_engine.unfiltered import earning_slips, has_cut_band
 from kiai_engine.variant import Variant
@@ -20,21 +19,10 @@ def issued_items(folder: Path) -> tuple[Item, ...]:
         return store.spec.paper.anywhere.items if store.issued() else ()
 
 
-def check_unchanged(folder: Path, paper: Paper) -> None:
-    """Issuing refuses every change. This one is not in the spec's own text, so it is named."""
-    for number, (then, now) in enumerate(zip(issued_items(folder), paper.anywhere.items, strict=False), 1):
-        if then.options == now.options and then.data != now.data:
-            raise KiaiError(
-                f"the data of exercise {number} ({now.id}) have changed since {folder} was issued, and its "
-                "sheets never change: put the old file back, or choose another --out"
-            )
-
-
-def issued_cautions(folder: Path, paper: Paper) -> list[str]:
+def issued_cautions(store: Store, paper: Paper) -> list[str]:
     if not _fixed(paper):
         return []
-    with open_store(folder) as store:
-        return list(_cautions(paper, [store.sheet(sheet.code).variants for sheet in store.issued()]))
+    return list(_cautions(paper, [store.sheet(sheet.code).variants for sheet in store.issued()]))
 
 
 def draft_cautions(paper: Paper, seed: str) -> list[str]:
@@ -48,7 +36,7 @@ def draft_cautions(paper: Paper, seed: str) -> list[str]:
 
 
 def _fixed(paper: Paper) -> dict[int, Item]:
-    """By number on the sheet."""
+    """The exercises with fixed data, by their number on the sheet."""
     items = enumerate(() if paper.lecture else paper.items, 1)
     return {number: item for number, item in items if item.options and catalogue.drawer(item).is_fixed}
 
@@ -65,11 +53,10 @@ def _cautions(paper: Paper, sheets: Sequence[Sequence[Variant]]) -> Iterator[str
 def _about_marking(item: Item, variants: Sequence[Variant]) -> Iterator[str]:
     slips = Counter(slip for variant in variants for slip in earning_slips(variant))
     if slips:
-        some = {
-            slip: f" (on {times} of {len(variants)} sheets)" * (times < len(variants))
+        named = ", ".join(
+            f"{slip} (on {times} of {len(variants)} sheets)" if times < len(variants) else slip
             for slip, times in slips.items()
-        }
-        named = ", ".join(slip + where for slip, where in some.items())
+        )
         yield f"with these data a wrong method gives an accepted answer, and earns that part's marks: {named}"
     elif not catalogue.drawer(item).filters:
         yield "these data give no variant that passes the filter; no known slip earns marks, but a guess may"

@@ -13,9 +13,10 @@ from msgspec.structs import replace
 from kiai.classroom.codes import make_code
 from kiai.classroom.students import Roster, Student
 from kiai.files.codec import encode, pack
-from kiai.spec import Paper, Spec
+from kiai.spec import Paper, Spec, catalogue
 from kiai.store import FILE, Store, change_store
 from kiai.store.records import Issued
+from kiai.workflows.fixed_data import issued_cautions
 from kiai.workflows.handouts import write_for_printing, write_fragments, write_handouts
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
@@ -73,6 +74,9 @@ def issue(
         raise KiaiError(f"an assignment holds at most {MAX_SHEETS:,} sheets")
     if count and spec.paper.exam:
         raise KiaiError("an exam has versions, not a count: set `versions` under [exam]")
+    if count and roster:
+        raise KiaiError("give a count or a roster, not both")
+    catalogue.check_paper(spec.paper)
     with workers or Workers() as workers, change_store(folder, create=True) as store:
         issued = store.issued()
         personal = not spec.paper.exam and (roster is not None or any(x.student for x in issued))
@@ -103,7 +107,13 @@ def issue(
         latex = write_fragments(store) if fragments else None
         store.commit()
         sheets = store.issued()
-        return Outcome(sheets, len(sheets) - len(issued), warnings + problems, printed, latex)
+        warnings = [*_skipped(spec.paper), *issued_cautions(store, spec.paper), *warnings, *problems]
+        return Outcome(sheets, len(sheets) - len(issued), warnings, printed, latex)
+
+
+def _skipped(paper: Paper) -> list[str]:
+    ids = [x.id for x in paper.items if paper.lecture and (x.open or not catalogue.of_item(x).lecture())]
+    return [f"skipped, because the lectures have no example: {', '.join(ids)}"] if ids else []
 
 
 def _equal_points(paper: Paper) -> Paper:
@@ -114,27 +124,40 @@ def _equal_points(paper: Paper) -> Paper:
 
 
 def _settle(store: Store, spec: Spec, seed: str | None) -> str:
-    """Only the rules of marking may differ from what the folder was issued with."""
+    """Store the spec and the seed, and return that seed."""
     stored_seed = store.get("setting", "seed", str)
     if stored_seed is not None and store.issued():
-        before, now = store.spec.paper.anywhere, spec.paper.anywhere
-        changed = [
-            field for field in before.__struct_fields__ if getattr(before, field) != getattr(now, field)
-        ]
-        changed += ["seed"] * (seed not in (None, stored_seed))
-        if changed:
-            what = " and ".join(changed).replace("items", "exercises or points")
-            raise KiaiError(
-                f"{store.folder} holds sheets with other {what}, and those never change: choose another --out"
-            )
+        _check_unchanged(store, spec.paper.anywhere, other_seed=seed not in (None, stored_seed))
     seed = next((x for x in (seed, stored_seed) if x is not None), None) or secrets.token_hex(16)
     store.put("setting", "seed", seed)
     store.put("setting", "spec", spec)
     return seed
 
 
+def _check_unchanged(store: Store, now: Paper, other_seed: bool) -> None:
+    """Only the rules of marking may differ from what the folder was issued with."""
+    before = store.spec.paper.anywhere
+    for number, (old, new) in enumerate(zip(before.items, now.items, strict=False), 1):
+        if old.options == new.options and old.data != new.data:
+            raise KiaiError(
+                f"the data of exercise {number} ({new.id}) have changed since {store.folder} was issued, "
+                "and its sheets never change: put the old file back, or choose another --out"
+            )
+    changed = [
+        "exercises or points" if field == "items" else field
+        for field in before.__struct_fields__
+        if getattr(before, field) != getattr(now, field)
+    ]
+    if other_seed:
+        changed.append("seed")
+    if what := " and ".join(changed):
+        raise KiaiError(
+            f"{store.folder} holds sheets with other {what}, and those never change: choose another --out"
+        )
+
+
 def _enrol(store: Store, roster: Roster) -> list[str]:
-    """A student who is already known keeps their key, and so their sheet, under any spelling."""
+    """Store the class list. A student who is known keeps their sheet, under any spelling."""
     known = store.roster()
     keys = {student.key: student for student in known}
     listed = set()

@@ -5,7 +5,7 @@ from itertools import combinations, islice
 from string import ascii_uppercase
 
 from kiai.spec import Item, Paper, catalogue
-from kiai.workflows.contents import Contents, Finished, draw_item, finished, open_question, streams
+from kiai.workflows.contents import Contents, Finished, candidates, finished, open_question, streams
 from kiai_engine.bands import meet
 from kiai_engine.errors import KiaiError
 from kiai_engine.exercise import Drawn
@@ -21,7 +21,7 @@ _FIXED_CANDIDATES = 30
 
 
 def draw_versions(paper: Paper, seed: str) -> dict[str, Contents]:
-    """By owner, such as `#A`."""
+    """The contents of each version, by an owner such as `#A`."""
     assert paper.exam is not None
     questions = [draw_question(paper, item, stream) for item, stream in streams(paper, seed)]
     labels = ascii_uppercase[: paper.exam.versions]
@@ -38,8 +38,8 @@ def draw_question(paper: Paper, item: Item, stream: str) -> list[Finished]:
         return [open_question(item)] * count
     if catalogue.drawer(item).is_fixed:
         return [finished(paper, item, drawn) for drawn in _on_fixed_data(item, stream, count)]
-    for attempt in range(_FIRST_VERSIONS):
-        versions = [draw_item(item, f"{stream}/first/{attempt}")]
+    for attempt, first in enumerate(islice(candidates(item, f"{stream}/first"), _FIRST_VERSIONS)):
+        versions = [first]
         while len(versions) < count and (further := _further(item, f"{stream}/{attempt}", versions)):
             versions.append(further)
         if len(versions) == count:
@@ -50,11 +50,9 @@ def draw_question(paper: Paper, item: Item, stream: str) -> list[Finished]:
 
 
 def _on_fixed_data(item: Item, stream: str, count: int) -> list[Drawn]:
-    """Such versions may have to share answers. Of one structure, those are taken that share the fewest."""
-    versions = [first := draw_item(item, f"{stream}/first/0")]
-    tries = range(_FIXED_CANDIDATES + count if count > 1 else 0)
-    drawn = (draw_item(item, f"{stream}/{attempt}", like=first.options) for attempt in tries)
-    matches = [first, *(x for x in drawn if structure(x.variant) == structure(first.variant))]
+    """Versions of one structure that share the fewest answers. Fixed data may force them to share some."""
+    versions = [first := next(candidates(item, f"{stream}/first"))]
+    matches = [first, *_alike(item, stream, first, _FIXED_CANDIDATES + count if count > 1 else 0)]
     while len(versions) < count:
         versions.append(min(matches, key=lambda x: sorted((_shared(x, y) for y in versions), reverse=True)))
     return versions
@@ -80,7 +78,9 @@ def structure(variant: Variant) -> object:
 
 def _further(item: Item, stream: str, versions: Sequence[Drawn]) -> Drawn | None:
     best: tuple[int, Drawn] | None = None
-    for drawn in islice(_matches(item, stream, versions), _MATCHES_COMPARED):
+    alike = _alike(item, f"{stream}/{len(versions)}", versions[0], _DRAWS_PER_VERSION)
+    matches = (drawn for drawn in alike if all(_apart(drawn, other) for other in versions))
+    for drawn in islice(matches, _MATCHES_COMPARED):
         shared = sum(_shared(drawn, other) for other in versions)
         if not shared:
             return drawn
@@ -89,16 +89,14 @@ def _further(item: Item, stream: str, versions: Sequence[Drawn]) -> Drawn | None
     return best[1] if best else None
 
 
-def _matches(item: Item, stream: str, versions: Sequence[Drawn]) -> Iterator[Drawn]:
-    """No computed number of one version earns marks in another, and no two are the same throughout."""
-    first = versions[0]
-    for attempt in range(_DRAWS_PER_VERSION):
-        drawn = draw_item(item, f"{stream}/{len(versions)}/{attempt}", like=first.options)
-        if structure(drawn.variant) == structure(first.variant) and all(_apart(drawn, x) for x in versions):
-            yield drawn
+def _alike(item: Item, stream: str, first: Drawn, tries: int) -> Iterator[Drawn]:
+    """The candidates that have the structure of the first version."""
+    drawn = islice(candidates(item, stream, like=first.options), tries)
+    return (x for x in drawn if structure(x.variant) == structure(first.variant))
 
 
 def _apart(one: Drawn, other: Drawn) -> bool:
+    """Whether the two differ somewhere, and no computed number of one earns marks in the other."""
     same = [mine for mine, theirs in _pairs(one, other) if _same(mine, theirs)]
     return not any(map(_is_computed, same)) and len(same) < len(one.variant.parts)
 

@@ -52,7 +52,7 @@ def from_joint(states: Mapping[str, Sequence[str]], chances: Sequence[Exact]) ->
 def _conditional(
     name: str, states: tuple[str, ...], parents: tuple[str, ...], family: JointTable
 ) -> Variable:
-    """From P(parents, variable). A row that can never occur may hold anything, and is made uniform."""
+    """A variable's table, from P(parents, variable). A row that can never occur is made uniform."""
     table = {}
     for row in dict.fromkeys(key[:-1] for key in family):
         chances = [family[*row, state] for state in states]

@@ -12,7 +12,7 @@ _SMALL = 512
 """Up to this many entries, the way to line a factor up is worth remembering."""
 
 Axes = tuple[tuple[int, int], ...]
-"""Per variable, its number of states and its stride."""
+"""The number of states and the stride of each variable."""
 
 
 class Factor(NamedTuple):

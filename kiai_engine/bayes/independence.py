@@ -70,7 +70,7 @@ def paths(graph: Graph, start: str, end: str, given: Collection[str] = ()) -> tu
 
 
 def _walks(links: Graph, start: str, end: str) -> Iterator[tuple[str, ...]]:
-    """Only steps from which the end can still be reached are taken, so no time goes into dead ends."""
+    """The paths between two nodes. Only steps from which the end can still be reached are taken."""
     waiting: list[tuple[str, ...]] = [(start,)]
     while waiting:
         walk = waiting.pop()
@@ -113,7 +113,7 @@ def markov_blanket(graph: Graph, node: str) -> tuple[str, ...]:
 
 
 def blanket_weights(network: Network, variable: str, given: Event) -> dict[str, Rational]:
-    """Per state, P(state | parents) times each child's P(child | its parents)."""
+    """The weight of each state: P(state | parents) times each child's P(child | its parents)."""
     network.check(given)
     missing = [node for node in markov_blanket(network.graph, variable) if node not in given]
     if missing:

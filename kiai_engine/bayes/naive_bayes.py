@@ -47,7 +47,7 @@ def fit(table: Table, smoothing: Exact = 0, prior_smoothing: Exact = 0) -> Naive
 
 
 def scores(model: NaiveBayes, example: Example) -> PerClass:
-    """Per class, the prior times the likelihoods. An attribute that the example leaves out plays no part."""
+    """Each class's prior times its likelihoods. An attribute that the example leaves out plays no part."""
     for attribute, value in example.items():
         check_value(model.domains, attribute, value)
     terms = [model.likelihoods[attribute][value] for attribute, value in example.items()]
@@ -73,7 +73,7 @@ def classify(model: NaiveBayes, example: Example) -> tuple[str, ...]:
 
 
 def _shares(counts: Mapping[str, int], smoothing: Exact) -> dict[str, Rational]:
-    """Without examples and without smoothing there is nothing to share out, and every share is 0."""
+    """The shares of the counts. Without examples and without smoothing, every share is 0."""
     extra = rational(smoothing)
     if extra < 0:
         raise ModelError(f"the smoothing is {smoothing}; it must be 0 or more")

@@ -24,6 +24,6 @@ class Exercise(Generic[P]):
     lecture: Callable[[], Mapping[str, P]] = dict
     """The lectures' own examples by name. A section `@lecture <name>` says where the slide differs."""
     file: str = ""
-    """For an instructor's own exercise: its Python file, which has the template beside it."""
+    """The Python file of an instructor's own exercise, which has the template beside it."""
     unwritten: Callable[[P], Iterable[Expr]] = lambda _: ()
     """Calculations that the student needs and that are no steps. By hand, they count too."""

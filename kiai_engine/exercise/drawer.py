@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from kiai_engine.by_hand import Aids, aids, check_printed_logs
-from kiai_engine.errors import ExerciseError
+from kiai_engine.errors import NoVariant
 from kiai_engine.exercise.definition import Exercise
 from kiai_engine.exercise.stream import Draw
 from kiai_engine.freezing import Flaw, freeze
@@ -41,7 +41,7 @@ class Drawn:
     options: Mapping[str, Any] = field(default_factory=dict)
     """The steady options that it was drawn with."""
     aids: Aids | None = None
-    """Only by hand."""
+    """What is printed in place of a calculator, for a variant by hand."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,8 @@ class Drawer:
                 return min(some, key=lambda drawn: weakness(drawn.variant))
         pins = " with the options that are pinned" if self.pinned else ""
         mostly = refused.most_common(1)[0][0]
-        raise ExerciseError(
-            f"{self.exercise.id}: no usable variant in {refused.total()} draws{pins}; mostly, {mostly}"
+        raise NoVariant(
+            self.exercise.id, f"no usable variant in {refused.total()} draws{pins}; mostly, {mostly}"
         )
 
     def _usable(

@@ -21,15 +21,15 @@ class Option:
     on_request: Sequence[Any] = ()
     """Further values that are never drawn, such as a method that goes beyond the lectures."""
     within: Bounds | None = None
-    """For a number: any value in this range may be pinned."""
+    """The range in which any number may be pinned."""
     steady: bool = True
-    """Drawn once per variant, and not at every attempt, so that the filter favours no value."""
+    """Whether it is drawn once per variant, not per attempt, so that the filter favours no value."""
     parse: Callable[[str], Any] | None = None
-    """For a value that is not from a list."""
+    """The reader of a value that is not from a list."""
     data: DataKind | None = None
-    """For the name of a file. The value is the Table, Network or Grid that it holds."""
+    """The kind of file that it names. Its value is then the Table, Network or Grid in that file."""
     fixes: bool = False
-    """Pinned, it fixes so many numbers that the filter may keep nothing. Then it is skipped."""
+    """Whether it fixes so many numbers that the filter may keep nothing, and is then skipped."""
     needs: tuple[str, ...] = ()
     """Options of which one has to be pinned with it."""
     excludes: tuple[str, ...] = ()

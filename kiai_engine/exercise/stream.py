@@ -51,7 +51,7 @@ class Draw(random.Random):
 
 
 def is_by_hand(rng: random.Random) -> bool:
-    """For a scenario's helper, which takes any random stream."""
+    """Whether the variant is by hand. A scenario's helper may ask this of any random stream."""
     return isinstance(rng, Draw) and rng.by_hand
 
 

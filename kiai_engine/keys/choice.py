@@ -8,7 +8,7 @@ class ChoiceKey(BaseKey, frozen=True, tag="choice"):
     right: tuple[str, ...]
     """Every tied winner."""
     scores: tuple[int, ...] = ()
-    """Where the best option is asked: the step that scores each one."""
+    """The step that scores each option, where the best one is asked."""
     lowest: bool = False
 
     def answer(self, name: Namer = str) -> str:

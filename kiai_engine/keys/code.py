@@ -13,7 +13,7 @@ class CodeKey(BaseKey, frozen=True, tag="code"):
     words: dict[str, str]
     """One right code. Any prefix code of the same mean length is right too."""
     by_lengths: bool = False
-    """For a slip: it takes words of just these lengths, whether or not they form a prefix code."""
+    """Whether any words of just these lengths fit, prefix code or not. A slip's key uses this."""
 
     def answer(self, name: Namer = str) -> str:
         return written(self.words, name)

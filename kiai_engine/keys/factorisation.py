@@ -31,7 +31,7 @@ class FactorisationKey(BaseKey, frozen=True, tag="factorisation"):
     names: dict[str, str]
     """The English name of each letter."""
     false: tuple[str, ...] | None = None
-    """For one entry of the joint, the variables that are false in it. None for the joint as a whole."""
+    """The variables that are false in one entry of the joint, or None for the joint as a whole."""
 
     @property
     def factors(self) -> list[Factor]:
@@ -42,7 +42,7 @@ class FactorisationKey(BaseKey, frozen=True, tag="factorisation"):
             places = list(self.names)
             in_order = sorted(literals, key=lambda literal: places.index(literal[0]))
             return ", ".join(
-                "¬" * (not true) + (x if self.false is None else x.lower()) for x, true in in_order
+                ("" if true else "¬") + (x if self.false is None else x.lower()) for x, true in in_order
             )
 
         return " ".join(f"P({' | '.join(map(side, filter(None, factor)))})" for factor in factors)

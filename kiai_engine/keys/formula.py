@@ -15,7 +15,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     mended: tuple[int, ...] = ()
     """The rows, counted from 0, that the old hypothesis gets wrong."""
     old: Formula | None = None
-    """None where that is the student's own earlier answer, which the part's `Basis` then puts in."""
+    """The formula to revise, or None for the student's earlier answer, which the part's `Basis` puts in."""
     change: str = ""
     """A `current_best.Change`."""
 
@@ -28,7 +28,7 @@ class FormulaKey(BaseKey, frozen=True, tag="formula"):
     formula: Formula
     """One of the right formulas. It says when the target has its first class."""
     revision: Revision | None = None
-    """Without it, the answer must mean the same as `formula`."""
+    """The revision that is asked. Without one, the answer must mean the same as `formula`."""
 
     def answer(self, name: Namer = str) -> str:
         return text(self.formula, self.table.domains, name)

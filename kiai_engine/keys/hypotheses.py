@@ -19,7 +19,7 @@ class HypothesesKey(BaseKey, frozen=True, tag="hypotheses"):
     examples: tuple[tuple[tuple[str, ...], bool], ...]
     """Each with whether it is positive."""
     seen: int
-    """After how many of them the set is asked."""
+    """The number of examples after which the set is asked."""
     members: tuple[Hypothesis, ...]
 
     def answer(self, name: Namer = str) -> str:

@@ -6,7 +6,7 @@ from kiai_engine.keys.base import BaseKey, Namer
 
 
 class OpenKey(BaseKey, frozen=True, tag="open"):
-    """Only a person can mark it."""
+    """The key of an open question, which only a person can mark."""
 
     wide: ClassVar[bool] = True
 

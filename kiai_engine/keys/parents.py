@@ -8,7 +8,7 @@ class ParentsKey(BaseKey, frozen=True, tag="parents"):
     wide = True
 
     parents: dict[str, tuple[str, ...]]
-    """In the order in which the nodes are added."""
+    """The nodes with their parents, in the order in which they are added."""
     names: dict[str, str]
     """The English name of each letter."""
 

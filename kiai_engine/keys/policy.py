@@ -19,7 +19,7 @@ class Decision(Struct, frozen=True, array_like=True):
     best: tuple[str, ...]
     """Every tied winner."""
     scores: tuple[Expr, ...] = ()
-    """Where earlier answers bear on this state: what each action is worth, in the order of the actions."""
+    """What each action is worth, in the order of the actions, where earlier answers bear on this state."""
 
 
 class PolicyKey(BaseKey, frozen=True, tag="policy"):
@@ -27,7 +27,7 @@ class PolicyKey(BaseKey, frozen=True, tag="policy"):
 
     actions: tuple[str, ...]
     decisions: tuple[Decision, ...]
-    """In a grid, one for each free cell in reading order."""
+    """The decisions to make. A grid has one for each free cell in reading order."""
     layout: tuple[tuple[str, ...], ...] = ()
     """The rows of a grid, top row first. A cell is FREE, WALL or the reward of a terminal."""
 

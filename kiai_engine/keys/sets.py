@@ -9,7 +9,7 @@ from kiai_engine.errors import ExerciseError
 from kiai_engine.keys.base import BaseKey, Namer
 
 JOINT = "|"
-"""Between the members of a set that is stored as text."""
+"""The separator between the members of a set that is stored as text."""
 
 
 class SetKey(BaseKey, frozen=True, tag="set"):
@@ -44,7 +44,7 @@ class SetKey(BaseKey, frozen=True, tag="set"):
         return tuple(member for member in self.readable if member in chosen)
 
     def mistakes(self, slips: Mapping[str, Collection[str]]) -> dict[str, "SetKey"]:
-        """For `work.ask`, from the set that each slip gives. The first slip to give a wrong set names it."""
+        """The slips' keys, from the set that each gives. The first slip to give a wrong set names it."""
         first: dict[tuple[str, ...], str] = {}
         for slip, chosen in slips.items():
             first.setdefault(self.in_order(chosen), slip)

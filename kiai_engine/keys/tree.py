@@ -21,7 +21,7 @@ class TreeKey(BaseKey, frozen=True, tag="tree"):
     goal: Literal["id3", "fewest-leaves"] = "id3"
     barred_root: str | None = None
     slip: str | None = None
-    """In the key of a slip in ID3: any tree fits whose first flaw is this slip."""
+    """The slip in ID3 that this key stands for. Any tree fits whose first flaw is that slip."""
 
     def answer(self, name: Namer = str) -> str:
         return one_line(self.tree, name)

@@ -45,7 +45,7 @@ def huffman(weights: Mapping[str, Exact]) -> dict[str, str]:
 
 def one_by_one(symbols: Sequence[str]) -> dict[str, str]:
     """The code of asking for each symbol in turn: 1, 01, 001, … The last needs no question of its own."""
-    return {symbol: "0" * place + "1" * (symbol != symbols[-1]) for place, symbol in enumerate(symbols)}
+    return {x: "0" * place + ("" if x == symbols[-1] else "1") for place, x in enumerate(symbols)}
 
 
 def blind_length(weights: Mapping[str, Exact]) -> Rational:

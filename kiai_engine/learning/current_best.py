@@ -56,7 +56,7 @@ def misclassified(hypothesis: Formula, table: Table) -> list[int]:
 
 
 def change(old: Formula, new: Formula, domains: Domains) -> Change:
-    """By meaning, over all possible examples: not by the conditions that were added or dropped."""
+    """How two hypotheses compare in meaning, over all possible examples, whatever their conditions."""
     if implies(new, old, domains):
         return Change.EQUIVALENT if implies(old, new, domains) else Change.SPECIALISATION
     return Change.GENERALISATION if implies(old, new, domains) else Change.INCOMPARABLE

@@ -113,7 +113,7 @@ def truth_table(domains: Domains, function: Callable[[Example], bool], target: s
 
 
 def text(formula: Formula, domains: Domains | None = None, name: Callable[[str], str] = str) -> str:
-    """With `domains`, an attribute that is T or F stands bare: `Hun ∧ ¬Fri`."""
+    """The formula in writing. With `domains`, an attribute that is T or F stands bare: `Hun ∧ ¬Fri`."""
     return _written(formula, domains or {}, name, "¬", " ∧ ", " ∨ ")
 
 
@@ -166,7 +166,7 @@ def _check_size(combinations: int) -> None:
 def _written(
     formula: Formula, domains: Domains, name: Callable[[str], str], negation: str, both: str, either: str
 ) -> str:
-    """With brackets around every inner ∧ and ∨, as the lecture writes them."""
+    """The formula with brackets around every inner ∧ and ∨, as the lecture writes them."""
 
     def write(part: Formula, inner: bool) -> str:
         if isinstance(part, Is) and domains.get(part.attribute) == BOOLEAN:

@@ -15,7 +15,7 @@ _Rows: TypeAlias = int
 """A set of rows, with a bit for each."""
 
 MAX_SUBSETS = 20_000
-"""Of the rows, that the search may visit. The problem is NP-hard; parity of 9 inputs just fits."""
+"""How many sets of rows the search may visit. The problem is NP-hard; parity of 9 inputs just fits."""
 
 
 def contradiction(table: Table) -> tuple[int, int] | None:

@@ -30,7 +30,7 @@ def best_thresholds(table: Table, attribute: str) -> tuple[Rational, ...]:
 
 
 def _counts_by_number(table: Table, attribute: str) -> dict[Rational, Counter[str]]:
-    """By number and not by text, because 7 and 7.0 are one value."""
+    """The class counts of each value. They go by number and not by text, because 7 and 7.0 are one value."""
     counts: dict[Rational, Counter[str]] = {}
     for value, branch in table.split(attribute).items():
         if any(branch):

@@ -106,7 +106,7 @@ def grafted(tree: Tree, path: Path, subtree: Tree) -> Tree:
 
 
 def one_line(tree: Tree, name: Callable[[str], str] = str) -> str:
-    """As a student types it: `Wind(weak: yes, strong: no)`."""
+    """The tree as a student types it: `Wind(weak: yes, strong: no)`."""
     if isinstance(tree, Leaf):
         return name(tree.label)
     branches = ", ".join(f"{name(value)}: {one_line(child, name)}" for value, child in tree.branches)

@@ -32,14 +32,14 @@ class RewardRange(Generic[State]):
     """Rewards that share their optimal actions. At either end the neighbour's are optimal too."""
 
     low: Rational | None
-    """None stands for −∞."""
+    """The lower end, or None for −∞."""
     high: Rational
     actions: dict[State, list[str]]
     utilities: dict[State, Linear]
 
 
 def reward_ranges(process: Process[State]) -> list[RewardRange[State]]:
-    """From −∞ up to 0, with a breakpoint between each two. Only the terminals keep their own rewards."""
+    """The ranges between the breakpoints, from −∞ up to 0. Only the terminals keep their own rewards."""
     check_size(process, MAX_STATES)
     process = replace(process, rewards=dict(process.rewards) | dict.fromkeys(process.free, -ONE))
     policy = ending_policy(process)

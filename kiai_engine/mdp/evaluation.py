@@ -14,7 +14,7 @@ MAX_STATES = 400
 
 
 class EndlessError(ModelError):
-    """Without a discount, rewards that never stop coming have no finite sum."""
+    """A utility that is not finite, because rewards never stop coming and there is no discount."""
 
 
 def evaluate_policy(process: Process[State], policy: Mapping[State, str]) -> dict[State, Rational]:

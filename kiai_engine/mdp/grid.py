@@ -41,7 +41,7 @@ class Grid:
 
     @classmethod
     def of(cls, *lines: str, noise: Exact = "0.2") -> "Grid":
-        """From a line per row, top row first: `.` is free, `#` a wall and a number a terminal."""
+        """A grid from a line per row, top row first: `.` is free, `#` a wall and a number a terminal."""
         rows = [line.split() for line in lines]
         if not rows or any(len(row) != len(rows[0]) for row in rows):
             raise ModelError("a grid needs rows of equal length")

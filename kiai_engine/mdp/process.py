@@ -45,7 +45,7 @@ class Process(Generic[State]):
         transitions: Mapping[State, Mapping[str, Mapping[State, Exact]]],
         discount: Exact = 1,
     ) -> "Process[State]":
-        """From `{s: R(s)}` and `{s: {a: {s': T(s, a, s')}}}`."""
+        """A process from `{s: R(s)}` and `{s: {a: {s': T(s, a, s')}}}`."""
         model = {
             state: {action: _outcomes(chances) for action, chances in actions.items()}
             for state, actions in transitions.items()

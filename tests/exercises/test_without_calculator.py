@@ -10,8 +10,8 @@ import exercises
 from grader.ladder import mark
 from kiai.audit.students import Student
 from kiai.render import text
-from kiai.spec import Item, Paper
-from kiai.workflows.contents import draw_item, finished
+from kiai.spec import Item, Paper, catalogue
+from kiai.workflows.contents import finished
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation
 from kiai_engine.exercise import draw
 from kiai_engine.keys.numbers import NumberKey
@@ -23,7 +23,7 @@ def full_marks(variant, answers):
 
 
 def question(item, seed, language="en"):
-    drawn = draw_item(item, seed)
+    drawn = catalogue.drawer(item)(seed)
     return drawn, " ".join(
         text.text(finished(Paper((item,), language), item, drawn).wording.question).split()
     )

@@ -19,17 +19,16 @@ let timer;
 const fields = () => Object.fromEntries(new FormData(form));
 const remember = () => keep("sessionStorage", name, { fields: fields(), counted });
 
-function update({ box, id, showReading }, { typed, reading, asked, verdict, help, right }) {
-  for (const [what, value] of Object.entries(asked)) form.elements[`${what}-${id}`].value = value;
+function update({ box, id, showReading }, { typed, reading, asked, verdict, help, unaided }) {
+  for (const what of ["checked", "hints", "solution"]) form.elements[`${what}-${id}`].value = asked[what];
   fill(box.querySelector(".help"), help);
   if (form.elements[id].value === typed) {
     showReading(reading);
     fill(box.querySelector(".outcome"), verdict);
   }
-  const isHelped = asked.hints > 0 || asked.solution;
-  if (!counted[id] && (isHelped || right !== null)) {
+  if (!counted[id] && unaided !== null) {
     counted[id] = true;
-    record(exercise, !isHelped && right);
+    record(exercise, unaided);
   }
 }
 

@@ -15,7 +15,7 @@ from kiai.cli import kiai
 from kiai.render import text
 from kiai.spec import Paper, catalogue
 from kiai.store import open_store
-from kiai.workflows.contents import draw_item, finished
+from kiai.workflows.contents import finished
 from kiai_engine.errors import KiaiError
 from kiai_engine.unfiltered import earning_slips
 
@@ -116,7 +116,7 @@ def issue(*arguments, code=0):
 
 def shown(written, seed=0, language="en"):
     item = catalogue.item(written)
-    drawn = draw_item(item, seed)
+    drawn = catalogue.drawer(item)(seed)
     wording = finished(Paper((item,), language), item, drawn).wording
     return drawn, " ".join(text.text(wording.question).split())
 

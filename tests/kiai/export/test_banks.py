@@ -13,6 +13,7 @@ from grader import ladder
 from grader.marks import RIGHT
 from kiai.compose.voice import Voice
 from kiai.export import TARGETS
+from kiai.export.bank import bank_of
 from kiai.export.variants import draw_places
 from kiai.spec import Item, Paper
 from kiai.store import open_store
@@ -266,12 +267,13 @@ def test_brightspace_gets_a_file_per_pool_in_a_folder(tmp_path):
 
 
 @pytest.mark.parametrize("language", templates.LANGUAGES)
-def test_the_sentences_that_a_bank_leaves_out_are_still_in_the_exercises(language):
-    files = [path for path in (templates.ROOT / language).glob("*/*.md") if path.name != "export.md"]
-    written = "".join(path.read_text(encoding="utf-8") for path in files)
-    assert [
-        x for x in Voice(language).say("bank-unsaid", one_box=True).splitlines() if x not in written
-    ] == []
+def test_a_part_that_is_asked_alone_does_not_speak_of_the_other_parts(language):
+    rule = Voice(language).say("situations-rule")
+    paper = Paper((Item("learning-concepts"),), language)
+    for to, is_said in (("moodle", True), ("brightspace", False)):
+        places = list(draw_places(paper, "1", 1, TARGETS[to].one_box))
+        stem = bank_of(paper, "1", places, TARGETS[to]).pools[0].questions[0].stem
+        assert (rule in stem[0]) == is_said
 
 
 def test_what_cannot_be_exported_is_refused_with_its_cause(tmp_path):

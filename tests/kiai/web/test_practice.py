@@ -1,11 +1,19 @@
 """The practice pages, without a browser."""
 
+from string import ascii_lowercase
+
 import pytest
+from click.testing import CliRunner
 
 import exercises
+from grader.ladder import mark
+from grader.marks import Verdict
+from kiai.cli import kiai
 from kiai.practice.rounds import hints, practice_round
 from kiai.spec import Item
 from kiai.web.practice import create_app
+from kiai_engine.derivation import EXACT, Evaluation
+from kiai_engine.rounding import fixed
 
 
 @pytest.fixture
@@ -35,6 +43,24 @@ def test_a_verdict_waits_for_a_check_and_goes_with_its_answer(client):
     assert press(client, "/en/gain/1", "check a", a="0.4")["a"]["right"] is False
     assert press(client, "/en/gain/1", "", a="0.41", **{"checked-a": "0.4"})["a"]["verdict"] == ""
     assert press(client, "/en/gain/1", "check a", a="0..4")["a"]["right"] is None
+
+
+def test_a_carried_mistake_costs_one_part_on_the_web_and_in_the_terminal(client, tmp_path, monkeypatch):
+    for name in ("XDG_CONFIG_HOME", "APPDATA", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    variant = practice_round(Item("gain"), "1", "en").variant
+    first = variant.parts[0]
+    wrong = first.mistakes[0].key.value
+    own = Evaluation(variant.steps, EXACT, {first.key.step: wrong})
+    typed = [fixed(own[x.key.step], 4) if x.key.kind == "number" else x.key.answer() for x in variant.parts]
+    assert Verdict.FOLLOW_THROUGH in [x.verdict for x in mark(variant, typed)]
+
+    answers = dict(zip(ascii_lowercase, typed, strict=False))
+    shown = press(client, "/en/gain/1", "check", **answers, **{"solution-a": "true"})
+    assert [part["unaided"] for part in shown.values()] == [False] + [True] * len(typed[1:])
+    keys = "\n".join([typed[0], "!", *typed[1:], ":q"])
+    played = CliRunner().invoke(kiai, "practice gain --seed 1", input=keys)
+    assert f"first try: {len(typed) - 1} of {len(typed)}" in played.stdout
 
 
 def test_hints_come_one_at_a_time_and_run_out(client):
