@@ -9,7 +9,7 @@ from kiai_engine.bits import Bits
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation, Step
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Op, Ref, steps_in
-from kiai_engine.printing import written
+from kiai_engine.printing import Printed, written
 from kiai_engine.rounding import TIGHT, decimal, decimals, fixed, rounded, unit
 
 _MOST_EXTRA_PLACES = 8
@@ -68,7 +68,7 @@ class Solution:
         return latex.fraction(value) if value.denominator <= _SHORT_DENOMINATOR else None
 
     def _sides(self, expr: Expr) -> tuple[str, str]:
-        return written(expr, self._number), written(expr, self._label)
+        return written(expr, self._number).text, written(expr, self._label).text
 
     def _printed(self, index: int) -> Rational:
         return rounded(self.values[index], self.places[index])
@@ -91,11 +91,17 @@ class Solution:
         value = self.values[index]
         return decimal(value) if self._is_exact(index) else fixed(value, self.places[index])
 
-    def _label(self, leaf: Const | Ref) -> str:
-        return self.steps[leaf.step].label if isinstance(leaf, Ref) else leaf.label or self._number(leaf)
+    def _label(self, leaf: Const | Ref) -> Printed:
+        label = self.steps[leaf.step].label if isinstance(leaf, Ref) else leaf.label
+        if not label and isinstance(leaf, Const):
+            return self._number(leaf)
+        # A label is the author's own LaTeX, so only its text can tell what it holds.
+        return Printed(label, label.startswith("-"), r"\frac" in label)
 
-    def _number(self, leaf: Const | Ref) -> str:
-        return self._text(leaf.step) if isinstance(leaf, Ref) else latex.number(leaf.value)
+    def _number(self, leaf: Const | Ref) -> Printed:
+        if isinstance(leaf, Ref):
+            return Printed(self._text(leaf.step), self._printed(leaf.step) < 0)
+        return Printed(latex.number(leaf.value), leaf.value < 0, decimals(leaf.value) is None)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -1,30 +1,24 @@
-"""XHTML on one line for another program's page: it needs no style sheet, and survives a sanitiser."""
+"""HTML for another program's page: XHTML on one line, which needs no style sheet and survives a sanitiser."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 
 from kiai.export.pictures import picture
-from kiai.render import markup, tables, text
+from kiai.render import text
 from kiai.render.characters import printable
-from kiai.render.document import Beside, Block, Equation, Figure, Inline, Passage, Table
-from kiai.render.formula import breaking
-from kiai.render.formula.mathml import mathml, with_words
-from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
-from kiai.render.skeleton import CACHE_SIZE, by_skeleton
+from kiai.render.document import Equation, Figure, Inline, Passage, Table
+from kiai.render.formula import breaking, wrapping
+from kiai.render.formula.latex import latex
+from kiai.render.formula.mathml import with_words
+from kiai.render.html import Writer
+from kiai.render.markup import CACHE_SIZE, Listing
 
 _ROOM = 36.0
 """In em: a quiz has menus on both sides."""
 _SURELY_SHORT = 70
-"""In characters. Measuring a formula takes longer than writing it."""
-_TAGS = {
-    "break": "<br/>",
-    "em_open": "<em>",
-    "em_close": "</em>",
-    "strong_open": "<strong>",
-    "strong_close": "</strong>",
-}
+"""In characters."""
 # Canvas goes by the attributes, and Moodle, which resets those, by the classes.
 _TABLE = (
     '<table border="1" cellpadding="5" class="table table-bordered table-sm"'
@@ -34,20 +28,28 @@ _STARTS_MATH = re.compile(r"\$(?=\$)|\\(?=[(\[]|begin|(?:eq)?ref)")
 _NOT_IN_A_WORD = re.compile(r"[{}$&#%_\\]")
 
 
+@lru_cache(CACHE_SIZE)
 def as_tex(source: str, display: bool) -> str:
-    """For MathJax, which takes no commands inside `\\text`."""
-    formula = with_words(source, lambda word: _NOT_IN_A_WORD.sub(_outside_the_word, word))
-    style = r"\displaystyle " * display
-    return rf"\({style}{escape(printable(formula), quote=False)}\)"
+    """For MathJax, which breaks no formula by itself, and takes no commands inside `\\text`."""
+    is_short = len(source) < _SURELY_SHORT
+    pieces = [source] if is_short else map(latex, breaking.pieces(breaking.read(source, display), _ROOM))
+    style = r"\displaystyle " if display else ""
+    formulas = (
+        with_words(piece, lambda word: _NOT_IN_A_WORD.sub(_outside_the_word, word)) for piece in pieces
+    )
+    return " ".join(rf"\({style}{escape(printable(formula), quote=False)}\)" for formula in formulas)
 
 
 def _outside_the_word(character: re.Match[str]) -> str:
     return "}\\" + ("backslash" if character[0] == "\\" else character[0]) + r"\text{"
 
 
+@lru_cache(CACHE_SIZE)
 def as_mathml(source: str, display: bool) -> str:
-    style = ' displaystyle="true"' * display
-    return f'<math xmlns="http://www.w3.org/1998/Math/MathML"{style}>{mathml(source, display)}</math>'
+    """MathML 2, as QTI demands: it has no `displaystyle` on `<math>` itself."""
+    pieces = wrapping.pieces(source, display, wrapping.Wrapping(_SURELY_SHORT, has_style_sheet=False))
+    styled = (f'<mstyle displaystyle="true">{piece}</mstyle>' if display else piece for piece in pieces)
+    return " ".join(f'<math xmlns="http://www.w3.org/1998/Math/MathML">{piece}</math>' for piece in styled)
 
 
 def attribute(words: str) -> str:
@@ -57,98 +59,62 @@ def attribute(words: str) -> str:
 
 @lru_cache(CACHE_SIZE)
 def unmarked(passage: Passage) -> str:
-    """As one line of plain text."""
+    """A passage as one line of plain text."""
     return " ".join(text.text(passage, width=10_000).split())
 
 
-class Page:
+class Page(Writer):
+    """The HTML writer, with what a platform needs in place of our style sheet."""
+
+    between = ""
+
     def __init__(self, math: Callable[[str, bool], str], address: str = "", bare: bool = False) -> None:
         """`address` is that of a picture, with `{}` for its name; without one, a figure is put in words.
 
         A `bare` page has only the attributes that QTI allows.
         """
         self._math, self._address, self._bare = math, address, bare
-        self._markdown = markup.cached_blocks(lambda source: self.blocks(markup.pieces(source)))
-        self._inline = by_skeleton(lambda source: "".join(map(self._span, markup.spans(source))))
-        self._side = by_skeleton(lambda source: self._flowing(source, display=True))
 
-    def blocks(self, blocks: Iterable[Block | Piece]) -> str:
-        return "".join(map(self._block, blocks))
+    def words(self, words: str) -> str:
+        """MathJax looks for its delimiters in all text, but not across tags: `$$$` is a price."""
+        return _STARTS_MATH.sub(r"<span>\g<0></span>", super().words(words))
 
-    def inline(self, passage: Iterable[Block | Piece]) -> str:
-        """For beside a button or a bullet: a first paragraph goes without its tags."""
-        written = self.blocks(passage)
-        return written[3:].replace("</p>", "", 1) if written.startswith("<p>") else written
+    def math(self, source: str, display: bool) -> str:
+        return self._math(source, display)
 
-    def _block(self, block: Block | Piece) -> str:
-        match block:
-            case str():
-                return self._markdown(block)
-            case Paragraph(spans):
-                return f"<p>{''.join(map(self._span, spans))}</p>"
-            case Equation():
-                return self._equation(block)
-            case Verbatim(source):
-                return f"<pre>{'<br/>'.join(map(_text, source.splitlines()))}</pre>"
-            case Listing(start, items):
-                inner = "".join(f"<li>{self.inline(item)}</li>" for item in items)
-                begins = f' start="{start}"' * (start != 1 and not self._bare)
-                return f"<ul>{inner}</ul>" if start is None else f"<ol{begins}>{inner}</ol>"
-            case Table():
-                return self._table(block)
-            case Figure():
-                return self._figure(block)
-            case Beside(items) if self._bare:  # its tables would run into each other
-                return "<hr/>".join(map(self._block, items))
-            case Beside(items) if not self._address:
-                return self.blocks(items)
-            case Beside(items):
-                row = "display:flex;flex-wrap:wrap;align-items:center"
-                return f'<div style="{row}">{self.blocks(items)}</div>'
-        raise TypeError(f"a question has no {type(block).__name__}")
+    def _style(self, style: str) -> str:
+        return "" if self._bare else f' style="{style}"'
 
-    def _span(self, span: Span) -> str:
-        match span.kind:
-            case "text":
-                return _text(span.text)
-            case "code":
-                return f"<code>{_text(span.text)}</code>"
-            case "math":
-                return self._flowing(span.text, display=False)
-        return _TAGS[span.kind]
+    def verbatim(self, source: str) -> str:
+        return f"<pre>{'<br/>'.join(map(self.words, source.splitlines()))}</pre>"
 
-    def _flowing(self, source: str, display: bool) -> str:
-        """A formula does not break by itself, so a long one is a series of them."""
-        pieces = [source] if len(source) < _SURELY_SHORT else breaking.pieces(source, _ROOM)
-        return " ".join([self._math(piece, display) for piece in pieces])
+    def listing(self, listing: Listing) -> str:
+        return super().listing(Listing(1, listing.items) if self._bare and listing.start else listing)
 
-    def _equation(self, equation: Equation) -> str:
-        glue = "{}" * bool(equation.left)
-        sides = filter(None, (equation.left, *(glue + side for side in equation.sides)))
-        opening = "<p>" if self._bare else '<p style="margin-left:2em;line-height:2.2">'
-        return f"{opening}{' '.join(map(self._side, sides))}</p>"
+    def equation(self, equation: Equation) -> str:
+        sides = " ".join(filter(None, self.sides(equation)))
+        return f"<p{self._style('margin-left:2em;line-height:2.2')}>{sides}</p>"
 
-    def _table(self, table: Table) -> str:
-        table = tables.aligned(table)
-        head = f"<thead>{self._row('th', table.header)}</thead>" if any(table.header) else ""
-        body = "".join([self._row("td", cells) for cells in table.rows])
-        return f"{'<table>' if self._bare else _TABLE}{head}<tbody>{body}</tbody></table>"
+    def table(self, table: Table) -> str:
+        return f"{'<table>' if self._bare else _TABLE}{self.rows(table)}</table>"
 
-    def _row(self, tag: str, cells: Iterable[Inline]) -> str:
+    def cell(self, tag: str, cell: Inline, is_prose: bool) -> str:  # noqa: ARG002
         """Without rules or padding, spaces have to keep the columns apart."""
-        pad = "\u2003" * self._bare
-        return f"<tr>{''.join([f'<{tag}>{pad}{self._inline(cell)}{pad}</{tag}>' for cell in cells])}</tr>"
+        pad = "\u2003" if self._bare else ""
+        return f"<{tag}>{pad}{self.line(cell)}{pad}</{tag}>"
 
-    def _figure(self, figure: Figure) -> str:
+    def figure(self, figure: Figure) -> str:
         if not self._address:
             return self.blocks(figure.as_text)
-        shown, fit = picture(figure), ' style="max-width:100%;margin-right:1em"' * (not self._bare)
+        shown, fit = picture(figure), self._style("max-width:100%;margin-right:1em")
         alt = attribute(f"{figure.description} {unmarked(figure.as_text).replace('─', '')}")
         return (
             f'<p><img src="{self._address.format(shown.name)}" alt="{alt}" width="{shown.width}"{fit}/></p>'
         )
 
-
-def _text(words: str) -> str:
-    """MathJax looks for its delimiters in all text, but not across tags: `$$$` is a price."""
-    return _STARTS_MATH.sub(r"<span>\g<0></span>", escape(printable(words), quote=False))
+    def beside(self, items: tuple[Table | Figure, ...]) -> str:
+        if self._bare:  # its tables would run into each other
+            return "<hr/>".join(map(self.block, items))
+        if not self._address:
+            return self.blocks(items)
+        return f'<div style="display:flex;flex-wrap:wrap;align-items:center">{self.blocks(items)}</div>'

@@ -1,7 +1,6 @@
 """HTML with MathML and inline SVG. It has no scripts, style attributes or ids, and loads nothing."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
 from typing import assert_never
@@ -24,24 +23,19 @@ from kiai.render.document import (
     Question,
     Table,
 )
-from kiai.render.formula import breaking
-from kiai.render.formula.breaking import PHONE
+from kiai.render.formula import wrapping
 from kiai.render.formula.mathml import mathml
-from kiai.render.formula.width import width
-from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
-from kiai.render.skeleton import CACHE_SIZE, by_skeleton
+from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.svg import svg
 
-_ROOM = 42.0
-"""In em, on a desktop."""
-_SNUG = 18.0
-"""What still fits a phone in smaller type."""
+_DESKTOP, _PHONE = 42.0, 15.0
+"""The em that a table can count on."""
 _DENSE = 0.9
+_FOR_A_PHONE = wrapping.Wrapping(longest=28, has_style_sheet=True)
 _ROOM_UNIT = 14.17
 """Half a centimetre: the height of one `.room`, as the page has no style attributes."""
-_PRIMED = re.compile("<msup>(<mi>.</mi>)<mo>([′″‴])</mo></msup>")
 _TAGS = {
-    "break": "<br>",
+    "break": "<br/>",
     "em_open": "<em>",
     "em_close": "</em>",
     "strong_open": "<strong>",
@@ -65,52 +59,157 @@ def write(document: Document) -> bytes:
 
 
 def fragment(blocks: Passage) -> str:
-    """Readable by itself; `stylesheet` gives it the look of a sheet."""
-    return _blocks(blocks)
+    """Blocks that are readable by themselves; `stylesheet` gives them the look of a sheet."""
+    return Writer().blocks(blocks)
 
 
 def stylesheet(own: str = "") -> str:
     return templates.layout("sheet.css", own)
 
 
-def _blocks(blocks: Iterable[Block | Piece]) -> str:
-    return "\n".join(map(_block, blocks))
+class Writer:
+    """Writes blocks for our own style sheet. An export overrides what its platform needs differently."""
 
+    between = "\n"
 
-def _block(block: Block | Piece) -> str:
-    match block:
-        case str():
-            return _markdown(block)
-        case Equation():
-            return _equation(block)
-        case Question():
-            return _question(block)
-        case Paragraph(spans):
-            return f"<p>{''.join(map(_span, spans))}</p>"
-        case Verbatim(source):
-            return f"<pre><code>{_text(source)}</code></pre>"
-        case Listing(start, items):
-            inner = "".join(f"<li>{_blocks(item)}</li>" for item in items)
-            return f"<ul>{inner}</ul>" if start is None else f'<ol start="{start}">{inner}</ol>'
-        case Heading(text, aside, level):
-            return f"<h{level + 1}><span>{_text(text)}</span>{_aside(aside)}</h{level + 1}>"
-        case Table():
-            return _table(block)
-        case Figure():
-            facts = f'<div class="spoken">{_blocks(block.as_text)}</div>'.replace(' tabindex="0"', "")
-            return f"<figure>{printable(svg(block))}{facts}</figure>"
-        case Beside(items):
-            return _beside(items)
-        case PageBreak():
-            return '<hr class="page-break">'
-        case Callout():
-            return _callout(block)
-    assert_never(block)
+    def __init__(self, is_spoken: bool = False) -> None:
+        """What `is_spoken` is for screen readers alone, so the keyboard must not stop at it."""
+        self._is_spoken = is_spoken
+
+    def blocks(self, blocks: Iterable[Block | Piece]) -> str:
+        return self.between.join(map(self.block, blocks))
+
+    def inline(self, blocks: Iterable[Block | Piece]) -> str:
+        """Blocks for beside a button or a bullet: a first paragraph goes without its tags."""
+        match markup.unfolded(blocks):
+            case [Paragraph(spans), *rest]:
+                return self._spans(spans) + self.blocks(rest)
+            case pieces:
+                return self.blocks(pieces)
+
+    def block(self, block: Block | Piece) -> str:
+        match block:
+            case str():
+                return self.blocks(markup.pieces(block))
+            case Paragraph(spans):
+                return f"<p>{self._spans(spans)}</p>"
+            case Equation():
+                return self.equation(block)
+            case Question():
+                return self._question(block)
+            case Verbatim(source):
+                return self.verbatim(source)
+            case Listing():
+                return self.listing(block)
+            case Heading(text, aside, level):
+                return f"<h{level + 1}><span>{_text(text)}</span>{_aside(aside)}</h{level + 1}>"
+            case Table():
+                return self.table(block)
+            case Figure():
+                return self.figure(block)
+            case Beside(items):
+                return self.beside(items)
+            case PageBreak():
+                return '<hr class="page-break">'
+            case Callout():
+                return self._callout(block)
+        assert_never(block)
+
+    def line(self, source: Inline) -> str:
+        return self._spans(markup.spans(source))
+
+    def _spans(self, spans: Iterable[Span]) -> str:
+        return "".join(map(self._span, spans))
+
+    def _span(self, span: Span) -> str:
+        match span.kind:
+            case "text":
+                return self.words(span.text)
+            case "code":
+                return f"<code>{self.words(span.text)}</code>"
+            case "math":
+                return self.math(span.text, display=False)
+        return _TAGS[span.kind]
+
+    def words(self, words: str) -> str:
+        return _text(words, quote=False)
+
+    def math(self, source: str, display: bool) -> str:
+        return _math(source, display)
+
+    def verbatim(self, source: str) -> str:
+        return f"<pre><code>{_text(source)}</code></pre>"
+
+    def listing(self, listing: Listing) -> str:
+        items = "".join(f"<li>{self.inline(item)}</li>" for item in listing.items)
+        if listing.start is None:
+            return f"<ul>{items}</ul>"
+        return f"<ol>{items}</ol>" if listing.start == 1 else f'<ol start="{listing.start}">{items}</ol>'
+
+    def sides(self, equation: Equation) -> list[str]:
+        """The left side, which may be empty, and then the others."""
+        glued = ("{}" + side if equation.left else side for side in equation.sides)
+        return [side and self.math(side, display=True) for side in (equation.left, *glued)]
+
+    def equation(self, equation: Equation) -> str:
+        left, *others = (side and f'<span class="side">{side}</span>' for side in self.sides(equation))
+        right = f'<div class="sides">{"".join(others)}</div>' if others else ""
+        return f'<div class="equation">{left}{right}</div>'
+
+    def table(self, table: Table) -> str:
+        fit = tables.fitted(table, _DESKTOP, _rough_width)
+        name = "table dense" if fit.width > _DESKTOP * _DENSE else "table"
+        # What may scroll on a phone must be within reach of the keyboard.
+        stop = ' tabindex="0"' if fit.width > _PHONE and not self._is_spoken else ""
+        prose = [place for place, column in enumerate(fit.columns) if column.is_prose]
+        return f'<div class="{name}"{stop}><table>{self.rows(table, prose)}</table></div>'
+
+    def rows(self, table: Table, prose: Sequence[int] = ()) -> str:
+        """The head and body of a table. `prose` has the places of the columns that may wrap."""
+
+        def row(tag: str, cells: Iterable[Inline]) -> str:
+            return f"<tr>{''.join([self.cell(tag, x, place in prose) for place, x in enumerate(cells)])}</tr>"
+
+        table = tables.aligned(table)
+        head = f"<thead>{row('th', table.header)}</thead>" if any(table.header) else ""
+        return f"{head}<tbody>{self.between.join(row('td', cells) for cells in table.rows)}</tbody>"
+
+    def cell(self, tag: str, cell: Inline, is_prose: bool) -> str:
+        scope = ' scope="col"' if tag == "th" else ""
+        name = ' class="prose"' if is_prose else ""
+        return f"<{tag}{scope}{name}>{self.line(cell)}</{tag}>" if cell else "<td></td>"
+
+    def figure(self, figure: Figure) -> str:
+        facts = Writer(is_spoken=True).blocks(figure.as_text)
+        return f'<figure>{printable(svg(figure))}<div class="spoken">{facts}</div></figure>'
+
+    def beside(self, items: tuple[Table | Figure, ...]) -> str:
+        if len(items) > 2 and isinstance(items[0], Figure) and all(isinstance(x, Table) for x in items[1:]):
+            return f'<div class="beside">{self.block(items[0])}{self.beside(items[1:])}</div>'
+        return f'<div class="beside">{self.blocks(items)}</div>'
+
+    def _question(self, question: Question) -> str:
+        box = "" if question.box == "none" else f'<span class="box {question.box}"></span>'
+        short, wide = ("", box) if question.box == "wide" else (box, "")
+        room = '<span class="room"></span>' * round(question.room / _ROOM_UNIT)
+        rest = self.blocks(question.body[1:]) + room + wide
+        return (
+            f'<div class="question"><strong class="label">{_text(question.label)}</strong> '
+            f'<div class="asked">{self.blocks(question.body[:1])}</div>{_aside(question.aside)}{short}'
+            + (f'<div class="rest">{rest}</div></div>' if rest else "</div>")
+        )
+
+    def _callout(self, callout: Callout) -> str:
+        sign, aside = TONE_SIGNS[callout.tone], _aside(callout.aside)
+        badge = f'<span class="sign" aria-hidden="true">{sign}</span> ' if sign else ""
+        title = f'<p class="verdict"><strong>{badge}{_text(callout.title)}</strong>{aside}</p>'
+        shown = title if sign or callout.title or aside else ""
+        return f'<div class="callout {callout.tone}">{shown}{self.blocks(callout.body)}</div>'
 
 
 @lru_cache(CACHE_SIZE)
-def _text(text: str) -> str:
-    return escape(printable(text))
+def _text(text: str, quote: bool = True) -> str:
+    return escape(printable(text), quote)
 
 
 def _element(tag: str, name: str, text: str) -> str:
@@ -121,118 +220,14 @@ def _aside(text: str) -> str:
     return f" {_element('span', 'aside', text)}" if text else ""
 
 
-@markup.cached_blocks
-def _markdown(source: str) -> str:
-    return _blocks(markup.pieces(source))
-
-
-@by_skeleton
-def _inline(source: Inline) -> str:
-    return "".join(map(_span, markup.spans(source)))
-
-
-def _span(span: Span) -> str:
-    match span.kind:
-        case "text":
-            return escape(printable(span.text), quote=False)
-        case "code":
-            return f"<code>{_text(span.text)}</code>"
-        case "math":
-            return _flowing(span.text, display=False)
-    return _TAGS[span.kind]
-
-
 @lru_cache(CACHE_SIZE)
-def _flowing(source: str, display: bool) -> str:
-    """Browsers do not break inside `<math>`, so a long formula is a series of them."""
-    return "<wbr>".join(_piece(piece, display) for piece in breaking.pieces(source, PHONE))
-
-
-def _piece(source: str, display: bool) -> str:
-    if width(source) <= PHONE:
-        return _math(source, display)
-    if width(source) <= _SNUG:
-        return f'<span class="snug">{_math(source, display)}</span>'
-    # A wide fraction gives way to one with a slash, on screens that are too narrow for it.
-    narrow = "<wbr>".join(
-        _last_resort(part, display) for part in breaking.pieces(source, PHONE, unfolding=True)
-    )
-    if "<wbr>" not in narrow or width(source) > _ROOM * 0.75:
-        return narrow
-    return f'<span class="roomy">{_math(source, display)}</span><span class="narrow" hidden>{narrow}</span>'
-
-
-def _last_resort(source: str, display: bool) -> str:
-    written = _math(source, display)
-    return written if width(source) <= PHONE else f'<span class="scroll" tabindex="0">{written}</span>'
-
-
 def _math(source: str, display: bool) -> str:
-    style = ' displaystyle="true"' * display
-    # Math fonts draw a prime raised already, and Chromium would raise and shrink it once more.
-    inner = _PRIMED.sub(r'<mrow>\1<mo lspace="0" rspace="0">\2</mo></mrow>', mathml(source, display))
-    return f"<math{style}>{inner}</math>"
-
-
-@by_skeleton
-def _side(source: str) -> str:
-    return _flowing(source, display=True)
-
-
-@lru_cache(256)
-def _equation(equation: Equation) -> str:
-    glue = "{}" * bool(equation.left)
-    runs = breaking.together(equation, _ROOM)
-    lines = ["<wbr>".join([_side(glue + side) for side in run]) for run in runs]
-    left = f'<span class="left">{_side(equation.left)}</span>' if equation.left else ""
-    if len(lines) <= 1:
-        return f'<div class="equation"><div class="line">{left}{"".join(lines)}</div></div>'
-    sides = '</div><div class="line">'.join(lines)
-    return f'<div class="equation">{left}<div class="sides"><div class="line">{sides}</div></div></div>'
-
-
-@lru_cache(256)
-def _table(table: Table) -> str:
-    fit = tables.fitted(table, _ROOM)
-    table = tables.aligned(table)
-    classes = [' class="prose"' * column.is_prose for column in fit.columns]
-
-    def row(tag: str, scope: str, cells: Iterable[Inline]) -> str:
-        pairs = zip(classes, cells, strict=True)
-        inner = [
-            f"<{tag}{scope}{name}>{_inline(cell)}</{tag}>" if cell else "<td></td>" for name, cell in pairs
-        ]
-        return f"<tr>{''.join(inner)}</tr>"
-
-    head = "<thead>" + row("th", ' scope="col"', table.header) + "</thead>" if any(table.header) else ""
-    body = "\n".join(row("td", "", cells) for cells in table.rows)
-    # What may scroll on a phone must be within reach of the keyboard.
-    frame = f'class="table{" dense" * (fit.width > _ROOM * _DENSE)}"' + ' tabindex="0"' * (fit.width > PHONE)
-    return f"<div {frame}><table>{head}<tbody>{body}</tbody></table></div>"
-
-
-def _beside(items: tuple[Table | Figure, ...]) -> str:
-    if len(items) > 2 and isinstance(items[0], Figure) and all(isinstance(x, Table) for x in items[1:]):
-        return f'<div class="beside">{_block(items[0])}<div class="beside">{_blocks(items[1:])}</div></div>'
-    return f'<div class="beside">{_blocks(items)}</div>'
-
-
-@lru_cache(1024)
-def _question(question: Question) -> str:
-    box = "" if question.box == "none" else f'<span class="box {question.box}"></span>'
-    short, wide = ("", box) if question.box == "wide" else (box, "")
-    room = '<span class="room"></span>' * round(question.room / _ROOM_UNIT)
-    rest = _blocks(question.body[1:]) + room + wide
-    return (
-        f'<div class="question"><strong class="label">{_text(question.label)}</strong> '
-        f'<div class="asked">{_blocks(question.body[:1])}</div>{_aside(question.aside)}{short}'
-        + (f'<div class="rest">{rest}</div></div>' if rest else "</div>")
+    opening = '<math displaystyle="true">' if display else "<math>"
+    return "<wbr>".join(
+        f"{opening}{piece}</math>" for piece in wrapping.pieces(source, display, _FOR_A_PHONE)
     )
 
 
-def _callout(callout: Callout) -> str:
-    sign = TONE_SIGNS[callout.tone]
-    badge = f'<span class="sign" aria-hidden="true">{sign}</span> ' if sign else ""
-    title = f'<p class="verdict"><strong>{badge}{_text(callout.title)}</strong>{_aside(callout.aside)}</p>'
-    shown = title if sign or callout.title or callout.aside else ""
-    return f'<div class="callout {callout.tone}">{shown}{_blocks(callout.body)}</div>'
+def _rough_width(source: str) -> float:
+    """The width of a formula in em, at half an em to a character."""
+    return wrapping.length(mathml(source)) / 2

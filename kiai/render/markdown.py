@@ -22,9 +22,10 @@ from kiai.render.document import (
     without_markup,
 )
 from kiai.render.formula import breaking
+from kiai.render.formula.latex import latex
 from kiai.render.formula.mathml import WORD, mathml, with_words
 from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
-from kiai_engine import latex
+from kiai_engine.latex import word
 
 _ROOM = 42.0
 _BLANK = r"\_" * 16
@@ -134,18 +135,18 @@ def _backticks(text: str, least: int = 1) -> str:
 
 def _code(text: str) -> str:
     fence = _backticks(text)
-    pad = " " * (text[:1] in "` " or text[-1:] in "` ")
+    pad = " " if text[:1] in "` " or text[-1:] in "` " else ""
     return f"{fence}{pad}{text}{pad}{fence}"
 
 
 def _math(source: str) -> str:
     mathml(source)  # refuses what the other formats would refuse
-    checked = with_words(source, lambda word: latex.word(word).removeprefix(r"\text{")[:-1])
+    checked = with_words(source, lambda text: word(text).removeprefix(r"\text{")[:-1])
     return " ".join(_TO_SPELL.sub(lambda token: _SPELT.get(token[0], token[0]), checked).split())
 
 
 def _equation(equation: Equation) -> str:
-    rows = breaking.arranged(equation, _ROOM).rows
+    rows = [(latex(left), latex(right)) for left, right in breaking.arranged(equation, _ROOM).rows]
     if len(rows) == 1:
         formula = _math(f"{rows[0][0]} {rows[0][1].removeprefix('{}')}")
     else:
@@ -154,7 +155,8 @@ def _equation(equation: Equation) -> str:
     if _STILL_MARKUP.search(formula.replace("\\\\\n", "")):
         fence = _backticks(formula, least=3)
         return f"{fence}math\n{formula}\n{fence}"
-    return f"$$\n{'{}' * formula.startswith(('+', '-', '='))}{formula}\n$$"
+    glue = "{}" if formula.startswith(("+", "-", "=")) else ""
+    return f"$$\n{glue}{formula}\n$$"
 
 
 def _listing(listing: Listing) -> str:
@@ -179,11 +181,7 @@ def _table(table: Table) -> str:
 
 
 def _question(question: Question) -> str:
-    pieces = [
-        piece
-        for block in question.body
-        for piece in (markup.pieces(block) if isinstance(block, str) else [block])
-    ]
+    pieces = markup.unfolded(question.body)
     opening = _block(pieces.pop(0)) if pieces and isinstance(pieces[0], Paragraph) else ""
     head = f"{_strong(question.label)} {opening}".strip() + _aside(question.aside)
     blank = {"none": "", "short": _BLANK, "wide": _BLANK * 3}[question.box]

@@ -1,19 +1,19 @@
 """Markdown, parsed into what all writers share."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from kiai.render.document import Equation, Inline, Table
-from kiai.render.formula.breaking import as_equation
-from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
+from kiai.render.document import Block, Equation, Inline, Table
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
+
+CACHE_SIZE = 4096
+"""The texts that each writer remembers, since most of a sheet is the same for every student."""
 
 Kind: TypeAlias = Literal[
     "text", "math", "code", "break", "em_open", "em_close", "strong_open", "strong_close"
@@ -53,36 +53,21 @@ _KINDS: dict[str, Kind] = {
     "strong_close": "strong_close",
 }
 _RULES = ["list", "fence", "table", "newline", "escape", "backticks", "emphasis", "entity"]
-_TEXT = r"[^\\`*_&$\n\r\0]*"
-_TEXT_AND_MATH = re.compile(rf"{_TEXT}(?:\$[^$\n\r\0]*[^$\\\n\r\0]\$(?!\$){_TEXT})*")
-_STARTS_BLOCK = re.compile(r"[-+~\s]|\d+[.)](?:\s|$)")
-_NEEDS_MEASURING = re.compile(r"\$\$|^[ >]*\|?[ :]*-[-: ]*(?:\||$)", re.MULTILINE)
-
-
-def cached_blocks(write: Write) -> Write:
-    """A writer of Markdown, with a cache. Tables and display math are laid out by their real numbers."""
-    by_shape = by_skeleton(write)
-
-    @lru_cache(CACHE_SIZE)
-    def cached(source: str) -> str:
-        return write(source) if _NEEDS_MEASURING.search(source) else by_shape(source)
-
-    return cached
 
 
 @lru_cache(CACHE_SIZE)
 def spans(source: Inline) -> tuple[Span, ...]:
-    if _TEXT_AND_MATH.fullmatch(source):
-        parts = enumerate(source.split("$"))
-        return tuple(Span("math" if index % 2 else "text", text) for index, text in parts if text)
     return _spans(_parser().parseInline(source)[0].children or [])
 
 
 @lru_cache(CACHE_SIZE)
 def pieces(source: str) -> tuple[Piece, ...]:
-    if source and not _STARTS_BLOCK.match(source) and _TEXT_AND_MATH.fullmatch(source):
-        return (Paragraph(spans(source.rstrip())),)
     return tuple(_pieces(iter(_parser().parse(source))))
+
+
+def unfolded(blocks: Iterable[Block | Piece]) -> list[Block | Piece]:
+    """The blocks, with each Markdown text replaced by its pieces."""
+    return [piece for block in blocks for piece in (pieces(block) if isinstance(block, str) else [block])]
 
 
 @cache
@@ -95,7 +80,7 @@ def _parser() -> "MarkdownIt":
 
 
 def _pieces(tokens: Iterator["Token"]) -> Iterator[Piece]:
-    """Up to the end of the list item, or of the text."""
+    """The pieces up to the end of the list item, or of the text."""
     for token in tokens:
         match token.type:
             case "inline":
@@ -103,7 +88,7 @@ def _pieces(tokens: Iterator["Token"]) -> Iterator[Piece]:
             case "fence":
                 yield Verbatim(token.content.rstrip("\n").expandtabs(4))
             case "math_block":
-                yield as_equation(token.content)
+                yield Equation(token.content.strip(), ())
             case "bullet_list_open":
                 yield Listing(None, tuple(_items(tokens)))
             case "ordered_list_open":
@@ -135,7 +120,7 @@ def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Piece]:
     for index, token in enumerate(tokens):
         if token.type == "math_inline_double" and token.level == 0:
             yield from _paragraph(tokens[start:index])
-            yield as_equation(token.content)
+            yield Equation(token.content.strip(), ())
             start = index + 1
     yield from _paragraph(tokens[start:])
 

@@ -1,6 +1,7 @@
 """Room on paper, in points: what the PDF and LaTeX writers decide alike. The layouts have the same sizes."""
 
 from collections.abc import Sequence
+from math import fsum
 from typing import NamedTuple, assert_never
 
 from kiai.render import tables
@@ -17,18 +18,21 @@ from kiai.render.document import (
     Table,
 )
 from kiai.render.formula import breaking
+from kiai.render.formula.tree import Formula
 from kiai.render.formula.width import width as math_width
 from kiai.render.measure import text_width
 
 WIDTH, HEIGHT = 476.0, 700.0
 EM = 10.5
 INDENT = 16.0
-"""Of an equation, a list item and the body of a callout."""
+"""The indent of an equation, a list item and the body of a callout."""
 GAP = 16.0
-"""Between tables and figures."""
+"""The gap between tables and figures."""
 WIDEST_INLINE = 25
 """The em that an unbroken piece of math may take in a paragraph."""
 
+_KEPT_WHOLE = 15
+"""The em up to which a formula in a paragraph is never broken."""
 _LABEL, _BOX = 26.0, 104.0
 _LINE = 17.0
 _TALLEST_FIGURE = 560.0
@@ -50,14 +54,14 @@ def columns(question: Question, room: float) -> tuple[float, float]:
     return label, room - label - aside - _BOX * (question.box == "short")
 
 
-def inline_pieces(formula: str) -> list[tuple[str, bool]]:
+def inline_pieces(source: str) -> list[tuple[Formula, bool]]:
     """The pieces between which a line may break, and whether each fits without shrinking."""
     pieces = [
         part
-        for piece in breaking.pieces(formula, breaking.PHONE)
+        for piece in breaking.pieces(breaking.read(source, display=False), _KEPT_WHOLE)
         for part in breaking.pieces(piece, WIDEST_INLINE, unfolding=True)
     ]
-    return [(piece, math_width(piece) <= WIDEST_INLINE) for piece in pieces]
+    return [(piece, math_width(piece.row) <= WIDEST_INLINE) for piece in pieces]
 
 
 def scale(figure: Figure, room: float) -> float:
@@ -97,14 +101,14 @@ def _rows(items: Sequence[Item], length: float, room: float) -> tuple[tuple[Item
 
 
 def _rows_height(rows: Sequence[Sequence[Item]], room: float) -> float:
-    return sum(max(_height(item, room) for item in row) for row in rows)
+    return fsum(max(_height(item, room) for item in row) for row in rows)
 
 
 def is_long(blocks: Passage) -> bool:
     """Whether blocks may break over pages: kept whole, they might overrun one or leave it half empty."""
     if len(blocks) == 1 and isinstance(blocks[0], Figure):
         return False
-    return sum(_height(block, WIDTH) for block in blocks) > HEIGHT * 0.6
+    return fsum(_height(block, WIDTH) for block in blocks) > HEIGHT * 0.6
 
 
 def _height(block: Block, room: float) -> float:
@@ -121,9 +125,9 @@ def _height(block: Block, room: float) -> float:
         case Beside(items):
             return _rows_height(_rows(items, room, room), room)
         case Equation(left, sides):
-            return sum(
+            return fsum(
                 (1.8 if "frac" in side else 1) * _LINE * (1 + len(side) // 110) for side in (left, *sides)
             )
         case Question() | Callout():
-            return 2 * _LINE + sum(_height(inner, room) for inner in block.body)
+            return 2 * _LINE + fsum(_height(inner, room) for inner in block.body)
     assert_never(block)

@@ -12,7 +12,7 @@ from kiai.render.characters import MissingFont, named
 from kiai.render.document import Document
 from kiai.render.formula.symbols import SYMBOLS
 from kiai.render.formula.typst import quoted
-from kiai.render.skeleton import CACHE_SIZE
+from kiai.render.markup import CACHE_SIZE
 from kiai.render.typst import source
 from kiai_engine.errors import ExerciseError
 

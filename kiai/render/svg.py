@@ -6,8 +6,8 @@ from html import escape
 from typing import assert_never
 
 from kiai.render.document import Figure
+from kiai.render.markup import CACHE_SIZE
 from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
-from kiai.render.skeleton import CACHE_SIZE
 
 _POINTS_PER_EM = 10.5
 _BASELINE = 0.33
@@ -52,7 +52,7 @@ def _painted(fill: str, weight: float) -> str:
 
 def _line(line: Line) -> str:
     shaft, head = arrow_parts(line)
-    ink, dashes = _INKS[line.ink], ' stroke-dasharray="3 2.5"' * line.dashed
+    ink, dashes = _INKS[line.ink], ' stroke-dasharray="3 2.5"' if line.dashed else ""
     stroke = f'stroke="{ink}" stroke-width="{line.weight:g}"{dashes}'
     drawn = f'<polyline points="{_points(shaft)}" fill="none" {stroke}/>'
     return drawn + (f'<polygon points="{_points(head)}" fill="{ink}"/>' if head else "")

@@ -21,13 +21,14 @@ from kiai.render.document import (
     Table,
 )
 from kiai.render.formula import breaking
+from kiai.render.formula.latex import latex
 from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.page import EM, INDENT
 from kiai.render.tex_text import escaped, math
 from kiai.render.tikz import tikz
 
 _ROWS = 12
-"""Of an equation, after which the page may break."""
+"""The rows of an equation after which the page may break."""
 _MARKS = {
     "break": "\\newline\n",
     "em_open": r"\emph{",
@@ -106,7 +107,7 @@ def _span(span: Span) -> str:
             return _command("texttt", escaped(span.text))
         case "math":
             return r"\allowbreak".join(
-                rf"\({math(piece)}\)" if fits else _command("kiaifit", rf"\({math(piece)}\)")
+                rf"\({math(latex(piece))}\)" if fits else _command("kiaifit", rf"\({math(latex(piece))}\)")
                 for piece, fits in page.inline_pieces(span.text)
             )
     return _MARKS[span.kind]
@@ -122,12 +123,13 @@ def _listing(listing: Listing, room: float) -> str:
 
 
 def _equation(equation: Equation, room: float) -> str:
-    rows = breaking.arranged(equation, (room - INDENT) / EM).rows
-    indent = _command("hphantom", math(rows[0][0]))
-    lines = [
-        f"{math(left) if index == 0 else indent * (index % _ROWS == 0)} &{math(right)}"
-        for index, (left, right) in enumerate(rows)
+    rows = [
+        (latex(left), latex(right)) for left, right in breaking.arranged(equation, (room - INDENT) / EM).rows
     ]
+    indent = _command("hphantom", math(rows[0][0]))
+    lines = [f"{math(left)} &{math(right)}" for left, right in rows]
+    for start in range(_ROWS, len(lines), _ROWS):
+        lines[start] = indent + lines[start]
     groups = (lines[start : start + _ROWS] for start in range(0, len(lines), _ROWS))
     return "\n".join(_command("kiaiequation", " \\\\\n  ".join(group)) for group in groups)
 
@@ -135,12 +137,12 @@ def _equation(equation: Equation, room: float) -> str:
 def _question(question: Question, room: float) -> str:
     indent, beside = page.columns(question, room)
     label = escaped(question.label)
-    end = (_command("kiaiaside", escaped(question.aside)) if question.aside else "") + (
-        r"\kiaibox" * (question.box == "short")
-    )
-    wide = rf"\par\rule{{0pt}}{{{question.room:.0f}pt}}" * (question.room > 0) + r"\kiaiwidebox" * (
-        question.box == "wide"
-    )
+    end = _command("kiaiaside", escaped(question.aside)) if question.aside else ""
+    wide = rf"\par\rule{{0pt}}{{{question.room:.0f}pt}}" if question.room > 0 else ""
+    if question.box == "short":
+        end += r"\kiaibox"
+    elif question.box == "wide":
+        wide += r"\kiaiwidebox"
     if page.is_long(question.body):
         # What may break over pages cannot stand in a box.
         head = _command("kiaiquestion", label, "", end, "")

@@ -53,7 +53,7 @@ def escaped(text: str) -> str:
 
 def math(source: str) -> str:
     mathml(source)  # refuses what the other formats would refuse
-    return " ".join(with_words(source, _literal).split()) + " " * source.endswith("\\ ")
+    return " ".join(with_words(source, _literal).split()) + (" " if source.endswith("\\ ") else "")
 
 
 def _literal(text: str) -> str:

@@ -24,8 +24,8 @@ from kiai.render.document import (
 )
 from kiai.render.formula import breaking
 from kiai.render.formula.plain import plain
-from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
-from kiai.render.skeleton import CACHE_SIZE
+from kiai.render.formula.tree import parse
+from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
 
 Lines = list[str]
 
@@ -49,7 +49,7 @@ def write(document: Document) -> bytes:
 
 
 def text(blocks: Passage, width: int = _WIDTH) -> str:
-    """Without a line ending at the end."""
+    """The blocks as text, without a line ending at the end."""
     return _joined(_blocks(blocks, width))
 
 
@@ -113,7 +113,7 @@ def _inline(spans: Iterable[Span]) -> str:
 @lru_cache(CACHE_SIZE)
 def _span(span: Span) -> str:
     if span.kind == "math":
-        formula = plain(span.text)
+        formula = plain(parse(span.text, False))
         return formula.replace(" ", _TIE) if len(formula) <= _SHORT_FORMULA else formula
     return "\n" if span.kind == "break" else span.text
 
@@ -178,12 +178,12 @@ def _question(question: Question, width: int) -> Lines:
 
 
 def _equation(equation: Equation, width: int) -> Lines:
-    above, left, sides = breaking.arranged(equation, width - 2, lambda source: columns(plain(source)) + 1)
-    lines = [_INDENT * side.startswith(r"\quad") + plain(side) for side in sides]
-    start = plain(left) + " " if left else ""
+    above, left, sides = breaking.arranged(equation, width - 2, lambda row: columns(plain(row)) + 1)
+    lines = [(_INDENT if row[:1] == breaking.INDENT.row else "") + plain(row) for row, _ in sides]
+    start = plain(left.row) + " " if left.row else ""
     room = max(1, width - columns(start))
     lines = [part for each in lines for part in ([each] if columns(each) <= room else _wrapped(each, room))]
-    heading = [part for each in above for part in _wrapped(plain(each), width)]
+    heading = [part for each in above for part in _wrapped(plain(each.row), width)]
     return heading + (_hanging(start, lines) if lines or not above else [])
 
 

@@ -29,13 +29,14 @@ def _shape(shape: Shape, scale: float) -> str:
     match shape:
         case Line(_, _, weight, ink, dashed):
             shaft, head = arrow_parts(shape)
-            drawn = (
-                rf"\draw[kiai{ink}, line width={weight * scale:.2f}bp{', dashed' * dashed}] {_path(shaft)};"
-            )
+            dashes = ", dashed" if dashed else ""
+            drawn = rf"\draw[kiai{ink}, line width={weight * scale:.2f}bp{dashes}] {_path(shaft)};"
             return drawn + (rf" \fill[kiai{ink}] {_path(head)} -- cycle;" if head else "")
         case Box((x, y), width, height, fill, radius, weight):
-            corners = f", rounded corners={min(radius, height / 2, width / 2) * scale:.2f}bp" * (radius > 0)
-            outline = f", draw, line width={weight * scale:.2f}bp" * (weight > 0)
+            corners = (
+                f", rounded corners={min(radius, height / 2, width / 2) * scale:.2f}bp" if radius > 0 else ""
+            )
+            outline = f", draw, line width={weight * scale:.2f}bp" if weight > 0 else ""
             corner, size = _point((x - width / 2, y - height / 2)), _point((width, height))
             return rf"\path[fill={_FILLS[fill]}{outline}{corners}] {corner} rectangle +{size};"
         case Oval(centre, width, height, fill):

@@ -3,7 +3,6 @@
 Text only ever stands in string literals, so none of it is read as markup.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
@@ -26,19 +25,18 @@ from kiai.render.document import (
     Table,
 )
 from kiai.render.formula import breaking
-from kiai.render.formula.typst import quoted, typst
+from kiai.render.formula.tree import parse
+from kiai.render.formula.typst import is_tall, quoted, typst
 from kiai.render.formula.width import width
-from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
+from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.page import EM, INDENT
 from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
-from kiai.render.skeleton import CACHE_SIZE, Write, by_skeleton
 
 _BETWEEN_BLOCKS = "\x1e"
 _INTRODUCTION = 600
 _KEPT_WHOLE, _LINE = 300, 80
 """In characters."""
 _JOINER = "\u2060"
-_TALL = re.compile(r"frac\(|binom\(|limits\(|linebreak\(")
 _MARKS = {
     "break": "#linebreak()",
     "em_open": "#emph[",
@@ -70,7 +68,7 @@ def _blocks(blocks: Sequence[Block | Piece], room: float) -> str:
 def _block(block: Block | Piece, room: float) -> str:
     match block:
         case str():
-            return _markdown(room)(block)
+            return _markdown(block, room)
         case Equation():
             return _equation(block, room)
         case Question():
@@ -106,12 +104,11 @@ def _text(text: str, keep_lines: bool = False) -> str:
     return quoted(breakable(printable(text if keep_lines else text.replace("\n", " "))))
 
 
-@lru_cache(64)
-def _markdown(room: float) -> Write:
-    return markup.cached_blocks(lambda text: _blocks(markup.pieces(text), room))
+@lru_cache(CACHE_SIZE)
+def _markdown(text: str, room: float) -> str:
+    return _blocks(markup.pieces(text), room)
 
 
-@by_skeleton
 def _inline(text: Inline) -> str:
     return _spans(markup.spans(text))
 
@@ -133,24 +130,19 @@ def _span(span: Span) -> str:
             return f"#code({_text(span.text)})"
         case "math":
             return f'#"{SOFT_BREAK}"'.join(
-                typst(piece) if fits else f"#box(shrunk({page.WIDEST_INLINE}em,[{typst(piece)}]))"
+                typst(piece.row) if fits else f"#box(shrunk({page.WIDEST_INLINE}em,[{typst(piece.row)}]))"
                 for piece, fits in page.inline_pieces(span.text)
             )
     return _MARKS[span.kind]
 
 
-@by_skeleton
-def _display(formula: str) -> str:
-    return typst(formula, display=True) if formula else ""
-
-
 @lru_cache(256)
 def _equation(equation: Equation, room: float) -> str:
     room = (room - INDENT) / EM
-    rows = breaking.arranged(equation, room).rows
-    start = _display(rows[0][0])
+    rows = [(left.row, right.row) for left, right in breaking.arranged(equation, room).rows]
+    start = typst(rows[0][0], display=True)
     indent = f"#hide[{start}];" if start else ""
-    formula = f"[{start}{f'#linebreak(){indent}'.join(_display(right) for _, right in rows)}]"
+    formula = f"[{start}{f'#linebreak(){indent}'.join(typst(right, display=True) for _, right in rows)}]"
     fits = width(rows[0][0]) + max(width(right) for _, right in rows) <= room + 1
     return f"working({formula if fits else f'shrunk({room:.1f}em,{formula})'})"
 
@@ -197,8 +189,16 @@ def _table(table: Table, room: float) -> str:
     prose = "".join(f"{_flag(column.is_prose)}," for column in fit.columns)
     header = _cells(table.header) if any(table.header) else ""
     cells = "".join(map(_cells, table.rows))
-    one_line = not any(column.is_prose for column in fit.columns) and not _TALL.search(header + cells)
+    one_line = not any(column.is_prose for column in fit.columns) and not any(
+        _is_tall(cell) for row in (table.header, *table.rows) for cell in row
+    )
     return f"data({fit.scale:.3f},({widths}),({prose}),{_flag(one_line)},({header}),({cells}))"
+
+
+@lru_cache(CACHE_SIZE)
+def _is_tall(cell: Inline) -> bool:
+    spans = markup.spans(cell)
+    return any(kind == "break" or (kind == "math" and is_tall(parse(text, False))) for kind, text in spans)
 
 
 def _cells(row: Iterable[Inline]) -> str:

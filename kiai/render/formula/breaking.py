@@ -1,198 +1,184 @@
-"""Breaking formulas so that they fit. Every piece is LaTeX that can be set by itself."""
+"""Breaking formulas into lines, for the formats that have a page or a terminal of a known width."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from itertools import pairwise, zip_longest
+from math import fsum
 from typing import NamedTuple
 
 from kiai.render.document import Equation
-from kiai.render.formula.mathml import WORD
-from kiai.render.formula.symbols import BINARY, CLOSING, LARGE, OPENING, PREFIXES, RELATIONS
+from kiai.render.formula import cuts
+from kiai.render.formula.tree import (
+    EMPTY,
+    Atom,
+    Fenced,
+    Formula,
+    Fraction,
+    Item,
+    Row,
+    Script,
+    Space,
+    parse,
+    role_of,
+)
 from kiai.render.formula.width import width
 
-Measure = Callable[[str], float]
+Measure = Callable[[Row], float]
 
-PHONE = 15.0
-"""The em that a piece may take on the narrowest screen."""
+NOTHING = Formula((), "")
+INDENT = Formula((Space(1),), r"\quad")
 
-_LONG_NUMBER = 20
-_LAST_RESORT = 1_000_000
-_TOKEN = re.compile(
-    rf"{WORD}|\\(?:left|right|[bB]ig[lr])(?![a-z])\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|[0-9]{{1,{_LONG_NUMBER}}}|\S"
-)
-_RELATION, _COMMA, _SUM, _PRODUCT, _BRACKET = range(5)
-_RANKS = (
-    dict.fromkeys([*BINARY, *BINARY.values(), "/", "·"], _PRODUCT)
-    | dict.fromkeys(["+", "-", "−", r"\pm", r"\vee", r"\lor", r"\cup"], _SUM)
-    | dict.fromkeys([*RELATIONS, *RELATIONS.values(), r"\xrightarrow"], _RELATION)
-)
-_AWAITS_OPERAND = frozenset([*_RANKS, *OPENING, *PREFIXES, *LARGE, "", ",", "^", "_", r"\not"])
-_SPACES = frozenset([r"\,", r"\:", r"\;", r"\!", "\\ ", r"\quad", r"\qquad"])
-_FRACTIONS = (r"\frac", r"\tfrac", r"\dfrac")
+_OPEN, _CLOSE, _SLASH = Atom("(", "opening"), Atom(")", "closing"), Atom("/", "ordinary")
 
 
 class BrokenEquation(NamedTuple):
     """An equation in lines that all start under the first one's relation."""
 
-    above: tuple[str, ...]
+    above: tuple[Formula, ...]
     """The lines of a left side that is too wide to stand beside the rest."""
-    left: str
-    lines: tuple[str, ...]
+    left: Formula
+    lines: tuple[Formula, ...]
 
     @property
-    def rows(self) -> list[tuple[str, str]]:
-        """As the two columns of an alignment."""
+    def rows(self) -> list[tuple[Formula, Formula]]:
+        """The equation as the two columns of an alignment."""
         if self.above:
-            return [("", line) for line in (*self.above, *(f"{self.left} {line}" for line in self.lines))]
-        return list(zip_longest([self.left], self.lines, fillvalue=""))
+            below = (Formula(self.left.row + x.row, x.source and rf"\quad {x.source}") for x in self.lines)
+            return [(NOTHING, line) for line in (*self.above, *below)]
+        return list(zip_longest([self.left], self.lines, fillvalue=NOTHING))
+
+
+def read(source: str, display: bool = True) -> Formula:
+    return Formula(parse(source, display), source)
 
 
 def arranged(equation: Equation, room: float, measure: Measure = width) -> BrokenEquation:
-    indent = measure(equation.left)
-    above = lines(equation.left, room, measure) if indent > room * 0.4 else []
-    runs = together(equation, room, measure)
-    if above and (len(runs) != 1 or indent + measure(f"{{}}{' '.join(runs[0])}") > room):
-        left, indent = r"\quad", room * 0.03
+    left, *sides = _sides(equation, room, measure)
+    indent = measure(left.row)
+    runs = _together(sides, indent, room, measure)
+    above = lines(left, room, measure) if indent > room * 0.4 else []
+    if above and (len(runs) != 1 or indent + measure(runs[0].row) > room):
+        left, indent = INDENT, room * 0.03
     else:
-        above, left = [], equation.left
-    joined = ["{}" * bool(equation.left) + " ".join(run) for run in runs]
-    return BrokenEquation(
-        tuple(above), left, tuple(x for side in joined for x in lines(side, room - indent, measure))
-    )
+        above = []
+    below = (line for run in runs for line in lines(run, room - indent, measure))
+    return BrokenEquation(tuple(above), left, tuple(below))
 
 
-def together(equation: Equation, room: float, measure: Measure = width) -> list[list[str]]:
-    """The sides, grouped by line: all on one if that is easy to read, and otherwise only short neighbours."""
-    widths = [measure("{}" + side) for side in equation.sides]
-    if widths and measure(equation.left) + sum(widths) <= room * 0.9:
-        return [list(equation.sides)]
-    runs: list[list[str]] = []
-    used = room
-    for side, wide in zip(equation.sides, widths, strict=True):
-        if used + wide > room * 0.4:
-            runs.append([])
-            used = 0
-        runs[-1].append(side)
-        used += wide
+def _sides(equation: Equation, room: float, measure: Measure) -> list[Formula]:
+    """The left side and the others. Long display math is divided at its relations."""
+    left = read(equation.left)
+    if equation.sides or measure(left.row) <= room * 0.9:
+        glued = ("{}" + side if equation.left else side for side in equation.sides)
+        return [left, *map(read, glued)]
+    places = [place for place in cuts.loosest(_signs(left.row)) if role_of(left.row[place]) == "relation"]
+    return [Formula(row) for row in _divided(left.row, places)]
+
+
+def _together(sides: Sequence[Formula], indent: float, room: float, measure: Measure) -> list[Formula]:
+    """The sides by line: all on one if that is easy to read, and otherwise only short neighbours."""
+    widths = [measure(side.row) for side in sides]
+    longest = room if indent + fsum(widths) <= room * 0.9 else room * 0.4
+    runs: list[Formula] = []
+    used = 0.0
+    for side, wide in zip(sides, widths, strict=True):
+        if runs and used + wide <= longest:
+            runs[-1] = _joined(runs[-1], side)
+            used += wide
+        else:
+            runs.append(side)
+            used = wide
     return runs
 
 
-def lines(source: str, room: float, measure: Measure = width) -> list[str]:
+def _joined(first: Formula, second: Formula) -> Formula:
+    row = first.row + (second.row[1:] if second.row[:1] == (EMPTY,) else second.row)
+    return Formula(
+        row, first.source and second.source and f"{first.source} {second.source.removeprefix('{}')}"
+    )
+
+
+def lines(formula: Formula, room: float, measure: Measure = width) -> list[Formula]:
     """As few lines as will fit, with all but the first indented."""
-    if measure(source) <= room:
-        return [source]
-    found: list[str] = []
+    if measure(formula.row) <= room:
+        return [formula]
+    found: list[Formula] = []
     used = room
-    for piece in pieces(source, room * 0.94, measure, unfolding=True):
-        wide = measure(piece)
-        if used + wide > room:
-            found.append(r"\quad " + piece if found else piece)
-            used = room * 0.06 * (len(found) > 1)
+    for piece in pieces(formula, room * 0.94, measure, unfolding=True):
+        wide = measure(piece.row)
+        if found and used + wide <= room:
+            found[-1] = _joined(found[-1], piece)
         else:
-            found[-1] += piece.removeprefix("{}")
+            used = room * 0.06 if found else 0
+            found.append(Formula(INDENT.row + piece.row) if found else piece)
         used += wide
     return found
 
 
-def pieces(source: str, room: float, measure: Measure = width, unfolding: bool = False) -> list[str]:
+def pieces(formula: Formula, room: float, measure: Measure = width, unfolding: bool = False) -> list[Formula]:
     """Cut at the loosest operators until each piece fits. `unfolding` writes a wide fraction with a slash."""
-    if measure(source) <= room:
-        return [source]
-    cuts = list(_cuts(source))
-    if not cuts:
-        opened = _without_growing_brackets(source) or (
-            _with_slash(source, room, measure) if unfolding else None
-        )
-        return pieces(opened, room, measure, unfolding) if opened else [source]
-    loosest = min(rank for _, rank in cuts)
-    places = [0, *(place for place, rank in cuts if rank == loosest), len(source)]
-    # The empty group keeps an operator at the start of a piece from being set as a sign.
-    glue = "" if loosest % _BRACKET == _COMMA else "{}"
-    parts = [glue * bool(start) + source[start:end] for start, end in pairwise(places)]
-    return [piece for part in parts for piece in pieces(part, room, measure, unfolding)]
+    row = formula.row
+    if measure(row) <= room:
+        return [formula]
+    parts = _divided(row, cuts.loosest(_signs(row)))
+    if parts == [row]:
+        parts = [tuple(inner for item in row for inner in _opened(item))]
+    if parts == [row] and unfolding:
+        parts = [_with_slash(row, room, measure)]
+    if parts == [row]:
+        return _cut_in_a_number(formula)
+    return [piece for part in parts for piece in pieces(Formula(part), room, measure, unfolding)]
 
 
-def as_equation(source: str) -> Equation:
-    """Display math, divided at its relations."""
-    places = [0, *(place for place, rank in _cuts(source) if rank == _RELATION), len(source)]
-    left, *sides = (source[start:end].strip() for start, end in pairwise(places))
-    return Equation(left, tuple(sides))
+def _signs(row: Row) -> list[cuts.Sign]:
+    return [_sign(item) for item in row]
 
 
-def _outer(source: str) -> Iterator[re.Match[str]]:
-    """The tokens outside braces and `\\left … \\right`, with the outermost of those themselves."""
-    depth = 0
-    for token in _TOKEN.finditer(source):
-        depth -= token[0] == "}" or _is(token[0], r"\right")
-        if depth == 0:
-            yield token
-        depth += token[0] == "{" or _is(token[0], r"\left")
+def _sign(item: Item) -> cuts.Sign:
+    match item:
+        case Atom(text, role) | Script((Atom(text, "closing" | "relation" as role),)) if role != "word":
+            return text
+    return None if isinstance(item, Space) else cuts.COMPOUND
 
 
-def _is(token: str, command: str) -> bool:
-    return token.startswith(command) and not token[len(command) :].isalpha()
-
-
-def _cuts(source: str) -> Iterator[tuple[int, int]]:
-    """Each place to break, with a rank: the lower, the better."""
-    depth, before = 0, ""
-    for token in _outer(source.replace("{}", "  ", 1) if source.startswith("{}") else source):
-        text = (
-            token[0][5:].strip()
-            if token[0].lower().startswith(r"\big") and token[0] not in LARGE
-            else token[0]
-        )
-        if text in _SPACES:
-            continue
-        if before == ",":
-            yield token.start(), depth * _BRACKET + _COMMA
-        elif text in _RANKS and before not in _AWAITS_OPERAND:
-            if not _stands_alone(source, token):
-                yield token.start(), depth * _BRACKET + _RANKS[text]
-        elif len(before) == _LONG_NUMBER and (before + text).isdigit():
-            yield token.start(), _LAST_RESORT
-        elif before == ")" and (text.isalpha() or text == "("):
-            yield token.start(), depth * _BRACKET + _PRODUCT
-        depth += (text in OPENING) - (text in CLOSING)
-        before = text
-
-
-def _stands_alone(source: str, token: re.Match[str]) -> bool:
-    """Such as an arrow that names an action."""
-    return source[token.end() :].lstrip()[:1] in ("", ")", ",")
-
-
-def _without_growing_brackets(source: str) -> str | None:
-    """`\\left` and `\\right` must be on one line; brackets of a fixed size need not."""
-    opened = source
-    for token in reversed(list(_outer(source))):
-        for growing, fixed in ((r"\left", r"\Bigl"), (r"\right", r"\Bigr")):
-            if _is(token[0], growing):
-                bracket = token[0].removeprefix(growing).strip()
-                size = fixed if "frac" in source or r"\sum" in source else ""
-                new = "" if bracket == "." else f"{size}{bracket} "
-                opened = opened[: token.start()] + new + opened[token.end() :]
-    return opened if opened != source else None
-
-
-def _with_slash(source: str, room: float, measure: Measure) -> str | None:
-    """The widest fraction as `(top) / (bottom)`."""
-    tokens = list(_outer(source))
-    fractions = [
-        tokens[index : index + 5]
-        for index, token in enumerate(tokens)
-        if token[0] in _FRACTIONS and [after[0] for after in tokens[index + 1 : index + 5]] == list("{}{}")
+def _divided(row: Row, places: Sequence[int]) -> list[Row]:
+    """An operator takes the space before it along, behind an empty group that keeps it from being a sign."""
+    operators = {place for place in places if cuts.is_operator(_sign(row[place]))}
+    starts = [x - 1 if x in operators and isinstance(row[x - 1], Space) else x for x in places]
+    return [
+        (EMPTY, *row[start:end]) if place in operators else row[start:end]
+        for place, (start, end) in zip([0, *places], pairwise([0, *starts, len(row)]), strict=True)
     ]
-    widths = [measure(source[found[0].start() : found[-1].end()]) for found in fractions]
-    if max(widths, default=0) < room / 2:
-        return None
-    command, *braces = fractions[widths.index(max(widths))]
-    top, bottom = (source[braces[index].end() : braces[index + 1].start()] for index in (0, 2))
-    before, after = source[: command.start()], source[braces[3].end() :]
-    slashed = f"{_bracketed(top)} / {_bracketed(bottom)}"
-    alone = not after.strip() and re.fullmatch(r"(?:\{\}|\\approx|[\s=+-])*", before)
-    return before + (slashed if alone else f"({slashed})") + after
 
 
-def _bracketed(source: str) -> str:
-    return source if re.fullmatch(r"[0-9.]+", source) else f"({source})"
+def _opened(item: Item) -> Row:
+    """Brackets that grow must be on one line; brackets of a fixed size need not."""
+    if not isinstance(item, Fenced):
+        return (item,)
+    opening, closing = Atom(item.opening, "opening", "tall"), Atom(item.closing, "closing", "tall")
+    return tuple(x for x in (opening, *item.body, closing) if not isinstance(x, Atom) or x.text)
+
+
+def _with_slash(row: Row, room: float, measure: Measure) -> Row:
+    """The row with its first wide fraction as `(top) / (bottom)`."""
+    for place, item in enumerate(row):
+        if isinstance(item, Fraction) and measure((item,)) >= room / 2:
+            before, after = row[:place], row[place + 1 :]
+            slashed = (*_bracketed(item.top), _SLASH, *_bracketed(item.bottom))
+            is_alone = not after and all(sign in (None, "", "=", "≈", "+", "−") for sign in _signs(before))
+            return before + (slashed if is_alone else _bracketed(slashed)) + after
+    return row
+
+
+def _bracketed(row: Row) -> Row:
+    match row:
+        case (Atom(_, "number"),):
+            return row
+    return (_OPEN, *row, _CLOSE)
+
+
+def _cut_in_a_number(formula: Formula) -> list[Formula]:
+    match formula.row:
+        case (*before, Atom(digits, "number", style)) if len(groups := cuts.digit_groups(digits)) > 1:
+            first, *rest = (Atom(group, "number", style) for group in groups)
+            return [Formula((*before, first)), *(Formula((atom,)) for atom in rest)]
+    return [formula]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from html import escape
+from xml.etree.ElementTree import Element, fromstring
 
 from math_core import LatexError, LatexToMathML
 
@@ -16,11 +16,12 @@ _ESCAPE = r"\\text(?:backslash|asciicircum|asciitilde)\{\}|\\[{}$&#%_ ]"
 
 WORD = rf"(?P<font>\\text(?:bf|it)?)\s*\{{(?P<word>(?:{_ESCAPE}|[^\\{{}}])*)\}}"
 
+APPLIED, NO_BRACKET = "\u2061", "\u2063"
+TOKENS = ("mi", "mn", "mo", "mtext")
+"""The elements that hold text."""
+
 _TOKEN = re.compile(rf"{WORD}|\\[a-zA-Z]+|\\.?|[^ -~]|[%#&$\"`]", re.DOTALL)
 _UNESCAPE = re.compile(f"{_ESCAPE}|~")
-_WORD_NUMBER = re.compile(r"(<mtext>(?:<[bi]>)?)([0-9]+)(?=<)")
-_STYLE = re.compile(r' style="[^"]*"')
-_BOLD_NUMBER = re.compile("(<mrow><mspace/>)?<mi>([𝟎-𝟗.]*[𝟎-𝟗])</mi>(?(1)</mrow>)")
 _CONVERTER = LatexToMathML(fancy_error=False, macros={"ldots": "…", "dots": "…", "varnothing": r"\emptyset"})
 
 
@@ -56,24 +57,33 @@ def _advice(token: str) -> str:
     return f"{token} cannot be printed in every format; kiai.render.formula.symbols lists what can"
 
 
-def mathml(source: str, display: bool = False) -> str:
-    """What goes inside a `<math>` element."""
+def mathml(source: str, display: bool = False) -> Element:
+    """The `<math>` element. This is the one place where LaTeX is parsed."""
     words: list[str] = []
 
     def set_aside(word: str) -> str:
         # math-core would curl quotes and drop spaces, and a word is data.
-        words.append(escape(printable(word), quote=False).replace(" ", "\xa0"))
+        words.append(printable(word).replace(" ", "\xa0"))
         return str(len(words) - 1)
 
     try:
         whole = _CONVERTER.convert_with_local_state(with_words(source, set_aside), displaystyle=display)
     except LatexError as error:
         raise ExerciseError(f"in the formula {source}: {str(error).partition(': ')[2]}") from error
-    inner = whole[whole.index(">") + 1 : -len("</math>")].replace("&ApplyFunction;", "\u2061")
-    inner = _BOLD_NUMBER.sub(_bold_number, _STYLE.sub("", inner))
-    return _WORD_NUMBER.sub(lambda match: match[1] + words[int(match[2])], inner)
+    math = fromstring(whole.replace("&ApplyFunction;", APPLIED))
+    for element in math.iter("mtext"):
+        holder = element[0] if len(element) else element
+        if holder.text and holder.text.isdigit():
+            holder.text = words[int(holder.text)]
+    for element in math.iter("mi"):
+        if element.text and "𝟎" <= element.text[-1] <= "𝟗":
+            # Ordinary digits can be searched for, copied and read aloud.
+            element.tag, element.attrib = "mn", {"mathvariant": "bold"}
+            element.text = unicodedata.normalize("NFKC", element.text)
+    return math
 
 
-def _bold_number(match: re.Match[str]) -> str:
-    """In ordinary digits, which can be searched for, copied and read aloud."""
-    return f'<mn mathvariant="bold">{unicodedata.normalize("NFKC", match[2])}</mn>'
+def is_growing(element: Element) -> bool:
+    """Whether this is a bracket that grows with what it holds."""
+    is_bracket = element.tag == "mo" and (element.text or " ") in f"()[]{{}}⟨⟩⌈⌉⌊⌋|‖{NO_BRACKET}"
+    return is_bracket and element.get("stretchy") != "false" and not element.get("minsize")

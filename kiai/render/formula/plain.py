@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import assert_never
 
 from kiai.render.formula.tree import (
+    EMPTY,
     Accent,
     Atom,
     Binomial,
@@ -15,7 +17,6 @@ from kiai.render.formula.tree import (
     Row,
     Script,
     Space,
-    parse,
     role_of,
 )
 
@@ -24,14 +25,11 @@ _BELOW = str.maketrans(_SMALL, "₀₁₂₃₄₅₆₇₈₉₊₋")
 _ABOVE = str.maketrans(_SMALL + "∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻*")
 _EVERYDAY = str.maketrans({"⋅": "·", "∣": "|", "∗": "*", "⟂": "⊥", "\xa0": " "})
 _STYLED_LETTER = re.compile("[\U0001d400-\U0001d7ffℎ]")
-_CELL = re.compile(r"(?<!max)(?<!min)\((\d+), (\d+)\)")
 _PRIMES = "′″‴"
 
 
-def plain(source: str) -> str:
-    # With the arguments that the PDF passes, so that the two share what is parsed.
-    text = _row(parse(source, False)).translate(_EVERYDAY).strip()
-    return _CELL.sub(r"(\1,\2)", _STYLED_LETTER.sub(_unstyled, text))
+def plain(row: Row) -> str:
+    return _STYLED_LETTER.sub(_unstyled, _row(row).translate(_EVERYDAY).strip())
 
 
 def _unstyled(letter: re.Match[str]) -> str:
@@ -47,8 +45,17 @@ def _row(row: Row) -> str:
         text = _item(item)
         if _needs_brackets(before, item, after):
             text = f"({text})"
-        pieces.append(_joint(before, item, text, place > 0 and isinstance(row[place - 1], Space)) + text)
+        is_spaced = place > 0 and isinstance(row[place - 1], Space) and not _ends_cell(items, index + 1)
+        pieces.append(_joint(before, item, text, is_spaced) + text)
     return "".join(pieces)
+
+
+def _ends_cell(items: Sequence[Item | None], place: int) -> bool:
+    """Whether this is the second number of a cell, which is written `(3,2)`, unlike `max(3, 2)`."""
+    match items[max(place - 4, 0) : place + 2]:
+        case [name, Atom("("), Atom(column, "number"), Atom(","), Atom(row, "number"), Atom(")")]:
+            return (column + row).isdigit() and (name is None or role_of(name) != "function")
+    return False
 
 
 def _joint(before: Item | None, item: Item, text: str, spaced: bool) -> str:
@@ -77,7 +84,7 @@ def _needs_brackets(before: Item | None, item: Item, after: Item | None) -> bool
 
 def _binds(neighbour: Item | None, facing: str) -> bool:
     """Whether a neighbour would seem to belong to the top or bottom of a fraction."""
-    if neighbour is None or neighbour == Atom("", "ordinary"):
+    if neighbour is None or neighbour == EMPTY:
         return False
     if isinstance(neighbour, Atom) and neighbour.role in ("binary", "prefix"):
         return neighbour.text not in "+−±"

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import Literal, TypeAlias
-from xml.etree.ElementTree import Element, fromstring
+from typing import Literal, NamedTuple, TypeAlias
+from xml.etree.ElementTree import Element
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.render.formula import symbols
-from kiai.render.formula.mathml import mathml
+from kiai.render.formula.mathml import APPLIED, NO_BRACKET, TOKENS, is_growing, mathml
 
 Role: TypeAlias = Literal[
     "variable",
@@ -55,7 +55,7 @@ class Script(Struct, frozen=True, gc=False):
     below: "Row"
     above: "Row"
     stacked: bool = False
-    """Under and over the base, instead of at its right."""
+    """Whether the scripts stand under and over the base, instead of at its right."""
 
 
 class Root(Struct, frozen=True, gc=False):
@@ -70,7 +70,7 @@ class Accent(Struct, frozen=True, gc=False):
 
 
 class Fenced(Struct, frozen=True, gc=False):
-    """Between brackets that grow with it. A bracket may be empty."""
+    """A row between brackets that grow with it. A bracket may be empty."""
 
     opening: str
     body: "Row"
@@ -79,6 +79,15 @@ class Fenced(Struct, frozen=True, gc=False):
 
 Item: TypeAlias = Atom | Space | Fraction | Binomial | Script | Root | Accent | Fenced
 Row: TypeAlias = tuple[Item, ...]
+
+EMPTY = Atom("", "ordinary")
+
+
+class Formula(NamedTuple):
+    row: Row
+    source: str | None = None
+    """The LaTeX as it was written, which a piece cut from a formula does not have."""
+
 
 _GROUPS: dict[Role, Iterable[str]] = {
     "binary": symbols.BINARY.values(),
@@ -93,8 +102,6 @@ _ROLES = {character: role for role, characters in _GROUPS.items() for character 
 _NEGATED = frozenset("≰≱≮≯≢≁≉⊭⊬⊄⊈⊅⊉∤∦∌↛↚⇏⇍⇎≔")
 _AWAITS_OPERAND = (None, "binary", "relation", "opening", "comma", "prefix", "large", "function")
 _MARKS = {"ˆ": "\u0302", "¯": "\u0304", "˜": "\u0303", "\u0332": "\u0305"}
-_TOKENS = ("mi", "mn", "mo", "mtext")
-_APPLIED, _NO_BRACKET = "\u2061", "\u2063"
 _SIZES: dict[str | None, Literal["auto", "small", "large"]] = {
     None: "auto",
     "false": "small",
@@ -102,9 +109,9 @@ _SIZES: dict[str | None, Literal["auto", "small", "large"]] = {
 }
 
 
-@lru_cache(256)
+@lru_cache(2048)
 def parse(source: str, display: bool = False) -> Row:
-    return _row(fromstring(f"<math>{mathml(source, display)}</math>"))
+    return _row(mathml(source, display))
 
 
 def role_of(item: Item) -> Role:
@@ -151,9 +158,9 @@ def _gap(before: Role | None, after: Role, tight: bool) -> float:
 def _items(elements: Iterable[Element], tight: bool) -> list[Item]:
     items: list[Item] = []
     for element in elements:
-        if element.text == _APPLIED:
+        if element.text == APPLIED:
             items[-1:] = map(_as_function, items[-1:])
-        elif element.tag in _TOKENS:
+        elif element.tag in TOKENS:
             items.append(_atom(element))
         else:
             items += _read(element, tight)
@@ -171,10 +178,10 @@ def _read(element: Element, tight: bool) -> Iterator[Item]:
         case "mspace", _:
             yield Space(float(element.get("width", "0").removesuffix("em")))
         case "mrow", []:
-            yield Atom("", "ordinary")
+            yield EMPTY
         case "mrow", [_, middle, _] if middle.get("linethickness") == "0":
             yield Binomial(_row(middle[:1]), _row(middle[1:]))
-        case "mrow", [first, *middle, last] if _grows(first) and _grows(last):
+        case "mrow", [first, *middle, last] if is_growing(first) and is_growing(last):
             yield from _fenced(_bracket(first), _row(middle, tight), _bracket(last))
         case "mrow" | "mpadded", children:
             yield from _items(children, tight)
@@ -216,13 +223,8 @@ def _atom(element: Element) -> Atom:
     return Atom(text, role, "tall" if element.get("minsize", "1.2em") != "1.2em" else "plain")
 
 
-def _grows(element: Element) -> bool:
-    is_bracket = element.tag == "mo" and (element.text or " ") in f"()[]{{}}⟨⟩⌈⌉⌊⌋|‖{_NO_BRACKET}"
-    return is_bracket and element.get("stretchy") != "false" and not element.get("minsize")
-
-
 def _bracket(element: Element) -> str:
-    return (element.text or "").replace(_NO_BRACKET, "")
+    return (element.text or "").replace(NO_BRACKET, "")
 
 
 def _fenced(opening: str, body: Row, closing: str) -> Row:

@@ -20,7 +20,6 @@ from kiai.render.formula.tree import (
     Row,
     Script,
     Space,
-    parse,
     role_of,
 )
 
@@ -38,11 +37,11 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def typst(source: str, display: bool = False) -> str:
+def typst(row: Row, display: bool = False) -> str:
     """Markup for a place in a paragraph, which for `display` must be in the math font."""
     return "".join(
         _run("flat", items, display) if flat else "".join(_off_the_line(item, display) for item in items)
-        for flat, items in groupby(parse(source, display), _is_flat)
+        for flat, items in groupby(row, _is_flat)
     )
 
 
@@ -51,6 +50,20 @@ def _run(function: str, items: Iterable[Item], display: bool, end: str = "") -> 
     if display and function == "flat":
         return f"#{quoted(text)}"
     return f"#{function}({quoted(text if display else text.translate(_UNBROKEN))})"
+
+
+def is_tall(row: Row) -> bool:
+    """Whether a formula needs more than the height of a line of text."""
+    return any(map(_is_tall, row))
+
+
+def _is_tall(item: Item) -> bool:
+    match item:
+        case Script(base, below, above, stacked):
+            return (stacked and role_of(item) != "large") or is_tall(base + below + above)
+        case Root(body) | Accent(body) | Fenced(_, body):
+            return is_tall(body)
+    return isinstance(item, Fraction | Binomial)
 
 
 def _off_the_line(item: Item, display: bool) -> str:
@@ -93,7 +106,7 @@ def _flat(item: Item) -> str:
         return _space(item.em)
     assert isinstance(item, Atom)
     if item.role == "variable":
-        return _ITALIC.get(item.text, item.text) + _HAIR * (item.text in _LEANING)
+        return _ITALIC.get(item.text, item.text) + (_HAIR if item.text in _LEANING else "")
     return item.text
 
 
@@ -148,8 +161,9 @@ def _script(script: Script) -> str:
     base = _base(script.base)
     # Typst knows when the limits of a sum go under it.
     is_large = role_of(script) == "large"
-    if script.stacked and base in ('"→"', '"←"'):
-        base = f'class("normal",stretch({base[1]},size:#(100%+0.8em)))'
+    match script:
+        case Script((Atom("→" | "←" as arrow),), stacked=True):
+            base = f'class("normal",stretch({arrow},size:#(100%+0.8em)))'
     places = zip(("b", "t") if script.stacked else ("br", "tr"), (script.below, script.above), strict=True)
     scripts = "".join(f",{place}:{_row(row)}" for place, row in places if row)
     return f"attach({f'limits({base})' if script.stacked and not is_large else base}{scripts})"

@@ -1,9 +1,10 @@
 from html.parser import HTMLParser
+from xml.etree.ElementTree import fromstring
 
 from kiai.render import html, render
-from kiai.render.document import Equation
+from kiai.render.document import Equation, Figure, Table
 
-VOID = {"meta", "br", "wbr"}
+VOID = {"meta", "wbr"}
 
 
 class Page(HTMLParser):
@@ -17,7 +18,8 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.elements.append((tag, dict(attrs)))
-        self.open += [tag] * (tag not in VOID)
+        if tag not in VOID:
+            self.open.append(tag)
 
     def handle_endtag(self, tag):
         assert self.open.pop() == tag
@@ -62,8 +64,20 @@ def test_a_long_side_can_wrap_between_its_terms():
     assert len(Page(html.fragment((Equation("", (side,)),))).all("math")) == 4
 
 
-def test_a_wide_fraction_has_a_hidden_form_for_phones():
+def test_a_wide_fraction_stays_a_fraction_whose_terms_can_wrap():
     fraction = r"= \frac{1}{" + " + ".join([r"P(a \mid b) \cdot P(b)"] * 3) + "}"
-    page = Page(html.fragment((Equation("x", (fraction,)),)))
-    assert {"class": "narrow", "hidden": None} in page.all("span")
-    assert len(page.all("mfrac")) == page.texts.count("/") == 1
+    (half,) = fromstring(html.fragment((Equation("", (fraction,)),))).findall(".//mfrac/mrow[2]")
+    assert half.get("class") == "terms"
+    assert ["".join(term.itertext()) for term in half] == ["P(a∣b)⋅P(b)", "+P(a∣b)⋅P(b)", "+P(a∣b)⋅P(b)"]
+
+
+def test_the_keyboard_does_not_stop_at_a_table_that_only_a_screen_reader_gets():
+    table = Table(("a rather long heading",) * 4, ())
+    assert "tabindex" in html.fragment((table,))
+    assert "tabindex" not in html.fragment((Figure(10, 10, (), "A picture", (table,)),))
+
+
+def test_a_very_long_number_can_wrap():
+    page = Page(html.fragment((Equation("", ("= " + "1234567890" * 5,)),)))
+    assert len(page.all("math")) == 3
+    assert "".join(page.texts) == "=" + "1234567890" * 5

@@ -19,12 +19,6 @@ def test_escaped_text_is_read_back_as_it_was(text):
     assert markup.pieces(escape(text)) == (paragraph(" ".join(text.split())),)
 
 
-@settings(max_examples=300)
-@given(st.text("ab1 .-$$#>|[<"))
-def test_the_shortcut_agrees_with_the_parser(text):
-    assert markup.pieces(text) == tuple(markup._pieces(iter(markup._parser().parse(text))))
-
-
 @pytest.mark.parametrize("text", ["<b>a</b>", "[a](http://b)", "![a](b.png)", "<http://a.b>", "# a", "> a"])
 def test_html_links_and_images_stay_text(text):
     assert markup.pieces(text + " &amp;") == (paragraph(text + " &"),)
@@ -34,7 +28,7 @@ def test_blocks():
     source = "a\nb $$x = 1 \\le y$$ c\n\n2. d\n   - e\n\n```\n f\n```\n\n|g|h|\n|-|-|\n|*i*|j|"
     assert markup.pieces(source) == (
         paragraph("a b"),
-        Equation("x", ("= 1", r"\le y")),
+        Equation(r"x = 1 \le y", ()),
         paragraph("c"),
         Listing(2, ((paragraph("d"), Listing(None, ((paragraph("e"),),))),)),
         Verbatim(" f"),

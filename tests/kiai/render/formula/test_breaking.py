@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 
 import templates
 from kiai.render.document import Equation
-from kiai.render.formula.breaking import arranged, lines, pieces
+from kiai.render.formula.breaking import arranged, lines, pieces, read
+from kiai.render.formula.latex import latex
 from kiai.render.formula.plain import plain
+from kiai.render.formula.symbols import SYMBOLS
+from kiai.render.formula.tree import Formula, parse
 from kiai.render.formula.typst import typst as as_typst
 from kiai.render.formula.width import width
 
@@ -45,22 +48,60 @@ def calculated(text):
 @given(ARITHMETIC, st.sampled_from([4, 10, 1000]))
 def test_plain_text_has_the_value_of_the_formula_however_it_is_broken(formula, room):
     source, value = formula
-    assert calculated(" ".join(map(plain, lines(source, room)))) == value
+    broken = lines(read(source), room)
+    assert calculated(" ".join(plain(line.row) for line in broken)) == value
+    assert calculated(" ".join(plain(parse(latex(line))) for line in broken)) == value
+
+
+def cut(source, room):
+    return [latex(piece).replace(" ", "") for piece in pieces(read(source), room)]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *(f"a {command} b" for command in SYMBOLS),
+        r"-\tfrac{9}{14} \log_2 \dfrac{9}{14} \approx \mathbf{-0.9403} \quad 5\% \cdot 10^{-3}",
+        r"\gamma \arg\max_{a'} \sum_{s''}^{n} T(s, a, s')\, U_{k+1}^*(s') \operatorname{sign}(x) \Pr(a)",
+        r"\frac{P(\text{John \& co} \mid \textbf{h}, \textit{i})}{\left(\frac{1}{2}\right)^2}",
+        r"\binom{n}{k} \sqrt[3]{\hat{p}} \xrightarrow{\text{up}} \Bigl( \overline{x} \bar{y} \vec{w} \Bigr)",
+        r"\mathrm{Gain} \mathrm{d} \mathit{Pat} \mathbb{E} \mathcal{H}",
+        r"\mathbf{w} \boldsymbol{\theta} |S| \{a\}",
+        r"a \overset{!}{=} b \underset{x}{y} \not\le c \not\models d \left. \frac{1}{2} \right|",
+    ],
+)
+def test_latex_written_from_the_tree_is_the_same_formula(source):
+    row = parse(source, True)
+    assert parse(latex(Formula(row)), True) == row
+
+
+def test_a_hypothesis_breaks_between_its_tests():
+    assert cut(r"ab = cd \vee ef = gh", 6) == ["ab=cd", r"{}\veeef=gh"]
+
+
+def test_long_display_math_is_divided_at_its_relations():
+    long = " + ".join(["0.125"] * 8)
+    broken = arranged(Equation(f"x = {long} = {long}", ()), 40)
+    assert [latex(x) for x in (broken.left, *broken.lines)] == ["x", f"{{}} = {long}", f"{{}} = {long}"]
 
 
 def test_a_sum_breaks_before_its_terms_and_not_at_signs():
-    assert pieces(r"-1 \cdot -2 + P(a - b) - x^{1+2}", 6) == [r"-1 \cdot -2 ", "{}+ P(a - b) ", "{}- x^{1+2}"]
+    assert cut(r"-1 \cdot -2 + P(a - b) - x^{1+2}", 6) == [r"-1\cdot-2", "{}+P(a-b)", "{}-x^{1+2}"]
 
 
 def test_a_term_breaks_at_its_factors_and_a_list_after_its_commas():
-    assert pieces(r"0.125 \cdot 0.125", 4) == ["0.125 ", r"{}\cdot 0.125"]
-    assert pieces(r"\max(0.125,\, 0.375)", 6) == [r"\max(0.125,\, ", "0.375)"]
+    assert cut(r"0.125 \cdot 0.125", 4) == ["0.125", r"{}\cdot0.125"]
+    assert cut(r"\max(0.125,\, 0.375)", 6) == [r"\max(0.125,", "0.375)"]
+
+
+def sides(*sides):
+    return tuple(map(latex, arranged(Equation("x", sides), 40).lines))
 
 
 def test_short_sides_share_a_line_and_long_ones_do_not():
     long = "= " + " + ".join(["0.125"] * 8)
-    assert arranged(Equation("x", ("= 1 + 2", "= 3")), 40).lines == ("{}= 1 + 2 = 3",)
-    assert arranged(Equation("x", (long, long, "= 1/4", "= 0.25")), 40).lines == (
+    assert sides("= 1 + 2", "= 3") == ("{}= 1 + 2 = 3",)
+    assert sides(long, long, "= 1/4", "= 0.25") == (
         "{}" + long,
         "{}" + long,
         "{}= 1/4 = 0.25",
@@ -69,7 +110,7 @@ def test_short_sides_share_a_line_and_long_ones_do_not():
 
 def test_a_wide_left_side_gets_a_line_of_its_own():
     left = r"P(\text{burglary} \mid \text{John calls}, \text{Mary calls}, \neg \text{earthquake})"
-    assert arranged(Equation(left, ("= " + " + ".join(["0.125"] * 8),)), 40).above == (left,)
+    assert arranged(Equation(left, ("= " + " + ".join(["0.125"] * 8),)), 40).above == (read(left),)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +124,7 @@ def test_a_wide_left_side_gets_a_line_of_its_own():
     ],
 )
 def test_the_estimated_width_is_close_to_the_printed_one(source):
-    measured = f"#context metadata(measure([{as_typst(source, display=True)}]).width / 11pt)"
+    measured = f"#context metadata(measure([{as_typst(parse(source, True), display=True)}]).width / 11pt)"
     document = f"{templates.layout('sheet.typ')}\n#set text(font: math-font)\n{measured}".encode()
     printed = float(typst.query(document, "metadata", field="value", one=True, ignore_system_fonts=True))
-    assert 0.97 * printed <= width(source) <= 1.25 * printed
+    assert 0.97 * printed <= width(parse(source, True)) <= 1.25 * printed

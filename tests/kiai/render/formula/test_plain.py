@@ -1,10 +1,15 @@
 import pytest
 
 from kiai.render.formula.mathml import mathml
-from kiai.render.formula.plain import plain
+from kiai.render.formula.plain import plain as row_as_text
 from kiai.render.formula.symbols import SYMBOLS
+from kiai.render.formula.tree import parse
 from kiai_engine.errors import ExerciseError
 from kiai_engine.latex import word
+
+
+def plain(source):
+    return row_as_text(parse(source))
 
 
 @pytest.mark.parametrize(
@@ -44,7 +49,7 @@ def test_the_table_of_symbols_agrees_with_math_core():
     assert [
         command
         for command, sign in SYMBOLS.items()
-        if sign not in mathml(f"a {command} b").replace("&lt;", "<").replace("&gt;", ">")
+        if sign not in "".join(mathml(f"a {command} b").itertext())
     ] == []
 
 
