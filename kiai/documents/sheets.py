@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kiai.classroom.form import write_form
+from kiai.classroom.labels import STUDENT
 from kiai.compose import sections
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords, Wording
@@ -42,19 +43,23 @@ class Place(NamedTuple):
     def heading(self, voice: Voice) -> Heading:
         return Heading(f"{self.number}. {self.wording.title}", points_text(voice, self.variant.parts))
 
-    def asked(self, voice: Voice, room: float = 0) -> Iterator[Block]:
+    def asked(self, voice: Voice, room: float = 0, fillable: bool = False) -> Iterator[Block]:
         yield from self.wording.question
         for part_id, part, words in self.parts():
-            box: AnswerBox = (
-                "none" if room and isinstance(part.key, OpenKey) else "wide" if part.key.wide else "short"
-            )
-            yield Question(part_id, words.prompt, points_text(voice, [part]), box, room)
+            box, field = _box(part, room, fillable), part_id if fillable else ""
+            yield Question(part_id, words.prompt, points_text(voice, [part]), box, room, field)
 
     def solved(self, voice: Voice) -> Iterator[Block]:
         for part_id, part, words in self.parts():
             body = (*words.prompt[:1], *worked(voice, self.variant, part, words))
             yield Question(part_id, body, points_text(voice, [part]), "none")
         yield from self.wording.closing
+
+
+def _box(part: Part, room: float, fillable: bool) -> AnswerBox:
+    if isinstance(part.key, OpenKey) and (fillable or room):
+        return "tall" if fillable else "none"
+    return "wide" if part.key.wide else "short"
 
 
 def places(sheet: Sheet, wordings: Sequence[Wording]) -> list[Place]:
@@ -80,19 +85,26 @@ def document(
 
 
 def questions(
-    paper: Paper, sheet: Sheet, wordings: Sequence[Wording], reader: str = "", version: str | None = None
+    paper: Paper,
+    sheet: Sheet,
+    wordings: Sequence[Wording],
+    reader: str = "",
+    version: str | None = None,
+    fillable: bool = False,
 ) -> Document:
-    """`reader` is the name to print on it."""
+    """`reader` is the name to print on it. The boxes of a `fillable` one are the form fields of a PDF."""
     voice, numbered = voice_of(paper), places(sheet, wordings)
     blocks: list[Block] = [*filter(None, [paper.instructions.strip()]), *voice.passage("sheet-rules")]
     if paper.exam:
-        blocks = list(_front(paper.exam, voice, numbered, blocks))
+        blocks = list(_front(paper.exam, voice, numbered, blocks, fillable))
+    elif fillable:
+        blocks += [*voice.passage("fill-in"), Question("", (voice.say("student-number"),), field=STUDENT)]
     for place in numbered:
         room = room_of(paper, place.number)
         # With room below each part, the parts would run far away from their figure.
         if room and place.number > 1 and place.wording.question:
             blocks.append(PageBreak())
-        blocks += [place.heading(voice), *place.asked(voice, room)]
+        blocks += [place.heading(voice), *place.asked(voice, room, fillable)]
     return document(paper, sheet, blocks, reader, version=version)
 
 
@@ -137,10 +149,13 @@ def _total(parts: Iterable[Part]) -> Rational:
     return sum((part.points for part in parts), ZERO)
 
 
-def _front(exam: Exam, voice: Voice, numbered: Sequence[Place], rules: Sequence[Block]) -> Iterator[Block]:
+def _front(
+    exam: Exam, voice: Voice, numbered: Sequence[Place], rules: Sequence[Block], fillable: bool
+) -> Iterator[Block]:
     facts = {"course": exam.course, "date": exam.date, "duration": exam.duration, "aids": exam.aids}
     yield from (f"**{voice.say(f'exam {name}')}** {escape(value)}" for name, value in facts.items() if value)
-    yield from (Question("", (voice.say(f"exam {name}"),), box="wide") for name in ("name", "number"))
+    yield Question("", (voice.say("exam name"),), box="wide")
+    yield Question("", (voice.say("exam number"),), box="wide", field=STUDENT if fillable else "")
     yield from rules
     if exam.cover:
         rows = [

@@ -19,6 +19,8 @@ class Reason(StrEnum):
     SCAN = "scan"
     UNSUPPORTED = "unsupported"
     NOT_A_FORM = "not-a-form"
+    FLATTENED = "flattened"
+    UNTOUCHED = "untouched"
 
 
 class Refusal(Struct, frozen=True):

@@ -12,7 +12,7 @@ from msgspec import Struct
 from kiai.render.shapes import Shape
 
 Inline: TypeAlias = str
-AnswerBox: TypeAlias = Literal["none", "short", "wide"]
+AnswerBox: TypeAlias = Literal["none", "short", "wide", "tall"]
 Tone: TypeAlias = Literal["good", "partly", "bad", "neutral"]
 
 TONE_SIGNS: dict[Tone, str] = {"good": "✓", "partly": "±", "bad": "✗", "neutral": ""}
@@ -73,6 +73,8 @@ class Question(Element, frozen=True):
     box: AnswerBox = "short"
     room: float = 0
     """Blank space below it on paper, in points, for working."""
+    field: str = ""
+    """The name of the form field that its box is in a PDF."""
 
 
 class PageBreak(Element, frozen=True):

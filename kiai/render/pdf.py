@@ -9,7 +9,7 @@ import typst
 
 import templates
 from kiai.render.characters import MissingFont, named
-from kiai.render.document import Document
+from kiai.render.document import Document, Question
 from kiai.render.formula.symbols import SYMBOLS
 from kiai.render.formula.typst import quoted
 from kiai.render.markup import CACHE_SIZE
@@ -34,7 +34,12 @@ _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDT
 def write(document: Document) -> bytes:
     body = source(document)
     with _ONE_AT_A_TIME:
-        return _compiled(body, document.templates)
+        written = _compiled(body, document.templates)
+    if not any(isinstance(block, Question) and block.field for block in document.blocks):
+        return written
+    from kiai.render.fields import with_fields
+
+    return with_fields(written)
 
 
 def _compiled(body: str, own: str) -> bytes:

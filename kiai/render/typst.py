@@ -32,6 +32,9 @@ from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verb
 from kiai.render.page import EM, INDENT
 from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
 
+FIELD_LINK = "field:"
+"""What the address of a link starts with if it stands for a form field."""
+
 _BETWEEN_BLOCKS = "\x1e"
 _INTRODUCTION = 600
 _KEPT_WHOLE, _LINE = 300, 80
@@ -71,6 +74,8 @@ def _block(block: Block | Piece, room: float) -> str:
             return _markdown(block, room)
         case Equation():
             return _equation(block, room)
+        case Question(field=field) if field:
+            return f"{{show <answer>: link.with({quoted(FIELD_LINK + field)});{_question(block, room)}}}"
         case Question():
             return _question(block, room)
         case Paragraph(spans):

@@ -103,7 +103,8 @@ def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[
                     data = sheets.form(*contents).encode()
                 else:
                     answers = exams.scheme if "-scheme." in name else sheets.solutions
-                    compose = sheets.questions if name.startswith(HANDOUT) else answers
+                    questions = partial(sheets.questions, fillable=name.endswith(".pdf"))
+                    compose = questions if name.startswith(HANDOUT) else answers
                     data = render(compose(*contents, version=issued.version), name.rpartition(".")[2])
                 write_whole(folder / name, data)
                 done[-1].append((name, Written(digest_of(data))))

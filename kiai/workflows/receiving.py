@@ -57,7 +57,9 @@ def receive(store: Store, paths: Sequence[Path]) -> Received:
 
 def _is_untouched(content: list[Form] | Refusal) -> bool:
     """A form that was only opened and saved is not handed in, and must not turn an absence into a zero."""
-    return isinstance(content, list) and not any(form.answers or form.problems for form in content)
+    if isinstance(content, Refusal):
+        return content.reason is Reason.UNTOUCHED
+    return not any(form.answers or form.problems for form in content)
 
 
 def _uploads(folder: Path, paths: Sequence[Path]) -> Iterator[tuple[Upload, str, bool]]:
@@ -67,7 +69,10 @@ def _uploads(folder: Path, paths: Sequence[Path]) -> Iterator[tuple[Upload, str,
         raise KiaiError(
             f"{holder} holds the assignment itself; name the files, folder or zip with the answers"
         )
-    for path, uploads in [(x, walk([x])) for x in paths or sorted((folder / HANDOUT).glob("*-answers.txt"))]:
+    forms = sorted(
+        path for pattern in ("*-answers.txt", "*.pdf") for path in folder.glob(f"{HANDOUT}/{pattern}")
+    )
+    for path, uploads in [(x, walk([x])) for x in paths or forms]:
         in_passing = not paths or path.resolve() == home / HANDOUT
         is_the_download = len(paths) == 1 and path.suffix.lower() == ".zip"
         namesakes: Counter[str] = Counter()  # a zip can hold two files of one name

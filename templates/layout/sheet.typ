@@ -44,7 +44,8 @@
   },
 )
 
-#let answer-box(width, height) = rect(width: width, height: height, radius: 2pt, stroke: 0.6pt + inks.grey)
+// What has the label <answer> becomes a form field in a handout.
+#let answer-box(width, height) = [#rect(width: width, height: height, radius: 2pt, stroke: 0.6pt + inks.grey)<answer>]
 #let margin-note(width, aside, short) = block(width: width, height: 0pt, align(right, stack(
   dir: ltr, spacing: 8pt,
   move(dy: 1.4pt, small(aside)), ..if short { (move(dy: -7.4pt, answer-box(96pt, 22pt)),) },
@@ -61,7 +62,11 @@
 )
 #let question(indent, reserved, label, asked, aside, answer, long, rest, room) = {
   let head = prompt(indent, reserved, label, asked, aside, answer == "short")
-  let rest = { rest; if room > 0pt { block(height: room, spacing: 0pt) }; if answer == "wide" { answer-box(100%, 44pt) } }
+  let rest = {
+    rest
+    if answer == "tall" { answer-box(100%, calc.max(room, 130pt)) } else if room > 0pt { block(height: room, spacing: 0pt) }
+    if answer == "wide" { answer-box(100%, 44pt) }
+  }
   if rest == none { head } else {
     block(breakable: long, width: 100%, above: 14pt, below: 10pt, { head; pad(left: indent, rest) })
   }
