@@ -1,9 +1,15 @@
+from itertools import groupby
+
 import pytest
 
+import exercises
 from kiai.compose.roles import SIGNS, Role, with_roles, without
 from kiai.compose.words import PartWords, Wording
 from kiai.files.codec import pack, unpack
+from kiai.practice.rounds import practice_round
 from kiai.render.document import Table
+from kiai.spec import Item
+from templates import LANGUAGES
 
 TABLE = Table(("x",), (("1",),))
 FILLED = (
@@ -40,3 +46,13 @@ def test_a_wording_that_was_stored_without_roles_stays_whole():
     assert wording.parts == (PartWords(("P",), ("S",)),)
     assert wording.question_without(*Role) == ("Q",)
     assert wording.parts[0].prompt_without(*Role) == ("P",)
+
+
+@pytest.mark.parametrize("exercise_id", exercises.TOPIC_OF)
+def test_every_exercise_marks_the_same_roles_in_each_language(exercise_id):
+    for token in "123":
+        wordings = [practice_round(Item(exercise_id), token, language).wording for language in LANGUAGES]
+        orders = {tuple(role for role, _ in groupby(x.role for x in each.roles)) for each in wordings}
+        assert len(orders) == 1
+        assert set(orders.pop()) - {Role.TASK}
+        assert all(each.question_without() == each.question for each in wordings)
