@@ -1,4 +1,4 @@
-"""Recognising the name of an option, attribute or value: in either language, and in any letter case."""
+"""Recognising the name of an option, attribute or value: in any language, and in any letter case."""
 
 import unicodedata
 from collections import Counter
@@ -7,30 +7,8 @@ from functools import lru_cache
 
 from grader.notes import Unreadable
 from kiai_engine.variant import Variant
+from templates.words import short_forms
 
-_YES = "yes, y, ja, j, true, t, waar, wel"
-_NO = "no, n, nee, false, f, onwaar, niet waar, niet"
-_SYNONYMS = {
-    "yes": _YES,
-    "true": _YES,
-    "no": _NO,
-    "false": _NO,
-    "up": "u, ↑, ⬆, ^, north, upward, upwards, omhoog, boven, naar boven, noord",
-    "right": "r, →, ➡, ->, -->, >, east, to the right, rechts, naar rechts, oost",
-    "down": "d, ↓, ⬇, v, south, downward, downwards, omlaag, beneden, onder, naar beneden, naar onder, zuid",
-    "left": "l, ←, ⬅, <-, <--, <, west, to the left, links, naar links",
-    "false positive": "fp, false-positive, false positief, vals positief, fout positief, fout-positief",
-    "false negative": "fn, false-negative, false negatief, vals negatief, fout negatief, fout-negatief",
-    "true positive": "tp, true-positive, true positief, terecht positief, echt positief",
-    "true negative": "tn, true-negative, true negatief, terecht negatief, echt negatief",
-    "higher": "larger, greater, higher than before, groter, hoger dan daarvoor",
-    "lower": "smaller, lower than before, kleiner, lager dan daarvoor",
-    "undecided": "unknown, onbekend, onbepaald",
-    "diagnostic": "diagnostische",
-    "causal": "causale",
-    "intercausal": "intercausale, inter-causal, inter-causaal, explaining away",
-    "mixed": "gemengde",
-}
 _AROUND = " \"'`“”‘’„*.!"
 _DASHES = str.maketrans("–—−‑_", "---- ")
 
@@ -73,7 +51,7 @@ def _index(things: tuple[tuple[str, str, tuple[str, ...]], ...]) -> dict[str, st
     options = [thing for thing, _, _ in things]
     on_sheet = [[folded(name)] for _, name, _ in things]
     either = [[folded(x) for x in (thing, name, *others)] for thing, name, others in things]
-    short = [_SYNONYMS[option].split(", ") if option in _SYNONYMS else [] for option in options]
+    short = [[folded(x) for x in short_forms(option)] for option in options]
     index: dict[str, str] = {}
     for rank in (short, either, on_sheet):
         pairs = [

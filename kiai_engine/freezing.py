@@ -10,6 +10,7 @@ from kiai_engine.derivation import Detour
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import HALF, ONE, ZERO, Rational
 from kiai_engine.expressions import Op, givens_in
+from kiai_engine.glossary import synonyms_of, things_in
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
@@ -19,7 +20,6 @@ from kiai_engine.work import Line, Work
 
 _WIDEST = Rational(2, 100)
 _PLAIN_SHARE = Rational(1, 5)
-_LONGEST_NAME = 40
 _ONE_DIGIT = Precision(decimals=0, digits=1)
 
 
@@ -48,9 +48,7 @@ def freeze(exercise_id: str, work: Work, final_only: bool = False, filtered: boo
     if filtered:
         keys.check()
     parts = tuple(keys.part(line, points) for line, points in zip(lines, _points(lines), strict=True))
-    synonyms: dict[str, tuple[str, ...]] = {
-        english: (dutch,) for english, dutch in work.dutch.items() if len(english) <= _LONGEST_NAME
-    }
+    synonyms = synonyms_of(things_in(parts), work.glossaries)
     return Variant(exercise_id, tuple(work.steps), tuple(work.slips), parts, synonyms=synonyms)
 
 

@@ -8,6 +8,7 @@ from kiai_engine.derivation import ANY, EXACT, NOT_NEGATIVE, Bounds, Evaluation,
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import ONE, Exact, Rational, rational
 from kiai_engine.expressions import Const, Expr, Op, Operand, Ref, expression, steps_in
+from kiai_engine.glossary import Glossary, OwnGlossary
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey
@@ -20,8 +21,6 @@ Slips: TypeAlias = Mapping[str, Operand | None]
 """What each wrong method computes instead. None, or the right expression, where it does not apply."""
 
 NOT_THE_EXTREME = {"max": "not-the-maximum", "min": "not-the-minimum"}
-
-_COMMON_DUTCH = {"yes": "ja", "no": "nee", "true": "waar", "false": "onwaar"}
 
 
 @dataclass
@@ -47,7 +46,7 @@ class Work:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self.lines: list[Line] = []
-        self.dutch = dict(_COMMON_DUTCH)
+        self.glossaries: list[Glossary] = []
         self.values = Evaluation(self.steps, EXACT)
         self._named: dict[str, dict[int, Expr]] = {}
         self._built_in: list[Slip] = []
@@ -56,9 +55,13 @@ class Work:
     def slips(self) -> list[Slip]:
         return [Slip(name, changes) for name, changes in self._named.items()] + self._built_in
 
-    def names(self, dutch: Mapping[str, str]) -> None:
-        """Add the Dutch for English names and stories."""
-        self.dutch.update(dutch)
+    def names(self, dutch: Mapping[str, str] | None = None, **languages: Mapping[str, str]) -> None:
+        """Translate an author's English names and stories: into Dutch, and into other languages by code."""
+        self.use(OwnGlossary({"nl": dutch or {}, **languages}))
+
+    def use(self, *glossaries: Glossary) -> None:
+        """Translate the names of these glossaries, such as a scenario's `words`. A later one wins."""
+        self.glossaries += [x for x in glossaries if x not in self.glossaries]
 
     def given(self, label: str, value: Exact) -> Const:
         """A number from the question. A rule shows its label, which is LaTeX."""

@@ -4,7 +4,9 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parent
-LANGUAGES = ("en", "nl")
+ENGLISH = "en"
+"""The language that the others translate."""
+LANGUAGES = (ENGLISH, *sorted({folder.parent.name for folder in ROOT.glob("*/common")} - {ENGLISH}))
 
 
 @cache

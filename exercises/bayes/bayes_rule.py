@@ -47,7 +47,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     if p.evidence:
         rule_working.with_evidence(work, p.cause, p.evidence)
     elif p.specificity:

@@ -46,7 +46,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     prior = entry(p.network, p.cause, {p.cause: TRUE})
     if p.two_signs:
         belief = _update(p, work, prior, p.first, {}, ask=True)

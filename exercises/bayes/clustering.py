@@ -58,7 +58,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     loop = list(looped(p.graph))
     work.pick("polytree", ("yes", "no"), "no" if loop else "yes", slips={"loop-as-cycle": "yes"}, loop=loop)
     merged_chance(work, p.network, p.value)

@@ -72,7 +72,7 @@ def _tangle(rng: Draw) -> Graph:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     condition_on(work, p.network, p.fixed, p.node, p.given)
     if p.tangle:
         find_cutset(work, p.tangle, sorted(p.tangle), {})

@@ -105,7 +105,7 @@ def _claim(rng: Draw, graph: Graph, x: str, y: str, holds: bool) -> Claim:
 
 
 def solve(p: Numbers | Arrows, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     if isinstance(p, Numbers):
         (compare_outright if p.form == "outright" else compare_given)(work, p.triple)
         return

@@ -19,8 +19,9 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
 from kiai_engine.work import Work
+from templates.words import labels
 
-KINDS = {"diagnostic": "diagnostisch", "causal": "causaal", "intercausal": "intercausaal", "mixed": "gemengd"}
+KINDS = ("diagnostic", "causal", "intercausal", "mixed")
 # In a plain fork there is nothing to sum over.
 _DEEP = [x for x in SCENARIOS if any(len(ancestry(x.graph, [node])) > 2 for node in x.graph)]
 _REVERSED = {"diagnostic": "causal", "causal": "diagnostic"}
@@ -109,7 +110,7 @@ def _pinned(rng: Draw, scenario: NetworkScenario, network: Network, stepwise: bo
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names({**p.scenario.dutch, **KINDS})
+    work.use(p.scenario.words, labels("query-kinds"))
     kind = query_kind(p.scenario.graph, p.node, p.given)
     if p.name_the_kind:
         work.pick("kind", KINDS, kind, slips={"direction-reversed": _REVERSED.get(kind)})
@@ -138,7 +139,7 @@ EXERCISE = Exercise(
     options={
         "scenario": Option("The story", _DEEP, steady=False),
         "kind": Option(
-            "The kind of query. When it is pinned, the student is not asked to name it", tuple(KINDS)
+            "The kind of query. When it is pinned, the student is not asked to name it", KINDS
         ),
         "route": Option(
             "The route that the parts follow, where there is a middle node", ("stepwise", "enumeration")

@@ -75,7 +75,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     false = None if p.summed else tuple(node for node in p.event if p.event[node] == FALSE)
     key = FactorisationKey(dict(p.network.graph), dict(p.scenario.names), false)
     work.ask("factorisation", key, ask="final", slips=_wrong_products(key), points=2)

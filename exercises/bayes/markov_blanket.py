@@ -60,7 +60,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     _blanket(p, work, p.warm_up, True)
     _blanket(p, work, p.node, "final")
     states = p.network[p.node].states

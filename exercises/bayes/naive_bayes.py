@@ -82,7 +82,7 @@ def _on_own(rng: Draw, scenario: TableScenario, table: Table, smoothing: int) ->
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     work_out_class(work, p.table, p.example, p.smoothing, p.parts)
 
 

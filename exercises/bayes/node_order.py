@@ -48,7 +48,7 @@ def _has_arrows_of(one: Graph, other: Graph) -> bool:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     graph, names = p.scenario.graph, dict(p.scenario.names)
     network_step(work, graph, {}, {}, ask=True, order=None)
     for order in p.orders:

@@ -73,7 +73,7 @@ def _strengths(text: str) -> list[Rational]:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     model, (first, *rest) = p.model, p.asked
     if p.form == "check":
         gaps = []

@@ -10,6 +10,7 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Ref, op
 from kiai_engine.latex import word
 from kiai_engine.work import Work
+from templates.words import labels
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names({**p.scenario.dutch, "new": "nieuw", "bound": "bovengrens"})
+    work.use(p.scenario.words, labels("parameter-count"))
     graph = p.scenario.graph
     table = table_step(work, graph, p.node, p.sizes, ask=True)
     network = network_step(work, graph, p.sizes, {p.node: table}, ask="final")

@@ -58,7 +58,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     draw_sample(work, p.run, p.scenario.names)
     if p.form == "weighting":
         estimate_by_weighting(work, p.run, p.other)

@@ -16,6 +16,7 @@ from kiai_engine.keys.sets import SetKey, outcomes
 from kiai_engine.latex import Tex, number
 from kiai_engine.variant import Basis
 from kiai_engine.work import Ask, Work
+from templates.words import labels
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ def estimate_by_rejection(work: Work, run: Run, event: Event, given: Event) -> N
 
 def estimate_by_weighting(work: Work, run: Run, event: Event) -> None:
     """The weight of the last sample, and the event's share of the weight of the earlier ones."""
-    work.names({"total": "totaal"})
+    work.use(labels("sampling"))
     parents = dict.fromkeys(parent for name in run.fixed for parent in run.network.graph[name])
     basis = run.basis(list(parents), lambda sample: work.value(_weight(run, sample)))
     own = _weigh(work, run, run.size, run.last, "final", basis)

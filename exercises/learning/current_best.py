@@ -49,7 +49,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     given, seen = p.hypotheses[0], p.seen(0)
     [wrong] = misclassified(given, seen)
     numbers = [str(number) for number in range(1, len(seen.rows) + 1)]

@@ -14,6 +14,7 @@ from kiai_engine.freezing import require
 from kiai_engine.latex import word
 from kiai_engine.learning.information import entropy
 from kiai_engine.work import Work
+from templates.words import labels
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def _draw_news(rng: Draw, scenario: SourceScenario, rises: bool) -> News:
 
 
 def solve(p: Comparison | News, work: Work) -> None:
-    work.names({**p.scenario.dutch, "higher": "hoger", "lower": "lager", "together": "samen"})
+    work.use(p.scenario.words, labels("entropy"))
     if isinstance(p, News):
         _solve_news(p, work)
         return

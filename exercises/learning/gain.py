@@ -85,7 +85,7 @@ def _worth_asking(examples: Table) -> list[str]:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     examples, whole = p.examples, p.table if p.branch else None
     before = entropy_before(work, examples, ask=True, whole=whole)
     focus, *others = p.compared

@@ -83,7 +83,7 @@ def _is_worth_asking(table: Table, name: str, least: Rational) -> bool:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     before = None if p.gains_given else entropy_before(work, p.table, ask=True)
     ratios: dict[str, Ref] = {}
     for name in p.compared:

@@ -10,6 +10,7 @@ from kiai_engine.freezing import Flaw, require
 from kiai_engine.learning.formula import BOOLEAN
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.work import Work
+from templates.words import labels
 
 FORMS = {
     "functions": hypothesis_count_working.functions,
@@ -66,7 +67,9 @@ def _three_examples(rng: Draw, table: Table, form: str) -> Table:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names({**hypothesis_count_working.DUTCH, **(p.scenario.dutch if p.scenario else {})})
+    work.use(labels("hypothesis-count"))
+    if p.scenario:
+        work.use(p.scenario.words)
     FORMS[p.form](work, p.table)
 
 

@@ -7,8 +7,6 @@ from kiai_engine.latex import word
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.work import Work
 
-DUTCH = {"different": "verschillend", "written": "geschreven"}
-
 
 def shared_attributes(table: Table, rows: Sequence[Example]) -> list[str]:
     """The attributes on which these examples all have the same value."""

@@ -88,7 +88,7 @@ def _entropies(p: Params) -> Iterator[Expr]:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     tree = ask_id3(work, "tree", p.table, ask="final", points=6)
     ask_class(work, "class", tree, p.table, p.classified, own="tree")
     path, _ = route(tree, p.followed)

@@ -40,7 +40,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     source, weights = p.source, dict(p.source.weights)
     code, in_turn = huffman(weights), one_by_one(list(weights))
     last = list(weights)[-1]

@@ -114,7 +114,7 @@ def _draw_thresholds(rng: Draw, scenario: DrawableScenario) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     match p.form:
         case "stumps":
             compare_stumps(work, p.training, p.held_out, p.attribute)

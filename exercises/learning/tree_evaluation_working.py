@@ -13,6 +13,7 @@ from kiai_engine.learning.id3 import choice_at, descend
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Path, Split, Tree, grafted, leaves
 from kiai_engine.work import Work
+from templates.words import labels
 
 _TIE_BREAK = Rational(1, 100)
 """Lets the pruned tree win a tie. It is more than rounding, and less than one example."""
@@ -115,7 +116,7 @@ def compare_stumps(work: Work, training: Table, test: Table, tested: str) -> Non
 def compare_trees(
     work: Work, training: Table, held_out: Table, tree: Tree, smaller: Tree, pruning: bool
 ) -> None:
-    work.names({"tree": "boom", "pruned": "gesnoeid", "validation": "validatie"})
+    work.use(labels("tree-evaluation"))
     on, rival = ("validation", "pruned") if pruning else ("test", "stump")
     scores = {}
     for subject, candidate in ("tree", tree), (rival, smaller):

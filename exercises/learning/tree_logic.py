@@ -23,6 +23,7 @@ from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
+from templates.words import labels
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def draw(rng: Draw) -> GivenTree | GivenFunctions:
 
 
 def solve(p: GivenTree | GivenFunctions, work: Work) -> None:
-    work.names({**p.scenario.dutch, "leaves": "bladeren"})
+    work.use(p.scenario.words, labels("tree-logic"))
     if isinstance(p, GivenFunctions):
         _functions(p, work)
     elif p.form == "greedy":

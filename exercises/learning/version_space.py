@@ -42,7 +42,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     trace, last = updates(p.table), len(p.table.rows)
     if p.form == "boundaries":
         _ask_each_change(work, trace)

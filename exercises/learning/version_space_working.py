@@ -23,6 +23,7 @@ from kiai_engine.learning.version_space import (
 )
 from kiai_engine.variant import Basis
 from kiai_engine.work import Ask, Work
+from templates.words import labels
 
 UNDECIDED = "undecided"
 
@@ -156,7 +157,7 @@ def _conditions(hypothesis: Hypothesis) -> frozenset[tuple[int, str]]:
 
 
 def ask_verdict(work: Work, space: VersionSpace, classes: tuple[str, ...], example: Example) -> None:
-    work.names({UNDECIDED: "onbeslist"})
+    work.use(labels("version-space"))
     options = dict(zip(Verdict, (*classes, UNDECIDED), strict=True))
     verdict = space.verdict(example)
     slips = {"only-g-asked": classes[0], "only-s-asked": classes[1]} if verdict is Verdict.UNDECIDED else {}

@@ -54,7 +54,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     utilities = {cell: work.given(utility_label(cell), value) for cell, value in p.utilities.items()}
     expected = {
         action: expected_step(work, p.cell, action, p.grid.outcomes(p.cell, action), utilities, ask=True)

@@ -80,7 +80,7 @@ def _sharing_a_cell(trials: Iterable[Trial], count: int) -> tuple[Cell, list[Tri
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     rates = Rates.of(p.reward, p.gamma)
     work.say("to-go")
     visits = visit_steps(work, p.grid, p.trials, p.cell, rates, ask=True)

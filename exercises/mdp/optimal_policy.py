@@ -62,7 +62,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     utilities = {cell: Const(value) for cell, value in p.utilities.items()}
     possible = min(-ONE, *p.utilities.values()), max(ONE, *p.utilities.values())
     scores: dict[Cell, dict[str, Expr]] = {}

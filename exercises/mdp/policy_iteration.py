@@ -50,7 +50,7 @@ def draw(rng: Draw) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     work.say("equations")
     equations, order = Equations(work, p.process, p.policy), solving_order(p.process, p.policy) or []
     for group in order:

@@ -22,6 +22,7 @@ from kiai_engine.expressions import Expr
 from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.work import Ask, Work
+from templates.words import labels
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _estimates(rng: Draw, grid: Grid, utilities: Mapping[Cell, Rational], cell: 
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names({**p.scenario.dutch, "target": "doelwaarde"})
+    work.use(p.scenario.words, labels("updates"))
     q: dict[Cell, dict[str, Expr]] = {
         cell: {action: work.given(q_label(action, cell), value) for action, value in row.items()}
         for cell, row in p.q.items()

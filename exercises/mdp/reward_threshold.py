@@ -38,7 +38,7 @@ def solve(p: Params | reward_threshold_panels.Params, work: Work) -> None:
     if isinstance(p, reward_threshold_panels.Params):
         reward_threshold_panels.solve(p, work)
         return
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     threshold = work.value(dilemma_steps(work, p.dilemma, p.form))
     if p.form == "reward":
         require(threshold * p.dilemma.process.reward(p.dilemma.state) > 0, "a cost would turn into a gain")

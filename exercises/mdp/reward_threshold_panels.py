@@ -94,7 +94,7 @@ def _is_about_the_pit(grid: Grid, crossing: Crossing) -> bool:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     letters = sorted(p.panels, key=lambda letter: p.panels[letter].reward)
     # The last policy is the one that is left.
     for place, letter in enumerate(letters[:-1]):

@@ -15,6 +15,7 @@ from kiai_engine.expressions import Expr
 from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import Cell, Grid
 from kiai_engine.work import Ask, Work
+from templates.words import labels
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def _builds_on_itself(path: tuple[Cell, ...]) -> bool:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names({**p.scenario.dutch, "target": "doelwaarde"})
+    work.use(p.scenario.words, labels("updates"))
     rates = Rates.of(p.reward, p.gamma)
     start = {
         x: work.given(utility_label(x), value) for x, value in {**p.utilities, **p.grid.terminals}.items()

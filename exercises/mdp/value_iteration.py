@@ -72,7 +72,7 @@ def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     last = len(p.asked), p.asked[-1][-1]
     sweeps = Sweeps(work, p.process, p.start, len(p.asked))
     for sweep, states in enumerate(p.asked, 1):

@@ -22,6 +22,7 @@ from kiai_engine.learning.formula import (
 from kiai_engine.learning.smallest import smallest_by_root
 from kiai_engine.learning.table import Domains, Example, Table
 from kiai_engine.learning.tree import Split, leaf_count
+from templates.words import Words
 
 INPUTS = "ABCD"
 
@@ -44,7 +45,7 @@ class Device:
     id: str
     story: str
     outputs: tuple[str, ...]
-    dutch: Mapping[str, str]
+    words: Words
 
 
 @dataclass(frozen=True)
@@ -101,52 +102,10 @@ def draw_named(rng: random.Random, output: str, rule: str) -> Function:
     return Function(output, INPUTS, rule, tuple(sorted(counted)), Is(other, rng.choice(BOOLEAN)))
 
 
-def _device(name: str, story: str, dutch: str, outputs: Mapping[str, str]) -> Device:
-    return Device(name, story, tuple(outputs), {story: dutch, **outputs})
+def _device(id: str) -> Device:
+    words = Words("stories/devices", id)
+    return Device(id, words.text("story"), words.names("outputs"), words)
 
 
-DEVICES = (
-    _device(
-        "greenhouse",
-        "In a greenhouse, four sensors A, B, C and D control a fan and a sprinkler.",
-        "In een kas sturen vier sensoren A, B, C en D een ventilator en een sproeier aan.",
-        {"Fan": "Ventilator", "Sprinkler": "Sproeier"},
-    ),
-    _device(
-        "museum",
-        "In a museum, four motion detectors A, B, C and D set off a camera and a siren.",
-        "In een museum schakelen vier bewegingsmelders A, B, C en D een camera en een sirene in.",
-        {"Camera": "Camera", "Siren": "Sirene"},
-    ),
-    _device(
-        "polder",
-        "In a polder, four float switches A, B, C and D start a pump and open a sluice.",
-        "In een polder bedienen vier vlotterschakelaars A, B, C en D een pomp en een sluis.",
-        {"Pump": "Pomp", "Sluice": "Sluis"},
-    ),
-    _device(
-        "theatre",
-        "In a theatre, four switches A, B, C and D work a spotlight and the curtain.",
-        "In een theater bedien je met vier schakelaars A, B, C en D een spot en het doek.",
-        {"Spotlight": "Spot", "Curtain": "Doek"},
-    ),
-    _device(
-        "railway",
-        "At a railway yard, four track contacts A, B, C and D control a signal and a barrier.",
-        "Op een rangeerterrein sturen vier railcontacten A, B, C en D een sein en een slagboom aan.",
-        {"Signal": "Sein", "Barrier": "Slagboom"},
-    ),
-    _device(
-        "bakery",
-        "In a bakery, four sensors A, B, C and D control an oven and a conveyor belt.",
-        "In een bakkerij sturen vier sensoren A, B, C en D een oven en een lopende band aan.",
-        {"Oven": "Oven", "Belt": "Band"},
-    ),
-)
-
-LECTURE = _device(
-    "lecture",
-    "The lecture names three Boolean functions of inputs such as A, B and C: XOR, majority and parity.",
-    "Het college noemt drie Booleaanse functies van inputs als A, B en C: XOR, majority en parity.",
-    {"XOR": "XOR", "Majority": "Majority", "Parity": "Parity"},
-)
+DEVICES = tuple(map(_device, ("greenhouse", "museum", "polder", "theatre", "railway", "bakery")))
+LECTURE = _device("lecture")

@@ -9,13 +9,13 @@ from kiai_engine.exact import ONE, Rational
 from kiai_engine.exercise import is_by_hand
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.trials import draw_trial
+from templates.words import Words
 
 _SMALL_SIZES = ((3, 3, 1), (4, 3, 1), (4, 3, 2))
 """Columns, rows and walls of the worlds in which a whole policy can be found by hand."""
 _SIZES = (*_SMALL_SIZES, (5, 3, 1), (5, 3, 2), (4, 4, 1), (4, 4, 2))
 _MOST_TRIALS = 40
 NOISES = (Rational(2, 10), Rational(3, 10), Rational(4, 10))
-_ACTIONS = {"up": "omhoog", "right": "rechts", "down": "omlaag", "left": "links"}
 
 
 @dataclass(frozen=True)
@@ -23,66 +23,18 @@ class GridScenario:
     id: str
     story: str
     """Who moves, what the two terminals are, and why moves go astray."""
-    dutch: Mapping[str, str]
+    words: Words
 
 
-def grid_scenario(id: str, english: str, dutch: str) -> GridScenario:
-    return GridScenario(id, english, {english: dutch} | _ACTIONS)
+def grid_scenario(id: str) -> GridScenario:
+    words = Words("stories/grids", id)
+    return GridScenario(id, words.text("story"), words)
 
 
-SCENARIOS = (
-    grid_scenario(
-        "warehouse",
-        "A warehouse robot has to reach its charging dock (+1) without driving off the loading bay (−1). "
-        "Its wheels sometimes slip on the polished floor.",
-        "Een magazijnrobot moet zijn oplaadpunt (+1) bereiken zonder van het laadperron (−1) te rijden. "
-        "Op de gladde vloer slippen zijn wielen soms.",
-    ),
-    grid_scenario(
-        "skater",
-        "A skater on a frozen lake is heading for the cocoa stall (+1) and has to avoid a hole in the ice "
-        "(−1). Cracks in the ice sometimes throw her off course.",
-        "Een schaatsster op een bevroren plas wil naar de koek-en-zopie (+1) en moet een wak (−1) "
-        "vermijden. Door scheuren in het ijs raakt ze soms uit de koers.",
-    ),
-    grid_scenario(
-        "drone",
-        "A drone is taking a parcel to a landing pad (+1) and has to keep clear of a pylon (−1). "
-        "Gusts of wind sometimes blow it sideways.",
-        "Een drone brengt een pakje naar een landingsplaats (+1) en moet daarbij een hoogspanningsmast (−1) "
-        "ontwijken. Windvlagen blazen hem soms opzij.",
-    ),
-    grid_scenario(
-        "rover",
-        "A rover on Mars is driving to a patch of ice (+1) and must not end up in a crater (−1). "
-        "In the loose sand it sometimes slides sideways.",
-        "Een Marswagentje rijdt naar een ijsveld (+1) en mag niet in een krater (−1) belanden. "
-        "In het mulle zand glijdt het soms opzij.",
-    ),
-    grid_scenario(
-        "boat",
-        "A sailing boat on the Wadden Sea is making for the harbour (+1) and must not run aground on a "
-        "sandbank (−1). The current sometimes pushes it off course.",
-        "Een zeilboot op de Waddenzee is op weg naar de haven (+1) en mag niet vastlopen op een zandbank "
-        "(−1). Door de stroming raakt de boot soms uit de koers.",
-    ),
-    grid_scenario(
-        "mouse",
-        "A mouse in a cellar is looking for the cheese (+1) and has to stay out of the trap (−1). "
-        "In the dark it sometimes takes a wrong turn.",
-        "Een muis zoekt in een kelder naar de kaas (+1) en moet uit de val (−1) zien te blijven. "
-        "In het donker loopt ze soms de verkeerde kant op.",
-    ),
-)
+SCENARIOS = tuple(map(grid_scenario, ("warehouse", "skater", "drone", "rover", "boat", "mouse")))
 
 FOUR_BY_THREE = (
-    grid_scenario(
-        "four-by-three",
-        "An agent moves through the 4×3 world of the lecture until it reaches the goal (+1) or the pit (−1). "
-        "Its moves do not always go as intended.",
-        "Een agent loopt door de 4×3-wereld van het college tot hij het doel (+1) of de valkuil (−1) "
-        "bereikt. Zijn stappen gaan niet altijd in de bedoelde richting.",
-    ),
+    grid_scenario("four-by-three"),
     Grid.of(". . . +1", ". # . -1", ". . . ."),
 )
 """The world of Russell and Norvig, as the lecture uses it."""

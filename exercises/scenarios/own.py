@@ -7,30 +7,26 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 from math import prod
+from typing import TypeVar
 
 from exercises.scenarios.grids import NOISES, GridScenario, draw_grid, grid_scenario
 from exercises.scenarios.networks import NetworkScenario
-from exercises.scenarios.tables import TableScenario
+from exercises.scenarios.tables import TableScenario, table_scenario
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import DataKind, Draw, Option
 from kiai_engine.learning.table import Table
 from kiai_engine.mdp.grid import Grid
+from templates.words import Words
+
+S = TypeVar("S", TableScenario, NetworkScenario, GridScenario)
 
 MOST_PROBABILITIES = 80
 """In the tables of a network that stand on a sheet."""
 
 _LETTERS = "ABCDEGHJKMNQRSUVWXY"
 """The others read as a digit or have a job."""
-_STORIES = {
-    "table": ("Consider these examples.", "Gegeven zijn de volgende voorbeelden."),
-    "network": ("Consider this Bayesian network.", "Gegeven is het volgende Bayesiaanse netwerk."),
-    "grid": (
-        "An agent moves through this world until it reaches a terminal.",
-        "Een agent loopt door deze wereld tot hij een eindtoestand bereikt.",
-    ),
-}
 
 NOISE = Option("The probability that a move goes astray", NOISES, within=PROBABILITY, steady=False)
 
@@ -47,16 +43,15 @@ def data_options(kind: DataKind, *excludes: str) -> dict[str, Option]:
     return options
 
 
-def _story(rng: Draw, kind: DataKind) -> tuple[str, dict[str, str]]:
-    english, dutch = _STORIES[kind]
-    return rng.pinned.get("story", english), {english: dutch}
+def _retold(rng: Draw, scenario: S) -> S:
+    """With the instructor's own story, if there is one."""
+    return replace(scenario, story=rng.pinned.get("story", scenario.story))
 
 
 def own_table(rng: Draw) -> tuple[TableScenario, Table] | None:
     if (table := rng.pinned.get("table")) is None:
         return None
-    story, dutch = _story(rng, "table")
-    return TableScenario("own", story, "row", "rows", table.target, dutch | {"row": "rij"}), table
+    return _retold(rng, table_scenario("own", table.target)), table
 
 
 def own_network(
@@ -75,10 +70,8 @@ def own_network(
         if states[name] != BOOLEAN:
             names[name], states[name] = f"{name} = {states[name][0]}", BOOLEAN
     lettered = Network(_renamed(network, name, letters, states) for name in network)
-    story, dutch = _story(rng, "network")
-    return NetworkScenario(
-        "own", story, {letters[x]: names[x] for x in network}, lettered.graph, dutch
-    ), lettered
+    words, named = Words("stories/networks", "own"), {letters[x]: names[x] for x in network}
+    return _retold(rng, NetworkScenario("own", words.text("story"), named, lettered.graph, words)), lettered
 
 
 def _check_tables(network: Network) -> None:
@@ -113,8 +106,7 @@ def _renamed(
 def draw_world(rng: Draw, scenario: GridScenario, small: bool = False) -> tuple[GridScenario, Grid]:
     """The instructor's grid, or a drawn one in this story."""
     if own := rng.pinned.get("grid"):
-        story, _ = _story(rng, "grid")
-        return replace(grid_scenario("own", *_STORIES["grid"]), story=story), _with_noise(rng, own)
+        return _retold(rng, grid_scenario("own")), _with_noise(rng, own)
     grid = draw_grid(rng, small)
     return scenario, _with_noise(rng, grid) if rng.by_hand or "noise" in rng.pinned else grid
 

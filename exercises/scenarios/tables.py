@@ -11,6 +11,7 @@ from typing import Any
 
 from kiai_engine.errors import ExerciseError
 from kiai_engine.learning.table import Example, Table
+from templates.words import Words
 
 YES, NO = "yes", "no"
 
@@ -37,15 +38,15 @@ class Column:
 
 @dataclass(frozen=True)
 class TableScenario:
-    """The words around a table. `dutch` translates each of them, and each name in the table."""
+    """The words around a table."""
 
     id: str
     story: str
     item: str
-    """What a row is. It takes "a" in English and "de" in Dutch."""
+    """What a row is."""
     items: str
     target: str
-    dutch: Mapping[str, str]
+    words: Words
 
 
 @dataclass(frozen=True)
@@ -107,47 +108,29 @@ def _draw_labels(rng: random.Random, scenario: DrawableScenario, examples: Seque
     return [NO if index in lowest else YES for index in range(len(scores))]
 
 
-class _Glossary(dict[str, str]):
-    def english(self, both: str) -> str:
-        """Notes down `English|Dutch`, or a name that is the same in both, and gives the English."""
-        english, _, dutch = (" ".join(part.split()) for part in both.partition("|"))
-        if self.setdefault(english, dutch or english) != (dutch or english):
-            raise ExerciseError(f"tables.toml translates {english!r} in two ways within one scenario")
-        return english
-
-    def words(self, entry: Mapping[str, Any]) -> dict[str, str]:
-        return {key: self.english(entry[key]) for key in ("story", "item", "items", "target")}
-
-
-def _drawable(name: str, entry: Mapping[str, Any]) -> DrawableScenario:
-    glossary = _Glossary({YES: "ja", NO: "nee"})
-    english = glossary.english
-    leanings = {
-        english(attribute): {english(value): leaning for value, leaning in values.items()}
-        for attribute, values in entry["attributes"].items()
-    }
-    numeric, irrelevant = entry["numeric"], entry["irrelevant"]
-    low, high = numeric["range"]
-    return DrawableScenario(
-        name,
-        **glossary.words(entry),
-        dutch=glossary,
-        leanings=leanings,
-        numeric=Measure(english(numeric["name"]), english(numeric["unit"]), low, high, numeric["leaning"]),
-        irrelevant=Column(english(irrelevant["name"]), tuple(map(english, irrelevant["values"].split()))),
-    )
+def _drawable(id: str, entry: Mapping[str, Any]) -> DrawableScenario:
+    words = Words("stories/tables", id)
+    leanings = {}
+    for key, numbers in entry["leanings"].items():
+        attribute, *values = words.names(key)
+        leanings[attribute] = dict(zip(values, numbers, strict=True))
+    story, item, items, target = map(words.text, ("story", "item", "items", "target"))
+    numeric = Measure(*words.names("numeric"), **entry["numeric"])
+    irrelevant = Column(words.text("irrelevant"), tuple(entry["irrelevant"].split()))
+    return DrawableScenario(id, story, item, items, target, words, leanings, numeric, irrelevant)
 
 
-def _lecture(name: str, entry: Mapping[str, Any]) -> tuple[TableScenario, Table]:
-    glossary = _Glossary()
-    scenario = TableScenario(name, **glossary.words(entry), dutch=glossary)
-    columns = entry["attributes"] | {entry["target"]: entry["classes"]}
-    domains = {
-        glossary.english(column): tuple(map(glossary.english, values.split()))
-        for column, values in columns.items()
-    }
+def table_scenario(id: str, target: str) -> TableScenario:
+    words = Words("stories/tables", id)
+    return TableScenario(id, words.text("story"), words.text("item"), words.text("items"), target, words)
+
+
+def _lecture(id: str, entry: Mapping[str, Any]) -> tuple[TableScenario, Table]:
+    columns = map(Words("stories/tables", id).names, entry["columns"])
+    domains = {name: tuple(values) for name, *values in columns}
+    target = list(domains)[-1]
     rows = tuple(dict(zip(domains, row.split(), strict=True)) for row in entry["rows"])
-    return scenario, Table(domains, scenario.target, rows)
+    return table_scenario(id, target), Table(domains, target, rows)
 
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -10,6 +10,7 @@ from kiai_engine.expressions import Expr, Operator, Ref, mean, op, ratio, total
 from kiai_engine.latex import word
 from kiai_engine.learning.table import Table
 from kiai_engine.work import Ask, Work
+from templates.words import labels
 
 Counts = tuple[int, ...]
 
@@ -54,7 +55,7 @@ def entropy_step(
 
 def entropy_before(work: Work, table: Table, ask: Ask = False, whole: Table | None = None) -> Ref:
     """`whole` is the table at the root, where `table` holds only the examples of a node below it."""
-    work.names({"before": "vooraf", "after": "achteraf"})
+    work.use(labels("split"))
     slips = {"whole-table": of_counts(whole.counts())[0]} if whole else {}
     return entropy_step(
         work, "before", rf"H_{{{word('before')}}}", table.counts(), slips, ask=ask, examples=table

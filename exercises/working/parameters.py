@@ -8,13 +8,14 @@ from kiai_engine.bayes.graph import Graph
 from kiai_engine.expressions import Expr, Operand, Ref, expression, op, product, total
 from kiai_engine.latex import word
 from kiai_engine.work import Work
+from templates.words import labels
 
 
 def count_step(
     work: Work, name: str, label: str, expr: Operand, slips: Mapping[str, Operand], **options: Any
 ) -> Ref:
     """Small counts often coincide, so a slip is kept only where it gives a number of its own."""
-    work.names({"table": "tabel", "network": "netwerk"})
+    work.use(labels("parameters"))
     first: dict[object, str | None] = {work.value(expr): None}
     for slip, wrong in slips.items():
         first.setdefault(work.value(wrong), slip)

@@ -13,11 +13,12 @@ from typing import Any, Protocol, TypeVar
 from kiai_engine.exercise import Draw
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.work import Work
+from templates.words import Words
 
 
 class Story(Protocol):
     @property
-    def dutch(self) -> Mapping[str, str]: ...
+    def words(self) -> Words: ...
 
 
 S = TypeVar("S", bound=Story)
@@ -65,7 +66,7 @@ def draw_quiz(rng: Draw, form: str, scenario: S, families: Iterable[Callable[[Dr
 
 def solve_quiz(p: Quiz, work: Work) -> None:
     """No part builds on another, so each is a final answer."""
-    work.names(p.scenario.dutch)
+    work.use(p.scenario.words)
     for each in p.situations:
         letters = tuple(each.options)
         mistakes = {

@@ -1,11 +1,25 @@
-"""Giving a variant the names of one language."""
+"""The names that a sheet in one language prints."""
 
 from msgspec.structs import replace
 
+from kiai_engine.exercise import Drawn
+from kiai_engine.glossary import synonyms_of, things_in
 from kiai_engine.variant import Variant
+from kiai_engine.work import Work
+from templates.words import labels
+
+_TRUTH = labels("truth")
+"""Every exercise has these names."""
 
 
-def named(variant: Variant, language: str) -> Variant:
-    """The variant with the names that a sheet in this language prints."""
-    dutch = {thing: name for thing, (name,) in variant.synonyms.items()}
-    return replace(variant, names=dutch if language == "nl" else {})
+def glossary(work: Work, language: str) -> dict[str, str]:
+    """Each name and story of the work that is not the same in this language as in English."""
+    names = {x: y for words in (_TRUTH, *work.glossaries) for x, y in words.translated(language).items()}
+    return {thing: name for thing, name in names.items() if name != thing}
+
+
+def named(drawn: Drawn, language: str) -> Variant:
+    """The variant with the names that its sheet prints, and the others that it accepts."""
+    things, names = things_in(drawn.variant.parts), glossary(drawn.work, language)
+    synonyms = synonyms_of(things, (_TRUTH, *drawn.work.glossaries))
+    return replace(drawn.variant, names={x: names[x] for x in things if x in names}, synonyms=synonyms)

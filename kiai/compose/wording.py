@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from kiai.compose import sections as files
+from kiai.compose.naming import glossary
 from kiai.compose.roles import SIGNS, with_roles
 from kiai.compose.sections import Section
 from kiai.compose.voice import Voice
@@ -20,7 +21,7 @@ from kiai_engine.work import Line, Work
 def word(drawn: Drawn, language: str, sections: Mapping[str, Section] | None = None) -> Wording:
     variant = drawn.variant
     sections = files.of_exercise(language, variant.exercise, drawn.file) if sections is None else sections
-    return _Writer(drawn, Voice(language, sections, drawn.work.dutch if language == "nl" else {})).wording()
+    return _Writer(drawn, Voice(language, sections, glossary(drawn.work, language))).wording()
 
 
 def worked_out(work: Work, voice: Voice, results: Container[str] = (), **facts: object) -> Passage:

@@ -5,6 +5,7 @@ from functools import partial
 
 from exercises.working.entropy import entropy_after, entropy_before, gain_step
 from exercises.working.missing_values import spread_entropy_after
+from kiai.compose.naming import glossary
 from kiai.compose.voice import Voice
 from kiai.compose.wording import worked_out
 from kiai.data.examples import Examples
@@ -79,6 +80,6 @@ def _working(table: Table, tests: Mapping[str, Test], language: str) -> Sequence
         gain_step(work, name, before, after)
     # The words of the working are translated, and those of the instructor are not.
     theirs = {*table.domains, *(value for values in table.domains.values() for value in values)}
-    ours = {x: y for x, y in work.dutch.items() if x not in theirs} if language == "nl" else {}
+    ours = {x: y for x, y in glossary(work, language).items() if x not in theirs}
     voice = Voice(language, glossary=ours | side_words(language, points))
     return worked_out(work, voice, results=["gain"], examples=table, amount=amount)

@@ -75,7 +75,7 @@ def _facts(grid: Grid, utilities: _Utilities, policy: _Policy) -> dict[str, Any]
 
 def _voice(language: str) -> Voice:
     """With the words of the exercise on value iteration."""
-    glossary = FOUR_BY_THREE[0].dutch if language == "nl" else {}
+    glossary = FOUR_BY_THREE[0].words.translated(language)
     return Voice(language, sections.of_exercise(language, "value-iteration"), glossary)
 
 

@@ -98,7 +98,7 @@ def candidates(item: Item, stream: str, like: Mapping[str, Any] | None = None) -
 
 def finished(paper: Paper, item: Item, drawn: Drawn) -> Finished:
     """A drawn variant with its points and its words."""
-    variant = named(drawn.variant, paper.language)
+    variant = named(drawn, paper.language)
     own = sections.of_exercise(paper.language, variant.exercise, drawn.file, paper.templates)
     wording = word(drawn, paper.language, own)
     if drawn.file or paper.templates:

@@ -204,7 +204,9 @@ def test_no_length_or_word_points_to_the_answer(exercise_id, language):
         leads = Counter()
         for situation, scenario in found[:400]:
             voice = Voice(
-                language, of_exercise(language, exercise_id), scenario.dutch if language == "nl" else {}
+                language,
+                of_exercise(language, exercise_id),
+                scenario.words.translated("nl") if language == "nl" else {},
             )
             texts = {
                 letter: line(voice.say("situations-sentence", situation=situation, letter=letter))

@@ -11,6 +11,7 @@ from exercises.scenarios.sources import SCENARIOS
 from exercises.working.sources import Distribution
 from grader.kinds import code
 from grader.notes import Unreadable
+from kiai.compose.naming import glossary
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.wording import word
@@ -22,7 +23,7 @@ from tests.languages import names_in
 
 WEIGHTS = {"tea": 6, "soup": 44, "coffee": 20, "water": 12, "juice": 18}
 DRAWN = example(EXERCISE, Params(SCENARIOS[0], Distribution(WEIGHTS, "decimals")))
-NAMES = names_in("en", DRAWN.work.dutch)
+NAMES = names_in("en", glossary(DRAWN.work, "nl"))
 
 
 def typed(words):

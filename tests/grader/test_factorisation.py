@@ -18,7 +18,7 @@ from kiai_engine.keys.factorisation import FactorisationKey
 from tests.languages import names_in
 
 STORY = BURGLARY[0]
-NAMES = names_in("nl", STORY.dutch)
+NAMES = names_in("nl", STORY.words.translated("nl"))
 VARIABLES = FactorisationKey(dict(STORY.graph), dict(STORY.names))
 VALUES = replace(VARIABLES, false=("B", "E"))
 
@@ -133,4 +133,4 @@ def test_a_complement_is_the_factor_negated():
 def test_a_name_with_quotes_in_it(name):
     spam = next(scenario for scenario in SCENARIOS if scenario.id == "spam")
     key = FactorisationKey(dict(spam.graph), dict(spam.names))
-    assert read(f"P({name} | Spam)", key, names_in("nl", spam.dutch)).shown == "P(W | S)"
+    assert read(f"P({name} | Spam)", key, names_in("nl", spam.words.translated("nl"))).shown == "P(W | S)"

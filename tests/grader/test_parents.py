@@ -17,7 +17,7 @@ from kiai_engine.keys.parents import ParentsKey
 from tests.languages import names_in
 
 STORY = BURGLARY[0]
-NAMES = names_in("en", STORY.dutch)
+NAMES = names_in("en", STORY.words.translated("nl"))
 KEY = ParentsKey({"M": (), "J": ("M",), "A": ("M", "J"), "B": ("A",), "E": ("A", "B")}, dict(STORY.names))
 
 

@@ -38,7 +38,9 @@ FEWEST = TreeKey(GATE, smallest_tree(GATE), "fewest-leaves")
 
 def marked(key, answer, language="en"):
     """The mark of one answer. Whatever its note, both languages have words for it."""
-    variant = Variant("x", (), (), (Part("only", key, ONE),), synonyms=synonyms(scenarios.TENNIS[0].dutch))
+    variant = Variant(
+        "x", (), (), (Part("only", key, ONE),), synonyms=synonyms(scenarios.TENNIS[0].words.translated("nl"))
+    )
     [result] = mark_in(language, variant, [answer if isinstance(answer, str) else one_line(answer)])
     assert result.review != "grader-failed", result.note
     if result.note:

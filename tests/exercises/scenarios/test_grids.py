@@ -50,4 +50,4 @@ def test_the_printed_utilities_are_the_true_ones_rounded():
 
 @pytest.mark.parametrize("scenario", [*SCENARIOS, FOUR_BY_THREE[0]])
 def test_everything_is_translated(scenario):
-    assert set(scenario.dutch) == {scenario.story, *ACTIONS}
+    assert set(scenario.words.translated("nl")) == {scenario.story, *ACTIONS}

@@ -10,7 +10,10 @@ from tests.kiai_engine.bayes.oracle import has_loop
 @pytest.mark.parametrize("scenario", [*LARGE, *COMMON_CAUSE, *COMMON_EFFECT], ids=lambda x: x.id)
 def test_a_letter_is_the_initial_in_both_languages(scenario):
     assert set(scenario.names) <= set("ABCDEGHJKMNQRSUVWXYZ")
-    assert all(letter == name[0] == scenario.dutch[name][0] for letter, name in scenario.names.items())
+    assert all(
+        letter == name[0] == scenario.words.translated("nl")[name][0]
+        for letter, name in scenario.names.items()
+    )
 
 
 @pytest.mark.parametrize("scenario", LOOPED, ids=lambda x: x.id)

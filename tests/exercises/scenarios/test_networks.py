@@ -17,15 +17,18 @@ def by_id(scenarios):
 
 @by_id(OWN + LECTURES)
 def test_everything_has_a_letter_and_a_translation(scenario):
-    assert set(scenario.dutch) == {scenario.story, *scenario.names.values()}
+    assert set(scenario.words.translated("nl")) == {scenario.story, *scenario.names.values()}
     assert len(set(scenario.names.values())) == len(scenario.names)
     assert set(scenario.names) <= set("ABCDEGHJKMNQRSUVWXYZ")
-    assert not re.search(r"\d", scenario.story + scenario.dutch[scenario.story])
+    assert not re.search(r"\d", scenario.story + scenario.words.translated("nl")[scenario.story])
 
 
 @by_id(OWN)
 def test_the_letter_is_the_initial_in_both_languages(scenario):
-    assert all(letter == name[0] == scenario.dutch[name][0] for letter, name in scenario.names.items())
+    assert all(
+        letter == name[0] == scenario.words.translated("nl")[name][0]
+        for letter, name in scenario.names.items()
+    )
 
 
 @by_id(causes.SCENARIOS)

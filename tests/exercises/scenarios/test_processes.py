@@ -9,8 +9,8 @@ from kiai_engine.mdp.optimal import optimum
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.actions[0])
 class TestScenario:
     def test_everything_has_a_name_of_its_own_in_both_languages(self, scenario):
-        assert set(scenario.dutch) == {scenario.story, *scenario.rewards, *scenario.actions}
-        assert len(set(scenario.dutch.values())) == len(scenario.rewards) + 3
+        assert set(scenario.words.translated("nl")) == {scenario.story, *scenario.rewards, *scenario.actions}
+        assert len(set(scenario.words.translated("nl").values())) == len(scenario.rewards) + 3
 
     def test_numbers_hide_no_mistake(self, scenario):
         rewards = [reward for options in scenario.rewards.values() for reward in options]

@@ -33,7 +33,11 @@ def test_a_scenario_has_its_shape(scenario):
 
 @each_scenario
 def test_no_two_things_share_a_name_in_either_language(scenario):
-    spellings = [word for name in names(scenario) for word in {name.lower(), scenario.dutch[name].lower()}]
+    spellings = [
+        word
+        for name in names(scenario)
+        for word in {name.lower(), scenario.words.translated("nl")[name].lower()}
+    ]
     assert len(spellings) == len(set(spellings))
     assert all(word.isalnum() and word.isascii() for word in spellings)
     assert not {"and", "or", "not", "en", "of", "niet", "true", "false", "waar", "onwaar"} & set(spellings)
@@ -41,11 +45,11 @@ def test_no_two_things_share_a_name_in_either_language(scenario):
 
 @pytest.mark.parametrize("scenario", [*SCENARIOS, RESTAURANT[0], TENNIS[0]], ids=lambda scenario: scenario.id)
 def test_a_story_explains_its_target_in_both_languages(scenario):
-    story = scenario.dutch[scenario.story]
+    story = scenario.words.translated("nl")[scenario.story]
     assert story != scenario.story
     assert scenario.target in scenario.story
-    assert scenario.dutch[scenario.target] in story
-    assert {scenario.item, scenario.items} <= scenario.dutch.keys()
+    assert scenario.words.translated("nl")[scenario.target] in story
+    assert {scenario.item, scenario.items} <= scenario.words.translated("nl").keys()
 
 
 @each_scenario
@@ -93,13 +97,18 @@ def test_a_lectures_table_uses_and_translates_all_its_values(lecture, counts):
     assert table.counts() == counts
     for name, values in table.domains.items():
         assert {row[name] for row in table.rows} == set(values)
-        assert {name, *values} <= scenario.dutch.keys()
+        assert {name, *values} <= scenario.words.translated("nl").keys()
 
 
 def test_tennis_has_the_lectures_dutch():
     scenario, table = TENNIS
-    assert [scenario.dutch[name] for name in table.attributes] == ["Weer", "Temp", "Vochtigheid", "Wind"]
-    assert [scenario.dutch[value] for value in table.rows[3].values()] == [
+    assert [scenario.words.translated("nl")[name] for name in table.attributes] == [
+        "Weer",
+        "Temp",
+        "Vochtigheid",
+        "Wind",
+    ]
+    assert [scenario.words.translated("nl")[value] for value in table.rows[3].values()] == [
         "regen",
         "gem",
         "hoog",

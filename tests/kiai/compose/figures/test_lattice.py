@@ -6,6 +6,7 @@ import pytest
 
 from exercises.learning.version_space import EXERCISE
 from kiai.compose.figures import lattice
+from kiai.compose.naming import glossary
 from kiai.compose.voice import Voice
 from kiai.render import page
 from kiai.render.shapes import Box, Label, Line
@@ -27,7 +28,7 @@ def assert_legible(figure):
 def test_a_drawn_space_fits_the_page_with_a_line_per_dropped_condition(seed):
     drawn = draw(EXERCISE, seed)
     space = candidate_elimination(drawn.params.table)[-1]
-    figure = lattice.depict(Voice("nl", glossary=drawn.work.dutch), space)
+    figure = lattice.depict(Voice("nl", glossary=glossary(drawn.work, "nl")), space)
     assert_legible(figure)
     assert figure.width <= page.WIDTH
     pairs = permutations(space.members(), 2)

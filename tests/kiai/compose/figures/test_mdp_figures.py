@@ -166,7 +166,7 @@ def assert_diagram(figure, process, name=str):
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.actions[0])
 def test_the_diagram_of_each_story(scenario):
     process = draw_process(random.Random(1), scenario)
-    for voice in (ENGLISH, Voice("nl", glossary=scenario.dutch)):
+    for voice in (ENGLISH, Voice("nl", glossary=scenario.words.translated("nl"))):
         assert_diagram(states.depict(voice, process), process, voice.name)
 
 

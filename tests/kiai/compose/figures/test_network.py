@@ -20,7 +20,9 @@ def nodes(figure):
 
 def test_nodes_are_named_in_the_sheets_language_and_evidence_is_shaded():
     scenario, _ = BURGLARY
-    figure = depict(Voice("nl", glossary=scenario.dutch), scenario.graph, scenario.names, shaded=["J"])
+    figure = depict(
+        Voice("nl", glossary=scenario.words.translated("nl")), scenario.graph, scenario.names, shaded=["J"]
+    )
     assert [text for text, (_, oval) in nodes(figure).items() if oval.fill == "shade"] == ["John belt (J)"]
     assert figure.description == "Een netwerk met de knopen B, E, A, J en M."
     assert figure.as_text == (

@@ -35,7 +35,7 @@ def points_on(line):
 def test_thirteen_leaves_fit_the_page_and_nothing_hides_anything(seed):
     scenario = SCENARIOS[seed % len(SCENARIOS)]
     tree = grown(random.Random(seed), scenario, 13)
-    figure = depict(Voice("nl", glossary=scenario.dutch), tree)
+    figure = depict(Voice("nl", glossary=scenario.words.translated("nl")), tree)
     labels, boxes = ([bounds(shape) for shape in of_kind(figure, kind)] for kind in (Label, Box))
     points = [point for line in of_kind(figure, Line) for point in points_on(line)]
     assert (len(boxes), len(labels)) == (size(tree), 2 * size(tree) - 1)
