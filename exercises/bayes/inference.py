@@ -138,9 +138,7 @@ EXERCISE = Exercise(
     lecture=lecture,
     options={
         "scenario": Option("The story", _DEEP, steady=False),
-        "kind": Option(
-            "The kind of query. When it is pinned, the student is not asked to name it", KINDS
-        ),
+        "kind": Option("The kind of query. When it is pinned, the student is not asked to name it", KINDS),
         "route": Option(
             "The route that the parts follow, where there is a middle node", ("stepwise", "enumeration")
         ),

@@ -115,7 +115,8 @@ def _drawable(id: str, entry: Mapping[str, Any]) -> DrawableScenario:
         attribute, *values = words.names(key)
         leanings[attribute] = dict(zip(values, numbers, strict=True))
     story, item, items, target = map(words.text, ("story", "item", "items", "target"))
-    numeric = Measure(*words.names("numeric"), **entry["numeric"])
+    name, unit = words.names("numeric")
+    numeric = Measure(name, unit, **entry["numeric"])
     irrelevant = Column(words.text("irrelevant"), tuple(entry["irrelevant"].split()))
     return DrawableScenario(id, story, item, items, target, words, leanings, numeric, irrelevant)
 

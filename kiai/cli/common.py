@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import exercises
+from templates import LANGUAGES
 
 if TYPE_CHECKING:
     from kiai.workflows.workers import Workers
@@ -20,7 +21,7 @@ FOLDER = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path)
 JSON = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
 )
-LANGUAGE = click.Choice(("en", "nl"), case_sensitive=False)
+LANGUAGE = click.Choice(LANGUAGES, case_sensitive=False)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

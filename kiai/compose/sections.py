@@ -9,10 +9,21 @@ from typing import NamedTuple
 import templates
 from kiai.files.text import decode
 from kiai_engine.errors import ExerciseError
+from kiai_engine.work import NOT_THE_EXTREME
 
 _START = re.compile(r"^@([a-z][\w -]*?) *$", re.MULTILINE)
 
 _JINJA = re.compile("<[<%#]")
+
+_CONTINUED = re.compile(
+    r"""(<<.*?>> | <%.*?%> | <\#.*?\#> | ```.*?```)  # within these, lines stay as they are
+    | (?<=[^\s\\]) \n[ ]{2} (?! \s | [-+*][ ] | \d+[.)][ ] | \| | ``` | <%-)""",
+    re.DOTALL | re.VERBOSE,
+)
+"""A line that is indented by two spaces continues the one before it, unless it starts a block."""
+
+_OF_A_LINE = ("ask ", "why ", "slip ", "lecture ")
+"""The sections that are found by a name which the author of an exercise chooses."""
 
 
 class Section(NamedTuple):
@@ -28,17 +39,48 @@ def common(language: str, own: str = "") -> dict[str, Section]:
     """Messages, and the sections that several exercises share. Those in an instructor's `own` folder win."""
     if own:
         return common(language) | read(sorted(Path(own, language, "common").glob("*.md")))
-    return read(sorted((templates.ROOT / language / "common").glob("*.md")))
+    return ours(language, *_common_files())
 
 
 @cache
 def of_exercise(language: str, exercise_id: str, file: str = "", own: str = "") -> dict[str, Section]:
     """An exercise's sections, over the common ones. `file` is the code of an instructor's own exercise."""
     if file:
-        return common(language, own) | read([_beside(Path(file), language)])
-    name = Path(language, "exercises", f"{exercise_id}.md")
-    theirs = read([own / name]) if own and (own / name).is_file() else {}
-    return common(language, own) | read([templates.ROOT / name]) | theirs
+        return _of_own_exercise(language, own, read([_beside(Path(file), language)]))
+    name = Path("exercises", f"{exercise_id}.md")
+    theirs = read([Path(own, language, name)]) if own and Path(own, language, name).is_file() else {}
+    return common(language, own) | ours(language, name) | theirs
+
+
+def ours(language: str, *names: Path | str) -> dict[str, Section]:
+    """The sections of these files in a language's folder. It must have each that the English files have."""
+    paths = [templates.ROOT / language / name for name in names]
+    sections = read(filter(Path.is_file, paths))
+    if language != templates.ENGLISH:
+        for name, path in zip(names, paths, strict=True):
+            if missing := [x for x in ours(templates.ENGLISH, name) if x not in sections]:
+                raise ExerciseError(f"{path} has no translation of @{missing[0]}")
+    return sections
+
+
+def _common_files() -> list[Path]:
+    english = templates.ROOT / templates.ENGLISH
+    return [path.relative_to(english) for path in sorted(english.glob("common/*.md"))]
+
+
+def _of_own_exercise(language: str, own: str, theirs: dict[str, Section]) -> dict[str, Section]:
+    """Of our sections for lines and slips, it gets only the built-in slips and its `@shared files`."""
+    shared = theirs.get("shared files")
+    stems = shared.source.split() if shared else []
+    if shared and (unknown := set(stems) - {path.stem for path in _common_files()}):
+        raise ExerciseError(f"{shared.path}:{shared.line}: there is no common/{min(unknown)}.md")
+    built_in = {f"slip {name}" for name in NOT_THE_EXTREME.values()}
+    hidden = {
+        section
+        for name, section in common(language).items()
+        if name.startswith(_OF_A_LINE) and name not in built_in and section.path.stem not in stems
+    }
+    return {name: x for name, x in common(language, own).items() if x not in hidden} | theirs
 
 
 def _beside(code: Path, language: str) -> Path:
@@ -64,9 +106,14 @@ def read(paths: Iterable[Path]) -> dict[str, Section]:
             if name in sections:
                 first = sections[name]
                 raise ExerciseError(f"{path}:{line}: @{name} is also at {first.path}:{first.line}")
-            is_static = not _JINJA.search(source)
-            sections[name] = Section(
-                source.strip() if is_static else source[1:].rstrip(), path, line, is_static
-            )
+            sections[name] = _section(source, path, line)
             line += source.count("\n")
     return sections
+
+
+def _section(source: str, path: Path, line: int) -> Section:
+    is_static = not _JINJA.search(source)
+    # A comment holds the line break, so that a mistake is still reported at its own line.
+    joint = " " if is_static else " <#\n#>"
+    joined = _CONTINUED.sub(lambda match: match[1] or joint, source[1:].rstrip())
+    return Section(joined.strip() if is_static else joined, path, line, is_static)

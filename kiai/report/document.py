@@ -7,7 +7,6 @@ from math import floor, log10
 
 import numpy as np
 
-import templates
 from kiai.compose import sections
 from kiai.compose.voice import Voice
 from kiai.documents.sheets import title
@@ -25,7 +24,7 @@ _LONGEST_SHOWN = 40
 
 def document(store: Store, facts: Facts) -> Document:
     paper = store.spec.paper
-    voice = Voice(paper.language, sections.read([templates.ROOT / paper.language / "report.md"]))
+    voice = Voice(paper.language, sections.ours(paper.language, "report.md"))
     writer = _Writer(store, facts, voice)
     blocks = [
         *voice.passage(

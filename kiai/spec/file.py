@@ -79,7 +79,8 @@ def _templates(top: Settings, home: Path) -> str:
     name = top.get("templates", str)
     try:
         if name and not any((home / name / inner).is_dir() for inner in (*LANGUAGES, "layout")):
-            top.refuse("templates", f"{home / name} must be a folder that holds en/, nl/ or layout/")
+            languages = ", ".join(f"{language}/" for language in LANGUAGES)
+            top.refuse("templates", f"{home / name} must be a folder that holds {languages} or layout/")
     except OSError as error:
         top.refuse("templates", f"{error.filename}: {error.strerror}")
     return str((home / name).resolve()) if name else ""

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import templates
+from kiai.compose import sections
 from kiai_engine.errors import ExerciseError, KiaiError
 from kiai_engine.exercise import Exercise, digest
 from kiai_engine.freezing import Flaw
@@ -55,13 +56,10 @@ def create(path: Path, language: str) -> tuple[Path, Path]:
     code, words = (path.with_name(f"{path.name.removesuffix('.py')}{suffix}") for suffix in (".py", ".md"))
     if taken := [file for file in (code, words) if file.exists()]:
         raise KiaiError(f"{taken[0]} exists already; choose another name")
-    start = templates.ROOT / "start"
+    start = templates.ROOT / language / "start.md"
+    sections.ours(language, start.name)  # raises if it is not translated
     code.parent.mkdir(parents=True, exist_ok=True)
-    source = (
-        (start / "exercise.py.txt")
-        .read_text(encoding="utf-8")
-        .replace('"NAME"', repr(code.stem).replace("'", '"'))
-    )
-    code.write_text(source, encoding="utf-8")
-    words.write_bytes((start / f"{language}.md").read_bytes())
+    source = (templates.ROOT / "start" / "exercise.py.txt").read_text(encoding="utf-8")
+    code.write_text(source.replace('"NAME"', repr(code.stem).replace("'", '"')), encoding="utf-8")
+    words.write_bytes(start.read_bytes())
     return code, words

@@ -13,6 +13,7 @@ from kiai.compose.voice import Voice
 from kiai.render import html
 from kiai.render.document import Document, Passage
 from kiai.web.limits import MAX_ANSWER, MAX_REQUEST
+from templates.words import language_names
 
 _FILES = templates.ROOT / "web"
 _HEADERS = {
@@ -28,7 +29,9 @@ def new_app(voice: Voice, own_templates: str = "") -> Flask:
     app = Flask(__name__, template_folder=_FILES, static_folder=_FILES / "static")
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, MAX_FORM_MEMORY_SIZE=MAX_REQUEST)
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(t=words, fragment=fragment, max_answer=MAX_ANSWER)
+    app.jinja_env.globals.update(
+        t=words, fragment=fragment, max_answer=MAX_ANSWER, language_names=language_names
+    )
     app.before_request(partial(_arrive, voice))
     app.after_request(_secure)
     app.register_error_handler(HTTPException, _error)

@@ -72,8 +72,8 @@ def test_keys_and_slips_are_marked_and_explained_after_storing(exercise_id, lang
         assert variant == drawn.variant
         wording = unpack(pack(word(drawn, language)), Wording)
 
-        def typed(key, variant=variant):
-            return key.answer(lambda english: named(variant, language).name(english))
+        def typed(key, drawn=drawn):
+            return key.answer(named(drawn, language).name)
 
         key = [typed(part.key) for part in variant.parts]
         assert {result.verdict for result in mark_in(language, variant, key)} == {Verdict.CORRECT}, key

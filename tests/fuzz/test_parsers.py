@@ -20,7 +20,6 @@ from hypothesis import strategies as st
 
 import exercises
 from kiai.classroom.form import read_form
-from kiai.compose.naming import named
 from kiai.data.examples import read_examples
 from kiai.data.grids import read_grid
 from kiai.data.networks import read_network
@@ -99,7 +98,7 @@ def parts():
 
 
 def _dutch(variant):
-    return lambda english: named(variant, "nl").name(english)
+    return lambda english: variant.synonyms.get(english, [english])[0]
 
 
 @cache

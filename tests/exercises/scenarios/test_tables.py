@@ -5,6 +5,7 @@ import pytest
 
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, draw_table
 from kiai_engine.errors import ExerciseError
+from templates.words import labels
 
 each_scenario = pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.id)
 
@@ -33,11 +34,8 @@ def test_a_scenario_has_its_shape(scenario):
 
 @each_scenario
 def test_no_two_things_share_a_name_in_either_language(scenario):
-    spellings = [
-        word
-        for name in names(scenario)
-        for word in {name.lower(), scenario.words.translated("nl")[name].lower()}
-    ]
+    dutch = labels("truth").translated("nl") | scenario.words.translated("nl")
+    spellings = [word for name in names(scenario) for word in {name.lower(), dutch.get(name, name).lower()}]
     assert len(spellings) == len(set(spellings))
     assert all(word.isalnum() and word.isascii() for word in spellings)
     assert not {"and", "or", "not", "en", "of", "niet", "true", "false", "waar", "onwaar"} & set(spellings)
