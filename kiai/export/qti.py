@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from kiai.export.files import XML, zipped
 from kiai.export.model import Bank, Gap, Number, Question, centred
-from kiai.export.pages import Page, as_tex, attribute
+from kiai.export.pages import Page, as_mathml, as_tex, attribute
 from kiai.export.pictures import pictures_in, png
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.rounding import decimal, decimals, rounded, unit
 
-_PAGE = Page(as_tex, "images/{}.png", bare=True)
+_IMAGES = "images/{}.png"
 _NAMESPACE = 'xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1"'
 _SCORE = '<variable identifier="SCORE"/>'
 _POINT_DECIMALS = 6
@@ -19,15 +19,18 @@ _SLACK_DECIMALS = 3
 
 
 class _Dialect(NamedTuple):
+    page: Page
     number_type: str
     shows_solution: tuple[str, ...]
     """The values of FEEDBACK."""
 
 
 _STANDARD = _Dialect(
-    "float", ("feedback_correct", "feedback_partially_correct", "feedback_wrong", "feedback_unanswered")
+    Page(as_mathml, _IMAGES, bare=True),
+    "float",
+    ("feedback_correct", "feedback_partially_correct", "feedback_wrong", "feedback_unanswered"),
 )
-_ANS = _Dialect("string", ("incorrect",))
+_ANS = _Dialect(Page(as_tex, _IMAGES, bare=True), "string", ("correct", "incorrect"))
 
 
 def write(bank: Bank) -> bytes:
@@ -77,19 +80,23 @@ def _test(bank: Bank) -> str:
         + "</assessmentSection>\n"
         for pool in bank.pools
     )
+    most = _points(sum((pool.points for pool in bank.pools), ZERO))
+    total = _set("SCORE", '<sum><testVariables variableIdentifier="SCORE"/></sum>')
     return (
         f'{XML}<assessmentTest {_NAMESPACE} identifier="{bank.name}" title="{attribute(bank.title)}">'
+        f"{_float_outcome('SCORE', '0')}{_float_outcome('MAXSCORE', most)}"
         '<testPart identifier="part1" navigationMode="nonlinear" submissionMode="individual">\n'
-        f"{sections}</testPart></assessmentTest>\n"
+        f"{sections}</testPart><outcomeProcessing>{total}</outcomeProcessing></assessmentTest>\n"
     )
 
 
 def _item(question: Question, dialect: _Dialect) -> str:
+    page = dialect.page
     gaps = {f"R{number}": gap for number, gap in enumerate(question.gaps, 1)}
     declared = "".join(_declaration(name, gap, dialect) for name, gap in gaps.items())
-    asked = "".join(_PAGE.blocks(gap.prompt) + _interaction(name, gap) for name, gap in gaps.items())
+    asked = "".join(page.blocks(gap.prompt) + _interaction(name, gap, page) for name, gap in gaps.items())
     scoring = _scored_for_ans(*gaps.popitem()) if dialect is _ANS else "".join(_scored(gaps))
-    solution, most = _PAGE.blocks(question.solution), _points(sum((x.points for x in question.gaps), ZERO))
+    solution, most = page.blocks(question.solution), _points(sum((x.points for x in question.gaps), ZERO))
     feedback = "".join(
         f'<modalFeedback outcomeIdentifier="FEEDBACK" identifier="{name}" showHide="show">'
         f"{solution}</modalFeedback>\n"
@@ -100,7 +107,7 @@ def _item(question: Question, dialect: _Dialect) -> str:
         f' adaptive="false" timeDependent="false">\n{declared}'
         f"{_float_outcome('SCORE', '0')}{_float_outcome('MAXSCORE', most)}"
         '<outcomeDeclaration identifier="FEEDBACK" cardinality="single" baseType="identifier"/>\n'
-        f"<itemBody>{_PAGE.blocks(question.stem)}{asked}{_PAGE.blocks(question.rule)}</itemBody>\n"
+        f"<itemBody>{page.blocks(question.stem)}{asked}{page.blocks(question.rule)}</itemBody>\n"
         f"<responseProcessing>{scoring}</responseProcessing>\n{feedback}</assessmentItem>\n"
     )
 
@@ -125,11 +132,11 @@ def _declaration(name: str, gap: Gap, dialect: _Dialect) -> str:
     )
 
 
-def _interaction(name: str, gap: Gap) -> str:
+def _interaction(name: str, gap: Gap, page: Page) -> str:
     if isinstance(gap.answer, Number):
         return f'<p><textEntryInteraction responseIdentifier="{name}" expectedLength="12"/></p>'
     options = "".join(
-        f'<simpleChoice identifier="{name}_{number}">{_PAGE.inline(option.shown)}</simpleChoice>'
+        f'<simpleChoice identifier="{name}_{number}">{page.inline(option.shown)}</simpleChoice>'
         for number, option in enumerate(gap.answer.options, 1)
     )
     settings = f'responseIdentifier="{name}" shuffle="false" maxChoices="1"'
@@ -173,13 +180,13 @@ def _scored(gaps: dict[str, Gap]) -> Iterator[str]:
 
 def _scored_for_ans(name: str, gap: Gap) -> str:
     full_marks = _set("SCORE", _value("float", _points(gap.points)))
-    return _cases((_is_right(name, gap), full_marks), otherwise=_feedback("incorrect"))
+    return _cases((_is_right(name, gap), full_marks + _feedback("correct")), otherwise=_feedback("incorrect"))
 
 
 def _cases(*cases: tuple[str, str], otherwise: str = "") -> str:
     tags = ["responseIf", *["responseElseIf"] * (len(cases) - 1)]
     branches = "".join(f"<{tag}>{test}{then}</{tag}>" for tag, (test, then) in zip(tags, cases, strict=True))
-    last = f"<responseElse>{otherwise}</responseElse>" * bool(otherwise)
+    last = f"<responseElse>{otherwise}</responseElse>" if otherwise else ""
     return f"<responseCondition>{branches}{last}</responseCondition>\n"
 
 

@@ -157,6 +157,15 @@ ATTRIBUTES = {
     "textEntryInteraction": {"responseIdentifier", "expectedLength"},
     "choiceInteraction": {"responseIdentifier", "shuffle", "maxChoices"},
     "simpleChoice": {"identifier"},
+    # QTI 2.1 has MathML 2.
+    "mstyle": {"displaystyle", "scriptlevel"},
+    "mi": {"mathvariant"},
+    "mn": {"mathvariant"},
+    "mtext": {"mathvariant"},
+    "mo": {"lspace", "rspace", "stretchy", "symmetric", "minsize", "maxsize", "movablelimits"},
+    "mspace": {"width"},
+    "mover": {"accent"},
+    "mfrac": {"linethickness"},
 }
 ORDER = ["responseDeclaration", "outcomeDeclaration", "itemBody", "responseProcessing", "modalFeedback"]
 
