@@ -168,7 +168,7 @@ def _across(grid: _Grid, rows: Rows, widths: Sequence[float]) -> list[float]:
         {other: 1 if half[slot] or half[other] else 8 for other in above + below} or {slot: 1}
         for slot, (above, below) in enumerate(zip(grid.above, grid.below, strict=True))
     ]
-    weights = [fsum(pull.values()) for pull in pulls]
+    weights = [sum(pull.values()) for pull in pulls]
     room = max(_ROW_WIDTH, *(row[-1] for row in offsets)) / 2
     xs = [0.0] * len(half)
     for row, offset in [*zip(rows, offsets, strict=True)] * 32:

@@ -3,6 +3,7 @@
 import html
 import re
 import struct
+import sys
 import zipfile
 from xml.etree import ElementTree
 
@@ -71,7 +72,34 @@ def test_the_same_seed_gives_the_same_file_and_the_losses_are_named(tmp_path, to
         said = run("export", "bayes-rule", "--to", to, "--count", 2, "--seed", seed, "--out", out).stderr
     assert files[0].read_bytes() == files[1].read_bytes() != files[2].read_bytes()
     assert "follow-through and answers typed as fractions are lost" in said
-    assert "not been tried on a live platform" in said
+    assert ("tried on a local Moodle" if to == "moodle" else "not been tried on a live platform") in said
+
+
+def test_no_figure_of_a_bank_depends_on_how_python_adds_floats(export, monkeypatch):
+    """`sum` rounds them differently from Python 3.12 on."""
+    exact_sum, callers = sum, set()
+
+    def watched_sum(values, start=0):
+        total = exact_sum(values, start)
+        caller = sys._getframe(1).f_globals["__name__"]
+        if isinstance(total, float) and caller.startswith(("kiai.compose", "kiai.render")):
+            callers.add(caller)
+        return total
+
+    monkeypatch.setattr("builtins.sum", watched_sum)
+    questions, _ = export("moodle", "version-space", "inference", "id3", count=2)
+    assert len({x.pool for x in questions if x.pictures}) == 3
+    assert callers == set()
+
+
+def test_moodle_finds_no_emoticon(export, own):
+    word = "P(y) $P(n)$ (h) :-) (y)-)"
+    pick = 'work.pick("pick", ["(y)", "(n)"], ["(y)"], slips={"off": "(n)"})'
+    (question,), _ = export("moodle", own(pick, word=word, words=CHOICE + "So (y).\n"), count=1)
+    (box,) = question.boxes
+    pages = [question.text, question.solution, box.feedback(1), *box.options]
+    assert not any(re.search(r"\([ynh]\)|-\)", page) for page in pages)
+    assert all(re.search(r"\([yn]\)", html.unescape(page)) for page in pages)
 
 
 def test_an_exercise_that_runs_out_says_so(export, own):
@@ -140,6 +168,7 @@ def test_tiny_and_negative_numbers(export, own, to):
     (question,), _ = export(to, own(step, numbers="3, 3"), count=1)
     typed = ["-0.0000309", "-0.000031", "-0.000030", "-0.000033", "-0.000032", "0.000031", "0", "-0.031"]
     assert [question.boxes[0].score(x) for x in typed] == [1, 1, 1, 0, 0, 0, 0, 0]
+    assert "type the hyphen (-)" in html.unescape(question.text)
     assert ("multiplied by 1000" in question.text) == (to == "canvas")
 
 
@@ -245,6 +274,21 @@ def test_qti_sets_the_feedback_that_inspera_needs(export, own, tmp_path):
         (1, "feedback_partially_correct"),
         (2, "feedback_correct"),
     ]
+
+
+@pytest.mark.parametrize("to", ["qti21", "ans"])
+def test_a_qti_test_adds_up_and_each_answer_shows_the_solution(export, own, tmp_path, to):
+    steps = 'work.count("a", "a", n * 7, ask=True)', 'work.count("b", "b", n * 9, ask=True)'
+    (question, *_), _ = export(to, own(*steps, numbers="3, 3"), count=1)
+    assert ("<math" in question.text, r"\(" in question.text) == (to == "qti21", to == "ans")
+    with zipfile.ZipFile(tmp_path / "bank.zip") as archive:
+        test, item = (parsed(archive.read(name)) for name in archive.namelist()[1:3])
+    assert test.findtext("outcomeDeclaration[@identifier='MAXSCORE']//value") == "2"
+    added = test.find("outcomeProcessing/setOutcomeValue[@identifier='SCORE']/sum/testVariables")
+    assert added.get("variableIdentifier") == "SCORE"
+    solutions = {x.get("identifier") for x in item.iter("modalFeedback") if len(x)}
+    for typed in ({}, {"R1": 1.0}, {"R1": 21.0}):
+        assert outcomes(item, typed)["FEEDBACK"] in solutions
 
 
 def test_brightspace_gets_a_file_per_pool_in_a_folder(tmp_path):
