@@ -116,7 +116,7 @@ def _report(exported: "Exported", to: str) -> None:
     for pool in pools:
         tell(f"  {pool.title:<{width}}  {len(pool.questions):>4} × {amount(pool.points)} pt")
     tell("The platform marks each box by itself: follow-through and answers typed as fractions are lost.")
-    tell(f"Next, {TARGETS[to].importing}. This export has not been tried on a live platform: preview it.")
+    tell(f"Next, {TARGETS[to].importing}. {TARGETS[to].tried}: preview it.")
 
 
 def _autograder(folder: Path, out: Path) -> None:
@@ -128,5 +128,5 @@ def _autograder(folder: Path, out: Path) -> None:
     tell(f"Wrote {exported.path}. It holds the keys and the class list, so keep it from students.")
     tell(
         f"Next, upload it under Configure Autograder in a programming assignment of {exported.points} points."
-        " This export has not been tried on a live platform: hand in a form yourself first."
+        " This export has not been tried on a live platform: try it first with Test Autograder."
     )

@@ -16,6 +16,8 @@ class Target(NamedTuple):
     decimal_mark: Literal["point", "either", "interface"]
     importing: str
     """What the instructor does with the file."""
+    tried: str = "This export has not been tried on a live platform"
+    """What is known of how the platform takes it."""
 
 
 TARGETS = {
@@ -25,6 +27,7 @@ TARGETS = {
         one_box=False,
         decimal_mark="point",
         importing="import it as Moodle XML, and give a quiz one random question from each category",
+        tried="This export has been tried on a local Moodle 5.0 only",
     ),
     "canvas": Target(
         "kiai.export.canvas:write",
