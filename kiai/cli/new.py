@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from kiai.cli.common import LANGUAGE, next_step, tell
+from kiai.cli.common import LANGUAGE, language_option, next_step, tell
 
 
 @click.command()
@@ -23,4 +23,4 @@ def new(name: Path, language: str) -> None:
 
     code, words = create(name, language)
     tell(f"Wrote {code} and {words}. They work as they are; change them into your own.")
-    next_step("see it", "sheet", code, "--out", "trial", *(["--lang", language] * (language != "en")))
+    next_step("see it", "sheet", code, "--out", "trial", *language_option(language))

@@ -74,7 +74,7 @@ def _facts(grid: Grid, utilities: _Utilities, policy: _Policy) -> dict[str, Any]
 
 
 def _voice(language: str) -> Voice:
-    """With the words of the exercise on value iteration."""
+    """A voice with the words of the exercise on value iteration."""
     glossary = FOUR_BY_THREE[0].words.translated(language)
     return Voice(language, sections.of_exercise(language, "value-iteration"), glossary)
 
@@ -94,7 +94,7 @@ def _explain_limit(
         (
             cell,
             *(shown(expected_utility(process, utilities, cell, x), bold=x in policy[cell]) for x in ACTIONS),
-            *[str(utilities[cell]).replace("-", "−")] * exact,
+            *([str(utilities[cell]).replace("-", "−")] if exact else []),
         )
         for cell in cells
     ]
