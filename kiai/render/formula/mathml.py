@@ -9,7 +9,7 @@ from math_core import LatexError, LatexToMathML
 
 from kiai.render.characters import printable
 from kiai.render.formula.symbols import ALLOWED, COMMAND_OF
-from kiai_engine.errors import ExerciseError
+from kiai_engine.errors import FormulaError
 
 _IN_WORD = {r"\textbackslash{}": "\\", r"\textasciicircum{}": "^", r"\textasciitilde{}": "~", "~": " "}
 _ESCAPE = r"\\text(?:backslash|asciicircum|asciitilde)\{\}|\\[{}$&#%_ ]"
@@ -39,7 +39,7 @@ def with_words(source: str, write: Callable[[str], str]) -> str:
         if text in COMMAND_OF:
             return COMMAND_OF[text] + " "
         if text.isascii() or text[0] == "\\":
-            raise ExerciseError(f"in the formula {source}: {_advice(text)}")
+            raise FormulaError(source, _advice(text), culprit=text)
         return rf"\text{{{write(text)}}}"
 
     return _TOKEN.sub(replaced, source)
@@ -69,7 +69,7 @@ def mathml(source: str, display: bool = False) -> Element:
     try:
         whole = _CONVERTER.convert_with_local_state(with_words(source, set_aside), displaystyle=display)
     except LatexError as error:
-        raise ExerciseError(f"in the formula {source}: {str(error).partition(': ')[2]}") from error
+        raise FormulaError(source, str(error).partition(": ")[2]) from error
     math = fromstring(whole.replace("&ApplyFunction;", APPLIED))
     for element in math.iter("mtext"):
         holder = element[0] if len(element) else element
