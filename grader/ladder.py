@@ -40,7 +40,7 @@ def _mark_all(answers: Sequence[str], trail: Trail, names: Names) -> list[Mark]:
 def _mark_part(part: Part, typed: str, trail: Trail, names: Names) -> Mark:
     if isinstance(part.key, OpenKey):  # also when nothing is typed: the answer may be on paper
         return Mark(typed, Verdict.OPEN, review="open-question")
-    if is_blank(typed):
+    if is_blank(typed, part.key, names):
         return Mark(typed, Verdict.BLANK)
     reading = read(typed, part.key, names)
     own_kind = kind(part.key.kind)

@@ -2,8 +2,10 @@
 
 from grader.notes import Unreadable
 
-MAX_LENGTH = 500
+MAX_LENGTH = 4000
 MAX_DEPTH = 50
+MAX_CUTS = 200
+"""How many pieces of one wordy answer are tried as an answer."""
 
 
 def check_size(text: str) -> None:

@@ -1,4 +1,4 @@
-"""A module per kind of answer, named after the kind. Each has `read` and `check`, and may have the rest."""
+"""A module per kind of answer, named after the kind. Each has the first three of `Kind`'s fields."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -20,8 +20,14 @@ class Kind(NamedTuple):
     """`Any` is the kind's own key."""
 
     read: Callable[[str, Any, Names], Reading]
-    """Raises Unreadable. What it returns never depends on what is right."""
+    """Reads a plain answer, or raises Unreadable. What it returns never depends on what is right."""
+    rivals: Callable[[str, Reading, Any, Names], bool]
+    """Whether words beside the answer name something that could replace it or add to it."""
     check: Callable[[Reading, Any, Names], Fit]
+    agrees: Callable[[Reading, Reading], bool] = lambda other, answer: other.value == answer.value
+    """Whether what is written beside the answer is that answer again."""
+    is_single: bool = False
+    """Whether an answer is one thing, so that a comma ends it."""
     follow: Callable[[Reading, Any, Trail], Iterable[Candidate]] = _nothing
     """The keys that the student's own earlier answers lead to."""
     slips: Callable[[Any, Trail], Iterable[Mistake]] = _nothing

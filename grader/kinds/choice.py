@@ -8,53 +8,35 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
+from grader.reading.mentions import named_in
 from grader.trail import Candidate, Trail
 from kiai_engine.keys.choice import ChoiceKey
+from templates.vocabulary import pattern
 
-_BETWEEN = re.compile(r"[,;/&+]|\b(?:or|of|and|en)\b", re.IGNORECASE)
-_LABEL = re.compile(r"^[^=]*=\s*(?=\S)")
-# Words that say what sort of thing is chosen. "A" may be an option itself, and so needs a word after it.
-_SORT = re.compile(
-    r"^\s*(?:(?:an?|the|de|het|een)\s+(?=\w{3})|(?:option|optie|case|geval|example|voorbeeld|row|rij"
-    r"|attribute|attribuut|action|actie|policy|distribution|verdeling|answer|antwoord|threshold|drempel"
-    r"|number|nummer|nr\.?|stump on|stump op)\s+|[x#](?=\d))+|\s+(?:inference|inferentie)\s*$",
-    re.IGNORECASE,
-)
-_REASON = re.compile(r"[\s,(]+(?:because|since|want|omdat)\s.*", re.IGNORECASE)
-_LETTERED = re.compile(r"\s*\(?([a-z])[.):]\s+(\w{2}.*|a \w{3}.*)", re.IGNORECASE)
-# A letter on its own that is not the English article.
-_LETTER = re.compile(r"(?<![\w'’])(?:[b-z]\b|a\b(?! (?!and\b)\w{3}))", re.IGNORECASE)
+_BETWEEN = re.compile(rf"[,;/&+\n]|{pattern('or', 'and')}", re.IGNORECASE)
+_NUMBERED = re.compile(r"^\s*x(?=\d)", re.IGNORECASE)
+
+is_single = True
 
 
 def read(text: str, key: ChoiceKey, names: Names) -> Reading:
     whole = names.find(text, key.options) or names.find(text.strip("()[]{} ."), key.options)
     if whole:
         return Reading((whole,), names.shown(whole))
-    text = _unexplained(text, key, names)
-    pieces = [piece for piece in _BETWEEN.split(_unlabelled(text, key, names)) if piece.strip()] or [text]
+    pieces = [piece for piece in _BETWEEN.split(text) if piece.strip()] or [text]
     chosen = tuple(dict.fromkeys(_option(piece, key, names) for piece in pieces))
     return Reading(chosen, ", ".join(map(names.shown, chosen)))
 
 
-def _unexplained(text: str, key: ChoiceKey, names: Names) -> str:
-    """Without a reason, or the words that were copied with a letter, unless those name another letter."""
-    text = _REASON.sub("", text) or text
-    lettered = _LETTERED.fullmatch(text)
-    if not lettered or lettered[1].upper() not in key.options:
-        return text
-    return text if any(names.find(x, key.options) for x in _LETTER.findall(lettered[2])) else lettered[1]
-
-
-def _unlabelled(text: str, key: ChoiceKey, names: Names) -> str:
-    """`π(s) = up` is `up`. With an option on the left, the text says something else."""
-    return text if names.find(text.partition("=")[0], key.options) else _LABEL.sub("", text)
-
-
 def _option(text: str, key: ChoiceKey, names: Names) -> str:
-    """`case 2` is `2`, and `up (↑)` names one option twice."""
+    """`X2` is example 2, and `up ↑` names one option twice."""
     twice = {names.find(piece, key.options) for piece in re.split(r"[()\s]+", text) if piece}
-    found = names.find(text, key.options) or names.find(_SORT.sub("", text), key.options)
+    found = names.find(text, key.options) or names.find(_NUMBERED.sub("", text), key.options)
     return found or (len(twice) == 1 and twice.pop()) or names.read(text, key.options)
+
+
+def rivals(text: str, reading: Reading, key: ChoiceKey, names: Names) -> bool:
+    return not named_in(text, key.options, names) <= set(reading.value)
 
 
 def check(reading: Reading, key: ChoiceKey, names: Names) -> Fit:

@@ -6,19 +6,25 @@ from collections.abc import Mapping
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note, Unreadable
+from grader.reading.mentions import named_in
 from kiai_engine.exact import HALF, ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.code import CodeKey, written
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.learning.codes import Code, blind_length, mean_length, prefix_clash
 from kiai_engine.rounding import LOOSE, TIGHT
+from templates import vocabulary
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
-_FILLERS = frozenset({"and", "en", "as", "als", "is", "for", "voor", "code"})
+_DENYING = re.compile(r"[≠¬~]|[!/]=|<>")
+_BITS = re.compile(r"(?<![\w.,])[01]+(?![.,]?\d| [^\W\d])")
+_FILLERS = vocabulary.words("and", "is", "in-code")
 
 
 def read(text: str, key: CodeKey, names: Names) -> Reading:
-    """Names and words take turns, whichever goes first and whatever signs stand between them."""
+    """Names and words take turns, whichever goes first and whatever signs join them."""
+    if _DENYING.search(text):
+        raise Unreadable("code-unpaired")
     tokens = [x for x in _TOKEN.findall(text) if x.lower() not in _FILLERS or names.find(x, key.weights)]
     symbols, words = sorted((tokens[::2], tokens[1::2]), key=lambda found: "".join(found).isdecimal())
     if not words or len(symbols) != len(words) or list(filter(str.isdecimal, tokens)) != words:
@@ -32,6 +38,10 @@ def read(text: str, key: CodeKey, names: Names) -> Reading:
             raise Unreadable("code-twice", symbol=names.shown(symbol))
     code = {symbol: code[symbol] for symbol in key.weights if symbol in code}
     return Reading(code, written(code, names.shown))
+
+
+def rivals(text: str, reading: Reading, key: CodeKey, names: Names) -> bool:
+    return bool(_BITS.search(text) or named_in(text, key.weights, names))
 
 
 def check(reading: Reading, key: CodeKey, names: Names) -> Fit:

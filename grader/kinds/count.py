@@ -4,15 +4,21 @@ from collections.abc import Iterator
 
 from grader.marks import Fit, Mark, Reading, Verdict
 from grader.names import Names
-from grader.numbers import read_count
+from grader.numbers import beside, read_count
 from grader.trail import Candidate, Trail
 from kiai_engine.keys.numbers import CountKey
 from kiai_engine.variant import Mistake
+
+is_single = True
 
 
 def read(text: str, key: CountKey, names: Names) -> Reading:
     number = read_count(text)
     return Reading(number.value, number.shown)
+
+
+def rivals(text: str, reading: Reading, key: CountKey, names: Names) -> bool:
+    return beside.has_rival(text, reading.value)
 
 
 def check(reading: Reading, key: CountKey, names: Names) -> Fit:

@@ -6,36 +6,46 @@ from collections.abc import Iterator, Mapping
 
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
-from grader.notes import Note
-from grader.reading.node_words import NodeWords, without_latex
+from grader.notes import Note, Unreadable
+from grader.reading.node_words import NodeWords, names_a_node, without_latex
 from kiai_engine.bands import BandsOfAllRoutes
 from kiai_engine.derivation import EXACT, Evaluation, Step
-from kiai_engine.exact import Rational
+from kiai_engine.exact import HALF, Rational
 from kiai_engine.expressions import product
 from kiai_engine.keys import Key
 from kiai_engine.keys.factorisation import Factor, FactorisationKey, Literal
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import LOOSE, TIGHT
+from templates import vocabulary
 
 _BETWEEN_SIDES = re.compile(r"[=≈](?![^()\[\]]*[)\]])")
 _FACTOR = re.compile(r"pr?\s*[(\[]", re.IGNORECASE)
 _COMPLEMENT = re.compile(r"\(\s*1\s*[-−–]\s*p\s*\(\s*(\w\s*(?:[|∣][^()]*)?)\)\s*\)", re.IGNORECASE)
+_WORDS = re.compile(r"[^\W\d]{2}|[≠!<>?]")
+_PROBABILITY = re.compile(r"pr?\s*[(\[][^()\[\]]*[)\]]", re.IGNORECASE)
 _P = ("p", "pr", "xp")
 _TIMES = ("∧", "×", "x", ".", ",", "∙", "•", "∗")
-_BAR = ("∨", "∣", "│", "¦", "/", "given", "gegeven")
-_NOT = ("¬", "-", "not", "niet")
+_BAR = ("∨", "∣", "│", "¦", "/", *vocabulary.words("given"))
+_NOT = ("¬", "-", *vocabulary.words("not"))
 
 
 def read(text: str, key: FactorisationKey, names: Names) -> Reading:
     """Of `a = b = c`, the last side that is a product of probabilities is read."""
     sides = _BETWEEN_SIDES.split(_COMPLEMENT.sub(r" P(¬\1)", without_latex(text)))
     side = max(reversed(sides), key=lambda side: min(2, len(_FACTOR.findall(side))))
+    for other in sides:
+        if other is not side and _WORDS.search(_PROBABILITY.sub(" ", other)):
+            raise Unreadable("factorisation-unexpected", text=other.strip()[:30])
     words = NodeWords(side, key.names, names, "factorisation")
     factors = [_factor(words)]
     while not words.at_end:
         words.take(*_TIMES)
         factors.append(_factor(words))
     return Reading(tuple(factors), key.written(factors))
+
+
+def rivals(text: str, reading: Reading, key: FactorisationKey, names: Names) -> bool:
+    return bool(_PROBABILITY.search(text)) or names_a_node(text, key.names, names)
 
 
 def _factor(words: NodeWords) -> Factor:
@@ -69,7 +79,9 @@ def check(reading: Reading, key: FactorisationKey, names: Names) -> Fit:
     typed_shapes, right_shapes = Counter(map(_shape, extra)), Counter(map(_shape, missing))
     wrong_values = (typed_shapes & right_shapes).total()
     faults = max(len(extra), len(missing)) - wrong_values
-    share = 1 - (2 * faults + Rational(wrong_values, 2)) / len(right)
+    # The negations are half of the work, however few factors have one.
+    negated = sum(_shape(factor) != factor for factor in right) or len(right)
+    share = 1 - Rational(2 * faults, len(right)) - HALF * min(1, Rational(wrong_values, negated))
     covered = {node for factor in extra for node, _ in factor.asked}
     facts = {
         "values": key.written(x for x in extra if _shape(x) in right_shapes),

@@ -8,6 +8,7 @@ from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
 from grader.reading.formulas import read_formula
+from grader.reading.table_words import names_a_test
 from grader.table_marks import described, partly
 from kiai_engine.exact import HALF, ZERO, Rational
 from kiai_engine.keys import Key
@@ -21,8 +22,12 @@ from kiai_engine.learning.table import Example, Table
 
 
 def read(text: str, key: FormulaKey, names: Names) -> Reading:
-    formula = read_formula(text, key.table, names)
+    formula = read_formula(text, key.table, names, key.revision.old if key.revision else None)
     return Reading(formula, logic.text(formula, key.table.domains, names.shown))
+
+
+def rivals(text: str, reading: Reading, key: FormulaKey, names: Names) -> bool:
+    return names_a_test(text, key.table, names)
 
 
 def check(reading: Reading, key: FormulaKey, names: Names) -> Fit:

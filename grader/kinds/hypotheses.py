@@ -10,6 +10,7 @@ from grader.marks import RIGHT, Fit, Mark, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
 from grader.reading.conjunctions import read_hypotheses
+from grader.reading.mentions import named_in
 from grader.trail import Answered, Trail
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key
@@ -33,6 +34,10 @@ class _Own(NamedTuple):
 def read(text: str, key: HypothesesKey, names: Names) -> Reading:
     members = read_hypotheses(text, key, names)
     return Reading(members, written(members, names.shown))
+
+
+def rivals(text: str, reading: Reading, key: HypothesesKey, names: Names) -> bool:
+    return "?" in text or any(named_in(text, (name, *values), names) for name, values in key.domains)
 
 
 def check(reading: Reading, key: HypothesesKey, names: Names) -> Fit:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from grader.marks import Fit, Mark, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
-from grader.numbers import Number, read_number
+from grader.numbers import Number, beside, read_number
 from grader.trail import Candidate, Trail
 from kiai_engine.bands import Band, holds
 from kiai_engine.exact import ZERO, Rational
@@ -17,10 +17,17 @@ from kiai_engine.variant import Mistake
 # two values with two digits each, such as 0.011 / 0.015, has to stay below this.
 _VAGUE_SHARE, _VAGUE_WIDTH = Rational(1, 3), Rational(1, 20)
 
+is_single = True
+agrees = beside.agrees
+
 
 def read(text: str, key: NumberKey, names: Names) -> Reading:
     number = read_number(text)
     return Reading(number, number.shown)
+
+
+def rivals(text: str, reading: Reading, key: NumberKey, names: Names) -> bool:
+    return beside.has_rival(text, reading.value.value)
 
 
 def check(reading: Reading, key: NumberKey, names: Names) -> Fit:

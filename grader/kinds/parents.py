@@ -10,21 +10,21 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note, Unreadable
-from grader.reading.node_words import NodeWords, without_latex
+from grader.reading.node_words import NodeWords, names_a_node, without_latex
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.numbers import CountKey
 from kiai_engine.keys.parents import ParentsKey, follows_a_pattern, written
+from templates.vocabulary import pattern
 
 _FACTOR = re.compile(r"\bp\s*\(([^()|∣]*)[|∣]?([^()]*)\)(?!\s*[=:])", re.IGNORECASE)
-_FUNCTION = re.compile(r"\b(?:parents?|ouders?|par?|p)\s*(?=\()", re.IGNORECASE)
+_FUNCTION = re.compile(rf"(?:{pattern('parents')}|\bpa?r?)\s*(?=\()", re.IGNORECASE)
 _LEFT_ARROW = re.compile(r"<[-–—=]+(?!>)|[←⟵⇐]")
-_NONE = re.compile(
-    r"\b(?:no parents?|geen ouders?|none|geen|nothing|niets|empty|leeg|0)\b|[∅øØ]|(?<=:)\s*/", re.IGNORECASE
-)
+_NONE = re.compile(rf"{pattern('empty')}|\b0\b|[∅øØ]|(?<=:)\s*/", re.IGNORECASE)
 _BETWEEN_CLAUSES = re.compile(r"[;\n]|\.\s")
+_CAPITAL = re.compile(r"\b[A-Z]\s*[:=(]")
 _HAS = (":", "=", "∨", "∣")
 
 Arrow = tuple[str, str]
@@ -52,6 +52,11 @@ def read(text: str, key: ParentsKey, names: Names) -> Reading:
             raise _unclear(clause)
     graph = {node: tuple(x for x in key.parents if (x, node) in arrows) for node in key.parents}
     return Reading(graph, written(graph))
+
+
+def rivals(text: str, reading: Reading, key: ParentsKey, names: Names) -> bool:
+    """A capital by itself may be a node that was mistyped."""
+    return bool(_CAPITAL.search(text)) or names_a_node(text, key.names, names)
 
 
 def _groups(words: NodeWords) -> tuple[set[str], list[list[str]]]:

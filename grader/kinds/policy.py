@@ -1,5 +1,6 @@
 """An action for every state. It is right if each of them is a best one."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
+from grader.reading.mentions import named_in
 from grader.reading.policies import read_policy
 from grader.trail import Candidate, Trail
 from kiai_engine.bands import Bands
@@ -15,10 +17,16 @@ from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Ref, leaves
 from kiai_engine.keys.policy import Decision, PolicyKey
 
+_CELL = re.compile(r"\d ?[,;] ?\d")
+
 
 def read(text: str, key: PolicyKey, names: Names) -> Reading:
     policy = read_policy(text, key, names)
     return Reading(policy, key.written(policy, names.shown))
+
+
+def rivals(text: str, reading: Reading, key: PolicyKey, names: Names) -> bool:
+    return bool(_CELL.search(text) or named_in(text, (*key.states, *key.actions), names))
 
 
 def check(reading: Reading, key: PolicyKey, names: Names) -> Fit:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
-from grader.reading.subsets import read_subset
+from grader.reading.mentions import named_in
+from grader.reading.subsets import member_spellings, read_subset
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
@@ -19,6 +20,11 @@ from kiai_engine.rounding import LOOSE, TIGHT
 def read(text: str, key: SetKey, names: Names) -> Reading:
     chosen = tuple(x for x in read_subset(text, key, names) if x not in key.settled)
     return Reading(chosen, written(chosen, names.shown))
+
+
+def rivals(text: str, reading: Reading, key: SetKey, names: Names) -> bool:
+    meaning = member_spellings(key, names)
+    return any(meaning[x] not in reading.value for x in named_in(text, meaning, names))
 
 
 def check(reading: Reading, key: SetKey, names: Names) -> Fit:

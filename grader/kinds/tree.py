@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
+from grader.reading.table_words import names_a_test
 from grader.reading.trees import read_tree
 from grader.table_marks import described, partly
 from kiai_engine.exact import HALF, ZERO, Rational
@@ -33,6 +34,10 @@ from kiai_engine.learning.tree import (
 def read(text: str, key: TreeKey, names: Names) -> Reading:
     tree = read_tree(text, key.table, names)
     return Reading(tree, one_line(tree, names.shown))
+
+
+def rivals(text: str, reading: Reading, key: TreeKey, names: Names) -> bool:
+    return names_a_test(text, key.table, names)
 
 
 def check(reading: Reading, key: TreeKey, names: Names) -> Fit:

@@ -11,19 +11,23 @@ import gmpy2
 from msgspec import Struct
 
 from grader.limits import check_size
+from grader.names import folded
 from grader.notes import Unreadable
-from grader.numbers.grammar import Term, calculate
+from grader.numbers.grammar import Term, calculate, calculate_in_any_base
 from grader.numbers.numerals import from_digits
 from grader.numbers.sides import numeric_sides
 from grader.numbers.spelling import plain_spelling
-from grader.numbers.tokens import tokenise
+from grader.numbers.tokens import END, Token, tokenise
+from grader.reading.lines import joined_lines
 from kiai_engine.exact import Rational
 from kiai_engine.rounding import Precision, decimal, fixed, unit
+from templates.vocabulary import numbers
 
 __all__ = ["Number", "read_count", "read_number"]
 
 _DECIMAL = re.compile(r" *(-?)([0-9]{1,30})(?:[.,]([0-9]{1,30}))? *")
 _BARE = re.compile(r"(?:[-+/^()0-9e]|[.,*](?=[0-9(]))*[0-9]\)*")  # nothing to respell or set aside
+_IN_WORDS = numbers()
 _LARGEST = 10**300  # so that a number fits a float, in JSON or a spreadsheet
 _SHOWN = Precision(decimals=2, digits=6)
 _SHOWN_PLACES = 12
@@ -67,13 +71,33 @@ def read_count(text: str) -> Number:
 
 
 def _read(text: str, *, counting: bool) -> Number:
-    sides = [text] if _BARE.fullmatch(text) else numeric_sides(plain_spelling(text))
-    *earlier, last = map(calculate, tokenise(sides, counting=counting))
-    for side in earlier:
-        if not _agree(side, last):
-            raise Unreadable("sides-disagree", left=_shown(side), right=_shown(last))
+    *earlier, result = tokenise(_sides(text, counting), counting=counting)
+    working, last = list(map(calculate_in_any_base, earlier)), calculate(result)
+    for values in working:
+        if not any(_agree(value, last) for value in values):
+            raise Unreadable("sides-disagree", left=_shown(values[0]), right=_shown(last))
+    if _is_explained(result):
+        raise Unreadable("several-numbers")
     places, significant = (last.digits.places, last.digits.significant) if last.digits else (None, None)
     return Number(last.value, places, significant, _shown(last))
+
+
+def _sides(text: str, counting: bool) -> list[str]:
+    if _BARE.fullmatch(text):
+        return [text]
+    if "\n" in joined_lines(text.strip()):
+        raise Unreadable("several-numbers")
+    if (value := _IN_WORDS.get(folded(text))) is not None:
+        return [str(value)]
+    return numeric_sides(plain_spelling(text), counting=counting)
+
+
+def _is_explained(tokens: list[Token]) -> bool:
+    """`0.55 (0.25 + 0.3)` is a number with its working, and too much of a coincidence for a product."""
+    first, *rest = tokens[tokens[0].kind == "-" :]
+    if not first.numeral or len(first.text.strip("0.,")) < 2 or rest[0].kind != "(":
+        return False
+    return _agree(calculate(rest), calculate([*tokens[: -len(rest)], END]))
 
 
 def _agree(side: Term, last: Term) -> bool:

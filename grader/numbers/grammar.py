@@ -49,6 +49,14 @@ def calculate(tokens: list[Token]) -> Term:
     return term
 
 
+def calculate_in_any_base(tokens: list[Token]) -> list[Term]:
+    """For working, whose result shows what base was meant: the value with base 2, e and 10."""
+    parser = _Parser(tokens, _ONE_READING)
+    term = parser.side()
+    others = (LN_2, LOG10_2) if parser.assumed_a_base else ()
+    return [term, *(_Parser(tokens, dict.fromkeys(_ONE_READING, scale)).side() for scale in others)]
+
+
 class _Parser:
     def __init__(self, tokens: list[Token], reading: Mapping[str, Rational]) -> None:
         self.tokens = tokens

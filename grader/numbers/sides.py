@@ -4,38 +4,33 @@ import re
 
 from grader.notes import Unreadable
 from grader.numbers.tokens import has_unknown_name, outside_brackets
+from templates.vocabulary import pattern
 
 _EQUALS = re.compile(r":=|=>|->|[=~]")
-_CAPTION = re.compile(r"[^\W\d][^:=]*(?<! ):(?= )")
+_HEDGES, _SHORT_HEDGES, _UNITS = pattern("hedge"), pattern("short-hedge"), pattern("unit")
 _HEDGE = re.compile(
     # In "ca.5" the point may belong to either neighbour.
-    r"(?:about|around|roughly|approximately|circa|ongeveer|afgerond|zo'n"
-    r"|(?:approx|ca|ong)(?:\.(?![0-9]+(?![.,]?[0-9])))?)(?![a-z.]) ?|(?:about|ongeveer|ca\.?) (?=\.)"
+    rf"(?:{_HEDGES}|{_SHORT_HEDGES}(?:\.(?![0-9]+(?![.,]?[0-9])))?)(?![a-z.]) ?"
 )
-_UNITS = (
-    "bits?(?:(?: per |/)symb(?:ol|ool))?|shannons?|questions?|vra(?:ag|gen)|parameters?|numbers?"
-    "|getal(?:len)?|probabilities|kansen|functions?|functies?|hypothes[ei][sn]?|trees?|bomen|nodes?|knopen"
-    "|samples?|stumps?|conjunctions?|conjuncties?|combinations?|combinaties?"
-    "|leaves|bladeren|examples?|voorbeeld(?:en)?|steps?|stap(?:pen)?|rounded|afgerond"
-)
+_OUT_OF = re.compile(rf"(?<![^ =])([0-9]+) {pattern('out-of')} ([0-9][0-9.,]*)(?=$| ?[=~])")
 _ASIDE = re.compile(
     rf"(?<=[0-9%)\]}}])(?: ?\.\.\.)?(?:[ ~]{{0,3}}(?:{_UNITS}|\((?:{_UNITS})\))){{0,2}}"
     r"(?:(?= ?[-+*/·=~)\]}])| ?(?:\.{0,4}|[,;])$)"
 )
-_PERCENT = re.compile(r"(?:per ?cent|procent|pct)\b")
+_PERCENT = re.compile(pattern("percent"))
 
 # In a label, a number outside brackets stands between operators: "1 - H(S)" is one, "0.3 or x" is not.
 _NAME = r"\\?[^\W\d_]\w*+"
 _FACTORS = rf"(?:{_NAME}|[(\[{{]#*[)\]}}]|_\w*+|['¬| ])++"
 _OPERAND = rf" ?(?:[0-9]++(?:[.,][0-9]++)?%? ?|{_FACTORS})"
 _LABEL = re.compile(rf"-?{_OPERAND}(?:[-+*/·^]{_OPERAND})*+(?:\^?\*(?:{_FACTORS})?)?")
+_TAKES_BACK = re.compile(rf"{pattern('not', 'no', 'denial', 'correction', 'doubt')}|^{pattern('or')}")
 
 
-def numeric_sides(text: str) -> list[str]:
-    """The sides that are to be calculated. The last is the answer."""
+def numeric_sides(text: str, *, counting: bool) -> list[str]:
+    """The sides that are to be calculated. The last is the answer. "3 out of 5" counts 3, or is 3/5."""
     text = _ASIDE.sub("", _PERCENT.sub("%", text))
-    if caption := _CAPTION.match(text):
-        text = f"{text[: caption.end() - 1]}={text[caption.end() :]}"
+    text = _OUT_OF.sub(r"\1" if counting else r"\1/\2", text)
     *earlier, last = map(_bare, _split(text))
     if not any(map(str.isdigit, last)):
         raise Unreadable("no-number")
@@ -61,4 +56,5 @@ def _bare(side: str) -> str:
 
 def _is_label(side: str) -> bool:
     named = side.startswith("x") or has_unknown_name(side) or side.isalpha()
-    return named and _LABEL.fullmatch(outside_brackets(side)) is not None
+    outline = outside_brackets(side)
+    return bool(named and _LABEL.fullmatch(outline) and not _TAKES_BACK.search(outline))

@@ -8,6 +8,7 @@ from grader.limits import check_depth
 from grader.notes import Unreadable
 from grader.numbers.numerals import Numeral, decimal_mark, doubtful_mark, read_numeral
 from grader.numbers.spelling import unknown
+from templates.vocabulary import words
 
 
 class Token(Struct, frozen=True):
@@ -44,7 +45,8 @@ _FIXED = {
         **{sign: sign for sign in "+-^%;"},
     }.items()
     for text in texts.split()
-} | {"ld": Token("function", "log2"), "lb": Token("function", "log2"), "wortel": Token("function", "sqrt")}
+} | {"ld": Token("function", "log2"), "lb": Token("function", "log2")}
+_FIXED |= dict.fromkeys(words("root"), Token("function", "sqrt"))
 
 _WHOLE = rf"(?:([-+]? ?[0-9]+)|{_OPEN}([-+]? ?[0-9]+){_CLOSE})"
 _SCIENTIFIC = re.compile(rf"([-+ (\[{{]*[0-9.,]+){_TIMES_TEN_TO}{_WHOLE}([ %)\]}}]*)")
@@ -134,7 +136,7 @@ def _token(match: re.Match[str], counting: bool) -> Token:
         case "log":
             base = text.removeprefix("log").strip(" _")
             return Token("function", "ln" if base == "e" else f"log{base}")
-    raise Unreadable("several-numbers") if text in (",", "or", "of", "and", "en") else unknown(text)
+    raise Unreadable("several-numbers") if text in (",", *words("or", "and")) else unknown(text)
 
 
 def _with_semicolons(side: str) -> str:

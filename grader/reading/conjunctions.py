@@ -7,24 +7,39 @@ from grader.names import Names, folded
 from grader.notes import Unreadable
 from kiai_engine.keys.hypotheses import HypothesesKey
 from kiai_engine.learning.version_space import ANY, NOTHING, Hypothesis
+from templates.vocabulary import pattern, words
 
-_LABEL = re.compile(r"^[\s$]*[SG](?:[_\s]*[{(\[]?[0-9₀-₉]*[})\]]?)\s*[=:]", re.IGNORECASE)
 _BRACKET = re.compile(r"\\[lr]angle|\\?[{}]|[()\[\]<>⟨⟩〈〉〈〉‹›«»$]")
-_BETWEEN = re.compile(r"[;|/]|\b(?:and|en|or|of)\b", re.IGNORECASE)
+_BETWEEN = re.compile(rf"[;|/\n]|{pattern('and', 'or')}", re.IGNORECASE)
 _PLACE = re.compile(r"[?*]|[^\s,;?*'\"‘’“”`]+")
-_ANY = frozenset({"?", "*", "_", "any"})
+_ANY = frozenset({"?", "*", "_", *words("any")})
 _NOTHING = frozenset({NOTHING, "ø", "0"})
-_NO_HYPOTHESES = _NOTHING | {"", "empty", "leeg", "none", "geen"}
+_NO_HYPOTHESES = _NOTHING | {"", "-", *words("empty")}
+_BETWEEN_TESTS = re.compile(rf"[,∧&\n]|{pattern('and')}", re.IGNORECASE)
 
 
 def read_hypotheses(text: str, key: HypothesesKey, names: Names) -> tuple[Hypothesis, ...]:
-    groups = _BRACKET.split(_LABEL.sub("", text).replace("？", "?"))
-    if folded("".join(groups)) in _NO_HYPOTHESES and "*" not in text:
+    groups = _BRACKET.split(text.replace("？", "?"))
+    if "=" in text:
+        return (_from_tests(" ".join(groups), key, names),)
+    if folded("".join(groups)) in _NO_HYPOTHESES and folded(text) and "*" not in text:
         return ()
     rows = [row for group in groups for row in _rows(group.strip(" ."), key, names)]
     if not rows:
         raise _wrong_length(text, key, names)
     return tuple(dict.fromkeys(_hypothesis(row, key, names) for row in rows))
+
+
+def _from_tests(text: str, key: HypothesesKey, names: Names) -> Hypothesis:
+    """`Sky = sunny and Wind = weak`. Only for S is it sure that several tests make one hypothesis."""
+    domains, tests = dict(key.domains), _BETWEEN_TESTS.split(text.strip())
+    values: dict[str, str] = {}
+    for typed, _, value in (test.partition("=") for test in tests):
+        attribute = names.find(typed, domains)
+        if not attribute or attribute in values or (tests[1:] and key.role != "specific"):
+            raise _wrong_length(text, key, names)
+        values[attribute] = value.strip()
+    return _hypothesis([values.get(attribute, ANY) for attribute in domains], key, names)
 
 
 def _rows(group: str, key: HypothesesKey, names: Names) -> Iterator[Sequence[str]]:

@@ -1,24 +1,24 @@
 """Reading a logical formula over a table's attributes: `Pat = Some ∨ (Pat(x, Full) and not Hun)`."""
 
-import re
-
 from grader.names import Names
 from grader.notes import Unreadable
 from grader.reading.table_words import Words, truth_values
 from kiai_engine.learning.formula import FALSE, TRUE, Formula, Is, Not, all_of, any_of
 from kiai_engine.learning.table import Table
+from templates import vocabulary
 
-_LABEL = re.compile(r"^\s*h_?\{?[0-9₀-₉]*\}?\s*(?::?=|:)", re.IGNORECASE)
-_AND = ("∧", "and", "en")
-_OR = ("∨", "+", "or", "of", "v")
-_NOT = ("¬", "-", "not", "niet")
-_IFF = ("⇔", "iff", "desda")
+_AND = ("∧", *vocabulary.words("and"))
+_OR = ("∨", "+", "v", *vocabulary.words("or"))
+_NOT = ("¬", "-", *vocabulary.words("not"))
+_IFF = ("⇔", *vocabulary.words("iff"))
+_PRINTED = ("h1", "h_1")
 _CONSTANTS: dict[str, Formula] = {"true": TRUE, "false": FALSE}
 
 
-def read_formula(text: str, table: Table, names: Names) -> Formula:
-    words = Words(_LABEL.sub("", text), names, "formula")
-    formula = _Reader(words, table).hypothesis()
+def read_formula(text: str, table: Table, names: Names, printed: Formula | None = None) -> Formula:
+    """`printed` is the hypothesis that the question gives, which an answer may call H1."""
+    words = Words(text.replace("_{1}", "1"), names, "formula")
+    formula = _Reader(words, table, printed).hypothesis()
     if not words.at_end:
         raise words.stuck()
     return formula
@@ -27,14 +27,14 @@ def read_formula(text: str, table: Table, names: Names) -> Formula:
 class _Reader:
     """¬ binds tightest, then ∧, then ∨."""
 
-    def __init__(self, words: Words, table: Table) -> None:
-        self.words, self.table = words, table
+    def __init__(self, words: Words, table: Table, printed: Formula | None) -> None:
+        self.words, self.table, self.printed = words, table, printed
         self._named: set[str] = set()
 
     def hypothesis(self) -> Formula:
         """A formula, which may start as the lecture's do: `∀x WillWait(x) ⇔`."""
         words, target = self.words, self.table.target
-        if words.take("∀", "forall"):
+        if words.take("∀", *vocabulary.words("forall")):
             words.expect("x")
             words.take(":", ",", ".")
             if words.take("("):
@@ -84,6 +84,8 @@ class _Reader:
         if attribute := words.take_name(attributes):
             self._named.add(attribute)
             return self._test(attribute)
+        if self.printed and words.take(*_PRINTED):
+            return self.printed
         constant = _CONSTANTS.get(words.take_name(_CONSTANTS) or "")
         return constant or self._bare_value() or self._test(words.name(attributes))
 
@@ -105,7 +107,7 @@ class _Reader:
             return test
         if words.take("≠"):
             return Not(Is(attribute, words.name(values)))
-        if words.take("=", "is", ":"):
+        if words.take("=", ":", *vocabulary.words("is")):
             negated = words.take(*_NOT)
             test = Is(attribute, words.name(values))
             return Not(test) if negated else test

@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 
 from grader.names import Names, folded
+from grader.reading.mentions import named_in
 from grader.reading.table_words import Words
+from templates import vocabulary
 
 _LATEX = {
     "|": r"\\(?:mid|vert)",
@@ -13,8 +15,8 @@ _LATEX = {
     "∅": r"\\(?:emptyset|varnothing)",
     " ": r"\\(?:left|right)(?![a-z])|\\[,;! ]|\\(?=[{}])|\$",
 }
-_AND = (",", "∧", "∩", "and", "en")
-_DENIALS = ("niet", "geen", "none")
+_AND = (",", "∧", "∩", *vocabulary.words("and"))
+_DENIALS = vocabulary.words("not", "denial")
 
 
 def without_latex(text: str) -> str:
@@ -41,6 +43,10 @@ def node_spellings(nodes: Mapping[str, str], names: Names) -> dict[str, str]:
         if len(short[x]) == 1 and len(x) > 3 and x not in _DENIALS and not set(x.upper()) <= nodes.keys()
         if not names.find(x, full)
     }
+
+
+def names_a_node(text: str, nodes: Mapping[str, str], names: Names) -> bool:
+    return bool(named_in(text, node_spellings(nodes, names), names))
 
 
 class NodeWords(Words):

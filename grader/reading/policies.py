@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from grader.names import Names, folded
 from grader.notes import Unreadable
 from kiai_engine.keys.policy import PolicyKey
+from templates.vocabulary import words
 
 Policy: TypeAlias = dict[str, tuple[str, ...]]
 """The actions that were typed for each state: one, several that are said to tie, or none."""
@@ -19,8 +20,8 @@ _PIECE = re.compile(
     r"|(?P<row>[/;|\\\]])"
     r"|(?P<word><-+|[-+]?\d+(?:\.\d+)?|[^\W\d_]+|[^\s,:=(){}\[\"'“”‘’*])"
 )
-_FILLERS = frozenset(["π", "pi", "in", "at", "bij", "and", "en", "&", "to", "the", "naar", "-"])
-_NOT_FREE = frozenset(["#", "x", "+", "·", "■", "█", "t", "wall", "muur"])
+_FILLERS = frozenset(["π", "pi", "&", "-", *words("and", "in-policy")])
+_NOT_FREE = frozenset(["#", "x", "+", "·", "■", "█", "t", *words("wall")])
 _LETTERS = re.compile(r"[udlrv]+")
 _DASHES = str.maketrans("–—−‑\n", "----/")
 
@@ -68,7 +69,7 @@ def _word(text: str, key: PolicyKey, names: Names) -> Iterator[_Token]:
         yield _Token("state", (state,))
     elif word == "?":
         yield _Token("action")
-    elif word in ("or", "of"):
+    elif word in words("or"):
         yield _Token("or")
     elif key.layout and _LETTERS.fullmatch(word):
         yield from (_Token("action", (names.read(letter, key.actions),)) for letter in word)

@@ -7,55 +7,48 @@ from grader.names import Names, folded
 from grader.notes import Unreadable
 from grader.reading.node_words import node_spellings
 from kiai_engine.keys.sets import SetKey
+from templates.vocabulary import pattern, words
 
-_NOTHING = re.compile(
-    r"[∅ø⌀]|none( of (them|these))?|nothing|(the )?empty( set)?"
-    r"|geen( enkele?| een| van (alle|allen|beide|deze))?|niets|niks|leeg|(de )?lege verzameling"
-    r"|neither|no (paths?|nodes?)|geen( enkele?)? (pad|paden|knoop|knopen)"
-)
-_EVERYTHING = re.compile(r"all( of them)?|alle|alles|allemaal")
-_BOTH = re.compile(r"both|beiden?|allebei")
-_HOLD = re.compile(r"\s(?:is|are|zijn)\s+(?:true|waar|open)[\s.]*$", re.IGNORECASE)
+_NOTHING = ("∅", "ø", "⌀", "-", *words("empty"))
 _EMPTY_BRACKETS = re.compile(r"\s*(\{\s*\}|\[\s*\]|\(\s*\))[\s.]*")
-_LABEL = re.compile(r"\s*(?P<words>[^\W\d][\w -]*)(\([^()]*\)\s*)?[=:]")
 _EXCLAIMED = re.compile(r"!(?=\s*\w)")
+_BULLET = re.compile(r"^[ \t]*[-*•] ", re.MULTILINE)
 _TOKEN = re.compile(r"\w+|\S")
-_STATE = re.compile(r"\s*[=:]\s*(?:(?P<true>true|t|waar|1)|false|f|onwaar|0)\b", re.IGNORECASE)
+_STATE = re.compile(rf"\s*[=:]\s*(?:(?P<true>{pattern('true')}|t|1)|{pattern('false')}|f|0)\b", re.IGNORECASE)
+_BEFORE_NOT = re.compile(rf"{pattern('before-not')}(?=\s+{pattern('not')})", re.IGNORECASE)
 _SEVERAL = re.compile(r"[)\]}].*[{\[]|[,;][^()]*\).*\([^()]*[,;]")
+_LIST_LINE = re.compile(r"[,;].*[^\s,;][ \t]*\n\s*\w")
 
-_NOT = ("¬", "~", "not", "niet")
-_OR = ("or", "of", "∨", "|")
-_JOINING = (*",;&+∧()[]{}", "", "and", "en", "only", "alleen")
-_NOUNS = ("node", "nodes", "knoop", "knopen", "path", "paths", "pad", "paden")
+_NOT = ("¬", "~", *words("not"))
+_OR = ("∨", "|", *words("or"))
+_JOINING = (*",;&+∧()[]{}", "", *words("and", "member"))
 _MOST_TOKENS_IN_A_NAME = 8
 
 
 def read_subset(text: str, key: SetKey, names: Names) -> tuple[str, ...]:
     """The members that the text names, in the key's order. Raises Unreadable."""
-    reader = _Reader(key, names)
-    return key.in_order(reader.read(reader.unlabelled(_EXCLAIMED.sub("¬", _HOLD.sub("", text)))))
+    if "\n" in text:
+        text = _BULLET.sub("", text)
+    return key.in_order(_Reader(key, names).read(_EXCLAIMED.sub("¬", _BEFORE_NOT.sub("", text))))
+
+
+def member_spellings(key: SetKey, names: Names) -> dict[str, str]:
+    """The member that each letter or name stands for."""
+    return node_spellings(key.names, names) | {x: x for x in key.readable}
 
 
 class _Reader:
     def __init__(self, key: SetKey, names: Names) -> None:
         self.key, self.names = key, names
-        self.meaning = node_spellings(key.names, names) | {x: x for x in key.readable}
-
-    def unlabelled(self, text: str) -> str:
-        """`MB(X) = A, B` is `A, B`. With a member or a denial on the left, the text says something else."""
-        label = _LABEL.match(text)
-        if not label or not text[label.end() :].strip():
-            return text
-        words = [label["words"], *label["words"].split()]
-        return text if any(self.member(x) or folded(x) in _NOT for x in words) else text[label.end() :]
+        self.meaning = member_spellings(key, names)
 
     def read(self, text: str) -> list[str]:
         bare = folded(text.strip().strip("()[]{}. "))
         if member := self.member(bare):
             return [member]
-        if _EMPTY_BRACKETS.fullmatch(text) or _NOTHING.fullmatch(bare):
+        if _EMPTY_BRACKETS.fullmatch(text) or bare in _NOTHING:
             return []
-        if _EVERYTHING.fullmatch(bare) or (_BOTH.fullmatch(bare) and len(self.key.members) == 2):
+        if bare in words("all") or (bare in words("both") and len(self.key.members) == 2):
             return list(self.key.members)
         if run := self._run_together(bare):
             return run
@@ -80,26 +73,33 @@ class _Reader:
     def _statements(self, text: str) -> Iterator[tuple[str, bool]]:
         """Each member that is named, and whether it is said to be in the set."""
         tokens = list(_TOKEN.finditer(text))
-        between, done, denied = "", 0, False
+        between, done, denial, is_denying = "", 0, "", False
         for place, token in enumerate(tokens):
             if token.start() < done:
                 continue
             if found := self._longest_name(text, tokens[place : place + _MOST_TOKENS_IN_A_NAME]):
                 member, done = found
                 state = _STATE.match(text, done)
-                true = denied != (not state or bool(state["true"]))
-                yield member, true or member in self.key.negated
-                done, denied = state.end() if state else done, False
-            elif denied or folded(token[0]) not in (*_NOT, *_OR, *_JOINING, *_NOUNS):
+                true = bool(denial) != (not state or bool(state["true"]))
+                # Before a small letter, "not" may spell the ¬ of a value. Before a name it leaves that out,
+                # and perhaps the names after it too.
+                is_value = len(token[0]) == 1 and token[0].islower()
+                is_printed = member in self.key.negated
+                if (is_denying and not denial) or (denial.isalpha() and is_value and is_printed):
+                    raise Unreadable("set-denial", member=self.names.shown(member))
+                yield member, true or (is_printed and not denial.isalpha())
+                is_denying = denial.isalpha() and not is_value
+                done, denial = state.end() if state else done, ""
+            elif denial or folded(token[0]) not in (*_NOT, *_OR, *_JOINING):
                 raise self._unknown(token[0])
             else:
                 between += token[0]
-                denied = folded(token[0]) in _NOT
+                denial = token[0] if folded(token[0]) in _NOT else ""
                 if folded(token[0]) in _OR:
                     raise Unreadable("set-several")
-        if denied:
+        if denial:
             raise self._unknown(tokens[-1][0])
-        if _SEVERAL.search(between):
+        if _SEVERAL.search(between) or _LIST_LINE.search(text):
             raise Unreadable("set-several")
 
     def _longest_name(self, text: str, tokens: list[re.Match[str]]) -> tuple[str, int] | None:

@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping
 
 from grader.names import Names, folded
 from grader.notes import Unreadable
+from grader.reading.mentions import named_in
+from kiai_engine.learning.table import Table
 
 _SPELLINGS = {
     "⇔": r"<[-=]+>|[⇔↔⟺⟷≡]|\\(?:[lL]eftrightarrow|iff|equiv)",
@@ -36,6 +38,12 @@ _LONGEST_NAME = 4
 def truth_values(values: Collection[str]) -> Mapping[str, str]:
     """Which value is `true` and which is `false`. Empty unless these are the two values of a Boolean."""
     return next((pair for pair in _BOOLEANS if set(pair.values()) == set(values)), {})
+
+
+def names_a_test(text: str, table: Table, names: Names) -> bool:
+    """Whether a text names an attribute, a value or a class of the table."""
+    columns = (table.attributes, table.classes, *map(table.values, table.attributes))
+    return any(named_in(text, among, names) for among in columns)
 
 
 class Words:

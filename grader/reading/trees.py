@@ -1,16 +1,63 @@
-"""Reading a decision tree from one line: `Wind(weak: yes, strong: Sky(clear: yes, wet: no))`."""
+"""Reading a decision tree such as `Wind(weak: yes, strong: Sky(clear: yes, wet: no))`, or its outline."""
 
+import re
+from typing import NamedTuple
+
+from grader.limits import check_depth, check_size
 from grader.names import Names
 from grader.notes import Unreadable
 from grader.reading.table_words import Words
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Split, Tree
+from templates import vocabulary
 
 _LINKS = (":", "→", "=", "-")
+_INDENT = re.compile(r"[\s|│├└─]*(?:(?:[+`]?--+|[-*•◦])\s+(?=\w))?")
+
+
+class _Line(NamedTuple):
+    indent: int
+    text: str
+    below: list["_Line"]
 
 
 def read_tree(text: str, table: Table, names: Names) -> Tree:
     """The tree may be wrong or lack branches, but all its names are the table's."""
+    try:
+        return _bracketed(text, table, names)
+    except Unreadable:
+        lines = _outline(text)
+        if not lines or "\n" not in text.strip():
+            raise
+    return _bracketed(_in_brackets(lines, table, names), table, names)
+
+
+def _outline(text: str) -> list[_Line]:
+    """Each line belongs to the nearest line above it that is indented less."""
+    path = [_Line(-1, "", [])]
+    for typed in text.expandtabs().splitlines():
+        content = _INDENT.sub("", typed, count=1)
+        if content:
+            line = _Line(len(typed) - len(content), content.rstrip(" ,;"), [])
+            while path[-1].indent >= line.indent:
+                path.pop()
+            path[-1].below.append(line)
+            path.append(line)
+            check_depth(len(path))
+    return path[0].below
+
+
+def _in_brackets(lines: list[_Line], table: Table, names: Names) -> str:
+    """Lines such as `Wind = weak` name the attribute of their split themselves."""
+    branches = ", ".join(
+        f"{x.text} {_in_brackets(x.below, table, names)}" if x.below else x.text for x in lines
+    )
+    tested, sign, _ = lines[0].text.partition("=")
+    return f"{tested}({branches})" if sign and names.find(tested, table.attributes) else f"({branches})"
+
+
+def _bracketed(text: str, table: Table, names: Names) -> Tree:
+    check_size(text)
     words = Words(text, names, "tree")
     tree = _node(words, table, is_root=True)
     if not words.at_end:
@@ -57,7 +104,7 @@ def _branch(words: Words, table: Table, attribute: str) -> tuple[list[str], Tree
     if words.take_name([attribute]):
         words.expect("=")
     values = [words.name(table.values(attribute))]
-    while words.take("/", ",", "∨", "or", "of"):
+    while words.take("/", ",", "∨", *vocabulary.words("or")):
         values.append(words.name(table.values(attribute)))
     words.take(*_LINKS)
     child = _node(words, table)

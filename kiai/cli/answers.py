@@ -56,14 +56,13 @@ def read(text: str, kind: str, language: str, as_json: bool) -> None:
       kiai read "1 - 0,459"
       kiai read 1.048.575 --kind count
     """
+    from grader.answers import read_numeric
     from grader.notes import Unreadable
-    from grader.numbers import read_count, read_number
 
-    reader = read_number if kind == "number" else read_count
     for line in _piped_lines() if text == "-" else [text]:
         try:
-            number = reader(line)
-            print_json({"value": number.value, "read_as": number.shown}) if as_json else show(number.shown)
+            value, shown = read_numeric(line, kind)
+            print_json({"value": value, "read_as": shown}) if as_json else show(shown)
         except Unreadable as unreadable:
             from kiai.compose.notes import unreadable_line
 

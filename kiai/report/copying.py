@@ -21,9 +21,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from grader.answers import read_numeric
 from grader.marks import Verdict
 from grader.notes import Unreadable
-from grader.numbers import read_count, read_number
 from kiai.classroom.students import Student
 from kiai.results.corrections import selectors
 from kiai.results.records import Result, number_of
@@ -206,7 +206,7 @@ def _wrong_numbers(result: Result, counts: set[str]) -> Iterator[_Answer]:
         if part.mark.verdict in _NOT_OWN_WORK:
             slots = selectors(part.id, part.name)[:2]
             with suppress(Unreadable, OverflowError):
-                number = (read_count if slots[1] in counts else read_number)(part.mark.typed)
+                number = read_numeric(part.mark.typed, "count" if slots[1] in counts else "number")
                 yield _Answer(part.id, slots, float(number.value), part.mark.typed)
 
 

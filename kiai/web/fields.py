@@ -51,7 +51,7 @@ def posted(name: str) -> str:
 
 
 def reading(typed: str, key: Key, names: Names, voice: Voice) -> Reading:
-    if isinstance(key, OpenKey) or not typed.strip():
+    if isinstance(key, OpenKey) or answers.is_blank(typed, key, names):
         return Reading()
     try:
         read = answers.read(typed, key, names)

@@ -80,6 +80,7 @@ def assert_marked(variant, answers, language):
 
 KINDS = "number count choice set tree formula policy code parents factorisation hypotheses"
 SPELLINGS = ["x = -(1/3)log2(1/3) + 2^-3 ≈ 6,5e-1", r"\frac{3}{4} \cdot \sqrt{2}", "H(1/4, 3/4)", "12.5 %"]
+SHAPES = ["The answer is {0} (or {1}).", "x = {1}\n  - {1}\ndus {0}, want ~~{1}~~", "**{0}**, I think"]
 
 
 @cache
@@ -93,6 +94,7 @@ def parts():
                 keys = [part.key, *(mistake.key for mistake in part.mistakes)]
                 answers = [key.answer(name) for key in keys for name in (str, _dutch(variant))]
                 answers += SPELLINGS if part.key.kind in ("number", "count") else []
+                answers += [shape.format(*answers[:1], answers[-1]) for shape in SHAPES]
                 found.setdefault(part.key.kind, []).append((variant, place, answers))
     return found
 

@@ -86,7 +86,7 @@ def test_what_cannot_be_read(text):
         ("P(B)P(E)P(A|B)P(J|A)P(M|A)", VARIABLES, "3/5", "P(A | B)"),
         ("P(B)P(E)P(A|B,E)P(J|A)", VARIABLES, "3/5", "M"),
         ("P(B)P(B)P(E)P(A|B,E)P(J|A)P(M|A)", VARIABLES, "3/5", "P(B)"),
-        ("P(¬b)P(¬e)P(a|b,¬e)P(j|a)P(m|a)", VALUES, "9/10", "P(a | b, ¬e)"),
+        ("P(¬b)P(¬e)P(a|b,¬e)P(j|a)P(m|a)", VALUES, "5/6", "P(a | b, ¬e)"),
     ],
 )
 def test_partial_credit_points_at_the_factor(text, key, share, place):
@@ -104,6 +104,11 @@ def test_lazy_products_earn_nothing(scenario):
     assert {fit(text, key).verdict for text in [*texts, " ".join(texts), f"P({','.join(nodes)})"]} == {
         Verdict.WRONG
     }
+
+
+@pytest.mark.parametrize("false", ["J", "B", "BE", "BEAJM"])
+def test_a_product_with_every_negation_dropped_earns_half(false):
+    assert fit(VARIABLES.answer(), replace(VARIABLES, false=tuple(false))).share == Rational(1, 2)
 
 
 def test_the_key_can_be_stored():

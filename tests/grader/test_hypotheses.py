@@ -42,7 +42,8 @@ def test_order_and_spelling_do_not_matter(text):
     [
         ("(sunny,?,?), (?,warm,?)", "places", 0),
         ("sunny,?,?,?,?; ?,?,warm,?,?,?,?", "places", 0),
-        ("sky = sunny", "places", 0),
+        ("sky = sunny", "missing", 0.5),
+        ("sky = sunny, sky = rainy", "places", 0),
         ("(?,sunny,?,?,?,?)", "value", 0),
         ("{}", "missing", 0),
         (SUNNY, "missing", 0.5),

@@ -131,7 +131,7 @@ def test_a_slip_goes_before_coarse_and_the_key_before_a_slip():
         (("0.8", "0.21", "1.01", "0.8"), ("no-prior", "correct", "follow-through", "not-normalised")),
         # A blank part is recomputed from the answers before it, and so is an unreadable one.
         (("0.24", "0.25", "", "0.490"), ("correct", "wrong", "blank", "follow-through")),
-        (("0.24", "0.25", "?", "0.490"), ("correct", "wrong", "unreadable", "follow-through")),
+        (("0.24", "0.25", "[picture]", "0.490"), ("correct", "wrong", "unreadable", "follow-through")),
         # The key is right whatever came before.
         (("0.24", "0.25", "0.45", "0.533"), ("correct", "wrong", "correct", "rounded")),
         # An earlier answer stands for one unit of the third decimal either way, and no more.
@@ -294,7 +294,7 @@ def test_a_choice_may_come_with_its_words_or_a_reason(options, typed, expected):
         (("diagnostic", "causal"), "Diagnostische inferentie", "correct"),
         (("intercausal", "causal"), "explaining away", "correct"),
         ("BAC", "antwoord B", "correct"),
-        ("BAC", "B. No, a table does not match the arrows.", "correct"),
+        ("BAC", "B. No, a table does not match the arrows.", "unreadable"),
         ("BAC", "B. Or else C.", "unreadable"),
     ],
 )
@@ -486,7 +486,7 @@ def test_a_choice_goes_by_the_scores_as_typed_whatever_came_before_them():
         ("black,", "wrong", None),
         ("black or white", "wrong", "several-chosen"),
         ("black or grey", "unreadable", "unknown-name"),
-        ("black" + " " * 500, "unreadable", "too-long"),
+        ("black" + " " * 4000, "unreadable", "too-long"),
     ],
 )
 def test_an_option_may_hold_a_word_that_stands_between_options(typed, verdict, note):

@@ -21,7 +21,7 @@ EXACT = {
         "≈0.541", "~ 0.541", "= 0.541", "ca. 0,541", "ca.0,541", "about .541", "Ongeveer 0,541",
         "approx. 0.541", "1-0.459", "1-0,459", "1 − 0,459", "1.000 - 0.459", "1 bit - 0.459 bit",
         "$0.541$", r"\(0{,}541\)", r"\approx 0.541\text{ bits}", r"0.541\,\mathrm{bit}", r"54.1\%",
-        r"\boxed{0.541}", "$0.541$~bits", "Gain(Pat) = 1 - 0.459 = 0.541 bits", "Gain(Pat): 0.541",
+        r"\boxed{0.541}", "$0.541$~bits", "Gain(Pat) = 1 - 0.459 = 0.541 bits",
         r"\text{Gain}(\text{Pat}) \approx 0.541", "4/3 - 1/2 log2 3 ≈ 0.5408... ≈ 0.541",
     ],
     "3/8": [
@@ -74,7 +74,7 @@ LABELS = [
     "P(b|j)", "H(S)", "U(3,3)", "Q(up,(1,2))", "Q(→,(1,1))", "Gain(Pat)", "P(B=true | J=true)", "P(¬b|j)",
     "P(~b)", r"P(b \mid j, \neg e)", "U'(s)", "U*(s)", "Q*", "U₁(3,3)", "U_{k+1}(s)", "x", "x1", "α", "|H|",
     "max", "max_a Q(a,s)", "1 - H(S)", "I(2/6,4/6)", "entropy of S", "Gain(Price=$$$)",
-    "P(b|j) = P(j|b)P(b)/P(j)", "Antwoord: P(b)",
+    "P(b|j) = P(j|b)P(b)/P(j)",
 ]
 
 COUNTS = {
@@ -120,7 +120,7 @@ REFUSED = {
         "9^9^9", "1e999999999", "1e-999999999", "0.5^99999", "2^9^9.5", "1e400", "(9^4000)^4000",
         "1/(9^4000*9^4000)", "1/3^8000 + 1/2^8000", "1e" + "9" * 498,
     ],
-    "too-long": ["1" * 501, "1" + " " * 500],
+    "too-long": ["1" * 4001, "1" + " " * 4000],
     "too-deep": [
         "(" * 51 + "1" + ")" * 51, "（" * 200 + "1", "x = " + "（" * 200 + "1", "1^" * 200 + "1",
     ],
@@ -242,8 +242,8 @@ def test_both_ways_out_of_doubtful_thousands_can_be_read(divisor):
 
 def test_answers_at_the_limits_are_read():
     assert read_number("(" * 50 + "1" + ")" * 50).value == 1
-    assert read_number("1+" * 249 + "10").value == 259
-    assert read_count("9" * 500).value == 10**500 - 1
+    assert read_number("1+" * 1999 + "10").value == 2009
+    assert read_count("9" * 4000).value == 10**4000 - 1
 
 
 def test_the_shared_cases():

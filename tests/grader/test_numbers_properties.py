@@ -97,8 +97,10 @@ def test_precedence_against_fractions(steps):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_code_has_one_message_and_every_message_a_code(language):
     package = Path(grader.numbers.__file__).parent
-    source = "".join(p.read_text("utf-8") for p in [*package.glob("*.py"), package.parent / "limits.py"])
+    shared = [package.parent / name for name in ("limits.py", "answers.py")]
+    source = "".join(p.read_text("utf-8") for p in [*package.glob("*.py"), *shared])
     messages = sections.read([ROOT / language / "common" / "reading.md"])
+    source = re.sub(r"pattern\([^()]*\)", "", source)  # these name lists of words
     codes = {*re.findall(r'Unreadable\("([a-z-]+)"', source), *re.findall(r'"([a-z]+(?:-[a-z]+)+)"', source)}
     assert {f"unreadable {code}" for code in codes} == set(messages)
 

@@ -55,7 +55,8 @@ def test_spellings_of_one_set(text, language):
 @pytest.mark.parametrize(
     ("text", "meant"),
     [
-        *((x, "") for x in ("{}", "{ }", "∅", "Ø", "None.", "geen", "de lege verzameling", "S = {}", "¬a")),
+        *((x, "") for x in ("{}", "{ }", "∅", "Ø", "None.", "geen", "de lege verzameling", "S = {}", "-")),
+        ("¬a", ""),
         ("EN", "EN"),
         ("AND", "ADN"),
         ("A en D", "AD"),
@@ -73,11 +74,11 @@ def test_words_and_letters_are_told_apart(text, meant):
     ("text", "code"),
     [
         *((x, "set-several") for x in ("A or E", "A of E", "{A}, {E}", "(A, E), (D, G)", "[A] [E]")),
-        *((x, "unknown-name") for x in ("A, X", "-", "?", "A-E", "A, -E", "A/E", "A, none", "AEA", "A, not")),
+        *((x, "unknown-name") for x in ("A, X", "A-E", "A, -E", "A/E", "A, none", "AEA", "A, not")),
         *((x, "unknown-name") for x in ("not (A, E)", "not in it: A", "all but A", "B = A, E", "MB =")),
         ("A, ¬A", "set-in-and-out"),
-        *((x, "set-nothing-named") for x in (",", "...", "{")),
-        ("A, " * 200, "too-long"),
+        *((x, "set-nothing-named") for x in (",", "{")),
+        ("A, " * 2000, "too-long"),
     ],
 )
 def test_what_is_unclear_is_not_guessed(text, code):
@@ -141,6 +142,21 @@ def test_a_slip_is_named_only_where_it_shows():
     slips = KEY.mistakes({"harmless": "EA", "first": "A", "second": "A", "itself": "ABE"})
     assert list(slips) == ["first", "itself"]
     assert [marked(text, slips=slips).slip for text in ("a", "abe", "e")] == ["first", "itself", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("¬a, ¬e", "{A, E}"),
+        ("A, not E", "{A}"),
+        ("not A, not E", "{}"),
+        ("A, E (niet G)", "{A, E}"),
+        ("not a, e", ""),
+        ("not A, E", ""),
+    ],
+)
+def test_a_word_leaves_out_a_member_that_is_printed_as_false(text, meant):
+    assert marked(text, replace(KEY, negated=("A", "E", "G"))).read_as == meant
 
 
 def test_what_the_question_settled_may_be_named_and_earns_nothing():
