@@ -254,7 +254,7 @@ def test_what_people_type_stays_text(anna, bram, staff):
 def test_sizes_and_rates_are_limited_per_link(anna, bram, monkeypatch):
     assert anna.post(**{"1a": "1" * 10_001}).status_code == 413
     assert anna.post(padding="1" * 2**20).status_code == 413
-    assert "500" in anna.save("1a", "1" * 10_000)["parts"]["1a"]["reading"][0]
+    assert "4000" in anna.save("1a", "1" * 10_000)["parts"]["1a"]["reading"][0]
     assert anna.post(headers=SCRIPT, **{"99z": "1"}).json["parts"] == {}
     monkeypatch.setattr("kiai.web.limits.monotonic", itertools.repeat(time.monotonic()).__next__)
     statuses = [anna.post("leave", token="").status_code for _ in range(201)]
