@@ -78,7 +78,7 @@ class _Wordy:
         self._known: dict[str, Reading | None] = {"": None}
 
     def cut(self, text: str) -> Reading | None:
-        for answer, asides in cuts(text, self.kind.is_single):
+        for answer, asides, is_final in cuts(text, self.kind.is_single):
             if not (reading := self._answer(answer)):
                 continue
             kept = next((aside for aside in asides if not self._may_pass(aside, reading)), None)
@@ -86,6 +86,8 @@ class _Wordy:
                 return reading
             if kept.role in (Role.REMARK, Role.REASON) and _WORD.search(kept.text):
                 self.obstacle = self.obstacle or " ".join(kept.text.split())
+            if is_final:
+                break
         return None
 
     def _answer(self, text: str) -> Reading | None:

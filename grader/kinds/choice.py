@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.marks import Fit, Reading, Verdict
-from grader.names import Names
+from grader.names import Names, folded
 from grader.notes import Note
 from grader.reading.mentions import named_in
 from grader.trail import Candidate, Trail
@@ -21,11 +21,18 @@ is_single = True
 
 def read(text: str, key: ChoiceKey, names: Names) -> Reading:
     whole = names.find(text, key.options) or names.find(text.strip("()[]{} ."), key.options)
+    whole = whole or _by_sentence(text, key)
     if whole:
         return Reading((whole,), names.shown(whole))
     pieces = [piece for piece in _BETWEEN.split(text) if piece.strip()] or [text]
     chosen = tuple(dict.fromkeys(_option(piece, key, names) for piece in pieces))
     return Reading(chosen, ", ".join(map(names.shown, chosen)))
+
+
+def _by_sentence(text: str, key: ChoiceKey) -> str | None:
+    printed = zip(key.options, key.sentences, strict=False)
+    found = [option for option, sentence in printed if folded(sentence) == folded(text)]
+    return found[0] if len(found) == 1 else None
 
 
 def _option(text: str, key: ChoiceKey, names: Names) -> str:

@@ -81,7 +81,7 @@ def check(reading: Reading, key: FactorisationKey, names: Names) -> Fit:
     faults = max(len(extra), len(missing)) - wrong_values
     # The negations are half of the work, however few factors have one.
     negated = sum(_shape(factor) != factor for factor in right) or len(right)
-    share = 1 - Rational(2 * faults, len(right)) - HALF * min(1, Rational(wrong_values, negated))
+    share = 1 - Rational(2 * faults, len(right)) - HALF * Rational(min(wrong_values, negated), negated)
     covered = {node for factor in extra for node, _ in factor.asked}
     facts = {
         "values": key.written(x for x in extra if _shape(x) in right_shapes),

@@ -36,6 +36,8 @@ class Aside(NamedTuple):
 class Cut(NamedTuple):
     answer: str
     asides: tuple[Aside, ...] = ()
+    is_final: bool = False
+    """If this answer can be read, no other cut may be tried."""
 
 
 _STRUCK = re.compile(r"(?<!\S)~~[^~\n]+(?<!\s)~~(?!\S)")
@@ -51,7 +53,8 @@ _LEAD = re.compile(
 )
 _LINK = re.compile(rf":=?|(?<![<>!~/=:])=(?![>/=])|{pattern('link')}(?=[\s:]):?", re.IGNORECASE)
 _TRAIL = re.compile(rf"(?:(?<=\s){pattern('trail')}[.!]?|(?<=\w)(?:\?|!!+))$", re.IGNORECASE)
-_PAUSE = re.compile(r"\n|[.:;!]\s|(?:(?<=^\w)|(?<=^\(\w))\)\s|\s[-–—]\s|,\s")
+_LETTERED = re.compile(r"\(?([^\W\d])[.):]\s+(.+)", re.DOTALL)
+_PAUSE = re.compile(r"\n|[.:;!]\s|\s[-–—]\s|,\s")
 _LONGEST_LABEL = 80
 _MOST_PAUSES = 3
 
@@ -61,6 +64,8 @@ def cuts(text: str, is_single: bool) -> Iterator[Cut]:
     if (unmarked := _STRESSED.sub(r"\1", _STRUCK.sub("", text))) != text:
         yield Cut(unmarked)
         return
+    if is_single and (lettered := _LETTERED.fullmatch(text)):
+        yield Cut(lettered[1], (_sentence(lettered[2]),), is_final=True)
     yield from _reason(text)
     yield from _lead_in(text)
     if trail := _TRAIL.search(text):
@@ -127,10 +132,12 @@ def _afterword(text: str, is_single: bool) -> Iterator[Cut]:
         answer, remark = text[: pause.start()], text[pause.end() :].strip()
         least = 3 if not is_single else 2 if pause[0][0] in ",;\n" else 1
         if len(remark.split()) >= least and re.search(r"[^\W\d_]{2}", remark):
-            if pause[0][0] == ")":
-                answer = answer.removeprefix("(")
-            # A sentence starts with a capital, so that "A" may be the article.
-            yield Cut(answer, (Aside(Role.REMARK, remark[0].lower() + remark[1:]),))
+            yield Cut(answer, (_sentence(remark),))
+
+
+def _sentence(text: str) -> Aside:
+    """Without the capital that it starts with, so that "A" may be the article."""
+    return Aside(Role.REMARK, text[0].lower() + text[1:])
 
 
 def _is_closed(text: str) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from kiai.compose import sections as files
 from kiai.compose.naming import glossary
 from kiai.compose.roles import SIGNS, with_roles
@@ -15,13 +17,29 @@ from kiai_engine.freezing import asked
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.latex import Tex
 from kiai_engine.solution import Solution
+from kiai_engine.variant import Variant
 from kiai_engine.work import Line, Work
+
+_SENTENCE = "situations-sentence"
 
 
 def word(drawn: Drawn, language: str, sections: Mapping[str, Section] | None = None) -> Wording:
     variant = drawn.variant
     sections = files.of_exercise(language, variant.exercise, drawn.file) if sections is None else sections
     return _Writer(drawn, Voice(language, sections, glossary(drawn.work, language))).wording()
+
+
+def with_sentences(variant: Variant, drawn: Drawn, language: str, sections: Mapping[str, Section]) -> Variant:
+    """The variant with the sentence beside each lettered option, so that an answer may quote it."""
+    if _SENTENCE not in sections:
+        return variant
+    voice, parts = Voice(language, sections, glossary(drawn.work, language)), list(variant.parts)
+    for place, line in enumerate(asked(drawn.work, drawn.final_only)):
+        key, situation = parts[place].key, line.facts.get("situation")
+        if isinstance(key, ChoiceKey) and situation:
+            sentences = tuple(voice.plain(_SENTENCE, situation=situation, letter=x) for x in key.options)
+            parts[place] = replace(parts[place], key=replace(key, sentences=sentences))
+    return replace(variant, parts=tuple(parts))
 
 
 def worked_out(work: Work, voice: Voice, results: Container[str] = (), **facts: object) -> Passage:

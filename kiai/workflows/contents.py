@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kiai.compose import sections
 from kiai.compose.checking import check_math
 from kiai.compose.naming import named
-from kiai.compose.wording import word
+from kiai.compose.wording import with_sentences, word
 from kiai.compose.words import PartWords, Wording
 from kiai.spec import Item, Paper, catalogue
 from kiai_engine.errors import KiaiError
@@ -101,6 +101,7 @@ def finished(paper: Paper, item: Item, drawn: Drawn) -> Finished:
     variant = named(drawn, paper.language)
     own = sections.of_exercise(paper.language, variant.exercise, drawn.file, paper.templates)
     wording = word(drawn, paper.language, own)
+    variant = with_sentences(variant, drawn, paper.language, own)
     if drawn.file or paper.templates:
         check_math(wording, [drawn.file, *(section.path for section in own.values())])
     if item.points is not None:

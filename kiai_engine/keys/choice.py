@@ -10,6 +10,8 @@ class ChoiceKey(BaseKey, frozen=True, tag="choice"):
     scores: tuple[int, ...] = ()
     """The step that scores each option, where the best one is asked."""
     lowest: bool = False
+    sentences: tuple[str, ...] = ()
+    """What the sheet prints beside each option, where the options are letters."""
 
     def answer(self, name: Namer = str) -> str:
         return name(self.right[0])

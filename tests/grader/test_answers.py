@@ -4,18 +4,23 @@
 """
 
 import json
+from itertools import permutations
 from pathlib import Path
 
 import msgspec
 import pytest
 
+import exercises
 from grader.answers import is_blank, read, read_numeric
 from grader.kinds import kind
 from grader.limits import MAX_LENGTH
 from grader.marks import DEFAULT_CREDIT
 from grader.names import Names
 from grader.notes import Unreadable
+from kiai.compose import sections
+from kiai.compose.wording import with_sentences
 from kiai_engine.exact import Rational
+from kiai_engine.exercise import draw
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 
@@ -168,6 +173,21 @@ def test_saying_that_there_is_no_answer_is_blank(name):
 def test_a_dash_is_blank_unless_it_is_an_answer():
     assert [QUESTIONS[x].is_blank("-") for x in ("nl 1a", "nl 1h", "en 15a")] == [True, True, False]
     assert not Question(ChoiceKey(("+", "-"), ("+",)), {}, {}).is_blank("-")
+
+
+@pytest.mark.parametrize("language", ["en", "nl"])
+@pytest.mark.parametrize("exercise", ["learning-concepts", "bayes-concepts"])
+def test_an_option_is_read_by_its_own_sentence_and_not_beside_that_of_another(exercise, language):
+    drawn = draw(exercises.load(exercise), 0)
+    own = sections.of_exercise(language, exercise, drawn.file)
+    for part in with_sentences(drawn.variant, drawn, language, own).parts:
+        question = Question(part.key, {}, {})
+        assert len(part.key.sentences) == len(part.key.options)
+        for (letter, sentence), (other, _) in permutations(
+            zip(part.key.options, part.key.sentences, strict=True), 2
+        ):
+            assert question.read(sentence).value == question.read(f"{letter}. {sentence}").value == (letter,)
+            assert question.credit(f"{other}. {sentence}") is None
 
 
 @pytest.mark.parametrize("piece", ["so x: ", "a (bcd) ", "x = y\n", "q because "])
