@@ -160,11 +160,11 @@ def _draft(
     question: int | None,
 ) -> None:
     from kiai.workflows.drafting import draft
-    from kiai.workflows.fixed_data import draft_cautions
 
-    for path in draft(folder, spec.paper, seed, formats, question):
+    paths, cautions = draft(folder, spec.paper, seed, formats, question)
+    for path in paths:
         tell(f"  {path}")
-    for caution in draft_cautions(spec.paper, seed) if question is None else ():
+    for caution in cautions:
         tell(f"Note: {caution}.")
     if spec.seed is None:
         tell(f'{folder} keeps these questions. For another folder, put seed = "{seed}" in the spec.')

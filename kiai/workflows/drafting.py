@@ -12,6 +12,7 @@ from kiai.spec import Paper, catalogue
 from kiai.store import change_store
 from kiai.store.sheet import Sheet
 from kiai.workflows.contents import Contents, draw_contents, streams
+from kiai.workflows.fixed_data import cautions
 from kiai.workflows.folder import update
 from kiai.workflows.versions import draw_question, draw_versions
 from kiai_engine.errors import KiaiError
@@ -21,10 +22,10 @@ CANDIDATES = 6
 
 def draft(
     folder: Path, paper: Paper, seed: str, formats: Sequence[str], question: int | None = None
-) -> list[Path]:
-    """The versions with their marking schemes; or, for one question, the candidates for its `variant`."""
+) -> tuple[list[Path], list[str]]:
+    """Write the versions with their schemes, or one question's candidates. Returns the files, and notes."""
     catalogue.check_paper(paper)
-    drafts = _versions(paper, seed) if question is None else _candidates(paper, seed, question)
+    drafts, notes = _versions(paper, seed) if question is None else (_candidates(paper, seed, question), [])
     with change_store(folder, create=True) as store:
         if not store.issued():
             store.put("setting", "seed", seed)
@@ -34,10 +35,10 @@ def draft(
             for format in formats or ["pdf"]
         ]
         store.commit()
-    return paths
+    return paths, notes
 
 
-def _versions(paper: Paper, seed: str) -> dict[str, Document]:
+def _versions(paper: Paper, seed: str) -> tuple[dict[str, Document], list[str]]:
     drawn = draw_versions(paper, seed) if paper.exam else {"#1": draw_contents(paper, seed, "#1")}
     drafts = {}
     for owner, contents in drawn.items():
@@ -45,7 +46,7 @@ def _versions(paper: Paper, seed: str) -> dict[str, Document]:
         given = paper, Sheet(sheets.voice_of(paper).plain("draft"), contents.variants), contents.wordings
         drafts[owner[1:]] = sheets.questions(*given, version=version)
         drafts[f"{owner[1:]}-scheme"] = exams.scheme(*given, version=version)
-    return drafts
+    return drafts, list(cautions(paper, (contents.variants for contents in drawn.values())))
 
 
 def _candidates(paper: Paper, seed: str, question: int) -> dict[str, Document]:

@@ -1,11 +1,11 @@
 """What an instructor has to hear about exercises whose data they have fixed."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from kiai.spec import Item, Paper, catalogue
-from kiai.store import FILE, Store, open_store
+from kiai.store import FILE, open_store
 from kiai.store.sheet import part_ids
 from kiai_engine.messages import counted
 from kiai_engine.unfiltered import earning_slips, has_cut_band
@@ -19,30 +19,12 @@ def issued_items(folder: Path) -> tuple[Item, ...]:
         return store.spec.paper.anywhere.items if store.issued() else ()
 
 
-def issued_cautions(store: Store, paper: Paper) -> list[str]:
-    if not _fixed(paper):
-        return []
-    return list(_cautions(paper, [store.sheet(sheet.code).variants for sheet in store.issued()]))
-
-
-def draft_cautions(paper: Paper, seed: str) -> list[str]:
-    if not _fixed(paper):
-        return []
-    from kiai.workflows.contents import draw_contents
-    from kiai.workflows.versions import draw_versions
-
-    sheets = draw_versions(paper, seed).values() if paper.exam else [draw_contents(paper, seed, "#1")]
-    return list(_cautions(paper, [contents.variants for contents in sheets]))
-
-
-def _fixed(paper: Paper) -> dict[int, Item]:
-    """The exercises with fixed data, by their number on the sheet."""
+def cautions(paper: Paper, sheets: Iterable[Sequence[Variant]]) -> Iterator[str]:
+    """The notes on each exercise with fixed data. `sheets` is read only if there is such an exercise."""
     items = enumerate(() if paper.lecture else paper.items, 1)
-    return {number: item for number, item in items if item.options and catalogue.drawer(item).is_fixed}
-
-
-def _cautions(paper: Paper, sheets: Sequence[Sequence[Variant]]) -> Iterator[str]:
-    for number, item in _fixed(paper).items():
+    fixed = {number: item for number, item in items if item.options and catalogue.drawer(item).is_fixed}
+    sheets = list(sheets) if fixed else []
+    for number, item in fixed.items():
         variants = [sheet[number - 1] for sheet in sheets]
         notes = [note.rstrip(".") for note in item.data.notes] if item.data else []
         notes += _about_marking(item, variants)

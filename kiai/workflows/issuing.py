@@ -16,7 +16,7 @@ from kiai.files.codec import encode, pack
 from kiai.spec import Paper, Spec, catalogue
 from kiai.store import FILE, Store, change_store
 from kiai.store.records import Issued
-from kiai.workflows.fixed_data import issued_cautions
+from kiai.workflows.fixed_data import cautions
 from kiai.workflows.handouts import write_for_printing, write_fragments, write_handouts
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
@@ -107,7 +107,8 @@ def issue(
         latex = write_fragments(store) if fragments else None
         store.commit()
         sheets = store.issued()
-        warnings = [*_skipped(spec.paper), *issued_cautions(store, spec.paper), *warnings, *problems]
+        variants = (store.sheet(sheet.code).variants for sheet in sheets)
+        warnings = [*_skipped(spec.paper), *cautions(spec.paper, variants), *warnings, *problems]
         return Outcome(sheets, len(sheets) - len(issued), warnings, printed, latex)
 
 

@@ -10,7 +10,7 @@ from kiai_engine.learning.table import Table
 
 
 def threshold_splits(table: Table, attribute: str) -> dict[Rational, tuple[tuple[int, ...], tuple[int, ...]]]:
-    """For each midpoint between neighbouring values, rising: the class counts below it and above it."""
+    """The class counts below and above each midpoint between neighbouring values, by rising midpoint."""
     at_value = _counts_by_number(table, attribute)
     totals = dict(zip(table.classes, table.counts(), strict=True))
     below: Counter[str] = Counter()
