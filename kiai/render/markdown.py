@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from textwrap import indent
 from typing import assert_never
 
 from kiai.render import markup
@@ -19,7 +20,6 @@ from kiai.render.document import (
     PageBreak,
     Question,
     Table,
-    without_markup,
 )
 from kiai.render.formula import breaking
 from kiai.render.formula.latex import latex
@@ -30,9 +30,12 @@ from kiai_engine.latex import word
 _ROOM = 42.0
 _BLANK = r"\_" * 16
 _MARKS = {"break": "\\\n", "em_open": "*", "em_close": "*", "strong_open": "**", "strong_close": "**"}
-# A full stop after a number only starts a list at the start of a line.
-_NEEDLESS = re.compile(r"([^\d\s] *\d+)\\(?=[.)])")
-_LOOKS_LIKE_A_LINK = re.compile(r"(?<=www)\.|:(?=//)|(?<=\w)@(?=\w)", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"^[-+=]|[\\`*_\[\]<>$|&#~!]"
+    r"|(?<=www)\.|:(?=//)|(?<=\w)@(?=\w)",  # GitHub would make a link of these
+    re.IGNORECASE,
+)
+_STARTS_LIST = re.compile(r"[\d\s]*\d(?=[.)](?:\s|$))")
 
 # GitHub reads `$…$` as Markdown before it reads it as math, so these are spelt in letters.
 _SPELT = {
@@ -98,7 +101,9 @@ def _block(block: Block | Piece) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _LOOKS_LIKE_A_LINK.sub(r"\\\g<0>", _NEEDLESS.sub(r"\1", without_markup(text)))
+    if number := _STARTS_LIST.match(text):
+        return f"{number[0]}\\{_escaped(text[number.end() :])}"
+    return _MARKUP.sub(r"\\\g<0>", text)
 
 
 def _text(text: str) -> str:
@@ -163,7 +168,7 @@ def _listing(listing: Listing) -> str:
     items = []
     for index, item in enumerate(listing.items):
         marker = "- " if listing.start is None else f"{listing.start + index}. "
-        items.append(marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), _blocks(item)))
+        items.append(marker + indent(_blocks(item), " " * len(marker)).lstrip(" "))
     return "\n".join(items)
 
 

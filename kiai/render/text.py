@@ -24,7 +24,7 @@ from kiai.render.document import (
 )
 from kiai.render.formula import breaking
 from kiai.render.formula.plain import plain
-from kiai.render.formula.tree import parse
+from kiai.render.formula.tree import Row, parse
 from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
 
 Lines = list[str]
@@ -179,12 +179,15 @@ def _question(question: Question, width: int) -> Lines:
 
 def _equation(equation: Equation, width: int) -> Lines:
     above, left, sides = breaking.arranged(equation, width - 2, lambda row: columns(plain(row)) + 1)
-    lines = [(_INDENT if row[:1] == breaking.INDENT.row else "") + plain(row) for row, _ in sides]
     start = plain(left.row) + " " if left.row else ""
-    room = max(1, width - columns(start))
-    lines = [part for each in lines for part in ([each] if columns(each) <= room else _wrapped(each, room))]
-    heading = [part for each in above for part in _wrapped(plain(each.row), width)]
+    heading = [part for formula in above for part in _formula_line(formula.row, width)]
+    lines = [part for side in sides for part in _formula_line(side.row, max(1, width - columns(start)))]
     return heading + (_hanging(start, lines) if lines or not above else [])
+
+
+def _formula_line(row: Row, width: int) -> Lines:
+    written = (_INDENT if row[:1] == breaking.INDENT.row else "") + plain(row)
+    return [written] if columns(written) <= width else _wrapped(written, width)
 
 
 def _beside(items: Iterable[Lines], width: int) -> Lines:

@@ -26,7 +26,7 @@ _SPACED = frozenset(["binary", "relation", "comma", "function", "large"])
 _FRACTIONS = {"auto": r"\frac", "small": r"\tfrac", "large": r"\dfrac"}
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "\u0305": "overline", "\u20d7": "vec"}
 _WORDS = {"plain": r"\text", "bold": r"\textbf", "italic": r"\textit"}
-_LONG_ARROWS = {r"\rightarrow": r"\xrightarrow", r"\leftarrow": r"\xleftarrow"}
+_LONG_ARROWS = {"→": r"\xrightarrow", "←": r"\xleftarrow"}
 _SIGNS = (
     {sign: command + " " if command[-1].isalpha() else command for sign, command in COMMAND_OF.items()}
     | {"‴": "'''", "≔": ":=", "\xa0": "\\ "}
@@ -104,9 +104,10 @@ def _script(script: Script) -> str:
     match script:
         case Script((Atom(_, "large" | "function"),)) | Script(stacked=False):
             base = base if len(script.base) == 1 and not isinstance(script.base[0], Script) else f"{{{base}}}"
-            raised = f"^{{{above}}}" if above.strip("' ") else above.replace(" ", "")
+            are_primes = all(isinstance(x, Atom) and x.text in "′″‴" for x in script.above)
+            raised = above if are_primes else f"^{{{above}}}"
             return base + raised + (f"_{{{below}}}" if below else "")
-        case _ if base.strip() in _LONG_ARROWS and not below:
-            return f"{_LONG_ARROWS[base.strip()]}{{{above}}}"
+        case Script((Atom("→" | "←" as arrow),), ()):
+            return f"{_LONG_ARROWS[arrow]}{{{above}}}"
     base = rf"\overset{{{above}}}{{{base}}}" if above else base
     return rf"\underset{{{below}}}{{{base}}}" if below else base
