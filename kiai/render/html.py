@@ -23,7 +23,7 @@ from kiai.render.document import (
     Question,
     Table,
 )
-from kiai.render.formula import wrapping
+from kiai.render.formula import breaking, wrapping
 from kiai.render.formula.mathml import mathml
 from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.svg import svg
@@ -148,8 +148,7 @@ class Writer:
 
     def sides(self, equation: Equation) -> list[str]:
         """The left side, which may be empty, and then the others."""
-        glued = ("{}" + side if equation.left else side for side in equation.sides)
-        return [side and self.math(side, display=True) for side in (equation.left, *glued)]
+        return [side and self.math(side, display=True) for side in breaking.spelt(equation)]
 
     def equation(self, equation: Equation) -> str:
         left, *others = (side and f'<span class="side">{side}</span>' for side in self.sides(equation))

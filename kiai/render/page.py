@@ -19,6 +19,7 @@ from kiai.render.document import (
 )
 from kiai.render.formula import breaking
 from kiai.render.formula.tree import Formula
+from kiai.render.formula.width import is_tall
 from kiai.render.formula.width import width as math_width
 from kiai.render.measure import text_width
 
@@ -112,7 +113,7 @@ def is_long(blocks: Passage) -> bool:
 
 
 def _height(block: Block, room: float) -> float:
-    """A generous guess."""
+    """A generous guess at the height of a block."""
     match block:
         case str():
             return _LINE * (1 + len(block) // 70 + block.count("\n"))
@@ -124,9 +125,10 @@ def _height(block: Block, room: float) -> float:
             return block.height * scale(block, room) + _LINE
         case Beside(items):
             return _rows_height(_rows(items, room, room), room)
-        case Equation(left, sides):
+        case Equation():
             return fsum(
-                (1.8 if "frac" in side else 1) * _LINE * (1 + len(side) // 110) for side in (left, *sides)
+                (1.8 if is_tall(breaking.read(side).row) else 1) * _LINE * (1 + len(side) // 110)
+                for side in breaking.spelt(block)
             )
         case Question() | Callout():
             return 2 * _LINE + fsum(_height(inner, room) for inner in block.body)

@@ -26,8 +26,8 @@ from kiai.render.document import (
 )
 from kiai.render.formula import breaking
 from kiai.render.formula.tree import parse
-from kiai.render.formula.typst import is_tall, quoted, typst
-from kiai.render.formula.width import width
+from kiai.render.formula.typst import quoted, typst
+from kiai.render.formula.width import is_tall, width
 from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.page import EM, INDENT
 from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts

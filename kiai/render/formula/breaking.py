@@ -51,6 +51,11 @@ def read(source: str, display: bool = True) -> Formula:
     return Formula(parse(source, display), source)
 
 
+def spelt(equation: Equation) -> list[str]:
+    """The left side and the others as LaTeX. An empty group keeps the space before a side's relation."""
+    return [equation.left, *("{}" + side if equation.left else side for side in equation.sides)]
+
+
 def arranged(equation: Equation, room: float, measure: Measure = width) -> BrokenEquation:
     left, *sides = _sides(equation, room, measure)
     indent = measure(left.row)
@@ -66,10 +71,9 @@ def arranged(equation: Equation, room: float, measure: Measure = width) -> Broke
 
 def _sides(equation: Equation, room: float, measure: Measure) -> list[Formula]:
     """The left side and the others. Long display math is divided at its relations."""
-    left = read(equation.left)
-    if equation.sides or measure(left.row) <= room * 0.9:
-        glued = ("{}" + side if equation.left else side for side in equation.sides)
-        return [left, *map(read, glued)]
+    left, *sides = map(read, spelt(equation))
+    if sides or measure(left.row) <= room * 0.9:
+        return [left, *sides]
     places = [place for place in cuts.loosest(_signs(left.row)) if role_of(left.row[place]) == "relation"]
     return [Formula(row) for row in _divided(left.row, places)]
 

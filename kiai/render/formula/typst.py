@@ -52,20 +52,6 @@ def _run(function: str, items: Iterable[Item], display: bool, end: str = "") -> 
     return f"#{function}({quoted(text if display else text.translate(_UNBROKEN))})"
 
 
-def is_tall(row: Row) -> bool:
-    """Whether a formula needs more than the height of a line of text."""
-    return any(map(_is_tall, row))
-
-
-def _is_tall(item: Item) -> bool:
-    match item:
-        case Script(base, below, above, stacked):
-            return (stacked and role_of(item) != "large") or is_tall(base + below + above)
-        case Root(body) | Accent(body) | Fenced(_, body):
-            return is_tall(body)
-    return isinstance(item, Fraction | Binomial)
-
-
 def _off_the_line(item: Item, display: bool) -> str:
     match item:
         case Atom(_, role, style) if style != "tall" and role != "large":

@@ -1,4 +1,4 @@
-"""How wide a formula is in print, in em. The estimate is on the wide side."""
+"""The room that a formula takes in print. Its width is in em, and is estimated on the wide side."""
 
 from functools import lru_cache
 from math import fsum
@@ -69,3 +69,17 @@ def _atom(atom: Atom) -> float:
         case "variable":
             return text_width(atom.text, 1) + (0.08 if atom.text.isupper() else 0.02)
     return text_width(atom.text.replace("\xa0", " "), 1)
+
+
+def is_tall(row: Row) -> bool:
+    """Whether a formula needs more than the height of a line of text."""
+    return any(map(_is_tall, row))
+
+
+def _is_tall(item: Item) -> bool:
+    match item:
+        case Script(base, below, above, stacked):
+            return (stacked and role_of(item) != "large") or is_tall(base + below + above)
+        case Root(body) | Accent(body) | Fenced(_, body):
+            return is_tall(body)
+    return isinstance(item, Fraction | Binomial)
