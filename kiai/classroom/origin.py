@@ -38,7 +38,7 @@ def platform_alias(platform: Platform, user_id: str) -> str:
 
 
 # A teacher's own folder, such as "2025-2026 - AI - week 3", is not a submission.
-_PAIR = r"(?!20\d\d-(?:20[1-9]\d|\d\d?) )(?P<user>\d+)-\d+ - (?:(?P<number>[sS]?\d{4,}) - )?"
+_PAIR = r"(?!20\d\d-(?:20[1-9]\d|\d\d?) )(?P<user>\d+)-\d+ - (?:(?P<number>[sS]?\d{4,}) (?:- )?+)?"
 _DATED = re.compile(rf"(?P<folder>{_PAIR}(?P<name>.+?) ?- (?P<time>(?:(?!- ).)*?20\d\d.*?))(?P<file> - .+)?")
 _UNDATED = re.compile(rf"(?P<folder>{_PAIR}(?P<name>.+) - (?P<time>.+))(?P<file>$)")
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<user>\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)(?:_$|(?=_)|$)")

@@ -1,27 +1,71 @@
-"""The text of a PDF, and many PDFs as one print job."""
+"""What stands on the pages of a PDF, and many PDFs as one print job."""
 
 import logging
 import math
 import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
+from typing import Any, NamedTuple
 
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
+from pypdf.generic import StreamObject
 
-from kiai.classroom.labels import read_label
 from kiai.files.flattening import LOWERED, RAISED, spell_powers
 from kiai.files.refusal import MB, Reason, UnusableFile, damaged, encrypted
+from kiai.files.text import decode
 
 MAX_PAGES = 50
 _MAX_OPERATORS = 300_000
 _MAX_STREAM = 8 * MB
 _INVISIBLE = 3  # The text mode in which scanners lay recognised text over a picture
 _PAGE_NUMBER = re.compile(r"(?:page|pagina) \d+(?: (?:of|van) \d+)?", re.IGNORECASE)
-_WRITTEN_ON = ("/FreeText", "/Ink", "/Text", "/Stamp", "/StrikeOut", "/Widget")
+_PAINTING = {b"S", b"s", b"f", b"f*", b"B", b"B*", b"b", b"b*", b"Do", b"INLINE IMAGE"}
+_SHOWS_TEXT = re.compile(rb"[^(<][)>]\s*(?:\]\s*TJ|Tj)")
+_NOTES = ("/FreeText", "/Text")
+_SAYS_NOTHING = ("/Link", "/Popup", "/Highlight", "/Underline")
 
 # pypdf reports each flaw that it repairs, which would land between our own messages.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+
+class Area(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def size(self) -> float:
+        return max(0, self.right - self.left) * max(0, self.top - self.bottom)
+
+    def shared(self, other: "Area") -> float:
+        """The part of the smaller of the two that lies in both."""
+        both = Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return both.size / max(1, min(self.size, other.size))
+
+
+class Field(NamedTuple):
+    name: str
+    area: Area
+    text: str
+    shows_text: bool
+
+
+class Note(NamedTuple):
+    """Something that was put on top of a page. Ink and stamps have no text."""
+
+    area: Area
+    text: str
+
+
+class Page(NamedTuple):
+    number: int
+    text: str
+    fields: list[Field]
+    notes: list[Note]
+    is_scan: bool
+    ends_in_drawing: bool  # Something is painted after its last text
 
 
 def merge_for_printing(documents: Iterable[bytes]) -> bytes:
@@ -37,7 +81,10 @@ def merge_for_printing(documents: Iterable[bytes]) -> bytes:
     return merged.getvalue()
 
 
-def pdf_text(data: bytes) -> str:
+def read_pages(data: bytes) -> list[Page]:
+    # Viewers save by appending. Cut off there, the file would open as it was before the answers.
+    if b"obj" in data.rpartition(b"%%EOF")[2]:
+        raise damaged("PDF")
     try:
         with pypdf.apply_configuration(
             zlib_maximum_output_length=_MAX_STREAM,
@@ -47,7 +94,7 @@ def pdf_text(data: bytes) -> str:
             array_based_stream_maximum_output_length=_MAX_STREAM,
             stream_parsing_work_maximum_count=_MAX_OPERATORS,
         ):
-            return _text(pypdf.PdfReader(BytesIO(data)).pages)
+            return _pages(pypdf.PdfReader(BytesIO(data)).pages)
     except UnusableFile:
         raise
     except (FileNotDecryptedError, DependencyError) as error:
@@ -58,55 +105,91 @@ def pdf_text(data: bytes) -> str:
         raise damaged("PDF") from error
 
 
-def _text(pages: Sequence[pypdf.PageObject]) -> str:
+def _pages(pages: Sequence[pypdf.PageObject]) -> list[Page]:
     if len(pages) > MAX_PAGES:
         raise UnusableFile(Reason.TOO_LARGE, f"the PDF has more than the limit of {MAX_PAGES} pages")
     reader = _PageReader()
-    texts = [reader.read(page) for page in pages]
-    if reader.recognised or not any(map(str.strip, texts)):
-        raise UnusableFile(Reason.SCAN, "the PDF is a scan or a drawing; its answers need to be typed in")
-    lines = [line for number, text in enumerate(texts, 1) for line in _page_lines(text, number)]
-    return "\n".join(lines + _annotations(pages))
+    return [reader.read(page, number) for number, page in enumerate(pages, 1)]
 
 
-def _page_lines(text: str, number: int) -> list[str]:
-    """The lines of a page, such that no header or footer can be the answer to an empty label."""
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not _PAGE_NUMBER.fullmatch(line)]
-    if lines and lines[-1] == str(number):
-        lines[-1] = f"# {number}"
-    elif lines and (label := read_label(lines[-1])) and not label.text:
-        lines.append("#")
-    return lines
+def text_of(pages: Sequence[Page]) -> str:
+    """The lines of a PDF that was made from a typed text."""
+    if any(page.is_scan for page in pages) or not any(page.text.strip() for page in pages):
+        message = (
+            "the PDF is a scan or a picture; ask for the handout as it was saved, or type its answers in"
+        )
+        raise UnusableFile(Reason.SCAN, message)
+    return "\n".join(line for page in pages for line in _lines(page))
 
 
-def _annotations(pages: Sequence[pypdf.PageObject]) -> list[str]:
-    """What was added in a PDF viewer belongs to no label, but must not go unnoticed."""
-    lines = []
-    for number, page in enumerate(pages, 1):
-        if any(note.get_object().get("/Subtype") in _WRITTEN_ON for note in page.annotations or ()):
-            lines += ["#", f"[something is written on top of page {number}]"]
-    return lines
+def _lines(page: Page) -> list[str]:
+    """A page ends in a closed comment, so that the header of the next cannot become part of an answer."""
+    lines = [line for line in map(str.strip, page.text.splitlines()) if not _PAGE_NUMBER.fullmatch(line)]
+    if lines and lines[-1] == str(page.number):
+        lines[-1] = f"# {page.number}"
+    return [*lines, "# #"]
+
+
+def _annotations(page: pypdf.PageObject) -> tuple[list[Field], list[Note]]:
+    fields, notes = [], []
+    for reference in page.annotations or ():
+        annotation = reference.get_object()
+        if not isinstance(annotation, pypdf.generic.DictionaryObject) or "/Rect" not in annotation:
+            continue
+        kind, text = annotation.get("/Subtype"), _string(annotation.get("/Contents"))
+        corners: Any = annotation["/Rect"]
+        left, right = sorted(float(x.get_object()) for x in corners[::2])
+        bottom, top = sorted(float(y.get_object()) for y in corners[1::2])
+        area = Area(left, bottom, right, top)
+        if kind == "/Widget":
+            name, value = (_string(annotation.get_inherited(key)) for key in ("/T", "/V"))
+            fields.append(Field(name, area, value, _shows_text(annotation)))
+        elif kind in _NOTES:
+            if text.strip() or "/RC" in annotation or _shows_text(annotation):
+                notes.append(Note(area, text))
+        elif kind not in _SAYS_NOTHING or (text.strip() and kind not in ("/Link", "/Popup")):
+            notes.append(Note(area, ""))
+    return fields, notes
+
+
+def _string(value: Any) -> str:
+    value = value.get_object() if value else ""
+    if isinstance(value, StreamObject):
+        value = pypdf.generic.create_string_object(value.get_data())
+    if isinstance(value, bytes):
+        return decode(value)
+    return str(value) if isinstance(value, str) else ""
+
+
+def _shows_text(annotation: Any) -> bool:
+    look = annotation["/AP"].get("/N") if "/AP" in annotation else None
+    stream = look.get_object() if look is not None else None
+    return isinstance(stream, StreamObject) and bool(_SHOWS_TEXT.search(stream.get_data()))
 
 
 class _PageReader:
     """Follows pypdf through the pages, to bound its work and to see raised and invisible text."""
 
     def __init__(self) -> None:
-        self.recognised = False
+        self._recognised = self._painted = False
         self._operators = 0
         self._pieces: list[str] = []
         self._size = self._baseline = 0.0
 
-    def read(self, page: pypdf.PageObject) -> str:
+    def read(self, page: pypdf.PageObject, number: int) -> Page:
         self._pieces = []
+        self._recognised = self._painted = False
         page.extract_text(visitor_operand_before=self._see_operator, visitor_text=self._see_text)
-        return spell_powers("".join(self._pieces))
+        text = spell_powers("".join(self._pieces))
+        return Page(number, text, *_annotations(page), self._recognised, self._painted)
 
     def _see_operator(self, operator: bytes, operands: Sequence[object], *_: object) -> None:
         self._operators += 1
         if self._operators > _MAX_OPERATORS:
             raise LimitReachedError
-        self.recognised |= operator == b"Tr" and list(operands) == [_INVISIBLE]
+        self._recognised |= operator == b"Tr" and list(operands) == [_INVISIBLE]
+        if operator in _PAINTING or operator in (b"Tj", b"TJ"):
+            self._painted = operator in _PAINTING
 
     def _see_text(self, text: str, page: list[float], line: list[float], _: object, points: float) -> None:
         if text.strip():

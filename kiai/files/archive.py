@@ -6,7 +6,9 @@ import zlib
 from contextlib import suppress
 from typing import BinaryIO
 
-from kiai.files.refusal import Reason, UnusableFile, damaged, encrypted, too_large
+from kiai.files.refusal import MB, Reason, UnusableFile, damaged, encrypted, too_large
+
+MAX_XML = 8 * MB
 
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, NotImplementedError)
 _HAS_PASSWORD = 0x1
@@ -34,6 +36,14 @@ def unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int) -> byte
             return file.read(entry.file_size + 1)
     except _BROKEN as error:
         raise damaged("file") from error
+
+
+def unpack_xml(archive: zipfile.ZipFile, name: str) -> bytes:
+    """A part of a word processor's file. Those declare no entities, which can grow without bound."""
+    xml = unpack(archive, archive.getinfo(name), MAX_XML)
+    if b"<!DOCTYPE" in xml.replace(b"\0", b""):
+        raise damaged("document")
+    return xml
 
 
 def entry_path(entry: zipfile.ZipInfo) -> tuple[str, ...]:

@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 from io import BytesIO
 
-from kiai.files.archive import open_zip
-from kiai.files.refusal import encrypted
+from kiai.files.archive import open_zip, unpack
+from kiai.files.refusal import MB, encrypted
 
 WORD_BODY = re.compile(r"word/document[0-9]*\.xml")
 
@@ -14,12 +14,16 @@ _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftyp(?:hei|mif1|avif)",
     re.DOTALL,
 )
-_OTHER = (b"{\\rtf", b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b", b"%!PS")
+_NOTEBOOK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:cells|nbformat|nbformat_minor|metadata)"\s*:')
+_OTHER = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b", b"%!PS")
 
 
 class Kind(Enum):
     TEXT = auto()
     WORD = auto()
+    OPEN_DOCUMENT = auto()
+    RICH_TEXT = auto()
+    NOTEBOOK = auto()
     WORKBOOK = auto()
     PDF = auto()
     PICTURE = auto()
@@ -35,19 +39,24 @@ def kind_of(data: bytes) -> Kind:
         return Kind.WORKBOOK if "Workbook\0".encode("utf-16-le") in data else Kind.OTHER
     if b"%PDF-" in data[:1024]:
         return Kind.PDF
+    if data.startswith(b"{\\rtf"):
+        return Kind.RICH_TEXT
+    if _NOTEBOOK.match(data):
+        return Kind.NOTEBOOK
     if _PICTURE.match(data):
         return Kind.PICTURE
     return Kind.OTHER if data.startswith(_OTHER) else Kind.TEXT
 
 
 def _zipped_kind(data: bytes) -> Kind:
-    names = open_zip(BytesIO(data)).namelist()
+    archive = open_zip(BytesIO(data))
+    names = archive.namelist()
     if any(map(WORD_BODY.fullmatch, names)):
         return Kind.WORD
-    # An OpenDocument file starts with its media type, uncompressed.
-    if any(name.startswith("xl/") for name in names) or b"opendocument.spreadsheet" in data[:200]:
+    media_type = unpack(archive, archive.getinfo("mimetype"), MB) if "mimetype" in names else b""
+    if any(name.startswith("xl/") for name in names) or b"opendocument.spreadsheet" in media_type:
         return Kind.WORKBOOK
-    return Kind.OTHER
+    return Kind.OPEN_DOCUMENT if b"opendocument.text" in media_type else Kind.OTHER
 
 
 def is_binary(text: str) -> bool:

@@ -19,6 +19,7 @@ class Reason(StrEnum):
     SCAN = "scan"
     UNSUPPORTED = "unsupported"
     NOT_A_FORM = "not-a-form"
+    COVER_NOTE = "cover-note"  # It holds no answers for sure
     FLATTENED = "flattened"
     UNTOUCHED = "untouched"
 
@@ -49,4 +50,6 @@ def encrypted() -> UnusableFile:
 
 
 def damaged(kind: str) -> UnusableFile:
-    return UnusableFile(Reason.DAMAGED, f"the {kind} is damaged or incomplete; save or download it again")
+    return UnusableFile(
+        Reason.DAMAGED, f"the {kind} is damaged or incomplete; download it again, or ask for a new copy"
+    )

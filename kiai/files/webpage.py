@@ -5,6 +5,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from kiai.files.flattening import LOWERED, PICTURE, RAISED, spell_powers
+from kiai.files.numbering import Level, Numbering
 from kiai.files.refusal import damaged
 
 _BLOCKS = {"p", "div", "li", "tr", "pre", "blockquote", "table", "hr", *(f"h{level}" for level in "123456")}
@@ -15,6 +16,7 @@ _CLOSING = {"sup": RAISED.partition("{}")[2], "sub": LOWERED.format(""), "msub":
 # Flattened, the fraction 1 over 2 would be 12.
 _STACKED = {"mfrac", "msup", "msubsup", "msqrt", "mroot", "mover", "mtable", "mfenced"}
 _STRUCK = re.compile(r"text-decoration[^;]*line-through")
+_LETTERED = re.compile(r"(?:lower|upper)-(?:alpha|latin)")
 _EMPTY_LINES = re.compile(r"\n\s*")
 
 
@@ -34,6 +36,14 @@ def html_text(source: str) -> str:
     return spell_powers("\t".join(cell.lstrip("\n ") for cell in cells))
 
 
+def _numbering(tag: str, attributes: dict[str, str | None]) -> Numbering:
+    if tag == "ul":
+        return Numbering({})
+    numeral = "a" if _LETTERED.search(attributes.get("style") or "") else attributes.get("type") or "1"
+    start = attributes.get("start") or ""
+    return Numbering({0: Level(numeral, "%1.", int(start) if start.isdecimal() and len(start) < 4 else 1)})
+
+
 class _Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
@@ -42,6 +52,7 @@ class _Page(HTMLParser):
         self._unseen: str | None = None
         self._nested = 0
         self._cells = 0
+        self._lists: list[Numbering] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _BLOCKS or tag == "br":
@@ -50,6 +61,10 @@ class _Page(HTMLParser):
             self._nested += tag == self._unseen
         elif tag in _UNSEEN or (tag == "span" and _STRUCK.search(dict(attrs).get("style") or "")):
             self._unseen = tag
+        elif tag in ("ol", "ul"):
+            self._lists.append(_numbering(tag, dict(attrs)))
+        elif tag == "li" and self._lists:
+            self.pieces.append(self._lists[-1].next(0))
         elif tag == "tr":
             self._cells = 0
         elif tag in _CELLS:
@@ -65,6 +80,8 @@ class _Page(HTMLParser):
             self._unseen, self._nested = (tag, self._nested - 1) if self._nested else (None, 0)
         elif tag in _BLOCKS:
             self.pieces.append("\n")
+        elif tag in ("ol", "ul"):
+            del self._lists[-1:]
         elif not self._unseen:
             self.pieces.append(_CLOSING.get(tag, ""))
 

@@ -1,20 +1,20 @@
 """The text of a Word file as its author sees it.
 
-python-docx leaves out equations, tracked insertions and content controls, and gives 10⁵ as 105. Each of
-those would change an answer, so this walks the XML.
+python-docx leaves out equations, tracked insertions and content controls, and gives 10⁵ as 105;
+docx2python gives the fraction ½ as 12. Each of those would change an answer, so this walks the XML.
 """
 
 from io import BytesIO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from kiai.files.archive import open_zip, unpack
+from kiai.files.archive import open_zip, unpack_xml
 from kiai.files.flattening import LOWERED, PICTURE, RAISED, join_cells, spell_powers
 from kiai.files.kinds import WORD_BODY
-from kiai.files.refusal import MB, damaged
+from kiai.files.numbering import Level, Numbering
+from kiai.files.refusal import damaged
 
-MAX_BODY = 8 * MB
-
+_NUMERALS = {"decimal": "1", "decimalZero": "1", "lowerLetter": "a", "upperLetter": "A"}
 _FIXED = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 _SHIFTED = {"superscript": RAISED, "subscript": LOWERED}
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr"}
@@ -29,17 +29,68 @@ _SYMBOL_FONT = {"F02D": "-", "F0B4": "×", "F0D7": "·", "F0B8": "÷", "F0BB": "
 _WINGDINGS = {"F0DF": "←", "F0E0": "→", "F0E1": "↑", "F0E2": "↓"}  # Word makes one of these out of -->
 
 
-def word_text(data: bytes) -> str:
+def text_of(data: bytes) -> str:
     archive = open_zip(BytesIO(data))
-    entry = next(entry for entry in archive.infolist() if WORD_BODY.fullmatch(entry.filename))
-    body = unpack(archive, entry, MAX_BODY)
-    # Word declares no entities, and they can grow without bound.
-    if b"<!DOCTYPE" in body.replace(b"\0", b""):
-        raise damaged("Word file")
+    names = archive.namelist()
+
+    def part(name: str) -> Element:
+        return ElementTree.fromstring(unpack_xml(archive, name)) if name in names else Element("absent")
+
     try:
-        return spell_powers(_text(ElementTree.fromstring(body)))
+        body = part(next(filter(WORD_BODY.fullmatch, names)))
+        if "word/numbering.xml" in names:
+            _spell_numbers(body, part("word/numbering.xml"), part("word/styles.xml"))
+        return spell_powers(_text(body))
     except (ElementTree.ParseError, RecursionError, LookupError, ValueError) as error:
         raise damaged("Word file") from error
+
+
+def _spell_numbers(body: Element, numbering: Element, styles: Element) -> None:
+    """Put the number that Word shows in front of each paragraph of a list."""
+    lists = _lists(numbering)
+    of_style = {_attribute(style, "styleId"): style.find("{*}pPr/{*}numPr") for style in styles}
+    for paragraph in body.findall(".//{*}p"):
+        own = paragraph.find("{*}pPr/{*}numPr")
+        place = own if own is not None else of_style.get(_setting(paragraph, "pPr/{*}pStyle"))
+        is_deleted = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
+        if place is not None and not is_deleted and (numbers := lists.get(_setting(place, "numId"))):
+            number = Element("t")
+            number.text = numbers.next(int(_setting(place, "ilvl") or 0))
+            paragraph.insert(0, number)
+
+
+def _lists(numbering: Element) -> dict[str, Numbering]:
+    """Lists of one design count on together, unless one says where it starts."""
+    designs = {
+        _attribute(design, "abstractNumId"): Numbering(_levels(design.findall("{*}lvl")))
+        for design in numbering.iterfind("{*}abstractNum")
+    }
+    lists = {}
+    for instance in numbering.iterfind("{*}num"):
+        numbers = designs.get(_setting(instance, "abstractNumId"), Numbering({}))
+        if overrides := instance.findall("{*}lvlOverride"):
+            numbers = Numbering(numbers.levels | _levels(instance.findall("{*}lvlOverride/{*}lvl")))
+            for override in overrides:
+                depth, start = int(_attribute(override, "ilvl")), _setting(override, "startOverride")
+                if start and depth in numbers.levels:
+                    numbers.levels[depth] = numbers.levels[depth]._replace(start=int(start))
+        lists[_attribute(instance, "numId")] = numbers
+    return lists
+
+
+def _levels(levels: list[Element]) -> dict[int, Level]:
+    return {
+        int(_attribute(level, "ilvl")): Level(
+            _NUMERALS.get(_setting(level, "numFmt"), ""),
+            _setting(level, "lvlText"),
+            int(_setting(level, "start") or 0),
+        )
+        for level in levels
+    }
+
+
+def _setting(element: Element, path: str) -> str:
+    return _attribute(element.find("{*}" + path))
 
 
 def _local(name: str) -> str:

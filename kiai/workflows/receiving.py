@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from os.path import abspath
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from kiai.classroom.form import Form
@@ -12,9 +13,12 @@ from kiai.classroom.uploads import Upload, walk
 from kiai.files.refusal import Reason, Refusal
 from kiai.store import Store
 from kiai.store.records import Submission
+from kiai.store.sheet import part_ids
 from kiai.workflows.folder import HANDOUT, Written, digest_of
 from kiai_engine.errors import KiaiError
+from kiai_engine.keys.open import OpenKey
 
+_FORMS = (f"{HANDOUT}/*-answers.txt", f"{HANDOUT}/*.pdf")
 _OUR_OWN = Refusal(Reason.NOT_A_FORM, "this is a file that kiai wrote, such as the questions, and not a form")
 
 
@@ -31,7 +35,7 @@ def receive(store: Store, paths: Sequence[Path]) -> Received:
     number, run = len(stored), store.last_run() + 1
     newest, ever = dict(stored), set(stored)
     ours = {written.digest: name for name, written in store.all("written", Written).items()}
-    received = Received(set(), [])
+    received, open_parts = Received(set(), []), _open_parts(store)
     for upload, source, in_passing in _uploads(store.folder, paths):
         digest = digest_of(upload.data)
         if newest.get(source) == digest:
@@ -40,8 +44,8 @@ def receive(store: Store, paths: Sequence[Path]) -> Received:
         if upload.origin and (source, digest) in ever:  # an older download must not undo a newer one
             received.outdated.append(upload.path)
             continue
-        is_readable = digest not in ours or ours[digest].endswith("-answers.txt")
-        content = read_upload(upload) if is_readable else _OUR_OWN
+        is_readable = digest not in ours or any(map(PurePath(ours[digest]).match, _FORMS))
+        content = read_upload(upload, open_parts) if is_readable else _OUR_OWN
         if in_passing and source not in newest and (digest in ours or _is_untouched(content)):
             continue
         forms, refusal = ((), content) if isinstance(content, Refusal) else (tuple(content), None)
@@ -53,6 +57,17 @@ def receive(store: Store, paths: Sequence[Path]) -> Received:
     if paths and not any(received):
         raise KiaiError(f"nothing was found to grade in {', '.join(map(str, paths))}")
     return received
+
+
+def _open_parts(store: Store) -> set[str]:
+    """The labels of the open questions, which stand at the same place on every sheet."""
+    return {
+        part_id
+        for issued in islice(store.issued(), 1)
+        for number, variant in enumerate(store.sheet(issued.code).variants, 1)
+        for part_id, part in zip(part_ids(number, variant), variant.parts, strict=True)
+        if isinstance(part.key, OpenKey)
+    }
 
 
 def _is_untouched(content: list[Form] | Refusal) -> bool:
@@ -69,9 +84,7 @@ def _uploads(folder: Path, paths: Sequence[Path]) -> Iterator[tuple[Upload, str,
         raise KiaiError(
             f"{holder} holds the assignment itself; name the files, folder or zip with the answers"
         )
-    forms = sorted(
-        path for pattern in ("*-answers.txt", "*.pdf") for path in folder.glob(f"{HANDOUT}/{pattern}")
-    )
+    forms = sorted(path for pattern in _FORMS for path in folder.glob(pattern))
     for path, uploads in [(x, walk([x])) for x in paths or forms]:
         in_passing = not paths or path.resolve() == home / HANDOUT
         is_the_download = len(paths) == 1 and path.suffix.lower() == ".zip"

@@ -10,7 +10,7 @@ import exercises
 from grader.marks import Verdict
 from kiai.audit import audit
 from kiai.audit.measures import TARGETS
-from kiai.classroom.form import read_form
+from kiai.classroom.typed_form import read_form
 from kiai.compose import sections
 from kiai.compose.naming import named
 from kiai.compose.notes import reasons

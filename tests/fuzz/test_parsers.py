@@ -19,7 +19,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import exercises
-from kiai.classroom.form import read_form
+from kiai.classroom.typed_form import read_form
 from kiai.data.examples import read_examples
 from kiai.data.grids import read_grid
 from kiai.data.networks import read_network

@@ -8,7 +8,7 @@ from exercises.scenarios.networks import BURGLARY
 from grader.kinds.parents import check, read
 from grader.marks import Verdict
 from grader.notes import Unreadable
-from kiai.classroom.form import read_form
+from kiai.classroom.typed_form import read_form
 from kiai.compose.notes import unreadable_line
 from kiai.compose.voice import Voice
 from kiai.files.codec import pack, unpack

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.kinds import policy
 from grader.marks import Verdict
 from grader.notes import Unreadable
-from kiai.classroom.form import read_form
+from kiai.classroom.typed_form import read_form
 from kiai.compose.notes import unreadable_line
 from kiai.files.codec import pack, unpack
 from kiai_engine.keys.policy import Decision, PolicyKey

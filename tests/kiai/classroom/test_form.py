@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kiai.classroom.form import read_form, write_form
+from kiai.classroom.form import MAX_PROBLEMS, write_form
+from kiai.classroom.typed_form import read_form
 
 PARTS = [
     ("1a", ["Entropy before the split, in bits"]),
@@ -104,10 +105,96 @@ def test_of_two_different_answers_neither_is_taken():
     assert '"0.5" on line 1 and "0.6" on line 3' in problem.message
 
 
-def test_a_stray_line_is_a_problem():
-    form = read_form("Dear teacher\n1a: 0.5 *\n0.3\n1b:\n# 1c. Next\n1e-3\n1c:")
-    assert form.answers == {"1a": "0.5 *"}
-    assert [(problem.line, problem.part) for problem in form.problems] == [(1, None), (3, "1a"), (6, "1c")]
+def doubts(text, open_parts=()):
+    form = read_form(text, open_parts)
+    return form.answers, [problem.part for problem in form.problems]
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "parts"),
+    [
+        ("0.25\n1a: 0.5\n1b:\n# 1c. Next\n1e-3\n1c:", {"1a": "0.5"}, [None, "1c"]),
+        ("1a: 0.5\nThis one was hard", {"1a": "0.5"}, ["1a"]),
+        ("1a: up\n\nI spent 3 hours on this", {"1a": "up"}, ["1a"]),
+        ("1a: 0.5 # see slide 12", {"1a": "0.5"}, ["1a"]),
+        ("1a: 0.5\n0.3", {}, ["1a"]),
+        ("1a: 0.123  # sorry, this should be 0.888", {}, ["1a"]),
+        ("1a: Olie # nee toch Leeftijd", {}, ["1a"]),
+        ("1a: 0.5 # or 0.6", {}, ["1a"]),
+        ("1a: up\n# I mean down", {}, ["1a"]),
+        ("1a: up\n\nI actually mean down", {}, ["1a"]),
+        ("1a: 1\n1b: 2\n# correction, 1a: 3", {"1b": "2"}, ["1a"]),
+        ("1a: # Oil", {}, ["1a"]),
+        ("# 1h. Which is best: Age or Oil? Oil #\n1h:", {}, ["1h"]),
+        ("1a:\nZie bijlage", {}, ["1a"]),
+        ("a) 1\nb) 2", {}, [None]),
+        ("Opgave 1\na) 1\nb) 2\nBellman\na) 3\nb) 4", {"1a": "1", "1b": "2"}, ["1b", None]),
+        ("Opgave 1\na) 1\nb) 2\nc) 3\nb) 4", {"1a": "1", "1c": "3"}, ["1b", None]),
+        ("Opgave 1\n0.5\nb) 2", {"1b": "2"}, ["1a"]),
+        ("Opgave 1: 0.5\nb) 2", {"1b": "2"}, ["1a"]),
+        ("1a: 1\nOpgave 2\n0.5\n0.3", {"1a": "1"}, [None]),
+        ("1a: 1\nOpgave 2: Olie", {"1a": "1"}, ["2a"]),
+    ],
+)
+def test_what_may_be_an_answer_is_a_problem(text, answers, parts):
+    assert doubts(text) == (answers, parts)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Opgave 1\na) 0.5\nb) Oil\nOpgave 2\na) -3",
+        "Exercise 1: Information gain\n(a) 0.5\n(b) Oil\n\n**Exercise 2**\nThe table has 12 rows.\nA. -3",
+        "1. Information gain\n  a. 0.5\n  b.\n  Oil\n2.\n  a. -3",
+        "1)\na: 0.5\nb: Oil\n2)\na\t-3",
+        "1a) 0.5\nb) Oil\n2. a) -3",
+        "1. Information gain\n1a: 0.5\n1b: Oil\n2. Bellman\n2a: -3",
+        "# Opgave 1\n### 1a\n0.5\n\n### 1b ###\n\nOil\n## Opgave 2\n### a)\n```\n-3\n```",
+        "| Part | Answer |\n|---|---|\n| 1a | 0.5 |\n| 1b | Oil |\n| 2a | -3 |",
+        "1a. Split on Age. Compute the entropy of Age = new. 0.5\n"
+        "1b. Which attribute does ID3 choose: Age or Oil?\nOil\n2a Bereken EU(up): -3",
+        "1a. Compute the entropy.\n1a: 0.5\n1b. Which is best?\n1b: Oil\n2a: -3",
+        "Beste docent,\nAI week 9\nNaam: Anna de Vries\n1a: 0.5\n1b: Oil\n2a: -3\nGroetjes, Anna",
+        "Hi,\n1a: 0.5\n1b: Oil\n2a: -3\n\nZie bijlage.\n"
+        "Kind regards,\nAnna de Vries\ns1234567\nSent from my iPhone",
+    ],
+)
+def test_layouts(text):
+    assert clean(text) == {"1a": "0.5", "1b": "Oil", "2a": "-3"}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "H = -3/8 log(3/8) - 5/8 log(5/8)\n= 0.531 + 0.424\n= 0.954",
+        "Pat\n  Some: yes\n  Full: Hungry\n    yes: no",
+        "A: none\nB: A\nC: A, B",
+        "a: 0\nb: 10\nc: 11",
+        "→ → →\n# ↑ ←\n↑ # ↑",
+        "1. p = 3/8\n2. H = 0.954",
+        "b) the second option",
+        "Answer 3",
+    ],
+)
+def test_an_answer_keeps_its_lines(answer):
+    assert clean(f"1a:\n{answer}\n2a: 1") == {"1a": answer, "2a": "1"}
+
+
+@pytest.mark.parametrize("label", ["3a: ", "3a:\n", "Opgave 3\n", "Opgave 3\na) "])
+def test_an_open_answer_is_whole(label):
+    essay = (
+        "Yes.\nAttribute #1 has gain 0. Why? See # below.\n\n# of leaves\n1. one\n2. two\n2e stap is gulzig"
+    )
+    assert doubts(f"2a: 1\n{label}{essay}\n\n# 4a. Next. #\n4a: 2", {"3a"}) == (
+        {"2a": "1", "3a": essay, "4a": "2"},
+        [],
+    )
+
+
+@pytest.mark.parametrize("line", ["some words", "step 12345", "1a: {}", "{0}a: 1\n{0}b.5", "# 1"])
+def test_a_long_text_has_few_problems(line):
+    lines = (line.format(number % 100) for number in range(4000))
+    assert 0 < len(read_form("1a:\n" + "\n".join(lines)).problems) <= MAX_PROBLEMS
 
 
 @pytest.mark.parametrize(
@@ -135,7 +222,7 @@ def test_a_wrapped_comment_is_no_answer(width):
     assert clean(wrapped) == {}
 
 
-@given(st.text("12aeAx .:)(-#=\n\t5©>") | st.text())
+@given(st.text("12abeAx| .:)(-#=\n\t5©>") | st.text())
 def test_any_text_can_be_read(text):
     form = read_form(text)
     assert set(form.answers) <= set(form.lines)

@@ -122,7 +122,7 @@ def test_writing_on_top_of_a_pdf_is_noticed():
     writer.add_annotation(0, FreeText(text="0.5", rect=(0, 0, 9, 9)))
     writer.write(file := BytesIO())
     (form,) = read(file.getvalue())
-    assert (form.answers, [problem.part for problem in form.problems]) == ({}, ["1a"])
+    assert (form.answers, [problem.part for problem in form.problems]) == ({}, [None])
 
 
 def test_pdfs_that_give_no_form():
@@ -154,7 +154,11 @@ def test_pdfs_that_give_no_form():
         (b"student,1a\n", "empty"),
         (b"Dear teacher, I was ill.", "not-a-form"),
         (b"student,1a,score,max\ns1,1,1,1", "not-a-form"),
-        (b"{\\rtf1 1a: 5}", "unsupported"),
+        (b"<p>Zie bijlage</p>", "cover-note"),
+        (b"Beste docent,\n\nZie de bijlage.\nGroetjes, Anna", "cover-note"),
+        (b"Rar!", "unsupported"),
+        (b"{\\rtf1 1a: 5", "damaged"),
+        (b'{"cells": [', "damaged"),
         (bytes(range(9)) * 9, "unsupported"),
         (b"%PDF-1.7 cut off", "damaged"),
         (b"PK\x03\x04 cut off", "damaged"),

@@ -1,0 +1,117 @@
+"""A handout PDF that was filled in: its form fields, and whatever else was put on its pages."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from kiai.classroom.codes import find_codes
+from kiai.classroom.form import Entry, Form, Problem, gather, part_of, quote, visible
+from kiai.classroom.labels import SHEET, STUDENT, read_label
+from kiai.classroom.pdf import Note, Page
+from kiai.classroom.typed_form import read_form
+from kiai.files.refusal import Reason, UnusableFile
+
+_ON_A_BOX = 0.3
+"""The share of a note or a box, whichever is smaller, that must lie in the other."""
+_NAME = re.compile(rf"{STUDENT}|[1-9][0-9]?[a-z]{{1,2}}")
+_FOOTER = re.compile(r"\b(?P<code>\w{4}-\w{4}).{0,200}?[0-9]{1,3} ?/ ?[0-9]{1,2}")
+_ASK = "ask the student to type in the boxes of the handout and to save it, not print it"
+
+
+def read_handout(pages: Sequence[Page], open_parts: Container[str]) -> Form | None:
+    """The form in a handout; None if this PDF is something else."""
+    if not any(_NAME.fullmatch(field.name) for page in pages for field in page.fields):
+        if any(map(_footer, pages)) and not any(page.is_scan for page in pages):
+            message = f"this is the sheet without its form fields, as after printing to PDF; {_ASK}"
+            raise UnusableFile(Reason.FLATTENED, message)
+        return None
+    reader = _Reader(open_parts)
+    for page in pages:
+        reader.read(page)
+    form = gather(reader.entries, reader.problems, reader.withheld)
+    if not form.answers and not form.problems:
+        raise UnusableFile(Reason.UNTOUCHED, f"no box of this handout holds an answer; {_ASK}")
+    if not any(entry.text and part_of(entry.name) for entry in reader.entries):
+        message = f"the answers are written on the pages and not in the boxes; type them in, or {_ASK}"
+        raise UnusableFile(Reason.FLATTENED, message)
+    return form
+
+
+def with_notes(form: Form, pages: Sequence[Page]) -> Form:
+    """On any other PDF, what was added in a viewer belongs to no label, but must not go unnoticed."""
+    marked = [page.number for page in pages if page.notes or any(field.text for field in page.fields)]
+    if not marked:
+        return form
+    problem = Problem(marked[0], None, f"something is written on top of page {', '.join(map(str, marked))}")
+    return replace(form, problems=(*form.problems, problem))
+
+
+def _footer(page: Page) -> re.Match[str] | None:
+    found = [footer for footer in _FOOTER.finditer(page.text) if find_codes(footer["code"])]
+    return found[-1] if found else None
+
+
+def _typed(text: str) -> str:
+    return "\n".join(line.rstrip() for line in visible(text).splitlines()).strip()
+
+
+class _Reader:
+    """Takes the pages of a handout in order."""
+
+    def __init__(self, open_parts: Container[str]) -> None:
+        self.entries: list[Entry] = []
+        self.problems: list[Problem] = []
+        self.withheld: set[str] = set()
+        self._open_parts = open_parts
+
+    def read(self, page: Page) -> None:
+        number = page.number
+        self.entries += [Entry(number, SHEET, x, f"on page {number}") for x in _codes(page)]
+        self.problems += _changes(page)
+        for field in page.fields:
+            text = _typed(field.text)
+            if _NAME.fullmatch(field.name):
+                self.entries.append(Entry(number, field.name, text, "in its box"))
+            elif text:
+                self._read_note(page, Note(field.area, text))
+            if field.shows_text and not field.text:
+                message = f"the box of {field.name} shows a text that was not saved in it"
+                self.problems.append(Problem(number, part_of(field.name), message))
+        for note in page.notes:
+            self._read_note(page, note)
+
+    def _read_note(self, page: Page, note: Note) -> None:
+        number, text = page.number, _typed(note.text)
+        boxes = [
+            x.name for x in page.fields if _NAME.fullmatch(x.name) and x.area.shared(note.area) > _ON_A_BOX
+        ]
+        place = f"in a note on page {number}"
+        label = read_label(text) if text else None
+        if label and not label.doubtful:
+            form = read_form(text, self._open_parts)
+            named = {SHEET: form.sheet or "", STUDENT: form.student or "", **form.answers}
+            self.entries += [Entry(number, name, answer, place) for name, answer in named.items()]
+            self.problems += [replace(problem, line=number) for problem in form.problems]
+        elif text and len(boxes) == 1:
+            self.entries.append(Entry(number, boxes[0], text, place))
+        else:
+            what = f"the note {quote(text)}" if text else "ink or another mark"
+            parts = [name for name in boxes if name != STUDENT]
+            self.withheld.update(parts)  # It may strike the answer out
+            self.problems += [Problem(number, x, f"{what} lies on the box of {x}") for x in parts]
+            self.problems.append(Problem(number, None, f"{what} on page {number} was not read"))
+
+
+def _codes(page: Page) -> Sequence[str]:
+    footer = _footer(page)
+    return find_codes(footer["code"] if footer else page.text)
+
+
+def _changes(page: Page) -> Iterator[Problem]:
+    """What a viewer has made part of the page itself. We end each page with its footer."""
+    number, footer = page.number, _footer(page)
+    if footer and (page.text[footer.end() :].strip() or page.ends_in_drawing):
+        yield Problem(number, None, f"something was drawn or typed into page {number}, and not in a field")
+    elif not page.fields and not _codes(page):
+        yield Problem(number, None, f"page {number} was added to the handout, and was not read")
