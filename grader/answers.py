@@ -9,7 +9,7 @@ import re
 from contextlib import suppress
 
 from grader.kinds import Kind, kind
-from grader.limits import MAX_CUTS, check_size
+from grader.limits import MAX_CUTS, MAX_REREAD, check_size
 from grader.marks import Reading
 from grader.names import Names, folded
 from grader.notes import Unreadable
@@ -93,7 +93,7 @@ class _Wordy:
     def _answer(self, text: str) -> Reading | None:
         text = text.strip()
         if text not in self._known:
-            if len(self._known) > MAX_CUTS:
+            if len(self._known) > MAX_CUTS or sum(map(len, self._known)) > MAX_REREAD:
                 raise Unreadable("too-wordy")
             self._known[text] = None
             try:

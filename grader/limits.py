@@ -6,6 +6,8 @@ MAX_LENGTH = 4000
 MAX_DEPTH = 50
 MAX_CUTS = 200
 """How many pieces of one wordy answer are tried as an answer."""
+MAX_REREAD = 3 * MAX_LENGTH
+"""How many characters those pieces may have together."""
 
 
 def check_size(text: str) -> None:

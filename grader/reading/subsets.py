@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from grader.names import Names, folded
 from grader.notes import Unreadable
@@ -41,6 +42,7 @@ class _Reader:
     def __init__(self, key: SetKey, names: Names) -> None:
         self.key, self.names = key, names
         self.meaning = member_spellings(key, names)
+        self.member = cache(self._member)
 
     def read(self, text: str) -> list[str]:
         bare = folded(text.strip().strip("()[]{}. "))
@@ -60,7 +62,7 @@ class _Reader:
                 raise Unreadable("set-in-and-out", member=self.names.shown(member))
         return [member for member, inside in said if inside]
 
-    def member(self, text: str) -> str | None:
+    def _member(self, text: str) -> str | None:
         found = self.names.find(text, self.meaning) if text else None
         return None if found is None else self.meaning[found]
 
