@@ -3,6 +3,7 @@
 from exercises.learning.version_space import EXERCISE, Params
 from exercises.scenarios.tables import TableScenario
 from kiai_engine.exercise import example
+from kiai_engine.glossary import OwnGlossary
 from kiai_engine.learning.table import Table
 from tests.kiai_engine.learning.test_version_space import DAYS, SPORT
 
@@ -13,7 +14,8 @@ G4 = "(sunny,?,?,?,?,?), (?,warm,?,?,?,?)"
 
 
 def sport(form):
-    scenario = TableScenario("sport", "Days for sport.", "day", "days", "enjoy", {"sunny": "zonnig"})
+    words = OwnGlossary({"nl": {"sunny": "zonnig"}})
+    scenario = TableScenario("sport", "Days for sport.", "day", "days", "enjoy", words)
     table = Table(SPORT | {"enjoy": ("yes", "no")}, "enjoy", DAYS.rows)
     new = dict(zip(SPORT, ["sunny", "cold", "normal", "strong", "warm", "same"], strict=True))
     return example(EXERCISE, Params(scenario, form, table, (new,)))
