@@ -107,7 +107,7 @@ class _Wordy:
         if aside.role is Role.LABEL:
             return self._is_idle(_ARGUMENTS.sub("()", text), reading)
         if other := self._other_answer(text):
-            return self.kind.agrees(other, reading) or _is_worked_on(aside)
+            return self.kind.agrees(other, reading) or (self.kind.is_single and _is_worked_on(aside))
         match aside.role:
             case Role.REASON:
                 return self._is_reason(text, reading)
@@ -135,9 +135,9 @@ class _Wordy:
 
     def _objects(self, text: str, reading: Reading) -> bool:
         """`P(¬b)` and `5 no` deny nothing, and a negation beside the answer "no" says the same again."""
-        text = _TALLY.sub("", _ARGUMENTS.sub("()", text))
+        plain = _TALLY.sub("", _ARGUMENTS.sub("()", text))
         is_no = folded(reading.shown) in words("no")
-        return bool(CORRECTION.search(text) or DOUBT.search(text) or (not is_no and NEGATION.search(text)))
+        return bool(CORRECTION.search(text) or DOUBT.search(text) or (not is_no and NEGATION.search(plain)))
 
 
 def _is_worked_on(aside: Aside) -> bool:
