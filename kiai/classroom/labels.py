@@ -58,7 +58,7 @@ _DOUBTFUL = re.compile(rf"[)\]]?\.[0-9]+(?![0-9]|[.,][0-9])|[{DASHES}]|\s+[{DASH
 _EXPONENT = re.compile(rf"[{DASHES}+][0-9]")
 _LETTER = re.compile(
     rf"{_LEAD}(?:{PART_WORD}(?<=\s))?\(?(?P<letter>[a-z])(?:\*\*)?"
-    r"(?P<sign>\.?\)|[.:](?=[\s*]|$)|(?=\t))"
+    r"(?P<sign>\.?\)|[.:](?=[\s*]|$)|(?=\t)|\ ?=)"
     r":?(?:\*\*(?=\s|$))?(?P<text>.*)",
     re.IGNORECASE,
 )

@@ -13,6 +13,7 @@ QUESTION = re.compile(r"#\s*([1-9][0-9]?[a-z])\.")
 _MAIL_QUOTE = re.compile(r"^(?:> ?)+(?!=)", re.MULTILINE)
 _PLAIN = re.compile(r"([1-9][0-9]?[a-z]):(?: ([^#:]*))?")
 _NEXT_LABEL = re.compile(r"(?<![\s,;])[,;]?\s+(?=(?:[1-9][0-9]?[a-z]|student):)", re.IGNORECASE)
+_NEXT_LETTER = re.compile(r"(?<![\s,;])[,;]?\s+(?=[b-z]\) )")
 _RULE = re.compile(r"[-_=*~`]{3,}|```\w+|\|[-:| ]+\|")
 _TABLE_ROW = re.compile(r"\|([^|]+)\|(.*)\|")
 
@@ -77,7 +78,8 @@ def _wrapped_rest(start: str, following: list[str]) -> list[str]:
 def _pieces(line: str) -> list[str]:
     """A line with several labels, such as "1a: 0.5, 1b: 0.3", cut in front of each."""
     typed, mark, remark = line.partition("#")
-    pieces = _NEXT_LABEL.split(typed)
-    if len(pieces) == 1 or not read_label(pieces[0]):
+    is_lettered = typed.startswith("a) ") and "(" not in typed
+    pieces = (_NEXT_LETTER if is_lettered else _NEXT_LABEL).split(typed)
+    if len(pieces) == 1 or not (is_lettered or read_label(pieces[0])):
         return [line]
     return [*pieces[:-1], pieces[-1] + mark + remark]

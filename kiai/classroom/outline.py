@@ -54,6 +54,8 @@ def outline(lines: Sequence[Line], open_parts: Container[str]) -> Iterator[tuple
     place = _Place(open_parts)
     for index, (line, start) in enumerate(zip(lines, starts, strict=True)):
         match start:
+            case None if _heads_letters(line, starts[index + 1 : index + 2]) and not place.is_empty:
+                yield line, place.heading(Numbered(int(line.text), "", is_named=False), starts[index + 1])
             case None:
                 yield line, Comment() if line.text[0] == "#" else place.text()
             case Labelled() if place.is_open() and _ORDINAL.match(line.text):
@@ -71,6 +73,12 @@ def _start(line: str) -> _Start:
     return None if line[0] == "#" else read_label(line) or read_letter(line) or read_heading(line)
 
 
+def _heads_letters(line: Line, below: Sequence[_Start]) -> bool:
+    """A bare number is a heading only right above an a)."""
+    is_number = line.text.isdecimal() and len(line.text) < 3
+    return is_number and any(isinstance(start, Lettered) and start.letter == "a" for start in below)
+
+
 class _Place:
     """The exercise and the part that the lines have come to."""
 
@@ -81,19 +89,19 @@ class _Place:
         self._letter = ""
         self._style: tuple[bool, str] | None = None  # Of the bare letters in this exercise
         self._is_lost = False
-        self._is_empty = False  # Nothing has been typed for the part yet
+        self.is_empty = False  # Nothing has been typed for the part yet
         self._own_letters = False  # The answer has a list a), b) of its own
         self._own_step = 0  # The last number of such a list 1., 2.
 
     def text(self) -> Text:
-        self._is_empty = False
+        self.is_empty = False
         return Text(self.awaited)
 
     def label(self, label: Labelled) -> Label:
         if part_of(label.name):
             digits = label.name.rstrip("abcdefghijklmnopqrstuvwxyz")
             self._enter(int(digits), label.name.removeprefix(digits))
-            self._is_empty = not label.text
+            self.is_empty = not label.text
             self._own_step = int(label.text.startswith(("1. ", "1) ")))
             self._own_letters = label.text.lower().startswith(("a) ", "(a) ", "a. "))
         return Label(*label)
@@ -104,6 +112,8 @@ class _Place:
         has_parts = is_labelled or isinstance(following, Lettered)
         if heading.is_named:
             is_heading = has_parts or not self.is_open() or number > (self._exercise or 0)
+        elif self.is_empty and is_labelled and not heading.text:
+            is_heading = False  # It is the answer, with a full stop
         elif self._own_step and number == self._own_step + 1 and not isinstance(following, Lettered):
             is_heading = False
         else:
@@ -113,6 +123,7 @@ class _Place:
             self._own_step = number
             return self.text()
         self._enter(number, "" if has_parts else "a")
+        self.is_empty = False
         self.awaited = f"{number}a" if has_parts else None
         return Heading(number, heading.text, stands_alone=not has_parts)
 
@@ -126,6 +137,7 @@ class _Place:
                 return Unplaced(None if line.letter == "a" else name)
         elif self._is_label(line) and is_next:
             self._enter(self._exercise, line.letter, line.style)
+            self.is_empty = not line.text
             return Label(name, line.text, doubtful=line.text.startswith("- "))
         self._own_letters |= self._style in (None, line.style) and not self.awaited
         return self.text()
@@ -138,9 +150,9 @@ class _Place:
             return line.style == self._style
         is_capital, sign = line.style
         if self.awaited:
-            return line.letter == "a" or not is_capital
+            return line.letter == "a" or not (is_capital or "=" in sign)
         is_next = chr(ord(line.letter) - 1) == self._letter
-        return is_next and not (self._is_empty or is_capital) and sign in (")", ".", ".)")
+        return is_next and not (self.is_empty or is_capital) and sign in (")", ".", ".)")
 
     def is_open(self) -> bool:
         return f"{self._exercise}{self._letter}" in self._open_parts

@@ -15,6 +15,7 @@ from kiai.classroom.vocabulary import (
     is_courtesy,
     is_prose,
     is_signature,
+    points_elsewhere,
     says_nothing,
 )
 
@@ -165,13 +166,13 @@ class _Reader:
         """A remark may hold an answer that is missing, or take back one that is there."""
         part, remarked = part_of(self._current), line._replace(text=remark)
         named = [name.lower() for name in _ANSWER_IN_COMMENT.findall(remark)]
-        answered = self._growing and self._growing.lines
+        answered = self._growing.lines[-1] if self._growing and self._growing.lines else ""
         if is_correction(remark) and (named or (part and answered)):
             for name in named or [part]:
                 self._doubt(remarked, name, "may correct the answer; keep one", withhold=True)
         elif part and answered and not named:
-            if _DIGIT.search(remark):
-                self._doubt(remarked, part, "is a remark with a number, and was not taken as the answer")
+            if _DIGIT.search(remark) or not (_DIGIT.search(answered) or says_nothing(remark)):
+                self._doubt(remarked, part, "is a remark, and was not taken as the answer")
         elif not says_nothing(remark):
             self._suspect(remarked, named or ([part] if part else []))
 
@@ -205,15 +206,19 @@ class _Reader:
         elif answer and answer.name in self._open_parts:
             self._extend(answer, line)
         elif is_courtesy(line.text) or (self._signed_off and is_signature(line.text)):
-            self._signed_off = True
-            if answer and not answer.lines:  # "See attachment" says that there is an answer
-                self._suspects.append(
-                    Problem(line.number, part_of(answer.name), f"{quote(line.text)} is no answer")
-                )
+            self._read_courtesy(line)
         elif answer and part_of(answer.name):
             self._read_below(answer, line)
         elif self._has_begun or part_of(self._current) or _MAY_MATTER.search(line.text):
-            self._doubt(line, part_of(self._current), _NO_LABEL)
+            self._doubt(line, part_of(self._current), _NO_LABEL, withhold=is_correction(line.text))
+
+    def _read_courtesy(self, line: Line) -> None:
+        """Under an empty label, "See attachment" says that there is an answer, and one word may be it."""
+        part, is_one_word = part_of(self._current), line.text.isalpha() and not self._signed_off
+        if part and (points_elsewhere(line.text) or is_one_word):
+            message = f"{quote(line.text)} was not taken as the answer"
+            self._suspects.append(Problem(line.number, part, message))
+        self._signed_off, self._growing = True, None
 
     def _read_below(self, answer: _Answer, line: Line) -> None:
         if _NUMBER.fullmatch(answer.lines[-1].lstrip()) and _NUMBER.fullmatch(line.text):
@@ -221,6 +226,7 @@ class _Reader:
         elif _continues(answer.lines, line):
             self._extend(answer, line)
         else:
+            self._growing = None
             self._doubt(line, answer.name, _NO_LABEL, withhold=is_correction(line.text))
 
     def _extend(self, answer: _Answer, line: Line) -> None:

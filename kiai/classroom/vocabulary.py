@@ -26,9 +26,12 @@ _SIGNATURE = re.compile(_NAMES)
 _ATTACHED = re.compile(rf"{words('attached')}[.!:]*")
 _GREETING = re.compile(rf"{words('greeting')}\b(?: {_WORD}){{0,3}}[,.!]*")
 _CLAUSE_END = re.compile(r"(?<=[,.!])\s+")
-_CORRECTION = re.compile(rf"\b{words('correcting')}\b|(?:^|[,;] ){words('rival')}\b[,:]? *[-−]?[.,]?[0-9]")
+_CORRECTION = re.compile(
+    rf"\b{words('correcting')}\b|(?:^|[,;] ){words('rival')}\b[,:]? *+(?:[-−]?[.,]?[0-9]|\S+$)"
+)
 _NO_ANSWER = re.compile(rf"{words('no_answer')}?[ ?!.…-]*")
-_QUESTION = re.compile(rf"(?=[A-Z]){words('asking')} ")
+_QUESTION = re.compile(rf"(?=[A-Z]){words('asking')} (?=[^\W\d_])")
+_SENTENCE = re.compile(r"[A-Z][a-z]* ")
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+")
 _LONGEST_COURTESY = 200
 
@@ -41,6 +44,10 @@ def is_prose(text: str) -> bool:
 def is_courtesy(line: str) -> bool:
     """Whether this is a line such as "Kind regards, Anna" or "Zie bijlage"."""
     return len(line) <= _LONGEST_COURTESY and bool(_CLOSING.fullmatch(line) or _ATTACHED.fullmatch(line))
+
+
+def points_elsewhere(line: str) -> bool:
+    return bool(_ATTACHED.fullmatch(line))
 
 
 def is_signature(line: str) -> bool:
@@ -59,7 +66,7 @@ def is_cover_note(text: str) -> bool:
 
 
 def is_correction(remark: str) -> bool:
-    return bool(_CORRECTION.search(remark))
+    return bool(_CORRECTION.search(remark)) and not says_nothing(remark)
 
 
 def says_nothing(remark: str) -> bool:
@@ -69,7 +76,7 @@ def says_nothing(remark: str) -> bool:
 
 def after_question(text: str) -> str | None:
     """What follows the question that a text starts with; None if it starts with none."""
-    if not text[:1].isupper():
+    if not _SENTENCE.match(text):
         return None
     starts = [0, *(gap.end() for gap in _SENTENCE_END.finditer(text))]
     asked = [index for index, start in enumerate(starts) if _QUESTION.match(text, start)]
@@ -78,4 +85,7 @@ def after_question(text: str) -> str | None:
     if asked[-1] + 1 < len(starts):
         return text[starts[asked[-1] + 1] :]
     last = text[starts[asked[-1]] :]
-    return "" if last.endswith((".", "?")) else re.sub(r"^[^\n:]*+(?::|\n|$)", "", last).strip()
+    if last.endswith((".", "?")):
+        return ""
+    _, *rest = re.split("[:\n]", last, maxsplit=1)
+    return rest[0].strip() if rest else None

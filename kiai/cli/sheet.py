@@ -198,5 +198,6 @@ def _report(folder: Path, outcome: "Outcome") -> None:
         tell(f"  Who gets which:       {folder / DISTRIBUTION}")
         next_step("when the work is in", "grade", folder, "submissions.zip")
     else:
-        form = folder / form_name(first.code) if total == 1 else "a form"
+        pdf = folder / HANDOUT / f"{first.code}.pdf"
+        form = "a form" if total > 1 else pdf if pdf.exists() else folder / form_name(first.code)
         next_step(f"type your answers into {form}, and run", "grade", folder)

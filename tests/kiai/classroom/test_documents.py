@@ -2,12 +2,13 @@
 
 import json
 from io import BytesIO
+from zipfile import ZipFile
 
 import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from odfdo import Document, Element
+from odfdo import Document, Element, Table
 
 from kiai.classroom.submissions import read_upload
 from kiai.classroom.uploads import Upload
@@ -145,3 +146,13 @@ def test_a_notebook_gives_its_text_and_what_it_printed():
 def test_code_that_printed_nothing_is_not_a_blank():
     (form,) = read_upload(Upload("a.ipynb", notebook(("### 1a",), ("best = 'Oil'", None))))
     assert (form.answers, [problem.part for problem in form.problems]) == ({}, ["1a"])
+
+
+def test_a_spreadsheet_whose_media_type_is_compressed(zipped):
+    document = Document("spreadsheet")
+    document.body.clear()
+    document.body.append(table := Table("Answers"))
+    table.set_values([["1a", "1b"], ["0,5", "Olie"]])
+    with ZipFile(BytesIO(saved(document))) as archive:
+        compressed = zipped({name: archive.read(name) for name in archive.namelist()})
+    assert answers(compressed) == {"1a": "0,5", "1b": "Olie"}

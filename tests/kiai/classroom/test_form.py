@@ -121,6 +121,9 @@ def doubts(text, open_parts=()):
         ("1a: 0.123  # sorry, this should be 0.888", {}, ["1a"]),
         ("1a: Olie # nee toch Leeftijd", {}, ["1a"]),
         ("1a: 0.5 # or 0.6", {}, ["1a"]),
+        ("1a: Oil # or Age", {}, ["1a"]),
+        ("1a: Oil # Age was close", {"1a": "Oil"}, ["1a"]),
+        ("1a: 1\n1b:\n\nGroetjes,\nAnna", {"1a": "1"}, []),
         ("1a: up\n# I mean down", {}, ["1a"]),
         ("1a: up\n\nI actually mean down", {}, ["1a"]),
         ("1a: 1\n1b: 2\n# correction, 1a: 3", {"1b": "2"}, ["1a"]),
@@ -147,6 +150,8 @@ def test_what_may_be_an_answer_is_a_problem(text, answers, parts):
         "Exercise 1: Information gain\n(a) 0.5\n(b) Oil\n\n**Exercise 2**\nThe table has 12 rows.\nA. -3",
         "1. Information gain\n  a. 0.5\n  b.\n  Oil\n2.\n  a. -3",
         "1)\na: 0.5\nb: Oil\n2)\na\t-3",
+        "1\na = 0.5\nb = Oil\n2\na) -3",
+        "Opgave 1\na) 0.5, b) Oil\nOpgave 2\na) -3",
         "1a) 0.5\nb) Oil\n2. a) -3",
         "1. Information gain\n1a: 0.5\n1b: Oil\n2. Bellman\n2a: -3",
         "# Opgave 1\n### 1a\n0.5\n\n### 1b ###\n\nOil\n## Opgave 2\n### a)\n```\n-3\n```",
@@ -174,6 +179,8 @@ def test_layouts(text):
         "1. p = 3/8\n2. H = 0.954",
         "b) the second option",
         "Answer 3",
+        "Type (French: yes, Thai: no)",
+        "2.",
     ],
 )
 def test_an_answer_keeps_its_lines(answer):

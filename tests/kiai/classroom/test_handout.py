@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
+from kiai.classroom.pdf import read_pages
 from kiai.classroom.submissions import read_upload
 from kiai.classroom.uploads import Upload
 from kiai.cli import kiai as commands
@@ -173,3 +174,18 @@ def test_grade_finds_the_handout_once_it_is_typed_into(tmp_path):
     path.write_bytes(filled(path.read_bytes(), {"1a": sheet["parts"][0]["answer"]}))
     (result,) = json.loads(kiai("grade", week, "--json"))["results"]
     assert [part["verdict"] for part in result["parts"][:2]] == ["correct", "blank"]
+
+
+def test_the_copy_for_printing_is_not_about_typing(tmp_path):
+    issued(tmp_path, "--print")
+    printed = (tmp_path / "week" / "print.pdf").read_bytes()
+    assert boxes(printed) == {}
+    assert "Type your answers" not in read_pages(printed)[0].text
+
+
+def test_grade_keeps_an_open_answer_whole(tmp_path):
+    path = issued(tmp_path)
+    essay = "Attribute #1 has gain 0.\n\nSo it is useless."
+    (tmp_path / "a.txt").write_text(f"sheet: {path.stem}\n3a: {essay}\n", encoding="utf-8")
+    result = CliRunner().invoke(commands, ["grade", str(path.parents[1]), str(tmp_path / "a.txt"), "--json"])
+    assert json.dumps(essay) in result.stdout

@@ -74,3 +74,12 @@ def test_safe_names_stay_apart():
     assert safe_name("s1234567@x.nl.html") == "s1234567@x.nl.html"
     assert len({safe_name(text) for text in ["a/b", "a:b", "a_b"]}) == 3
     assert safe_name("NUL.html") != "NUL.html"
+
+
+def test_brightspace_with_the_number_before_a_surname():
+    found = origin("27236-46025 - 23304308 Angood - 05 March 2026 612 PM/a.txt")
+    assert (found.student_number, found.name, found.time) == (
+        "23304308",
+        "Angood",
+        datetime(2026, 3, 5, 18, 12),
+    )
