@@ -160,7 +160,7 @@ class _Reader:
         self._read_remark(line, behind.strip(" #") if closed else comment.strip())
 
     def _takes_hash(self, answer: _Answer, text: str) -> bool:
-        return answer.name in self._open_parts or (bool(answer.lines) and _is_grid(text))
+        return answer.name in self._open_parts or _is_grid(text)
 
     def _read_remark(self, line: Line, remark: str) -> None:
         """A remark may hold an answer that is missing, or take back one that is there."""
@@ -252,5 +252,5 @@ class _Reader:
 
     def _doubt(self, line: Line, part: str | None, what: str, *, withhold: bool = False) -> None:
         self._problems.append(Problem(line.number, part, f"{quote(line.text)} {what}"))
-        if withhold and part:
+        if withhold and part and part not in self._open_parts:  # A person reads those anyway
             self._withheld.add(part)

@@ -178,6 +178,7 @@ def test_layouts(text):
         "→ → →\n# ↑ ←\n↑ # ↑",
         "1. p = 3/8\n2. H = 0.954",
         "b) the second option",
+        "# → →\n↑ ← ↑",
         "Answer 3",
         "Type (French: yes, Thai: no)",
         "2.",
