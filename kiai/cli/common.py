@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import exercises
+from kiai_engine.errors import KiaiError
 from templates import LANGUAGES
 
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ def print_json(value: object) -> None:
 
 
 def _json_number(value: Any) -> int | float:
+    if abs(value) > sys.float_info.max:
+        raise KiaiError("a number here is too large to be written as JSON; choose smaller values")
     return int(value) if value.denominator == 1 else float(value)
 
 

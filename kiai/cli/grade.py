@@ -1,7 +1,6 @@
 """`kiai grade`."""
 
 import gc
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +21,7 @@ from kiai.cli.common import (
 from kiai.render import FORMATS
 
 if TYPE_CHECKING:
-    from kiai.results.records import Result, ReviewItem
+    from kiai.results.records import Doubt, Result, ReviewItem
     from kiai.spec import Scale
     from kiai.workflows.grading import Change, Outcome
     from kiai_engine.exact import Rational
@@ -37,7 +36,7 @@ _LISTED = 40
 @click.option(
     "--feedback/--no-feedback",
     default=None,
-    help="Feedback holds the solutions.  [default: write it, once the deadline has passed]",
+    help="Feedback holds the solutions.  [default: each waits until nobody can hand that question in]",
 )
 @click.option(
     "--format",
@@ -66,6 +65,7 @@ def grade(
       kiai grade week1 my-answers.txt
       kiai grade week9 submissions.zip --dry-run
     """
+    from kiai.cli.review import print_review
     from kiai.workflows.grading import grade
 
     # A class's results pile up without cycles, and searching them for any took a tenth of the run.
@@ -74,20 +74,18 @@ def grade(
         folder, paths, feedback=feedback, feedback_format=feedback_format, dry_run=dry_run, workers=workers()
     )
     if as_json:
-        _print_json(outcome)
+        _print_json(folder, outcome)
     else:
         _print_marks(folder, outcome)
         _print_changes(outcome.changes)
-        _print_review(outcome.grading.review, dry_run)
+        print_review(folder, outcome.grading.review, dry_run)
     _conclude(folder, paths, outcome, dry_run)
 
 
-def _print_json(outcome: "Outcome") -> None:
-    from msgspec.structs import asdict
+def _print_json(folder: Path, outcome: "Outcome") -> None:
+    from kiai.workflows.grade_tables import ATTEMPT_COLUMNS, attempt_rows, status_of
 
-    from kiai.workflows.grade_tables import ATTEMPT_COLUMNS, attempt_rows
-
-    grading = outcome.grading
+    grading, scale, pending = outcome.grading, outcome.spec.rules.scale, outcome.grading.pending
     changes = [
         {"student": x.after.label, "before": x.before.total, "after": x.after.total}
         | {"parts": [{"id": part, "before": old, "after": new} for part, old, new in x.parts]}
@@ -95,12 +93,26 @@ def _print_json(outcome: "Outcome") -> None:
     ]
     print_json(
         {
-            "results": [_result_json(result, outcome.spec.rules.scale) for result in grading.results],
-            "review": [{k: v for k, v in asdict(x).items() if k != "who"} for x in grading.review],
+            "results": [_result_json(x, scale) | {"status": status_of(x, pending)} for x in grading.results],
+            "review": [_item_json(folder, x) for x in grading.review],
             "changes": changes,
             "attempts": [dict(zip(ATTEMPT_COLUMNS, row, strict=True)) for row in attempt_rows(grading)],
         }
     )
+
+
+def _item_json(folder: Path, item: "ReviewItem") -> dict[str, object]:
+    from msgspec.structs import asdict
+
+    from kiai.results.review import remedy
+    from kiai.workflows.grade_tables import DOUBTS_SHOWN
+
+    def fields(doubt: "Doubt") -> dict[str, object]:
+        return {name: x for name, x in asdict(doubt).items() if name != "who"} | {
+            "command": remedy(doubt, folder)
+        }
+
+    return fields(item) | {"doubts": list(map(fields, item.doubts[:DOUBTS_SHOWN]))}
 
 
 def _result_json(result: "Result", scale: "Scale") -> dict[str, object]:
@@ -110,6 +122,8 @@ def _result_json(result: "Result", scale: "Scale") -> dict[str, object]:
         "sheet": result.sheet or None,
         "student": result.student and result.student.id,
         "score": result.score,
+        "sure": result.sure,
+        "best": result.best,
         "max": result.max,
         "grade": grade_of(result, scale),
         "late_penalty": result.penalty,
@@ -124,7 +138,9 @@ def _result_json(result: "Result", scale: "Scale") -> dict[str, object]:
 
 def _print_marks(folder: Path, outcome: "Outcome") -> None:
     results = outcome.grading.results
-    if 0 < len(outcome.named) <= _SHOWN_IN_FULL and not outcome.feedback.held:
+    if 0 < len(outcome.named) <= _SHOWN_IN_FULL and not (
+        outcome.feedback.held or outcome.feedback.without_solutions
+    ):
         _print_feedback(folder, outcome.named)
     if 0 < len(results) <= _LISTED:
         print_table((x.label, x.sheet, f"{_points(x.score)} / {_points(x.max)}") for x in results)
@@ -153,37 +169,7 @@ def _print_changes(changes: Sequence["Change"]) -> None:
         if after.max not in (None, before.max):
             details.append(f"out of {_points(before.max)} → {_points(after.max)}")
         totals = f"  {after.label}: {_points(before.total)} → {_points(after.total)}"
-        show(totals + f" ({', '.join(details)})" * bool(details))
-
-
-def _print_review(review: Sequence["ReviewItem"], dry_run: bool) -> None:
-    """Open questions take one line together. Of the rest, each reason gets its share of the list."""
-    from kiai.results.records import OPEN_QUESTION
-    from kiai_engine.messages import counted
-
-    by_reason: defaultdict[str, list[ReviewItem]] = defaultdict(list)
-    for item in review:
-        by_reason[item.reason].append(item)
-    unmarked = Counter(item.part for item in by_reason.pop(OPEN_QUESTION, ()))
-    if review:
-        show("\nFor review:")
-    room = max(_LISTED // len(by_reason), 1) if len(review) - unmarked.total() > _LISTED else _LISTED
-    for reason, items in by_reason.items():
-        for item in items[:room]:
-            _print_item(item)
-        if items[room:]:
-            show(
-                f"  … and {len(items) - room:,} more of {reason}, in {'--json' if dry_run else 'review.csv'}."
-            )
-    if unmarked:
-        parts = ", ".join(f"{part} of {counted(count, 'student')}" for part, count in unmarked.items())
-        show(f"  Open questions without a mark: {parts}.")
-
-
-def _print_item(item: "ReviewItem") -> None:
-    whose = ", ".join(filter(None, (item.attempt, (item.student or "")[:40])))
-    place = f"{item.file}:{item.line}" if item.line else item.file
-    show(f"  {item.id}  {item.reason} ({whose})\n    {': '.join(filter(None, (place, item.message)))}")
+        show(totals + (f" ({', '.join(details)})" if details else ""))
 
 
 def _points(points: "Rational | None") -> str:
@@ -199,6 +185,7 @@ def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: 
     results, review, attempts = outcome.grading
     marked = sum(result.score is not None for result in results)
     new = sum(change.before.total is None for change in outcome.changes)
+    tell(outcome.rules)
     for warning in outcome.warnings:
         tell(f"Note: {warning}.")
     if not marked and not attempts:
@@ -207,13 +194,13 @@ def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: 
         )
         next_step("when there are answers", "grade", folder, "answers.txt")
         return
-    missing = f", {len(results) - marked:,} without work that counts" * (len(results) > marked)
+    missing = f", {len(results) - marked:,} without work that counts" if len(results) > marked else ""
     tell(f"\n{marked:,} marked ({new:,} new){missing}, {len(review):,} for review.")
     if dry_run:
         next_step("to store this", "grade", folder, *paths)
         return
     _print_files(outcome)
-    if any(item.reason == OPEN_QUESTION for item in review):
+    if any(x.reason == OPEN_QUESTION for item in review for x in item.doubts):
         next_step("mark the open questions in a table, and run", "override", folder, "marks", "marks.csv")
     elif review:
         next_step("mend the files and grade again, or see", "override", "--help")
@@ -225,7 +212,7 @@ def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: 
 
 
 def _print_files(outcome: "Outcome") -> None:
-    files, held, _, zipped = outcome.feedback
+    files, held, _, zipped, without_solutions = outcome.feedback
     tell(f"  Grades:    {outcome.tables[0]}")
     if first := next(iter(files.values()), None):
         tell(f"  Feedback:  {first if len(files) == 1 else first.parent}")
@@ -233,3 +220,8 @@ def _print_files(outcome: "Outcome") -> None:
         tell(f"  To upload: {zipped}")
     if held:
         tell(f"  Feedback for {held:,} is not written, as it holds the solutions. --feedback writes it now.")
+    if without_solutions:
+        tell(
+            f"  Feedback for {without_solutions:,} has marks, but lacks solutions while work is in review "
+            "or can still be handed in. --feedback lets them out."
+        )

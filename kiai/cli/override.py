@@ -59,9 +59,10 @@ def _action(name: str, needs_reason: bool = False) -> Callable[[Callable[..., An
 
             folder = click.get_current_context().obj
             with change_store(folder) as store:
+                store.follow_spec()
                 made = correct(store, **given)
                 corrections = made if isinstance(made, list) else [made]
-                _confirm(_correcting().log(store, corrections, reason or "", _user()))
+                _confirm(store, _correcting().log(store, corrections, reason or "", _user()))
             next_step("bring the grades up to date", "grade", folder)
 
         return command
@@ -73,6 +74,12 @@ def _correcting() -> ModuleType:
     from kiai.workflows import correcting
 
     return correcting
+
+
+def _rulings() -> ModuleType:
+    from kiai.workflows import rulings
+
+    return rulings
 
 
 @_action("mark", needs_reason=True)
@@ -94,7 +101,32 @@ def _marks(store: "Store", table: Path) -> object:
     """
     from kiai.workflows.marks_table import read_marks
 
-    return read_marks(store, table)
+    marks, notes = read_marks(store, table)
+    if notes:
+        tell(f"Left {len(notes):,} of its cells, which `mark` can still set: {'; '.join(notes[:3])}.")
+    return marks
+
+
+@_action("grade", needs_reason=True)
+@click.argument("student")
+@click.argument("grade")
+def _grade(store: "Store", student: str, grade: str) -> object:
+    """Set a student's whole grade, on the scale of the spec."""
+    return _rulings().set_grade(store, student, grade)
+
+
+@_action("excuse")
+@click.argument("student")
+def _excuse(store: "Store", student: str) -> object:
+    """Excuse a student from this assignment: they get no grade."""
+    return _rulings().excuse(store, student)
+
+
+@_action("remove")
+@click.argument("student")
+def _remove(store: "Store", student: str) -> object:
+    """Take a student who dropped out off every list. Their work stays stored."""
+    return _rulings().remove(store, student)
 
 
 @_action("read")
@@ -125,10 +157,27 @@ def _assign(store: "Store", file: str, student: str, sheet: str | None) -> objec
     return _correcting().assign(store, file, student, sheet)
 
 
+@_action("pair")
+@click.argument("file")
+@click.argument("students", metavar="[STUDENT]...", nargs=-1)
+@_SHEET
+def _pair(store: "Store", file: str, students: tuple[str, ...], sheet: str | None) -> object:
+    """Credit a file to its sender and to these students; by default, all whom it names."""
+    return _rulings().pair(store, file, students, sheet)
+
+
+@_action("copy")
+@click.argument("file")
+@click.argument("original")
+def _copy(store: "Store", file: str, original: str) -> object:
+    """Say which upload a typed copy stands in for."""
+    return _rulings().copy(store, file, original)
+
+
 @_action("use")
 @click.argument("file")
 def _use(store: "Store", file: str) -> object:
-    """Make this attempt the one that counts, also if it is late."""
+    """Put this attempt before the student's others, also if it is late."""
     return _correcting().use(store, file)
 
 
@@ -137,6 +186,21 @@ def _use(store: "Store", file: str) -> object:
 def _drop(store: "Store", file: str) -> object:
     """Never count this attempt. It stays stored."""
     return _correcting().drop(store, file)
+
+
+@_action("withdraw")
+@click.argument("download")
+def _withdraw(store: "Store", download: str) -> object:
+    """Take back a zip, folder or table that was graded. It stays stored."""
+    return _rulings().withdraw(store, download)
+
+
+@_action("weigh")
+@click.argument("exercise")
+@click.argument("points")
+def _weigh(store: "Store", exercise: str, points: str) -> object:
+    """Make an exercise worth so many points, for everyone."""
+    return _rulings().weigh(store, exercise, points)
 
 
 @_action("void")
@@ -156,12 +220,19 @@ def _extend(store: "Store", student: str, deadline: datetime) -> object:
 
 @_action("settle")
 @click.argument("items", metavar="[ITEM]...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="All on the review list now, except open questions.")
+@click.option(
+    "--all", "everything", is_flag=True, help="All on the review list now, except work that was not read."
+)
 def _settle(store: "Store", items: tuple[str, ...], everything: bool) -> object:
     """Close review items, and let the marks stand as they are."""
     if bool(items) == everything:
         raise click.UsageError("name items from the review list, such as R3FA91C20B, or give --all")
-    return _correcting().settle(store, items or None)
+    if items:
+        return _correcting().settle(store, items)
+    settled, left = _correcting().settle_all(store)
+    if left:
+        tell(f"Still in review, as nobody has read or marked their work: {left:,}. Each needs a decision.")
+    return settled
 
 
 @_action("undo")
@@ -180,29 +251,30 @@ def _undo(store: "Store", numbers: str) -> object:
 def log(folder: Path, as_json: bool) -> None:
     """Show all overrides."""
     from kiai.store import open_store
+    from kiai.workflows.log_words import LogWords
 
     with open_store(folder) as store:
-        overrides = store.overrides()
+        overrides, in_words = store.overrides(), LogWords(store.roster())
     if as_json:
         print_json(overrides)
         return
-    print_table(
-        (x.number, f"{x.time:%Y-%m-%d %H:%M}", x.by, _correcting().described(x), x.reason) for x in overrides
-    )
+    print_table((x.number, f"{x.time:%Y-%m-%d %H:%M}", x.by, in_words(x), x.reason) for x in overrides)
     next_step("apply them" if overrides else "as there are none, see what needs one", "grade", folder)
 
 
-def _confirm(logged: Sequence["Override"]) -> None:
+def _confirm(store: "Store", logged: Sequence["Override"]) -> None:
+    from kiai.workflows.log_words import LogWords
+
     if not logged:
         tell("Nothing was logged: these are the marks that stand already.")
     elif logged[1:]:
         parts = ", ".join(sorted({getattr(x.correction, "part", "") for x in logged}))
         tell(
             f"Overrides {logged[0].number}-{logged[-1].number}: {len(logged):,} in all"
-            + f", for {parts}" * bool(parts)
+            + (f", for {parts}" if parts else "")
         )
     else:
-        tell(f"Override {logged[0].number}: {_correcting().described(logged[0])}")
+        tell(f"Override {logged[0].number}: {LogWords(store.roster())(logged[0])}")
 
 
 def _user() -> str:

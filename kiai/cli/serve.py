@@ -71,6 +71,7 @@ def _serve_assignment(folder: Path, host: str, port: int, url: str | None) -> No
     with server.listen(host, port) as listener:
         address = url or server.address_of(listener)
         with change_store(folder) as store:
+            store.follow_spec()
             written = links.publish(store, address)
             staff = links.link(store, links.STAFF)
         with assignment.open_app(folder) as app:

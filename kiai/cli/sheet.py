@@ -119,9 +119,14 @@ def sheet(
         formats=formats,
         printing=printing,
         fragments=fragments,
+        spec_file=Path(names[0]) if _names_a_spec(names) else None,
         workers=workers(),
     )
     _report(folder, outcome)
+
+
+def _names_a_spec(names: tuple[str, ...]) -> bool:
+    return any(name.lower().endswith(".toml") and "=" not in name for name in names)
 
 
 def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, lecture: bool) -> "Spec":
@@ -129,7 +134,7 @@ def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, 
     from kiai.workflows.fixed_data import issued_items
 
     issued = issued_items(folder)
-    if any(name.lower().endswith(".toml") and "=" not in name for name in names):
+    if _names_a_spec(names):
         if names[1:] or minutes:
             raise click.UsageError("a spec lists its own exercises: give it alone, and without --minutes")
         from kiai.spec.file import read_spec

@@ -1,6 +1,6 @@
 """A result as a document: per part what was typed, how it was read, the verdict, why, and the working."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from grader.marks import RIGHT, Mark, Verdict
 from kiai.compose.notes import reasons
@@ -19,14 +19,22 @@ _LONGEST_SHOWN = 500
 
 
 def feedback(
-    spec: Spec, sheet: Sheet, wordings: Sequence[Wording], result: Result, brief: bool = False
+    spec: Spec,
+    sheet: Sheet,
+    wordings: Sequence[Wording],
+    result: Result,
+    brief: bool = False,
+    withheld: Collection[int] = (),
 ) -> Document:
-    """`brief` leaves out the questions' stories, and the working of parts that are right or blank."""
+    """`brief` leaves out the questions' stories, and the working of parts that are right or blank.
+
+    The exercises whose numbers are `withheld` get their marks, and nothing that tells the solution.
+    """
     voice = voice_of(spec.paper)
     blocks = [*_total(spec, result, voice)]
     results = iter(result.parts)
     for number, (variant, wording) in enumerate(zip(sheet.variants, wordings, strict=True), 1):
-        own = [next(results) for _ in variant.parts]
+        own, is_withheld = [next(results) for _ in variant.parts], number in withheld
         earned, most = sum((x.points for x in own), ZERO), sum((x.max for x in own), ZERO)
         blocks += [
             Heading(f"{number}. {wording.title}", _out_of(earned, most)),
@@ -34,30 +42,37 @@ def feedback(
         ]
         blank = [x.id for x in own if brief and x.mark.verdict is Verdict.BLANK and x.staff_note is None]
         for marked, part, words in zip(own, variant.parts, wording.parts, strict=True):
-            if marked.id not in blank:
-                working = (
-                    () if brief and marked.mark.verdict in RIGHT else worked(voice, variant, part, words)
-                )
-                body = (
-                    *words.prompt[:1],
-                    *answer_line(marked.mark, voice),
-                    *_why(marked, wording, voice),
-                    *working,
-                )
-                heading = f"{marked.id}. {voice.plain(f'verdict {marked.mark.verdict}')}"
-                blocks.append(Callout(_tone(marked), heading, body, _out_of(marked.points, marked.max)))
+            if marked.id in blank:
+                continue
+            body = [*words.prompt[:1], *answer_line(marked.mark, voice)]
+            if not is_withheld or marked.staff_note is not None or marked.mark.verdict is Verdict.UNREADABLE:
+                body += _why(marked, wording, voice)
+            if not is_withheld and not (brief and marked.mark.verdict in RIGHT):
+                body += worked(voice, variant, part, words)
+            heading = f"{marked.id}. {voice.plain(_verdict(marked))}"
+            blocks.append(Callout(_tone(marked), heading, tuple(body), _out_of(marked.points, marked.max)))
         if blank:
             blocks.append(f"{voice.say('verdict blank')}: {', '.join(blank)}.")
-        blocks += wording.closing
+        blocks += voice.passage("solution-withheld") if is_withheld else wording.closing
     reader = (result.student.name, result.student.id) if result.student else ()
     return document(spec.paper, sheet, blocks, voice.plain("feedback-title"), *reader)
+
+
+def _verdict(marked: PartResult) -> str:
+    """The grader's verdict is not shown beside points that a teacher gave in spite of it."""
+    return (
+        "verdict by-staff"
+        if marked.staff_note is not None and marked.max and marked.mark.verdict not in RIGHT
+        else f"verdict {marked.mark.verdict}"
+    )
 
 
 def answer_line(mark: Mark, voice: Voice) -> Passage:
     """What was typed, and how it was read."""
     if not mark.typed:
         return ()
-    typed = mark.typed[:_LONGEST_SHOWN] + "…" * (len(mark.typed) > _LONGEST_SHOWN)
+    is_whole = mark.verdict is Verdict.OPEN or len(mark.typed) <= _LONGEST_SHOWN
+    typed = mark.typed if is_whole else f"{mark.typed[:_LONGEST_SHOWN]}…"
     read = f", {voice.say('read-as')} **{escape(mark.read_as)}**" if mark.read_as else ""
     return (f"{voice.say('you-typed')} “{escape(typed)}”{read}.",)
 
@@ -72,6 +87,8 @@ def _total(spec: Spec, result: Result, voice: Voice) -> Iterator[Block]:
     grade = grade_of(result, spec.rules.scale)
     facts = {"score": amount(result.score or ZERO), "max": amount(result.max), "grade": amount(grade or ZERO)}
     yield from voice.passage("total", scale=spec.rules.scale, penalty=amount(result.penalty), **facts)
+    if result.staff_note is not None:
+        yield from voice.passage("grade-by-staff", reason=result.staff_note)
 
 
 def tone_of(mark: Mark, share: Rational) -> Tone:

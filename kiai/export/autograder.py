@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from grader.marks import Verdict
 from kiai.classroom.codes import read_code
@@ -26,10 +25,12 @@ from kiai.files.refusal import Refusal
 from kiai.render import text
 from kiai.render.document import Callout, Passage
 from kiai.results.attempts import Attempt
-from kiai.results.choosing import Chooser
 from kiai.results.corrections import Corrections
+from kiai.results.doubting import about_answers
 from kiai.results.records import PartResult, Result
 from kiai.results.scoring import Scorer
+from kiai.results.timing import Deadlines
+from kiai.results.work import Work
 from kiai.spec import Spec
 from kiai.store.records import Issued, Override, Submission
 from kiai.store.sheet import Sheet
@@ -103,16 +104,18 @@ def _marked(
         return refusal(str(refused))
     packed = (root / "source" / SHEETS / str(attempt.sheet)).read_bytes()
     sheet, wordings = unpack(packed, tuple[Sheet, tuple[Wording, ...]])
-    scorer = Scorer(assignment.spec, Corrections(assignment.overrides))
-    result, review = scorer.score(attempt, sheet, _days_late(assignment.spec, attempt, metadata))
-    for item in review:  # only staff see what is printed
-        print(f"For review: {item.message}")
+    corrections = Corrections(assignment.overrides)
+    work = Work.of(attempt, _days_late(assignment.spec, metadata))
+    result = Scorer(assignment.spec, corrections, on_paper=True).score(work, sheet)
+    doubts = [stake.doubt.message for stake in about_answers(work, result.parts, corrections)]
+    for message in (*doubts, *(x.message for x in attempt.form.problems)):  # only staff see what is printed
+        print(f"For review: {message}")
     return {
         "score": float(result.score or 0),
         "output": "\n".join(_receipt(attempt.form, result, voice)),
         "visibility": "after_published",
         "stdout_visibility": "hidden",
-        "tests": [*_readings(result, wordings, voice), *_marks(assignment.spec, sheet, wordings, result)],
+        "tests": [*_readings(result, wordings, voice), *_marks(assignment, sheet, wordings, result)],
         **_AS_TEXT,
     }
 
@@ -160,14 +163,23 @@ def _sheet_of(form: Form, allowed: Sequence[Issued], voice: Voice) -> str:
     raise _Refused(voice.plain("autograder other-sheet", typed=typed[:_LONGEST_QUOTE], own=own))
 
 
-def _days_late(spec: Spec, attempt: Attempt, metadata: _Metadata) -> int:
+def _days_late(spec: Spec, metadata: _Metadata) -> int:
     """Gradescope decides what it still takes. Its time of handing in holds, also when it marks again."""
     dates = (metadata.assignment, *(user.assignment for user in metadata.users or ()))
     due = max((x.due_date for x in dates if x and x.due_date), default=None)
-    if spec.rules.late.rule != "penalty" or not (due and metadata.created_at):
+    if spec.rules.late.rule != "penalty" or not metadata.created_at:
         return 0
-    attempt.form = replace(attempt.form, time=metadata.created_at)
-    return Chooser(replace(spec.rules, deadline=due), Corrections(()), {}, False).choose([attempt]).days_late
+    return Deadlines(spec.rules, {}).days_after(due, metadata.created_at)
+
+
+def _withheld(assignment: Assignment, count: int) -> list[int]:
+    """The exercises that others share. Grades may be published while one of those can still hand in."""
+    paper, is_personal = assignment.spec.paper, bool(assignment.students)
+    if assignment.spec.rules.late.rule == "refuse" and not Corrections(assignment.overrides).deadlines:
+        return []
+    if paper.lecture or not is_personal:
+        return list(range(1, count + 1))
+    return [number for number, item in enumerate(paper.items, 1) if item.open or item.data]
 
 
 def _receipt(form: Form, result: Result, voice: Voice) -> Iterator[str]:
@@ -195,8 +207,11 @@ def _readings(result: Result, wordings: Sequence[Wording], voice: Voice) -> Iter
         }
 
 
-def _marks(spec: Spec, sheet: Sheet, wordings: Sequence[Wording], result: Result) -> Iterator[dict[str, Any]]:
-    blocks = feedback(spec, sheet, wordings, result).blocks
+def _marks(
+    assignment: Assignment, sheet: Sheet, wordings: Sequence[Wording], result: Result
+) -> Iterator[dict[str, Any]]:
+    spec = assignment.spec
+    blocks = feedback(spec, sheet, wordings, result, withheld=_withheld(assignment, len(wordings))).blocks
     verdicts = [block for block in blocks if isinstance(block, Callout)]
     for part, verdict in zip(result.parts, verdicts, strict=True):
         if not part.is_unmarked:

@@ -17,9 +17,10 @@ from kiai.export.autograder import ASSIGNMENT, SHEETS, Assignment, refusal
 from kiai.export.files import destination, slug, zipped
 from kiai.files.codec import pack
 from kiai.results.corrections import Corrections, in_force, selectors
+from kiai.results.records import number_of
 from kiai.spec import Spec
 from kiai.store import Store, open_store
-from kiai.store.records import Accept, Void
+from kiai.store.records import Accept, Extend, Void, Weigh
 from kiai.store.sheet import Sheet
 from kiai.workflows.folder import write_whole
 from kiai_engine.errors import KiaiError
@@ -68,15 +69,17 @@ def _assignment(store: Store) -> Assignment:
         Spec(replace(spec.paper.anywhere, templates=""), spec.rules),
         tuple(issued),
         store.roster().students if personal else (),
-        tuple(x for x in in_force(store.overrides()) if isinstance(x.correction, Accept | Void)),
+        tuple(
+            x for x in in_force(store.overrides()) if isinstance(x.correction, Accept | Void | Weigh | Extend)
+        ),
     )
 
 
 def _points(sheet: Sheet, corrections: Corrections) -> Rational:
     """What the autograder can give."""
     counting = (
-        part.points
-        for part_id, _, part in sheet.parts()
+        part.points * (corrections.weight(number_of(part_id), variant) or 1)
+        for part_id, variant, part in sheet.parts()
         if not isinstance(part.key, OpenKey)
         and corrections.voided.keys().isdisjoint(selectors(part_id, part.name))
     )

@@ -11,7 +11,7 @@ from kiai.classroom.form import Form
 from kiai.classroom.origin import Origin
 from kiai.classroom.students import Student
 from kiai.files.flattening import PICTURE
-from kiai.results.records import ReviewItem
+from kiai.results.records import Doubt
 from kiai.store.records import Saved, Submission
 
 NO_FORM = Form(None, None, {}, {}, ())
@@ -39,18 +39,29 @@ class Attempt:
     proof: Proof = Proof.CODE
     sheet: str | None = None
     who: str | None = None
-    doubt: ReviewItem | None = None
+    doubt: Doubt | None = None
     claimed: str | None = None
     """The key of the student whom it names or whose code it has, true or not."""
     address: Origin | None = None
     """Its place on the platform, unless that is someone else's."""
     on_the_web: bool = False
     """It came through a personal link, and keeps its id when its answers change."""
+    partners: tuple[Student, ...] = ()
+    """The other students whom it names beside its sender."""
+    is_sheet_assumed: bool = False
+    """It has no code, and is taken to answer its student's own sheet."""
+    originals: tuple["Attempt", ...] = ()
+    """For a copy that staff typed: the files that it stands in for."""
+
+    @property
+    def handed_in(self) -> "Attempt":
+        """The attempt that says when this work came in."""
+        return self.originals[-1] if self.originals else self
 
     @property
     def time(self) -> datetime | None:
-        origin = self.submission.origin
-        return (origin.time if origin else None) or self.form.time
+        origin = self.handed_in.submission.origin
+        return (origin.time if origin else None) or self.handed_in.form.time
 
     @property
     def answers(self) -> dict[str, str]:
@@ -58,7 +69,7 @@ class Attempt:
 
     @property
     def account(self) -> str | None:
-        """On a platform."""
+        """The sender's account on a platform."""
         return self.submission.origin.alias if self.submission.origin else None
 
     def evidence(self, part: str) -> str:
@@ -68,11 +79,13 @@ class Attempt:
             return f"{typed} in {self.id}"
         return typed or "; ".join(problem.message for problem in self.form.problems if problem.part == part)
 
-    def item(self, reason: str, message: str, line: int | None = None, part: str | None = None) -> ReviewItem:
+    def doubt_about(
+        self, reason: str, message: str, line: int | None = None, part: str | None = None
+    ) -> Doubt:
         # A row keeps its items when the table is sorted.
         matter = (reason, self.id or self.who, None if self.form.row else line, part)
         seen = (self.evidence(part) if part else self.answers,) if self.on_the_web else ()
-        return ReviewItem(
+        return Doubt(
             "R" + sha256(repr(matter + seen).encode()).hexdigest()[:9].upper(),
             reason,
             message,
@@ -86,7 +99,7 @@ class Attempt:
         )
 
     def doubted(self, reason: str, message: str, label: str = "") -> "Attempt":
-        self.doubt = self.item(reason, message, self.form.lines.get(label))
+        self.doubt = self.doubt_about(reason, message, self.form.lines.get(label))
         return self
 
 
@@ -112,11 +125,12 @@ def attempts_of(submissions: Iterable[Submission]) -> Iterator[Attempt]:
 def web_attempts(work: Mapping[str, Saved], run: int) -> Iterator[Attempt]:
     """`run` is later than any file's, so only their times can put them earlier. An emptied sheet is none."""
     for number, (code, saved) in enumerate(work.items(), 1):
-        if answers := saved.given:
-            form, path = Form(code, None, answers, {}, (), time=saved.time), f"web/{code}"
-            yield Attempt(
-                f"W{number}", run, Submission(0, run, f"web:{code}", path, b""), form, on_the_web=True
-            )
+        file = Submission(0, run, f"web:{code}", f"web/{code}", b"")
+        states = {f"W{number}.{place}": kept for place, kept in enumerate(saved.kept, 1)}
+        for name, state in (states | {f"W{number}": saved}).items():
+            if state.given:
+                form = Form(code, None, state.given, {}, (), time=state.time)
+                yield Attempt(name, run, file, form, on_the_web=True)
 
 
 def _gist(table: Submission, row: Form) -> Hashable:
@@ -126,7 +140,7 @@ def _gist(table: Submission, row: Form) -> Hashable:
     return scope, writer, row.sheet, row.time, row.unclear_time, frozenset(row.answers.items()), problems
 
 
-def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[ReviewItem]]:
+def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[Doubt]]:
     """Without what a later version of the same file replaces. Also gives what such a version left out."""
     files: defaultdict[str, list[Attempt]] = defaultdict(list)
     for attempt in attempts:
@@ -138,7 +152,7 @@ def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[ReviewItem
         standing |= {attempt.id: attempt for attempt in kept}
         left_out += _left_out(kept, versions)
     message = "a later version of this file no longer has it; it stays in play until it is dropped"
-    return list(standing.values()), [attempt.item("gone-from-file", message) for attempt in left_out]
+    return list(standing.values()), [attempt.doubt_about("gone-from-file", message) for attempt in left_out]
 
 
 def _standing(versions: Sequence[Attempt]) -> list[Attempt]:

@@ -8,23 +8,39 @@ from typing import NamedTuple
 from kiai.store.records import (
     Accept,
     Assign,
+    Copy,
     Drop,
     Extend,
+    OfOneStudent,
     Override,
     ReadAs,
     SetMark,
     Settle,
+    Share,
     Undo,
     Use,
     Void,
+    Weigh,
+    Withdraw,
 )
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.variant import Variant
 
 
 class Used(NamedTuple):
     number: int
-    """Of the override."""
+    """The number of the override in the log."""
     run: int
     time: datetime
+    alone: bool
+
+
+class Ruling(NamedTuple):
+    """What staff decided about a student's whole grade."""
+
+    decision: OfOneStudent
+    time: datetime
+    reason: str
 
 
 class Corrections:
@@ -36,11 +52,23 @@ class Corrections:
         self.assigned: dict[str, Assign] = {}
         self.used: dict[str, Used] = {}
         self.dropped: set[str] = set()
+        self.copies: dict[str, str] = {}
+        self.shared: dict[str, Share] = {}
+        self.withdrawn: set[int] = set()
+        self.rulings: dict[str, Ruling] = {}
+        self.weights: dict[int, Rational] = {}
         self.voided: dict[str, str] = {}
         self.deadlines: dict[str, datetime] = {}
         self.settled: set[str] = set()
         for override in in_force(log):
             self._add(override)
+
+    def weight(self, number: int, variant: Variant) -> Rational | None:
+        """What a point of this exercise is worth, if staff have reweighed it."""
+        if number not in self.weights:
+            return None
+        printed = sum((part.points for part in variant.parts), ZERO)
+        return self.weights[number] / printed if printed else None
 
     def _add(self, override: Override) -> None:
         match override.correction:
@@ -53,8 +81,18 @@ class Corrections:
                 self.accepted.append((accepted, override.reason))
             case Assign() as assigned:
                 self.assigned[assigned.attempt] = assigned
-            case Use(attempt, run):
-                self.used[attempt] = Used(override.number, run, override.time)
+            case Use(attempt, run, alone):
+                self.used[attempt] = Used(override.number, run, override.time, alone)
+            case Copy(attempt, original):
+                self.copies[attempt] = original
+            case Share() as share:
+                self.shared[share.attempt] = share
+            case Withdraw() as download:
+                self.withdrawn.update(download.submissions)
+            case OfOneStudent() as decision:
+                self.rulings[decision.who] = Ruling(decision, override.time, override.reason)
+            case Weigh(exercise, points):
+                self.weights[exercise] = points
             case Drop(attempt):
                 self.dropped.add(attempt)
             case Void(part):

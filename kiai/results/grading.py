@@ -1,5 +1,6 @@
 """Marking all that an assignment holds: a pure function of its sheets, submissions, rules and overrides."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -7,17 +8,22 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from kiai.classroom.origin import Origin
+from kiai.results import doubting
 from kiai.results.attempts import Attempt, Proof, attempts_of, current, web_attempts
-from kiai.results.choosing import Choice, Chooser
-from kiai.results.corrections import Corrections
+from kiai.results.corrections import Corrections, Ruling
+from kiai.results.fitting import Fitter
+from kiai.results.gathering import Gatherer, came_after
 from kiai.results.placing import OwnSheets, Placer, doubt_shared_accounts, hold_back
-from kiai.results.records import Result, ReviewItem
-from kiai.results.scoring import Scorer
+from kiai.results.records import Doubt, Result, ReviewItem
+from kiai.results.review import Weighed, item_of, weigh
+from kiai.results.scoring import Scorer, score_for
+from kiai.results.timing import Deadlines
+from kiai.results.work import Stake, Work
 from kiai.store import Store
-from kiai.store.records import Release, Saved, Submission
+from kiai.store.records import Release, Remove, Saved, SetGrade
 from kiai_engine.errors import KiaiError
-
-_NO_FILE = Submission(0, 0, "", "", b"")
+from kiai_engine.exact import ZERO
 
 
 class Grading(NamedTuple):
@@ -30,21 +36,31 @@ class Grading(NamedTuple):
         """Those whose grade waits for a review item."""
         return {item.who for item in self.review if item.who}
 
+    @property
+    def unread(self) -> set[str]:
+        """Those of them who may have work that nobody has read. No bulk command lets their grade out."""
+        return {item.who for item in self.review if item.who and any(x.is_unread for x in item.doubts)}
+
 
 def mark_all(store: Store) -> Grading:
-    """Every student on the class list gets a result, and every file is marked or up for review."""
+    """Every student on the class list gets a result, and at most one review item."""
     marker = Marker(store)
-    results, review = [], list(marker.strays)
-    for who in marker.work:
-        result, doubts = marker.mark(who)
-        results.append(result)
-        review += doubts
-    open_items = {item.id: item for item in review if item.id not in marker.corrections.settled}
-    return Grading(results, list(open_items.values()), marker.attempts)
+    results, review, strays = [], [], list(marker.strays)
+    for who in marker.uploads:
+        result, doubts, others = marker.mark(who)
+        if doubts or not marker.is_removed(who):
+            results.append(result)
+        if doubts:
+            review.append(item_of(doubts, result))
+        strays += others
+    by_file: defaultdict[str, list[Doubt]] = defaultdict(list)
+    for stray in strays:
+        by_file[stray.file].append(stray)
+    return Grading(results, [*map(item_of, by_file.values()), *review], marker.attempts)
 
 
 class Marker:
-    """Everything placed, ready to be marked one student at a time."""
+    """Every file placed with its student, ready to be marked one student at a time."""
 
     def __init__(self, store: Store) -> None:
         spec, self.issued, self.roster = store.spec, store.issued(), store.roster()
@@ -54,63 +70,143 @@ class Marker:
             )
         self.corrections = Corrections(store.overrides())
         self.students = {student.key: student for student in self.roster}
-        self.sheet, self.sheet_of = lru_cache(maxsize=8)(store.sheet), OwnSheets(self.issued)
+        versions = {x.code: x.version for x in self.issued if x.version}
+        self.sheet, self.sheet_of = lru_cache(8 + len(versions))(store.sheet), OwnSheets(self.issued)
         self.scorer = Scorer(spec, self.corrections)
-        self._chooser = Chooser(
-            spec.rules, self.corrections, store.all("release", Release), bool(self.students)
+        self.deadlines = Deadlines(spec.rules, self.corrections.deadlines)
+        self._fitter = Fitter(self.sheet, versions, self.corrections)
+        self._gatherer = Gatherer(self.deadlines, self.corrections, self._fitter)
+        self.uploads: dict[str, list[Attempt]] = {key: [] for key in self.students}
+        """For each who, the files that are theirs or probably so."""
+        self.strays: list[Doubt] = []
+        """The open doubts about files that are nobody's."""
+        self._stakes: defaultdict[str, list[Stake]] = defaultdict(list)
+        files = [x for x in store.submissions() if x.number not in self.corrections.withdrawn]
+        self.attempts = self._place(
+            [*attempts_of(files), *web_attempts(store.all("web", Saved), store.last_run() + 1)]
         )
-        on_the_web = web_attempts(store.all("web", Saved), store.last_run() + 1)
-        self.attempts, self.strays = self._placed([*attempts_of(store.submissions()), *on_the_web])
-        self.work: dict[str, list[Attempt]] = {key: [] for key in self.students}
-        """For each who, the attempts that can count."""
-        self._vouched: defaultdict[str, list[Attempt]] = defaultdict(list)
-        for attempt in self.attempts:
-            if attempt.who and not attempt.doubt and attempt.id not in self.corrections.dropped:
-                self.work.setdefault(attempt.who, []).append(attempt)
-            if attempt.who and attempt.address and attempt.proof is Proof.VOUCHED:
-                self._vouched[attempt.who].append(attempt)
+        # Someone who practises alone may read the solutions and try again, and staff type an exam's answers.
+        is_class = self.students or spec.rules.deadline or any(x.origin for x in files)
+        self._releases = store.all("release", Release) if is_class and not spec.paper.exam else {}
 
-    def _placed(self, every: Sequence[Attempt]) -> tuple[list[Attempt], list[ReviewItem]]:
-        Placer(self.roster, self.issued, self.corrections, every).place_all()
+    def _place(self, every: Sequence[Attempt]) -> list[Attempt]:
+        placer = Placer(self.roster, self.issued, self.corrections, every)
+        placer.place_all()
         attempts, left_out = current(every)
-        doubt_shared_accounts(x for x in attempts if x.id not in self.corrections.dropped)
+        in_play = [x for x in attempts if x.id not in self.corrections.dropped]
+        doubt_shared_accounts(in_play)
         hold_back(every)
-        review = [*(x.doubt for x in attempts if x.doubt), *left_out, *self._lost_choices(every, attempts)]
-        return attempts, [item for item in review if item.attempt not in self.corrections.dropped]
+        in_play += list(placer.for_partners(in_play))
+        for attempt in in_play:
+            if attempt.who and not attempt.doubt:
+                self.uploads.setdefault(attempt.who, [])
+        for attempt in in_play:
+            who = attempt.doubt.who if attempt.doubt else attempt.who
+            if who in self.uploads:
+                self.uploads[who].append(attempt)
+            elif attempt.doubt:
+                self._note(attempt.doubt)
+            for doubt in self._about_partners(attempt):
+                self._note(doubt)
+        for doubt in (*left_out, *self._lost_choices(every, attempts)):
+            if doubt.attempt not in self.corrections.dropped:
+                self._note(doubt)
+        return attempts
 
-    def _lost_choices(self, every: Sequence[Attempt], attempts: Sequence[Attempt]) -> Iterator[ReviewItem]:
+    def _note(self, doubt: Doubt) -> None:
+        """A doubt about whether a file is a student's at all, which can change any of their marks."""
+        if doubt.who in self.uploads:
+            parts = self._fitter.part_ids(self._sheet_for(doubt.who))
+            may_lose = doubt.reason != "pair" or not self.students
+            self._stakes[doubt.who].append(Stake(doubt, parts, parts if may_lose else ()))
+        elif doubt.id not in self.corrections.settled:
+            self.strays.append(replace(doubt, who=None))
+
+    def _about_partners(self, attempt: Attempt) -> Iterator[Doubt]:
+        names = " and ".join(x.id for x in attempt.partners)
+        doubt = attempt.partners and attempt.doubt_about(
+            "pair", f"it also names {names}, for whom it does not count"
+        )
+        if doubt and not self.students:
+            yield doubt
+        elif doubt:
+            yield from (replace(doubt, who=x.key, student=x.id) for x in attempt.partners)
+
+    def _lost_choices(self, every: Sequence[Attempt], attempts: Sequence[Attempt]) -> Iterator[Doubt]:
         used = self.corrections.used
         chosen = sorted((x for x in every if x.id in used), key=lambda x: used[x.id])
         standing = {attempt.id for attempt in attempts}
         for attempt in {x.who: x for x in chosen}.values():
             if attempt.id not in standing:
                 message = "staff chose this attempt, but the file has been edited since; choose again"
-                yield attempt.item("override-outdated", message)
+                yield attempt.doubt_about("override-outdated", message)
 
-    def choose(self, who: str) -> Choice:
-        """For someone without work that counts, staff's marks make an attempt without answers."""
-        choice = self._chooser.choose(self.work[who]) if self.work[who] else Choice(None, 0, [])
-        marks = [mark for mark, _ in self.corrections.marks[who].values() if not mark.typed]
-        if choice.attempt or not marks:
-            return choice
-        return choice._replace(attempt=self.without_answers(who, marks[-1].sheet))
+    def is_removed(self, who: str) -> bool:
+        ruling = self.corrections.rulings.get(who)
+        return ruling is not None and isinstance(ruling.decision, Remove)
 
-    def without_answers(self, who: str, code: str) -> Attempt:
-        student = self.students.get(who) or self.work[who][0].student
-        return Attempt("", 0, _NO_FILE, student=student, sheet=code, who=who)
+    def known_sheet(self, who: str) -> str | None:
+        """The sheet that they had, as far as anything says."""
+        marked = (mark.sheet for mark, _ in reversed(self.corrections.marks[who].values()) if not mark.typed)
+        answered = (x.sheet for x in self.uploads[who] if not x.doubt)
+        return next(marked, None) or next(answered, None) or self.sheet_of(who)
 
-    def mark(self, who: str) -> tuple[Result, list[ReviewItem]]:
-        counting, days_late, review = self.choose(who)
-        if counting is None or counting.sheet is None:
-            return self._absent(who), review
-        result, doubts = self.scorer.score(counting, self.sheet(counting.sheet), days_late)
-        if result.origin is None and self._vouched[who]:  # such as answers that staff typed from a photo
-            result = replace(result, origin=self._vouched[who][-1].address)
-        return result, review + doubts
+    def _sheet_for(self, who: str) -> str:
+        """Exam versions are worth the same, so for someone who is absent any one gives the maximum."""
+        return self.known_sheet(who) or self.issued[0].code
 
-    def _absent(self, who: str) -> Result:
-        refused = self.work[who]
-        code = (refused[0].sheet if refused else self.sheet_of(who)) or ""
-        # Exam versions are worth the same, so any one gives the maximum.
-        maximum = self.scorer.maximum(self.sheet(code or self.issued[0].code))
-        return Result(who, self.students.get(who) or refused[0].student, code, maximum)
+    def work(self, who: str) -> Work:
+        return self._gathered(who)[0]
+
+    def _gathered(self, who: str) -> tuple[Work, list[Attempt]]:
+        student = self.students.get(who) or next((x.student for x in self.uploads[who] if not x.doubt), None)
+        work = Work(who, student, self._sheet_for(who))
+        return work, self._gatherer.gather(work, self.uploads[who])
+
+    def mark(self, who: str) -> Weighed:
+        work, unread = self._gathered(who)
+        sheet, corrections = self.sheet(work.sheet), self.corrections
+        result = replace(self.scorer.score(work, sheet), origin=self._address(work))
+        stakes = [*work.stakes, *self._stakes[who]]
+        stakes += doubting.about_unread(
+            work, unread, doubting.decided_parts(work, result.parts, corrections), self._fitter
+        )
+        stakes += doubting.about_time(work, self.deadlines, self._releases, corrections.used)
+        has_marks = any(not mark.typed for mark, _ in corrections.marks[who].values())
+        if work.attempts or has_marks:
+            stakes += doubting.about_answers(work, result.parts, corrections)
+        else:
+            result = replace(result, score=None)
+
+        def with_rival(rival: Attempt) -> Result:
+            sources = {**work.sources, **dict.fromkeys(self._fitter.given(rival), rival)}
+            return self.scorer.score(dataclasses.replace(work, sources=sources), sheet)
+
+        weighed = weigh(result, (x for x in stakes if x.doubt.id not in corrections.settled), with_rival)
+        if result.score is None:
+            weighed = weighed._replace(
+                result=replace(weighed.result, parts=(), sheet=self.known_sheet(who) or "")
+            )
+        ruling = corrections.rulings.get(who)
+        return self._ruled(weighed, ruling) if ruling else weighed
+
+    def _address(self, work: Work) -> Origin | None:
+        """Also for answers that staff typed from a photo."""
+        vouched = (x for x in self.uploads[work.who] if x.who and x.proof is Proof.VOUCHED)
+        return next((x.address for x in reversed([*vouched, *work.attempts]) if x.address), None)
+
+    def _ruled(self, weighed: Weighed, ruling: Ruling) -> Weighed:
+        """A decision about the whole grade closes every doubt, until more work comes in."""
+        result, decision = weighed.result, ruling.decision
+        score = (
+            score_for(decision.grade, decision.scale, result.max) if isinstance(decision, SetGrade) else None
+        )
+        message = "it came after staff decided on the whole grade, and that decision stands"
+        later = (x for x in self.uploads[result.who] if came_after(x, decision.run, ruling.time))
+        doubts = [x.doubt_about("after-override", message) for x in later]
+        doubts = [x for x in doubts if x.id not in self.corrections.settled]
+        parts, best = () if score is None else result.parts, result.max if doubts else score
+        ruled = replace(
+            result, score=score, sure=score, best=best, parts=parts, penalty=ZERO, staff_note=ruling.reason
+        )
+        return Weighed(ruled, doubts, weighed.strays)

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 
 from msgspec.structs import replace
 
@@ -16,6 +17,9 @@ from kiai.store.records import Assign, Issued
 # A shorter word, such as a week's number or a year, could be an id by accident.
 _SHORTEST_ID_AMONG_WORDS = 5
 _SHORTEST_NUMBER_AS_NAME = 4
+_STUDENT_NUMBER = re.compile(r"\b[a-zA-Z]?[0-9]{5,}\b")
+_BETWEEN_NAMES = re.compile(r"[,;&+/]| (?:and|en) ")
+_LONGEST_NAMES = 500
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -28,6 +32,7 @@ class Placer:
         self.owners = {sheet.code: self.students.get(sheet.owner) for sheet in issued}
         self.versions = {sheet.version: sheet.code for sheet in issued if sheet.version}
         self.sheet_of = OwnSheets(issued)
+        self.shared = corrections.shared
         origins = {x.account: x.submission.origin for x in attempts if x.submission.origin}
         self.senders = {account: self._on_platform(origin) for account, origin in origins.items()}
         # A class list may have no names, or spell them all another way. Then a name proves nothing.
@@ -39,6 +44,17 @@ class Placer:
     def place_all(self) -> None:
         for attempt in self.attempts:
             self._place(attempt)
+
+    def for_partners(self, attempts: Iterable[Attempt]) -> Iterator[Attempt]:
+        """Work that staff credited to a pair, once more for each student but the first."""
+        for attempt in attempts:
+            if share := self.shared.get(attempt.id):
+                for key in share.students[1:]:
+                    twin = copy(attempt)
+                    twin.address = attempt.submission.origin
+                    self._as_assigned(twin, Assign(attempt.id, key, share.sheet))
+                    twin.doubt = twin.doubt and replace(twin.doubt, who=twin.who)
+                    yield twin
 
     def _on_platform(self, origin: Origin) -> tuple[Student, ...]:
         """Everyone on the class list whose account this can be."""
@@ -61,7 +77,9 @@ class Placer:
         form, refusal = attempt.form, attempt.submission.refusal
         code = self.versions.get((form.sheet or "").upper()) or read_code(form.sheet or "")
         attempt.sheet, attempt.address = code if code in self.owners else None, attempt.submission.origin
-        if assigned := self.assigned.get(attempt.id):
+        if share := self.shared.get(attempt.id):
+            self._as_assigned(attempt, Assign(attempt.id, share.students[0], share.sheet))
+        elif assigned := self.assigned.get(attempt.id):
             self._as_assigned(attempt, assigned)
         elif attempt.on_the_web:
             self._identify(attempt, self.owners.get(attempt.sheet or ""), Proof.VOUCHED)
@@ -77,7 +95,7 @@ class Placer:
             place = "column `sheet`" if form.row else "line `sheet:`"
             attempt.doubted("missing-code", f"it has no {place} with one sheet code", "sheet")
         elif not code:
-            versions = f"; the versions are {', '.join(self.versions)}" * bool(self.versions)
+            versions = f"; the versions are {', '.join(self.versions)}" if self.versions else ""
             message = f"the sheet code {form.sheet[:40]!r} is mistyped{versions}"
             attempt.doubted("mistyped-code", message, "sheet")
         else:
@@ -93,6 +111,8 @@ class Placer:
 
     def _without_list(self, attempt: Attempt) -> None:
         origin, form = attempt.submission.origin, attempt.form
+        numbers = _STUDENT_NUMBER.findall(form.student or "")
+        attempt.partners = tuple(map(Student, dict.fromkeys(numbers))) if len(set(numbers)) > 1 else ()
         if origin:
             named = origin.student_number or form.student or self.typed_by.get(origin.alias)
             student = Student(
@@ -107,8 +127,11 @@ class Placer:
         form, origin = attempt.form, attempt.submission.origin
         owner = self.owners.get(attempt.sheet or "")
         written = form.student or form.name
-        typed = _one_of(self._meant_by(written), owner) if written else None
         senders = self.senders[origin.alias] if origin else self._outside_the_form(attempt)
+        typed = _one_of(self._meant_by(written), owner) if written else None
+        if len(pair := self._named_together(written or "")) > 1:
+            typed = next((x for x in (_one_of(senders, owner), owner) if x in pair), pair[0])
+            attempt.partners = tuple(x for x in pair if x != typed)
         sender = _one_of(senders, typed or owner)
         claimed = typed or owner or self._owner_in_name(attempt)
         attempt.claimed = claimed.key if claimed else None
@@ -140,6 +163,12 @@ class Placer:
         found = self.roster.find(text)
         return (found,) if found else self._ids_among(text) or self.roster.named(text)
 
+    def _named_together(self, text: str) -> tuple[Student, ...]:
+        """Everyone in a line such as "1234567, 7654321" or "Anna de Vries en Tom Bakker"."""
+        pieces = _BETWEEN_NAMES.split(text[:_LONGEST_NAMES])
+        by_name = (found[0] for x in pieces if pieces[1:] and len(found := self.roster.named(x)) == 1)
+        return tuple(dict.fromkeys((*self._ids_among(text), *by_name)))
+
     def _ids_among(self, text: str) -> tuple[Student, ...]:
         words = (word for word in _WORD.findall(text) if len(word) >= _SHORTEST_ID_AMONG_WORDS)
         return tuple(dict.fromkeys(filter(None, map(self.roster.find, words))))
@@ -164,8 +193,8 @@ class Placer:
         """Without a class list, each sheet that someone answers has a result of its own."""
         form = attempt.form
         attempt.student, attempt.proof = student, proof
-        if student and form.row and not (attempt.sheet or attempt.account or "sheet" in form.lines):
-            attempt.sheet = self.sheet_of(student.key)  # staff's own table needs no column of codes
+        if student and not (attempt.sheet or form.sheet or attempt.submission.refusal):
+            attempt.sheet, attempt.is_sheet_assumed = self.sheet_of(student.key), True
         if self.students:
             attempt.who = student.key if student else None
         elif attempt.sheet:
@@ -215,3 +244,5 @@ def hold_back(attempts: Sequence[Attempt]) -> None:
                 claimed = None  # they have an account, and this came from another
             who = by_sender.get(stray.account or "") or claimed or by_sender.get(stray.submission.source)
             stray.doubt = replace(stray.doubt, who=who)
+            if stray.submission.refusal and stray.account in by_sender:
+                stray.who = who  # this much is no guess

@@ -5,9 +5,23 @@ from msgspec import Struct
 from grader.marks import Mark, Verdict
 from kiai.classroom.origin import Origin
 from kiai.classroom.students import Student
-from kiai_engine.exact import ZERO, Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 
 OPEN_QUESTION = "open-question"
+
+_ABOUT_WORK_THAT_WAS_READ = frozenset(
+    {
+        "late",
+        "time-unclear",
+        "order-unclear",
+        "two-senders",
+        "after-feedback",
+        "after-override",
+        "gone-from-file",
+        "override-outdated",
+        "follow-through-refused",
+    }
+)
 
 
 class PartResult(Struct, frozen=True, gc=False):
@@ -20,6 +34,8 @@ class PartResult(Struct, frozen=True, gc=False):
     """0 for a part that was voided."""
     staff_note: str | None = None
     """The reason of the override that decided the points."""
+    weight: Rational = ONE
+    """What a point on the sheet is worth, now that staff may have reweighed the exercise."""
 
     @property
     def is_unmarked(self) -> bool:
@@ -39,16 +55,29 @@ class Result(Struct, frozen=True):
     """None if no work counts."""
     penalty: Rational = ZERO
     file: str | None = None
-    attempt: str | None = None
+    attempts: tuple[str, ...] = ()
+    """The attempts that its answers come from. `file` is the last of them."""
     origin: Origin | None = None
     """Where on the platform the feedback goes."""
+    days_late: int = 0
+    sure: Rational | None = None
+    best: Rational | None = None
+    """With `sure`: the least and the most that the score can become when its doubts are settled."""
+    staff_note: str | None = None
+    """The reason, if staff set the whole grade or excused the student."""
+
+    @property
+    def is_excused(self) -> bool:
+        return self.staff_note is not None and self.score is None
 
     @property
     def label(self) -> str:
         return self.student.id if self.student else self.file or self.sheet
 
 
-class ReviewItem(Struct, frozen=True):
+class Doubt(Struct, frozen=True):
+    """One thing that only a person can decide."""
+
     id: str
     """The same in every run for as long as the matter is the same."""
     reason: str
@@ -62,6 +91,20 @@ class ReviewItem(Struct, frozen=True):
     student: str | None = None
     sheet: str | None = None
     part: str | None = None
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether there may be work behind it that nobody has read, so that it is never settled in bulk."""
+        return self.reason not in _ABOUT_WORK_THAT_WAS_READ
+
+
+class ReviewItem(Doubt, frozen=True, kw_only=True):
+    """All open doubts of one student, or of one file that is nobody's. It has the fields of the first."""
+
+    doubts: tuple[Doubt, ...]
+    sure: Rational | None = None
+    best: Rational | None = None
+    max: Rational | None = None
 
 
 def number_of(part_id: str) -> int:

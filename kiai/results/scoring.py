@@ -1,4 +1,4 @@
-"""The points of one attempt, with the staff's corrections, and the grade that they make."""
+"""The points of a student's work, with the staff's corrections, and the grade that they make."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,13 +6,13 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from grader import ladder
-from grader.answers import read
+from grader.answers import is_blank, read
 from grader.marks import RIGHT, Mark, Verdict
 from grader.names import Names, folded
 from grader.notes import Note, Unreadable
-from kiai.results.attempts import Attempt
 from kiai.results.corrections import Corrections, selectors
-from kiai.results.records import PartResult, Result, ReviewItem
+from kiai.results.records import PartResult, Result
+from kiai.results.work import Work
 from kiai.spec import Scale, Spec
 from kiai.store.records import OfOneAnswer
 from kiai.store.sheet import Sheet, part_ids
@@ -31,56 +31,82 @@ def grade_of(result: Result, scale: Scale) -> Rational | None:
     return rounded(100 * share if scale == "percent" else 1 + 9 * share, 1)
 
 
+def score_for(grade: Rational, scale: Scale, maximum: Rational) -> Rational:
+    """The score that gives this grade."""
+    if scale == "points":
+        return grade
+    return maximum * (grade / 100 if scale == "percent" else (grade - 1) / 9)
+
+
 class Scorer:
-    def __init__(self, spec: Spec, corrections: Corrections) -> None:
+    def __init__(self, spec: Spec, corrections: Corrections, on_paper: bool = False) -> None:
+        """`on_paper` says that an open question may have been answered where kiai does not see it."""
         self.rules, self.corrections = spec.rules, corrections
-        self.credits = spec.rules.credits
+        self.credits, self.on_paper = spec.rules.credits, on_paper or spec.paper.exam is not None
 
-    def maximum(self, sheet: Sheet) -> Rational:
-        return sum((x.points for part_id, _, x in sheet.parts() if self._voided(part_id, x) is None), ZERO)
-
-    def score(self, attempt: Attempt, sheet: Sheet, days_late: int) -> tuple[Result, list[ReviewItem]]:
-        assert attempt.who is not None
+    def score(self, work: Work, sheet: Sheet) -> Result:
         parts = tuple(
             result
             for number, variant in enumerate(sheet.variants, 1)
-            for result in self._exercise(attempt, part_ids(number, variant), variant)
+            for result in self._exercise(work, number, variant)
         )
         earned, maximum = sum((part.points for part in parts), ZERO), sum((part.max for part in parts), ZERO)
-        penalty = min(earned, maximum * days_late * self.rules.late.penalty / 100)
-        source = attempt.submission.path or None, attempt.id or None, attempt.address
-        result = Result(
-            attempt.who, attempt.student, sheet.code, maximum, parts, earned - penalty, penalty, *source
+        penalty = min(earned, maximum * work.days_late * self.rules.late.penalty / 100)
+        sources = set(work.sources.values())
+        used = [x for x in work.attempts if x in sources] or work.attempts
+        file, ids = used[-1].submission.path if used else None, tuple(x.id for x in used)
+        return Result(
+            work.who,
+            work.student,
+            sheet.code,
+            maximum,
+            parts,
+            earned - penalty,
+            penalty,
+            file,
+            ids,
+            days_late=work.days_late,
         )
-        return result, list(self._review(attempt, parts))
 
-    def _exercise(self, attempt: Attempt, ids: list[str], variant: Variant) -> Iterator[PartResult]:
-        readings = self.corrections.readings[attempt.who or ""]
-        typed = [attempt.answers.get(part_id, "") for part_id in ids]
+    def _exercise(self, work: Work, number: int, variant: Variant) -> Iterator[PartResult]:
+        ids, readings = part_ids(number, variant), self.corrections.readings[work.who]
+        typed = list(map(work.typed, ids))
         meant = [
-            readings[part_id].text if part_id in readings and _applies(readings[part_id], attempt) else text
+            readings[part_id].text if part_id in readings and applies(readings[part_id], work) else text
             for part_id, text in zip(ids, typed, strict=True)
         ]
-        marks = ladder.mark(variant, meant)
-        disputed = {problem.part for problem in attempt.form.problems}
+        marks, weight = ladder.mark(variant, meant), self.corrections.weight(number, variant)
         for part_id, part, text, mark in zip(ids, variant.parts, typed, marks, strict=True):
-            if part_id in disputed and mark.verdict is Verdict.BLANK:
+            is_disputed = not text and part_id in work.sources
+            if is_disputed and mark.verdict is Verdict.BLANK:
                 mark = Mark(text, Verdict.UNREADABLE, note=Note("form-problem"))
             points = part.points * mark.credit(self.credits)
             result = PartResult(part_id, variant.exercise, part.name, mark, points, part.points)
-            result = self._corrected(result, attempt, part, variant)
+            result = self._corrected(result, work, part, variant)
+            is_left_open = result.is_unmarked and not (is_disputed or self._is_typed_in(work))
+            if is_left_open and is_blank(text, part.key, Names.of(variant)):
+                result = replace(result, mark=Mark(text, Verdict.BLANK))
+            if weight is not None:
+                result = replace(
+                    result, points=result.points * weight, max=result.max * weight, weight=weight
+                )
             yield result if mark.typed == text else replace(result, mark=replace(result.mark, typed=text))
 
-    def _corrected(self, result: PartResult, attempt: Attempt, part: Part, variant: Variant) -> PartResult:
+    def _is_typed_in(self, work: Work) -> bool:
+        """Whether staff typed the answers from paper or from a photo, and may have left an essay there."""
+        from_paper = (x.originals or (x.form.row and not (x.time or x.account)) for x in work.attempts)
+        return self.on_paper or not work.attempts or any(from_paper)
+
+    def _corrected(self, result: PartResult, work: Work, part: Part, variant: Variant) -> PartResult:
         if (reason := self._voided(result.id, part)) is not None:
             return replace(result, points=ZERO, max=ZERO, staff_note=reason)
-        given = self.corrections.marks[attempt.who or ""].get(result.id)
-        if given and _applies(given[0], attempt):
+        given = self.corrections.marks[work.who].get(result.id)
+        if given and applies(given[0], work):
             return replace(result, points=given[0].points, staff_note=given[1])
         for accepted, reason in self.corrections.accepted:
             if (
                 result.mark.verdict not in RIGHT
-                and accepted.sheet in (None, attempt.sheet)
+                and accepted.sheet in (None, work.sheet)
                 and accepted.part in selectors(result.id, part.name)
                 and self._mean_the_same(result.mark.typed, accepted.text, part, variant)
             ):
@@ -101,44 +127,7 @@ class Scorer:
                 return bool(getattr(one, "value", one) == getattr(other, "value", other))
         return bool(typed) and folded(typed) == folded(accepted)
 
-    def _review(self, attempt: Attempt, parts: tuple[PartResult, ...]) -> Iterator[ReviewItem]:
-        form, who = attempt.form, attempt.who or ""
-        decided = {part.id for part in parts if part.staff_note is not None}
-        for part in parts:
-            if part.mark.review and part.id not in decided:
-                yield attempt.item(part.mark.review, _explained(part), form.lines.get(part.id), part.id)
-        given = [
-            *self.corrections.readings[who].values(),
-            *(x for x, _ in self.corrections.marks[who].values()),
-        ]
-        decided |= {override.part for override in given if _applies(override, attempt)}
-        for name in sorted({override.part for override in given} - decided):
-            message = f"{name} had an override for another answer than this one, so that does not apply"
-            yield attempt.item("override-outdated", message, form.lines.get(name), name)
-        for problem in form.problems:
-            if problem.part not in decided:
-                yield attempt.item("form-problem", problem.message, problem.line, problem.part)
-        for stray in sorted(form.answers.keys() - {part.id for part in parts}):
-            yield attempt.item(
-                "unknown-part", f"this sheet has no part {stray}", form.lines.get(stray), stray
-            )
-        if not attempt.id and any(part.id not in decided and not part.is_unmarked for part in parts):
-            yield attempt.item(
-                "marks-only", "staff gave some marks, but no answers count for the other parts"
-            )
 
-
-def _applies(override: OfOneAnswer, attempt: Attempt) -> bool:
-    return (override.sheet, override.typed) == (attempt.sheet, attempt.evidence(override.part))
-
-
-def _explained(part: PartResult) -> str:
-    mark = part.mark
-    if mark.verdict is Verdict.OPEN:
-        return f"{part.id} is an open question, and has no mark yet" + f": {mark.typed}" * bool(mark.typed)
-    answer = f"{part.id}: {mark.typed[:60]!r}"
-    if mark.verdict is Verdict.UNREADABLE and mark.note:
-        from kiai.compose.notes import unreadable_line
-
-        return f"{answer} cannot be read. {unreadable_line(mark.note, 'en')}"
-    return f"{answer} follows from own wrong answers that show no work, so it got no follow-through"
+def applies(override: OfOneAnswer, work: Work) -> bool:
+    """Whether it was given for the answer that counts now."""
+    return (override.sheet, override.typed) == (work.sheet, work.evidence(override.part))

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import get_args
 
 from msgspec.structs import replace
 
-from grader.marks import Verdict
 from kiai.files.toml import Settings
 from kiai.render import text
-from kiai.spec import Exam, Item, Late, LateRule, Open, Paper, Rules, Scale, Spec, catalogue
+from kiai.spec import Exam, Item, Open, Paper, Spec, catalogue
+from kiai.spec.rules import MARKING, rules_of
 from kiai_engine.errors import KiaiError
-from kiai_engine.exact import ZERO, Rational
+from kiai_engine.exact import Rational
 from templates import LANGUAGES
 
 MAX_EXERCISES = 99
@@ -28,23 +27,17 @@ _PRINTED = (
     "exam",
     "exercise",
 )
-_MARKING = ("scale", "deadline", "late", "credit")
 _ITEM = ("id", "title", "points", "final_only", "by_hand", "variant", "room", "options")
 _OPEN = ("title", "text", "solution", "points", "room")
 _EXAM_FACTS = ("course", "date", "duration", "aids")
 _MOST_ROOM = 20
 _EXAM_ROOM = Rational(2)
-_CREDITED: dict[str, Verdict] = {
-    verdict.replace("-", "_"): verdict
-    for verdict in Verdict
-    if verdict not in (Verdict.UNREADABLE, Verdict.OPEN)
-}
 
 
 def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
     """`issued` are the items that it was issued with before. They stand in for data files that are gone."""
     top = Settings.read(str(path), path.read_bytes())
-    top.allow([*_PRINTED, *_MARKING])
+    top.allow([*_PRINTED, *MARKING])
     items = tuple(
         _open(entry) if "text" in entry.values else _item(entry, top, path.parent, issued)
         for entry in top.tables("exercise")
@@ -61,7 +54,7 @@ def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
         exam=_exam(top.table("exam")) if "exam" in top.values else None,
         templates=_templates(top, path.parent),
     )
-    return Spec(paper, _rules(top), str(top.values["seed"]) if "seed" in top.values else None)
+    return Spec(paper, rules_of(top), str(top.values["seed"]) if "seed" in top.values else None)
 
 
 def _markdown(settings: Settings, name: str) -> str:
@@ -149,22 +142,3 @@ def _options(entry: Settings) -> dict[str, str]:
         x: ", ".join(map(str, value)) if isinstance(value, list) else str(value)
         for x, value in written.items()
     }
-
-
-def _rules(top: Settings) -> Rules:
-    credit = top.table("credit")
-    credit.allow(_CREDITED)
-    credits = {_CREDITED[name]: credit.number(name, 0, 1) or ZERO for name in credit.values}
-    deadline, late = top.moment("deadline"), top.table("late")
-    if late.values and deadline is None:
-        late.refuse(None, "a late rule needs a deadline, above the first [table] of the file")
-    return Rules(credits, top.choice("scale", get_args(Scale)) or "points", deadline, _late(late))
-
-
-def _late(late: Settings) -> Late:
-    late.allow(("rule", "penalty", "grace_minutes"))
-    penalty = late.number("penalty", 0, 100)
-    rule: LateRule = late.choice("rule", get_args(LateRule)) or ("refuse" if penalty is None else "penalty")
-    if (rule == "penalty") != (penalty is not None):
-        late.refuse("rule", 'rule = "penalty" goes with a penalty in percent per day, and no other rule does')
-    return Late(rule, penalty or ZERO, int(late.number("grace_minutes", 0, 10_000) or 0))

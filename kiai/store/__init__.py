@@ -3,19 +3,22 @@
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from msgspec import DecodeError
+from msgspec.structs import replace
 
 from kiai.classroom.students import Roster, Student
 from kiai.compose.words import Wording
 from kiai.files.codec import pack, unpack
 from kiai.spec import Spec
 from kiai.store.migrations import FORMAT_VERSION, migrate, version_of
+from kiai.store.privacy import OWNER_ONLY, make_private
 from kiai.store.records import Issued, Override, Submission
 from kiai.store.sheet import Sheet
+from kiai.store.spec_file import SpecFile
 from kiai_engine.errors import KiaiError
 from kiai_engine.variant import Variant
 
@@ -24,7 +27,17 @@ T = TypeVar("T")
 FILE = "assignment.sqlite"
 
 Shelf: TypeAlias = Literal[
-    "setting", "student", "submission", "override", "release", "score", "written", "link", "web"
+    "setting",
+    "student",
+    "submission",
+    "override",
+    "release",
+    "score",
+    "written",
+    "link",
+    "web",
+    "download",
+    "shown",
 ]
 """Each is a mapping from a name to a record, in the order of arrival."""
 
@@ -52,7 +65,6 @@ class Store:
 
     def begin(self) -> None:
         """Nobody else writes until `commit`, which returns only when the changes are on disk."""
-        self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("BEGIN IMMEDIATE")
 
     def commit(self) -> None:
@@ -81,6 +93,25 @@ class Store:
 
     @property
     def spec(self) -> Spec:
+        """With the rules as its file has them now. A file that is half edited does not stop a server."""
+        with suppress(KiaiError, OSError):
+            return self._spec_now()
+        return self._stored_spec()
+
+    def follow_spec(self) -> None:
+        """Takes over the rules in the spec's file, or says what is wrong with it."""
+        if (spec := self._spec_now()) != self._stored_spec():
+            self.put("setting", "spec", spec)
+
+    @property
+    def spec_file(self) -> SpecFile | None:
+        return self.get("setting", "spec-file", SpecFile)
+
+    def _spec_now(self) -> Spec:
+        spec, file = self._stored_spec(), self.spec_file
+        return replace(spec, rules=file.rules(self.folder, spec.rules)) if file else spec
+
+    def _stored_spec(self) -> Spec:
         spec = self.get("setting", "spec", Spec)
         if spec is None:
             raise KiaiError(f"{self.folder} holds no sheets yet; run `kiai sheet --out {self.folder}` again")
@@ -144,8 +175,14 @@ def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
     path = folder / FILE
     if not create and not path.is_file():
         raise _no_assignment(folder)
+    if not path.exists():
+        path.touch(OWNER_ONLY)
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, check_same_thread=False)) as connection:
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute(
+                "PRAGMA fullfsync = ON"
+            )  # on macOS, a plain sync leaves it in the disk's cache
             _check_format(connection, path, create)
             yield Store(folder, connection)
     except (zlib.error, DecodeError) as error:
@@ -158,6 +195,7 @@ def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
 def change_store(folder: Path, create: bool = False) -> Iterator[Store]:
     """The store, for one run at a time. The system drops the lock when a run is killed."""
     if create:
+        check_not_lost(folder)
         folder.mkdir(parents=True, exist_ok=True)
     elif not (folder / FILE).is_file():
         raise _no_assignment(folder)
@@ -168,8 +206,18 @@ def change_store(folder: Path, create: bool = False) -> Iterator[Store]:
         except sqlite3.OperationalError as error:
             busy = "another kiai command is still at work here; run this one again when it is done"
             raise KiaiError(f"{folder}: {busy if 'locked' in str(error) else error}") from None
+        make_private(folder)
         with open_store(folder, create) as store:
             yield store
+
+
+def check_not_lost(folder: Path) -> None:
+    """New sheets among the handouts of a lost store could not be told from those that students have."""
+    if not (folder / FILE).is_file() and any(folder.glob("handout/*-answers.txt")):
+        raise KiaiError(
+            f"{folder} has handouts, but its {FILE} is gone, and with it their keys. "
+            "Restore that file from a backup, or choose another --out"
+        )
 
 
 def _no_assignment(folder: Path) -> KiaiError:

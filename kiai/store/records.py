@@ -8,7 +8,8 @@ from msgspec import Struct
 from kiai.classroom.form import Form
 from kiai.classroom.origin import Origin
 from kiai.files.refusal import Refusal
-from kiai_engine.exact import Rational
+from kiai.spec import Scale
+from kiai_engine.exact import ONE, Rational
 
 
 class Issued(Struct, frozen=True):
@@ -40,11 +41,22 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     refusal: Refusal | None = None
 
 
+class Download(Struct, frozen=True):
+    """A zip, folder or file that was named to `kiai grade`."""
+
+    path: str
+    run: int
+    submissions: tuple[int, ...]
+    """The numbers of all files in it, also of those that were stored already."""
+
+
 class Saved(Struct, frozen=True):
     """What has been typed into one sheet on the web. Each change replaces it."""
 
     time: datetime
     answers: dict[str, str]
+    kept: "tuple[Saved, ...]" = ()
+    """The sheet as it stood at each deadline that it was changed after."""
 
     @property
     def given(self) -> dict[str, str]:
@@ -72,6 +84,11 @@ class OfOneAnswer(_Correction, frozen=True):
 
 class SetMark(OfOneAnswer, frozen=True, tag="mark"):
     points: Rational
+    """Out of the points that the sheet prints for this part."""
+    weight: Rational = ONE
+    """What one such point was worth when the mark was given."""
+    was: Rational | None = None
+    """The mark that it replaced."""
 
 
 class ReadAs(OfOneAnswer, frozen=True, tag="read"):
@@ -96,6 +113,51 @@ class Use(_Correction, frozen=True, tag="use"):
     attempt: str
     run: int
     """The last run at the time. Staff did not see what a later one brings."""
+    alone: bool = True
+    """Other uploads add nothing to it, as format 1 had it."""
+
+
+class Copy(_Correction, frozen=True, tag="copy"):
+    attempt: str
+    original: str
+
+
+class Share(_Correction, frozen=True, tag="pair"):
+    attempt: str
+    students: tuple[str, ...]
+    sheet: str | None
+
+
+class Withdraw(_Correction, frozen=True, tag="withdraw"):
+    path: str
+    download: str
+    submissions: tuple[int, ...]
+    """The files that no other download holds."""
+
+
+class OfOneStudent(_Correction, frozen=True):
+    who: str
+    run: int
+    """The last run at the time. Staff did not see what a later one brings."""
+
+
+class SetGrade(OfOneStudent, frozen=True, tag="grade"):
+    grade: Rational
+    scale: Scale
+    was: Rational | None = None
+
+
+class Excuse(OfOneStudent, frozen=True, tag="excuse"):
+    pass
+
+
+class Remove(OfOneStudent, frozen=True, tag="remove"):
+    pass
+
+
+class Weigh(_Correction, frozen=True, tag="weigh"):
+    exercise: int
+    points: Rational
 
 
 class Drop(_Correction, frozen=True, tag="drop"):
@@ -114,13 +176,19 @@ class Extend(_Correction, frozen=True, tag="extend"):
 
 class Settle(_Correction, frozen=True, tag="settle"):
     items: tuple[str, ...]
+    """The ids of doubts."""
+    about: str = ""
+    """Whose doubts they were and of what kind, for the log."""
 
 
 class Undo(_Correction, frozen=True, tag="undo"):
     number: int
 
 
-Correction: TypeAlias = SetMark | ReadAs | Accept | Assign | Use | Drop | Void | Extend | Settle | Undo
+_OfAnswers: TypeAlias = SetMark | ReadAs | Accept | Void | Weigh
+_OfFiles: TypeAlias = Assign | Use | Copy | Share | Drop | Withdraw
+_OfStudents: TypeAlias = Extend | SetGrade | Excuse | Remove
+Correction: TypeAlias = _OfAnswers | _OfFiles | _OfStudents | Settle | Undo
 
 
 class Override(Struct, frozen=True):

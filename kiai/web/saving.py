@@ -96,5 +96,5 @@ def _apply(store: Store, terms: Terms, save: Save) -> Receipt:
     if phase == "closed" or not fresh:
         return Receipt(before, phase)
     after = {part: typed for part, typed in (before | fresh).items() if typed}
-    store.put("web", save.code, Saved(save.time, after))
+    store.put("web", save.code, Saved(save.time, after, terms.kept(save.owner, saved, save.time)))
     return Receipt(after, phase)

@@ -14,15 +14,17 @@ from kiai.classroom.students import Student
 from kiai.compose.voice import Voice
 from kiai.results.corrections import in_force
 from kiai.results.grading import Marker, mark_all
+from kiai.results.review import at_stake
 from kiai.store import Store, change_store
 from kiai.store.records import Correction, Saved
 from kiai.web import limits, links, student, terms
 from kiai.web.access import guard, store
 from kiai.web.pages import download
-from kiai.workflows import correcting
-from kiai.workflows.folder import GRADEBOOK, Written, update
-from kiai.workflows.grade_tables import GRADES, WORKBOOK, write_grades
+from kiai.workflows import correcting, rulings
+from kiai.workflows.folder import GRADEBOOK, GRADES, WORKBOOK, Written, update
+from kiai.workflows.grade_tables import write_grades
 from kiai.workflows.gradebook import fill, left_and_replaced, notes
+from kiai.workflows.log_words import LogWords
 from kiai_engine.errors import KiaiError
 from kiai_engine.rounding import amount
 
@@ -94,10 +96,12 @@ def replace_link() -> str:
 @pages.get("/review")
 def review() -> str:
     items = mark_all(store()).review
-    log = [(x, correcting.described(x)) for x in reversed(in_force(store().overrides()))]
+    in_words = LogWords(store().roster())
+    log = [(x, in_words(x)) for x in reversed(in_force(store().overrides()))]
     return render_template(
         "staff/review.html",
         items=items[:_LISTED],
+        at_stake=at_stake,
         waiting=len(items),
         log=log[:_LISTED],
         has_list=bool(len(store().roster())),
@@ -122,7 +126,7 @@ def override() -> ResponseReturnValue:
 def _check_unchanged(changing: Store, item: str, who: str) -> None:
     """A student may have typed on since the list was shown, and a mark is for the answer that staff saw."""
     marker = Marker(changing)
-    if who not in marker.work or item not in [x.id for x in marker.mark(who)[1]]:
+    if who not in marker.uploads or item not in [x.id for x in marker.mark(who).doubts]:
         raise KiaiError(
             "this answer has been changed or marked since the list was shown; load the list again"
         )
@@ -138,6 +142,8 @@ def _corrections(changing: Store, form: Mapping[str, str]) -> list[Correction]:
             return [correcting.accept(changing, form["part"], form["text"], form["student"], False)]
         case "assign":
             return [correcting.assign(changing, form["file"], form["student"], form["sheet"] or None)]
+        case "pair":
+            return [rulings.pair(changing, form["file"], (), None)]
         case "use":
             return [correcting.use(changing, form["file"])]
         case "drop":

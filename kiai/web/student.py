@@ -1,6 +1,6 @@
 """A student's own sheet: the questions with their answers, and after release the feedback."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from flask import Blueprint, current_app, g, jsonify, render_template, request
@@ -19,6 +19,7 @@ from kiai.web.access import guard, store
 from kiai.web.fields import Field, Reading, field, posted, reading
 from kiai.web.pages import from_script, pdf, words
 from kiai.web.saving import Change, Receipt, Save
+from kiai.workflows.withholding import Embargo
 from kiai_engine.keys import Key
 from kiai_engine.rounding import amount
 
@@ -48,10 +49,10 @@ def home() -> ResponseReturnValue:
     if request.method == "POST":
         return _save()
     current = terms.Terms(store())
-    if current.shows_feedback(g.code):
+    if current.shows_feedback(g.owner):
         current_app.config["COSTLY"].spend(g.code)
         _note_release(store())
-        return feedback_page(store(), g.code, "document.html")
+        return feedback_page(store(), g.code, "document.html", Embargo(store()).withheld(g.code))
     saved = store().get("web", g.code, Saved)
     return _sheet_page(
         Receipt(saved.answers if saved else {}, current.phase(g.owner, saved, terms.now())), {}
@@ -121,18 +122,23 @@ def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
         yield (place.heading(g.voice), *place.wording.question), fields
 
 
-def feedback_page(store: Store, code: str, template: str) -> str:
+def feedback_page(store: Store, code: str, template: str, withheld: Collection[int] = ()) -> str:
     """Marked now, so it has every override. Without work that counts it has the solutions."""
     marker, contents = Marker(store), (store.sheet(code), store.wordings(code))
     owner = next(sheet.owner for sheet in marker.issued if sheet.code == code)
-    on_the_web = (x.who for x in marker.attempts if x.on_the_web and x.sheet == code and x.who in marker.work)
-    who = owner if owner in marker.work else next(on_the_web, None)
-    result, review = marker.mark(who) if who else (None, [])
-    notes = [words("provisional")] * any(item.id not in marker.corrections.settled for item in review)
+    on_the_web = (
+        x.who for x in marker.attempts if x.on_the_web and x.sheet == code and x.who in marker.uploads
+    )
+    who = owner if owner in marker.uploads else next(on_the_web, None)
+    result, doubts, _ = marker.mark(who) if who else (None, [], [])
+    notes = [words("provisional")] if doubts else []
     if result and result.parts and result.sheet == code:
-        return render_template(template, document=feedback(store.spec, *contents, result), notes=notes)
-    solutions = sheets.solutions(store.spec.paper, *contents)
-    return render_template(template, document=solutions, notes=[words("no-work"), *notes])
+        document = feedback(store.spec, *contents, result, withheld=withheld)
+    elif withheld:
+        document, notes = sheets.questions(store.spec.paper, *contents), [words("no-work-yet"), *notes]
+    else:
+        document, notes = sheets.solutions(store.spec.paper, *contents), [words("no-work"), *notes]
+    return render_template(template, document=document, notes=notes)
 
 
 def _note_release(store: Store) -> None:

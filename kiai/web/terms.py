@@ -1,12 +1,12 @@
 """Until when a student may answer, and from when they may see their feedback."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal, TypeAlias
 
 from kiai.results.corrections import Corrections
+from kiai.results.timing import Deadlines
 from kiai.store import Store
-from kiai.store.records import Saved
-from kiai.workflows.feedback import held_for_extensions
+from kiai.store.records import Extend, Saved
 
 Phase: TypeAlias = Literal["open", "late", "closed"]
 
@@ -20,24 +20,41 @@ class Terms:
     """As they are at this moment: staff may change them while the server runs."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self.rules = store, store.spec.rules
-        self.extensions = Corrections(store.overrides()).deadlines
+        self._log, self.rules = store.overrides(), store.spec.rules
+        self.extensions = Corrections(self._log).deadlines
+        self.deadlines = Deadlines(self.rules, self.extensions)
         self.released = store.get("setting", "released", datetime)
 
     def due(self, owner: str) -> datetime | None:
-        return self.extensions.get(owner, self.rules.deadline)
+        return self.deadlines.due(owner)
 
     def phase(self, owner: str, saved: Saved | None, time: datetime) -> Phase:
-        due = self.due(owner)
-        last = due + timedelta(minutes=self.rules.late.grace_minutes) if due else datetime.max
-        if time <= last:
-            return "closed" if self.released and owner not in self.extensions else "open"
-        # Late work counts only for someone who has nothing on time, and a change would make all of it late.
-        has_work_on_time = saved and saved.given and saved.time <= last
+        due, days_after = self.due(owner), self.deadlines.days_after
+        if not days_after(due, time):
+            return "closed" if self.released and not self.deadlines.is_extended(owner) else "open"
+        # Late work counts only for someone who has nothing on time.
+        has_work_on_time = saved and any(
+            x.given and not days_after(due, x.time) for x in (*saved.kept, saved)
+        )
         return "closed" if self.released or has_work_on_time or self.rules.late.rule == "refuse" else "late"
 
-    def shows_feedback(self, code: str) -> bool:
-        return self.released is not None and not held_for_extensions(self._store, {code})
+    def kept(self, owner: str, saved: Saved | None, time: datetime) -> tuple[Saved, ...]:
+        """What to keep of a sheet that is changed now, in case an extension is taken back."""
+        if saved is None:
+            return ()
+        extensions = (x.correction for x in self._log)
+        ends = [
+            self.rules.deadline,
+            *(x.deadline for x in extensions if isinstance(x, Extend) and x.who == owner),
+        ]
+        days_after = self.deadlines.days_after
+        has_passed = any(days_after(end, time) and not days_after(end, saved.time) for end in ends)
+        return (*saved.kept, Saved(saved.time, saved.answers)) if has_passed else saved.kept
+
+    def shows_feedback(self, owner: str) -> bool:
+        due = self.due(owner)
+        is_answering = self.deadlines.is_extended(owner) and not self.deadlines.days_after(due, now())
+        return self.released is not None and not is_answering
 
 
 def release(store: Store, is_released: bool) -> None:

@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from msgspec.structs import asdict
-
 from grader import answers
 from grader.names import Names
 from grader.notes import Unreadable
-from kiai.results.attempts import Attempt
 from kiai.results.corrections import in_force
 from kiai.results.grading import mark_all
-from kiai.results.records import OPEN_QUESTION, PartResult
+from kiai.results.records import OPEN_QUESTION, Doubt, PartResult
+from kiai.results.work import Work
+from kiai.spec.rules import YEARS
 from kiai.store import Store
 from kiai.store.records import (
     Accept,
@@ -50,29 +49,14 @@ def log(store: Store, corrections: Iterable[Correction], reason: str, by: str) -
     return overrides
 
 
-def described(override: Override) -> str:
-    def shown(value: object) -> str:
-        if isinstance(value, tuple):
-            return " ".join(value[:3]) + f" and {len(value) - 3:,} more" * (len(value) > 3)
-        return amount(value) if isinstance(value, Rational) else " ".join(str(value).split())[:60]
-
-    correction = override.correction
-    facts = (
-        f"{name} {shown(x)}"
-        for name, x in asdict(correction).items()
-        if x not in (None, "") and name != "run"
-    )
-    return f"{correction.__struct_config__.tag} ({', '.join(facts)})"
-
-
 def set_mark(store: Store, student: str, part: str, points: str) -> SetMark:
     finder = Finder(store)
-    attempt = finder.work(student)
-    return mark_for(attempt, part_of(marked_parts(finder, attempt), part), points)
+    work = finder.work(student)
+    return mark_for(work, part_of(marked_parts(finder, work), part), points)
 
 
-def marked_parts(finder: Finder, attempt: Attempt) -> Sequence[PartResult]:
-    return finder.marker.scorer.score(attempt, finder.marker.sheet(attempt.sheet), 0)[0].parts
+def marked_parts(finder: Finder, work: Work) -> Sequence[PartResult]:
+    return finder.marker.scorer.score(work, finder.marker.sheet(work.sheet)).parts
 
 
 def part_of(parts: Sequence[PartResult], text: str) -> PartResult:
@@ -82,41 +66,45 @@ def part_of(parts: Sequence[PartResult], text: str) -> PartResult:
     raise KiaiError(f"their sheet has no part {text!r}; it has {', '.join(x.id for x in parts)}")
 
 
-def mark_for(attempt: Attempt, part: PartResult, text: str) -> SetMark:
+def read_points(text: str, what: str) -> Rational:
     number = _POINTS.fullmatch(text.strip())
     if not number:
-        raise KiaiError(f"{text[:40]!r} for {part.id} is not a number of points; write it like 2, 1.5 or 1,5")
+        raise KiaiError(f"{text[:40]!r} for {what} is not a number of points; write it like 2, 1.5 or 1,5")
     whole, decimals = number.groups("")
-    points = Rational(int(whole + decimals), 10 ** len(decimals))
+    return Rational(int(whole + decimals), 10 ** len(decimals))
+
+
+def mark_for(work: Work, part: PartResult, text: str) -> SetMark:
+    points = read_points(text, part.id)
     points = part.max if points == rounded(part.max, 2) else points  # as the sheet prints it
     if points > part.max:
         worth = f"is worth 0 to {amount(part.max)} points" if part.max else "does not count"
         raise KiaiError(f"part {part.id} {worth}, so it cannot get {text}")
-    return SetMark(*_answer(attempt, part.id), points)
+    return SetMark(
+        *_answer(work, part.id), points / part.weight, part.weight, None if part.is_unmarked else part.points
+    )
 
 
 def read_as(store: Store, student: str, part: str, text: str) -> ReadAs:
     from kiai.compose.notes import unreadable_line
 
     finder = Finder(store)
-    attempt = finder.work(student)
-    if not attempt.id:
+    work = finder.work(student)
+    if not work.attempts:
         raise KiaiError(f"no work of {student} counts yet; `assign` or `use` makes a file count")
-    marked = part_of(marked_parts(finder, attempt), part)
-    variant, own = next(
-        (x, y) for name, x, y in finder.marker.sheet(attempt.sheet).parts() if name == marked.id
-    )
+    marked = part_of(marked_parts(finder, work), part)
+    variant, own = next((x, y) for name, x, y in finder.marker.sheet(work.sheet).parts() if name == marked.id)
     if isinstance(own.key, OpenKey):
         raise KiaiError(f"{marked.id} is an open question; `mark` gives it points")
     try:
         answers.read(text, own.key, Names.of(variant))
     except Unreadable as error:
         raise KiaiError(f"{text!r} cannot be read either. {unreadable_line(error.note, 'en')}") from None
-    return ReadAs(*_answer(attempt, marked.id), text)
+    return ReadAs(*_answer(work, marked.id), text)
 
 
-def _answer(attempt: Attempt, part: str) -> tuple[str, str, str, str]:
-    return attempt.who or "", attempt.sheet or "", part, attempt.evidence(part)
+def _answer(work: Work, part: str) -> tuple[str, str, str, str]:
+    return work.who, work.sheet, part, work.evidence(part)
 
 
 def accept(store: Store, part: str, text: str, sheet: str | None, all_sheets: bool) -> Accept:
@@ -134,7 +122,7 @@ def accept(store: Store, part: str, text: str, sheet: str | None, all_sheets: bo
 
 def assign(store: Store, file: str, student: str, sheet: str | None) -> Assign:
     finder = Finder(store)
-    attempt, person = _in_play(finder, file), finder.student(student)
+    attempt, person = finder.in_play(file), finder.student(student)
     own = finder.marker.sheet_of(person.key)
     if sheet is None and own and attempt.sheet not in (None, own):
         raise KiaiError(
@@ -148,22 +136,15 @@ def assign(store: Store, file: str, student: str, sheet: str | None) -> Assign:
 
 
 def use(store: Store, file: str) -> Use:
-    attempt = _in_play(Finder(store), file)
+    attempt = Finder(store).in_play(file)
     if attempt.doubt:
         remedy = "type its answers into a form" if attempt.submission.refusal else "`assign` says whose it is"
         raise KiaiError(f"{attempt.id} cannot count yet ({attempt.doubt.message}); {remedy}")
-    return Use(attempt.id, store.last_run())
+    return Use(attempt.id, store.last_run(), alone=False)
 
 
 def drop(store: Store, file: str) -> Drop:
-    return Drop(_in_play(Finder(store), file).id)
-
-
-def _in_play(finder: Finder, file: str) -> Attempt:
-    attempt = finder.attempt(file)
-    if attempt.id in finder.marker.corrections.dropped:
-        raise KiaiError(f"{attempt.id} has been dropped; `undo` takes that back")
-    return attempt
+    return Drop(Finder(store).in_play(file).id)
 
 
 def void(store: Store, part: str) -> Void:
@@ -171,24 +152,44 @@ def void(store: Store, part: str) -> Void:
 
 
 def extend(store: Store, student: str, deadline: datetime) -> Extend:
-    if store.spec.rules.deadline is None:
-        raise KiaiError(f"{store.folder} has no deadline; set one in its spec, and run `kiai sheet` again")
+    usual = store.spec.rules.deadline
+    if usual is None:
+        raise KiaiError(f"{store.folder} has no deadline; set one in its spec")
+    if deadline <= usual or deadline.year not in YEARS:
+        raise KiaiError(
+            f"an extension ends after the deadline of {usual:%Y-%m-%d %H:%M}, and before {YEARS.stop}"
+        )
     return Extend(Finder(store).student(student).key, deadline)
 
 
-def settle(store: Store, items: Sequence[str] | None) -> Settle:
-    """The marks stand as they are. None is all that is pending, except open questions: those have no mark."""
-    pending = {item.id: item.reason for item in mark_all(store).review}
-    wanted = (
-        [x for x in pending if pending[x] != OPEN_QUESTION] if items is None else [x.upper() for x in items]
+def settle(store: Store, ids: Sequence[str]) -> Settle:
+    """The marks stand as they are, for whole review items or single doubts. An essay has no mark to stand."""
+    review = mark_all(store).review
+    pending = {x.id: (x,) for item in review for x in item.doubts} | {item.id: item.doubts for item in review}
+    doubts: list[Doubt] = []
+    for name in map(str.upper, ids):
+        if name not in pending:
+            raise KiaiError(f"{name} is not on the review list; `kiai grade {store.folder}` shows it")
+        closing = [x for x in pending[name] if x.reason != OPEN_QUESTION]
+        if not closing:
+            raise KiaiError(f"{name} is an open question without a mark; use `marks` or `mark`, also for a 0")
+        doubts += closing
+    return _settling(doubts)
+
+
+def settle_all(store: Store) -> tuple[list[Settle], int]:
+    """Leaves what may be work that nobody has read. Also gives how many items stay for that."""
+    review = mark_all(store).review
+    doubts = [x for item in review for x in item.doubts if not x.is_unread]
+    return [_settling(doubts)] if doubts else [], sum(
+        any(x.is_unread for x in item.doubts) for item in review
     )
-    if unknown := [item for item in wanted if item not in pending]:
-        raise KiaiError(f"{unknown[0]} is not on the review list; `kiai grade {store.folder}` shows it")
-    if not wanted:
-        raise KiaiError(
-            "nothing is waiting for review" + ", except open questions; use `marks`" * bool(pending)
-        )
-    return Settle(tuple(wanted))
+
+
+def _settling(doubts: Sequence[Doubt]) -> Settle:
+    named = list(dict.fromkeys(f"{x.reason} of {x.student or x.attempt}" for x in doubts))
+    about = ", ".join(named[:3]) + (f" and {len(named) - 3:,} more" if named[3:] else "")
+    return Settle(tuple(dict.fromkeys(x.id for x in doubts)), about)
 
 
 def undo(store: Store, first: int, last: int) -> list[Undo]:

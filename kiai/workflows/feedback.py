@@ -1,22 +1,21 @@
 """Writing each student's feedback. A file that no longer tells the truth is replaced or removed."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai import __version__
 from kiai.classroom.origin import feedback_path, safe_name
 from kiai.files.codec import encode, pack, unpack
 from kiai.render import render
-from kiai.results.corrections import Corrections
 from kiai.results.grading import Grading
-from kiai.results.records import Result
-from kiai.spec import Rules
+from kiai.results.records import Result, number_of
 from kiai.store import Store, open_store
 from kiai.store.records import Release
 from kiai.workflows.folder import (
@@ -31,6 +30,7 @@ from kiai.workflows.folder import (
     publish,
     withdraw,
 )
+from kiai.workflows.withholding import Embargo
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 
@@ -41,54 +41,52 @@ class Feedback(NamedTuple):
     files: dict[str, Path]
     """By `who`."""
     held: int
-    """For so many it was not written, as it holds the solutions."""
+    """For so many it was not written, as they can still answer."""
     warnings: list[str]
     zip: Path | None = None
+    without_solutions: int = 0
+    """So many files have marks, but not all solutions."""
 
 
-def still_open(store: Store, codes: set[str]) -> set[str]:
-    """Those of the sheets with an exercise that someone can still hand in on time."""
-    rules = store.spec.rules
-    if rules.deadline is None or _before_grace(rules) <= rules.deadline:
-        return codes if rules.deadline else set()
-    return held_for_extensions(store, codes)
+class _Page(Struct, frozen=True):
+    """All that one feedback file is made from, beside its sheet."""
+
+    result: Result
+    withheld: tuple[int, ...]
 
 
-def _before_grace(rules: Rules) -> datetime:
-    return datetime.now().replace(microsecond=0) - timedelta(minutes=rules.late.grace_minutes)
-
-
-def held_for_extensions(store: Store, codes: set[str]) -> set[str]:
-    """Those of the sheets that share an exercise with a student whose extension still runs."""
-    now = _before_grace(store.spec.rules)
-    extended = [who for who, deadline in Corrections(store.overrides()).deadlines.items() if now <= deadline]
-    own = {sheet.student: sheet.code for sheet in store.issued()}
-    if not extended or any(who not in own for who in extended):
-        return codes if extended else set()
-    unanswered = {x.fingerprint for who in extended for x in store.wordings(own[who])}
-    return {code for code in codes if any(x.fingerprint in unanswered for x in store.wordings(code))}
+def embargo_on(store: Store, grading: Grading) -> Embargo:
+    return Embargo(store, {x.who for x in grading.results if not x.attempts or x.days_late})
 
 
 def write_feedback(
-    store: Store, grading: Grading, held: Collection[str], format: str | None, workers: Workers
+    store: Store, grading: Grading, wanted: bool | None, format: str | None, workers: Workers
 ) -> Feedback:
-    """Nothing new is written for the sheets that are `held`. The format stays as it was last chosen."""
+    """`wanted` lets all solutions out if true, and writes nothing new if false. The format is remembered."""
     if format:
         store.put("setting", "feedback-format", format)
-    format = store.get("setting", "feedback-format", str) or "html"
+    format, spec = store.get("setting", "feedback-format", str) or "html", store.spec
+    embargo = embargo_on(store, grading)
+    if wanted:
+        embargo.lift()
+    # Someone whose work is in doubt may be asked to hand it in again.
+    in_doubt = grading.pending if not wanted and (spec.rules.deadline or len(store.roster())) else set()
     results = _by_file_name((result for result in grading.results if result.parts), format)
-    written, settings = store.all("written", Written), encode([store.spec.rules.scale, __version__])
-    paths, due = {}, {}
+    written, settings = store.all("written", Written), encode([spec.rules.scale, __version__])
+    paths, due, pages = {}, {}, {}
     for name, result in results.items():
-        if name not in written and result.sheet in held:
+        if embargo.waits(result.student.key if result.student else None):
             continue
-        made_from = digest_of(settings + encode(replace(result, file=None, attempt=None, origin=None)))
+        every = tuple(range(1, number_of(result.parts[-1].id) + 1))
+        plain = replace(result, file=None, attempts=(), origin=None, sure=None, best=None)
+        pages[name] = _Page(plain, every if result.who in in_doubt else embargo.withheld(result.sheet))
+        made_from = digest_of(settings + encode(pages[name]))
         if is_current(store.folder / name, written.get(name), made_from):
             paths[name] = written[name].path(store.folder / name)
-        elif result.sheet not in held:
+        elif wanted is not False:
             due[name] = made_from
-    _note_release(store, {results[name].sheet for name in due})
-    new, warnings = _write_all(store, results, due, workers)
+    _note_release(store, {results[name].sheet for name in due if results[name].who not in in_doubt})
+    new, warnings = _write_all(store, pages, due, workers)
     paths |= new
     files = {results[name].who: path for name, path in paths.items()}
     zipped = _write_zip(store, grading, files)
@@ -99,8 +97,11 @@ def write_feedback(
         f"{x} is out of date, but it has been edited, so it stays" for x in stale if not withdraw(store, x)
     ]
     store.commit()
-    waiting = sum(result.sheet in held for name, result in results.items() if name not in paths)
-    return Feedback(files, waiting, warnings + edited_notes(store.folder, paths | zipped), zipped.get(ZIP))
+    waiting = sum(name not in paths and name not in due for name in results)
+    lacking = sum(bool(pages[name].withheld) for name in paths)
+    return Feedback(
+        files, waiting, warnings + edited_notes(store.folder, paths | zipped), zipped.get(ZIP), lacking
+    )
 
 
 def _note_release(store: Store, sheets: set[str]) -> None:
@@ -125,9 +126,9 @@ def _by_file_name(results: Iterable[Result], format: str) -> dict[str, Result]:
 
 
 def _write_all(
-    store: Store, results: Mapping[str, Result], due: Mapping[str, bytes], workers: Workers
+    store: Store, pages: Mapping[str, _Page], due: Mapping[str, bytes], workers: Workers
 ) -> tuple[dict[str, Path], list[str]]:
-    jobs = [(name, pack(results[name])) for name in due]
+    jobs = [(name, pack(pages[name])) for name in due]
     try:
         errors = dict(zip(due, workers.map(partial(_draft, store.folder), jobs, "Feedback"), strict=True))
         paths = publish(store, {name: made_from for name, made_from in due.items() if not errors[name]})
@@ -144,9 +145,12 @@ def _draft(folder: Path, jobs: Sequence[tuple[str, bytes]]) -> list[str]:
     with open_store(folder) as store:
         spec = store.spec
         for name, packed in jobs:
-            result = unpack(packed, Result)
+            page = unpack(packed, _Page)
+            code = page.result.sheet
             try:
-                document = feedback(spec, store.sheet(result.sheet), store.wordings(result.sheet), result)
+                document = feedback(
+                    spec, store.sheet(code), store.wordings(code), page.result, withheld=page.withheld
+                )
                 data = render(document, name.rpartition(".")[2])
             except KiaiError as error:  # such as a name for which there is no font
                 errors.append(str(error))

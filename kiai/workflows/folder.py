@@ -13,8 +13,10 @@ from typing import BinaryIO
 from msgspec import Struct
 
 from kiai.store import Store
+from kiai.store.privacy import OWNER_ONLY
 
 HANDOUT, SOLUTIONS, FEEDBACK = "handout", "solutions", "feedback"
+GRADES, WORKBOOK = "grades.csv", "grades.xlsx"
 GRADEBOOK, REPORT = "gradebook.csv", "report.html"
 
 
@@ -51,9 +53,13 @@ def form_name(code: str) -> str:
 
 @contextmanager
 def drafting(path: Path) -> Iterator[BinaryIO]:
-    """The hidden file that is to become this one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """The hidden file that is to become this one. Only what is handed out is for others to read."""
+    mode = 0o666 if path.parent.name == HANDOUT else OWNER_ONLY
+    path.parent.mkdir(
+        0o700 if path.parent.name in (SOLUTIONS, FEEDBACK) else 0o777, parents=True, exist_ok=True
+    )
     try:
+        _draft(path).touch(mode)
         with _draft(path).open("wb") as file:
             yield file
     except OSError as error:

@@ -1,23 +1,37 @@
 """The grades as tables: a row per student and a column per part. And the review list, and every attempt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 
 from kiai.classroom.students import Student
 from kiai.files.spreadsheets import Cell, write_csv, write_xlsx
 from kiai.results.grading import Grading
-from kiai.results.scoring import grade_of
-from kiai.spec import Scale
+from kiai.results.records import Result, ReviewItem
+from kiai.results.review import remedy
 from kiai.store import Store
-from kiai.workflows.folder import edited_notes, update
+from kiai.workflows.folder import GRADES, WORKBOOK, edited_notes, update
+from kiai.workflows.grade_edits import Shown, remember, shown
 from kiai_engine.exact import Rational
 from kiai_engine.rounding import amount
 
-GRADES, WORKBOOK, REVIEW, ATTEMPTS = "grades.csv", "grades.xlsx", "review.csv", "attempts.csv"
+REVIEW, ATTEMPTS = "review.csv", "attempts.csv"
+DOUBTS_SHOWN = 20
 
-_REVIEW_COLUMNS = ("id", "reason", "student", "sheet", "attempt", "file", "line", "part", "message")
+_REVIEW_COLUMNS = (
+    "id",
+    "reason",
+    "student",
+    "sheet",
+    "attempt",
+    "file",
+    "line",
+    "part",
+    "message",
+    "sure",
+    "best",
+    "command",
+)
 ATTEMPT_COLUMNS = ("attempt", "status", "student", "sheet", "time", "answers", "file", "row")
 
 
@@ -25,8 +39,11 @@ def write_grades(store: Store, grading: Grading) -> tuple[list[Path], list[str]]
     """Returns the files, and warnings."""
     if not grading.results and not grading.attempts:
         return [], []
-    rows = list(_rows(grading, store.spec.rules.scale))
-    review = ([getattr(item, column) for column in _REVIEW_COLUMNS] for item in grading.review)
+    scale = store.spec.rules.scale
+    cells = {result.who: shown(result, scale) for result in grading.results}
+    remember(store, cells)
+    rows = list(_rows(grading, cells))
+    review = (_review_row(item, store.folder) for item in grading.review)
     files = {
         GRADES: write_csv(rows),
         WORKBOOK: write_xlsx(rows),
@@ -39,26 +56,39 @@ def write_grades(store: Store, grading: Grading) -> tuple[list[Path], list[str]]
 
 def attempt_rows(grading: Grading) -> Iterator[Sequence[Cell]]:
     """What became of each file, or of each row of a table."""
-    statuses = {x.attempt: "review" for x in grading.review} | {
-        x.attempt or "": "counts" for x in grading.results
-    }
+    statuses = {x.attempt: "review" for item in grading.review for x in item.doubts}
+    statuses |= {name: "counts" for result in grading.results for name in result.attempts}
     for x in grading.attempts:
         student, time = x.student.id if x.student else None, f"{x.time:%Y-%m-%d %H:%M}" if x.time else None
         status = statuses.get(x.id, "unused")
         yield x.id, status, student, x.sheet, time, len(x.answers), x.submission.path, x.form.row
 
 
-def _rows(grading: Grading, scale: Scale) -> Iterator[Sequence[Cell]]:
+def status_of(result: Result, pending: set[str]) -> str:
+    if result.who in pending:
+        return "review"
+    return "excused" if result.is_excused else "missing" if result.score is None else "marked"
+
+
+def _review_row(item: ReviewItem, folder: Path) -> Sequence[Cell]:
+    doubts = item.doubts[:DOUBTS_SHOWN]
+    messages = [item.message, *(f"{x.reason} ({x.attempt}): {x.message}" for x in doubts[1:])]
+    commands = " | ".join(dict.fromkeys(remedy(doubt, folder.name) for doubt in doubts))
+    place = item.attempt, item.file, item.line, item.part
+    stake = _number(item.sure), _number(item.best)
+    return item.id, item.reason, item.student, item.sheet, *place, " | ".join(messages), *stake, commands
+
+
+def _rows(grading: Grading, shown_by_who: Mapping[str, Shown]) -> Iterator[Sequence[Cell]]:
     ids = sorted({part.id for result in grading.results for part in result.parts}, key=lambda x: (len(x), x))
     yield ("student", "name", "sheet", "status", "grade", "score", "max", "late_penalty", *ids, "file")
-    pending, number = grading.pending, cache(_number)
+    pending = grading.pending
     for result in grading.results:
         student = result.student or Student("")
-        points = {part.id: part.points for part in result.parts if part.max and not part.is_unmarked}
-        status = "review" if result.who in pending else "missing" if result.score is None else "marked"
-        totals = grade_of(result, scale), result.score, result.max, result.penalty or None
-        cells = map(number, (*totals, *map(points.get, ids)))
-        yield (student.id, student.name, result.sheet, status, *cells, result.file)
+        cells = {name: Decimal(text) for name, text in shown_by_who[result.who].cells.items()}
+        totals = cells.get("grade"), cells.get("score"), _number(result.max), _number(result.penalty or None)
+        whose = student.id, student.name, result.sheet
+        yield (*whose, status_of(result, pending), *totals, *map(cells.get, ids), result.file)
 
 
 def _number(value: Rational | None) -> Decimal | None:

@@ -16,6 +16,7 @@ from kiai.results.records import Result
 from kiai.results.scoring import grade_of
 from kiai.spec import Scale
 from kiai.store import Store
+from kiai.workflows.grade_edits import check_unedited
 from kiai.workflows.grading import changes_since_last_run
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational, rational
@@ -45,7 +46,9 @@ def fill(
 ) -> Gradebook:
     """`maximum` is that of the item on the platform, as staff typed it. Points are scaled to it."""
     export = read_export(str(path), path.read_bytes(), column)
+    store.follow_spec()
     grading, scale = mark_all(store), store.spec.rules.scale
+    check_unedited(store, grading)
     results = {result.student: result for result in grading.results if result.student}
     if len({student.key for student in results}) < sum(bool(result.student) for result in grading.results):
         raise KiaiError("some students answered several sheets, so they have no one grade; see grades.csv")
@@ -58,7 +61,7 @@ def fill(
             f"{path}: {column!r} is out of {amount(out_of)}, and the {scale} scale goes up to {top}; "
             "change the item on the platform, or the scale in the spec"
         )
-    pending, running = set() if accept_pending else grading.pending, _running_extensions(store)
+    pending, running = grading.unread if accept_pending else grading.pending, _running_extensions(store)
     held = [student for student, result in results.items() if result.who in pending]
     extended = [student for student, result in results.items() if result.who in running]
     grades = {student: _grade(result, scale, out_of) for student, result in results.items()}

@@ -12,9 +12,11 @@ from kiai.results.grading import Grading, mark_all
 from kiai.results.records import Result
 from kiai.spec import Spec
 from kiai.store import Store, change_store
-from kiai.workflows.feedback import Feedback, still_open, write_feedback
+from kiai.workflows.feedback import Feedback, embargo_on, write_feedback
 from kiai.workflows.folder import GRADEBOOK, REPORT
 from kiai.workflows.grade_tables import write_grades
+from kiai.workflows.handouts import set_aside_tried, write_handouts
+from kiai.workflows.log_words import rules_in_words
 from kiai.workflows.receiving import receive
 from kiai.workflows.workers import Workers
 from kiai_engine.exact import Rational
@@ -48,6 +50,8 @@ class Outcome(NamedTuple):
     named: list[Result]
     """The results that come from the files named in this run."""
     warnings: list[str]
+    rules: str
+    """The rules in force, in words."""
     tables: Sequence[Path] = ()
     feedback: Feedback = Feedback({}, 0, [])
 
@@ -61,24 +65,38 @@ def grade(
     dry_run: bool = False,
     workers: Workers | None = None,
 ) -> Outcome:
-    """Feedback holds the solutions: unless `feedback` says otherwise, it waits for the deadline."""
+    """Feedback holds the solutions: unless `feedback` says otherwise, they wait until nobody can hand in."""
     with workers or Workers() as workers, change_store(folder) as store:
+        store.follow_spec()
+        restored = [] if dry_run else _restore_handouts(store, workers)
         sources, outdated = receive(store, paths)
         grading = mark_all(store)
         changes = list(changes_since_last_run(store, grading))
         from_named = {x.id for x in grading.attempts if x.submission.source in sources}
-        named = [result for result in grading.results if result.attempt in from_named]
-        warnings = list(_warnings(store, grading, outdated))
+        named = [result for result in grading.results if not from_named.isdisjoint(result.attempts)]
+        warnings = [*restored, *_warnings(store, grading, outdated)]
+        rules = _rules_line(store)
         if dry_run:
-            return Outcome(store.spec, grading, changes, named, warnings)
+            waiting = Feedback({}, len(named) if embargo_on(store, grading).open and not feedback else 0, [])
+            return Outcome(store.spec, grading, changes, named, warnings, rules, (), waiting)
         store.commit()
         tables, edited = write_grades(store, grading)
-        sheets = {result.sheet for result in grading.results if result.parts}
-        held = still_open(store, sheets) if feedback is None else set() if feedback else sheets
-        written = write_feedback(store, grading, held, feedback_format, workers)
+        written = write_feedback(store, grading, feedback, feedback_format, workers)
         _remember(store, changes)
         warnings += [*edited, *written.warnings, *(_made_before(folder) if changes else ())]
-        return Outcome(store.spec, grading, changes, named, warnings, tables, written)
+        return Outcome(store.spec, grading, changes, named, warnings, rules, tables, written)
+
+
+def _restore_handouts(store: Store, workers: Workers) -> list[str]:
+    if notes := set_aside_tried(store):
+        write_handouts(store, store.get("setting", "formats", list[str]) or [], workers)
+    return notes
+
+
+def _rules_line(store: Store) -> str:
+    path = store.spec_file and store.spec_file.find(store.folder)
+    source = f"from {path.name}" if path else "as stored"
+    return f"Rules, {source}: {rules_in_words(store.spec.rules)}."
 
 
 def changes_since_last_run(store: Store, grading: Grading) -> Iterator[Change]:
@@ -106,8 +124,12 @@ def _warnings(store: Store, grading: Grading, outdated: Sequence[str]) -> Iterat
     if outdated:
         files = counted(len(outdated), "file")
         yield f"skipped {files} of which a later version is stored, such as {outdated[0]}"
-    counting = {result.attempt for result in grading.results}
-    undated = sum(x.id in counting and _is_undated(x) for x in grading.attempts)
+    counting = {name for result in grading.results for name in result.attempts}
+    dated = {x.who for x in grading.attempts if not _is_undated(x)}  # their loose files may be typed copies
+    undated = sum(
+        x.id in counting and _is_undated(x) and (bool(x.account) or x.who not in dated)
+        for x in grading.attempts
+    )
     if undated and store.spec.rules.deadline:
         yield f"{counted(undated, 'attempt')} without a time will count as on time"
 

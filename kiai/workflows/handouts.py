@@ -9,17 +9,28 @@ from kiai.files.spreadsheets import write_csv
 from kiai.render import render
 from kiai.store import Store, open_store
 from kiai.store.records import Issued
-from kiai.workflows.folder import HANDOUT, SOLUTIONS, Written, digest_of, form_name, update, write_whole
+from kiai.workflows.folder import (
+    HANDOUT,
+    SOLUTIONS,
+    Written,
+    digest_at,
+    digest_of,
+    form_name,
+    update,
+    write_whole,
+)
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 
 DISTRIBUTION = "distribution.csv"
 PRINT = "print.pdf"
+TRIED = "tried"
 FRAGMENTS = "latex"
 
 
 def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> list[str]:
     """A file that is there is left alone, whoever wrote it. Returns warnings."""
+    notes = set_aside_tried(store)
     present = {f"{x}/{path.name}" for x in (HANDOUT, SOLUTIONS) for path in (store.folder / x).glob("*")}
     missing = ((x, [name for name in _names(x, formats) if name not in present]) for x in store.issued())
     jobs = [(issued, names) for issued, names in missing if names]
@@ -27,7 +38,43 @@ def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> li
     for name, written in done:
         store.put("written", name, written)
     path = update(store, DISTRIBUTION, write_csv(_distribution(store, formats)))
-    return [] if path.name == DISTRIBUTION else [f"{DISTRIBUTION} has been edited, so the new one is {path}"]
+    return (
+        notes
+        if path.name == DISTRIBUTION
+        else [*notes, f"{DISTRIBUTION} has been edited, so the new one is {path}"]
+    )
+
+
+def set_aside_tried(store: Store) -> list[str]:
+    """Moves each form that someone tried out away from a class's handouts. Returns notes."""
+    notes = []
+    for name, written in store.all("written", Written).items() if len(store.roster()) else ():
+        path = store.folder / name
+        if (
+            name.startswith(f"{HANDOUT}/")
+            and digest_at(path) not in (None, written.digest)
+            and _is_filled(path)
+        ):
+            kept = (
+                store.folder
+                / TRIED
+                / path.with_stem(f"{path.stem}-{(digest_at(path) or b'').hex()[:6]}").name
+            )
+            kept.parent.mkdir(0o700, exist_ok=True)
+            path.replace(kept)
+            notes.append(
+                f"{name} had answers in it; it is blank again, and they are in {kept}, counting for nobody"
+            )
+    return notes
+
+
+def _is_filled(path: Path) -> bool:
+    from kiai.classroom.submissions import read_upload
+    from kiai.classroom.uploads import walk
+
+    is_form = path.name.endswith(("-answers.txt", ".pdf"))
+    contents = map(read_upload, walk([path]) if is_form else ())
+    return any(form.answers for content in contents if isinstance(content, list) for form in content)
 
 
 def write_for_printing(store: Store, workers: Workers) -> tuple[Path, list[str]]:

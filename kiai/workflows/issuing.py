@@ -13,11 +13,13 @@ from msgspec.structs import replace
 from kiai.classroom.codes import make_code
 from kiai.classroom.students import Roster, Student
 from kiai.files.codec import encode, pack
-from kiai.spec import Paper, Spec, catalogue
+from kiai.spec import Paper, Rules, Spec, catalogue
 from kiai.store import FILE, Store, change_store
 from kiai.store.records import Issued
+from kiai.store.spec_file import SpecFile
 from kiai.workflows.fixed_data import cautions
 from kiai.workflows.handouts import write_for_printing, write_fragments, write_handouts
+from kiai.workflows.log_words import rules_in_words
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
@@ -67,6 +69,7 @@ def issue(
     formats: Sequence[str] = (),
     printing: bool = False,
     fragments: bool = False,
+    spec_file: Path | None = None,
     workers: Workers | None = None,
 ) -> Outcome:
     """Adds the sheets and files that are missing. A sheet that has been issued never changes."""
@@ -85,8 +88,10 @@ def issue(
                 f"{folder} cannot hold both personal sheets and numbered ones; choose another --out"
             )
         spec = replace(spec, paper=_equal_points(spec.paper)) if personal else spec
+        spec, warnings = _with_rules(store, spec, spec_file)
         seed = _settle(store, spec, spec.seed if seed is None else seed)
-        warnings = _enrol(store, roster) if roster else []
+        seed = _of_this_spec(store, spec, seed) if personal else seed
+        warnings += _enrol(store, roster) if roster else []
         known = store.get("setting", "formats", list[str]) or []
         formats = list(dict.fromkeys([*known, *formats])) or ["pdf"]
         store.put("setting", "formats", formats)
@@ -122,6 +127,31 @@ def _equal_points(paper: Paper) -> Paper:
         item if item.points is not None else replace(item, points=_POINTS_IN_A_CLASS) for item in paper.items
     )
     return replace(paper, items=tuple(items))
+
+
+def _with_rules(store: Store, spec: Spec, file: Path | None) -> tuple[Spec, list[str]]:
+    """A command that names no rules keeps those of the folder. One that changes them says so."""
+    before = store.spec.rules if store.issued() else None
+    stored = store.get("setting", "spec", Spec)
+    if file:
+        store.put("setting", "spec-file", SpecFile.of(file, store.folder))
+    elif before and spec.rules == Rules():
+        return replace(spec, rules=before), []
+    else:
+        store.remove("setting", "spec-file")
+    if stored and before and stored.rules != spec.rules:
+        return spec, [
+            f"the rules were {rules_in_words(stored.rules)}; they are now {rules_in_words(spec.rules)}"
+        ]
+    return spec, []
+
+
+def _of_this_spec(store: Store, spec: Spec, seed: str) -> str:
+    """The seed of a class's sheets. A resit whose spec has the same seed must not get the same keys."""
+    if not store.issued():
+        marks = spec.paper.title, str(spec.rules.deadline), *(item.id for item in spec.paper.anywhere.items)
+        store.put("setting", "class-seed", digest(seed, *marks).hex())
+    return store.get("setting", "class-seed", str) or seed
 
 
 def _settle(store: Store, spec: Spec, seed: str | None) -> str:

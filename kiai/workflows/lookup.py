@@ -9,6 +9,7 @@ from kiai.classroom.students import Student, plain_id
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import selectors
 from kiai.results.grading import Marker
+from kiai.results.work import Work
 from kiai.store import Store
 from kiai_engine.errors import KiaiError
 
@@ -76,24 +77,29 @@ class Finder:
             raise KiaiError(f"{text!r} {several}; name one by its number in attempts.csv, such as F12")
         return found[0]
 
-    def work(self, text: str, sheet: str | None = None) -> Attempt:
-        """What counts for a student, or for a file that names nobody. Without any: an empty attempt."""
-        who = self._who(text)
-        if counting := self.marker.choose(who).attempt:
-            return counting
-        code = self.marker.sheet_of(who) or (sheet and find_sheet(self.store, sheet))
-        if not code:
-            raise KiaiError(f"no work of {text} counts, so it is not known which sheet they had")
-        return self.marker.without_answers(who, code)
+    def in_play(self, text: str) -> Attempt:
+        attempt = self.attempt(text)
+        if attempt.id in self.marker.corrections.dropped:
+            raise KiaiError(f"{attempt.id} has been dropped; `undo` takes that back")
+        return attempt
 
-    def _who(self, text: str) -> str:
+    def work(self, text: str, sheet: str | None = None) -> Work:
+        """What counts for a student, or for a file that names nobody. It may hold no answers."""
+        work = self.marker.work(self.who(text))
+        if not work.attempts:
+            work.sheet = self.marker.known_sheet(work.who) or (find_sheet(self.store, sheet) if sheet else "")
+        if not work.sheet:
+            raise KiaiError(f"no work of {text} counts, so it is not known which sheet they had")
+        return work
+
+    def who(self, text: str) -> str:
         if self.marker.students:
             return self.student(text).key
         whos = self._answered.get(plain_id(text)) or [self.attempt(text).who or ""]
         if whos[1:]:
-            files = ", ".join(self.marker.work[who][-1].id for who in whos)
+            files = ", ".join(self.marker.uploads[who][-1].id for who in whos)
             raise KiaiError(f"{text} answered several sheets; name the file: {files}")
-        if whos[0] not in self.marker.work:
+        if whos[0] not in self.marker.uploads:
             raise KiaiError(
                 f"{text} does not count yet; `kiai override {self.store.folder} assign` places it"
             )
@@ -102,7 +108,7 @@ class Finder:
     @cached_property
     def _answered(self) -> dict[str, list[str]]:
         whos = defaultdict(list)
-        for who, (attempt, *_) in self.marker.work.items():
-            if attempt.student:
-                whos[attempt.student.key].append(who)
+        for who, uploads in self.marker.uploads.items():
+            if student := next((x.student for x in uploads if not x.doubt), None):
+                whos[student.key].append(who)
         return whos

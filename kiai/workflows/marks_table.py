@@ -8,34 +8,37 @@ from kiai.classroom.form import Form
 from kiai.files.tables import read_worksheets
 from kiai.store import Store
 from kiai.store.records import SetMark
-from kiai.workflows.correcting import mark_for, marked_parts, part_of
+from kiai.workflows.correcting import mark_for, part_of
+from kiai.workflows.grade_edits import Shown, checksum, copied_from, is_same, shown
 from kiai.workflows.lookup import Finder
 from kiai_engine.errors import KiaiError
-from kiai_engine.rounding import rounded
+from kiai_engine.rounding import amount, rounded
 
 _ERRORS_SHOWN = 20
 _NO_MARK = ("-", "–")
 
 
-def read_marks(store: Store, table: Path) -> list[SetMark]:
-    """The marks that differ from what a part has now. One faulty row refuses the whole table."""
+def read_marks(store: Store, table: Path) -> tuple[list[SetMark], list[str]]:
+    """The marks that staff changed, and notes on cells that were left. One faulty row refuses the table."""
     finder, errors = Finder(store), []
+    notes: list[str] = []
     given: dict[tuple[str, str], tuple[SetMark, str]] = {}
     marks = []
     for row in _rows(table):
         place = f"{row.worksheet}, row {row.row}" if row.worksheet else f"row {row.row}"
         try:
-            for mark, is_new in _marks(finder, row):
+            for mark, is_new in _marks(finder, row, notes):
                 first, where = given.setdefault((mark.who, mark.part), (mark, place))
                 if first != mark:
                     raise KiaiError(f"{where} gives this student another mark for {mark.part}")
-                marks += [mark] * (is_new and first is mark)
+                if is_new and first is mark:
+                    marks.append(mark)
         except KiaiError as error:
             errors.append(f"\n  {place}: {error}")
     if errors:
-        more = f"\n  … and {len(errors) - _ERRORS_SHOWN:,} more" * (len(errors) > _ERRORS_SHOWN)
+        more = f"\n  … and {len(errors) - _ERRORS_SHOWN:,} more" if errors[_ERRORS_SHOWN:] else ""
         raise KiaiError(f"{table}: no marks were taken, because of:{''.join(errors[:_ERRORS_SHOWN])}{more}")
-    return marks
+    return marks, notes
 
 
 def _rows(table: Path) -> list[Form]:
@@ -52,7 +55,7 @@ def _rows(table: Path) -> list[Form]:
     return rows
 
 
-def _marks(finder: Finder, row: Form) -> Iterator[tuple[SetMark, bool]]:
+def _marks(finder: Finder, row: Form, notes: list[str]) -> Iterator[tuple[SetMark, bool]]:
     if row.problems:
         raise KiaiError(row.problems[0].message)
     cells = {part: text for part, text in row.answers.items() if text not in _NO_MARK}
@@ -61,10 +64,30 @@ def _marks(finder: Finder, row: Form) -> Iterator[tuple[SetMark, bool]]:
     student = row.student or row.name
     if not student:
         raise KiaiError("it names no student")
-    attempt = finder.work(student, row.sheet)
-    parts = marked_parts(finder, attempt)
+    work = finder.work(student, row.sheet)
+    result = finder.marker.scorer.score(work, finder.marker.sheet(work.sheet))
+    history = finder.store.get("shown", work.who, list[Shown]) or []
+    source = _source(cells, [*history, shown(result, "points")] if work.attempts else history)
     for name, text in cells.items():
-        part = part_of(parts, name)
-        mark = mark_for(attempt, part, text)
-        is_decided = not part.is_unmarked and bool(attempt.id or part.staff_note is not None)
-        yield mark, not (is_decided and mark.points in (part.points, rounded(part.points, 2)))
+        part = part_of(result.parts, name)
+        if source and is_same(text, source.cells.get(part.id, "")):
+            if not is_same(text, amount(part.points)):
+                notes.append(f"{part.id} of {student} is as an earlier grade table had it")
+        elif source and source.essays.get(part.id) not in (None, checksum(part.mark.typed)):
+            notes.append(f"{part.id} of {student} has been answered anew since that table was written")
+        else:
+            mark = mark_for(work, part, text)
+            is_decided = not part.is_unmarked and bool(work.attempts or part.staff_note is not None)
+            yield (
+                mark,
+                not (is_decided and mark.points * mark.weight in (part.points, rounded(part.points, 2))),
+            )
+
+
+def _source(cells: dict[str, str], rows: list[Shown]) -> Shown | None:
+    """The row of a grade table that these cells are a copy of: most of its marks stand there unchanged."""
+    if not (rows := [row for row in rows if row.cells]):
+        return None
+    row = copied_from(cells, rows)
+    same = sum(is_same(text, row.cells.get(name, "")) for name, text in cells.items())
+    return row if 2 * same > len(row.cells.keys() - {"grade", "score"}) else None

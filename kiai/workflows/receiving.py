@@ -1,8 +1,8 @@
 """Storing the files that were handed in, each as it came."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from itertools import groupby, takewhile
 from os.path import abspath
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -11,9 +11,9 @@ from kiai.classroom.form import Form
 from kiai.classroom.submissions import read_upload
 from kiai.classroom.uploads import Upload, walk
 from kiai.files.refusal import Reason, Refusal
+from kiai.results.corrections import Corrections
 from kiai.store import Store
-from kiai.store.records import Submission
-from kiai.store.sheet import part_ids
+from kiai.store.records import Download, Submission
 from kiai.workflows.folder import HANDOUT, Written, digest_of
 from kiai_engine.errors import KiaiError
 from kiai_engine.keys.open import OpenKey
@@ -30,44 +30,98 @@ class Received(NamedTuple):
 
 
 def receive(store: Store, paths: Sequence[Path]) -> Received:
-    """With no paths: the forms in the handout that have been typed into."""
-    stored = [(x.source, x.digest) for x in store.submissions()]
-    number, run = len(stored), store.last_run() + 1
-    newest, ever = dict(stored), set(stored)
-    ours = {written.digest: name for name, written in store.all("written", Written).items()}
-    received, open_parts = Received(set(), []), _open_parts(store)
-    for upload, source, in_passing in _uploads(store.folder, paths):
-        digest = digest_of(upload.data)
-        if newest.get(source) == digest:
-            received.sources.add(source)
-            continue
-        if upload.origin and (source, digest) in ever:  # an older download must not undo a newer one
-            received.outdated.append(upload.path)
-            continue
-        is_readable = digest not in ours or any(map(PurePath(ours[digest]).match, _FORMS))
-        content = read_upload(upload, open_parts) if is_readable else _OUR_OWN
-        if in_passing and source not in newest and (digest in ours or _is_untouched(content)):
-            continue
-        forms, refusal = ((), content) if isinstance(content, Refusal) else (tuple(content), None)
-        number += 1
-        newest[source] = digest
-        received.sources.add(source)
-        submission = Submission(number, run, source, upload.path, digest, upload.origin, forms, refusal)
-        store.add_submission(submission, upload.data)
-    if paths and not any(received):
+    """With no paths: the forms in the handout that have been typed into, unless they are for a class."""
+    intake = _Intake(store)
+    home, has_list = store.folder.resolve(), bool(len(store.roster()))
+    if holder := next((path for path in paths if home.is_relative_to(path.resolve())), None):
+        raise KiaiError(
+            f"{holder} holds the assignment itself; name the files, folder or zip with the answers"
+        )
+    if has_list and (tried := next((x for x in paths if x.resolve().is_relative_to(home / HANDOUT)), None)):
+        raise KiaiError(
+            f"{tried} is what students get, so it is nobody's work. To try a form out, type into a copy and "
+            "add --dry-run"
+        )
+    typed_into = () if has_list else sorted(x for pattern in _FORMS for x in store.folder.glob(pattern))
+    for path in paths or typed_into:
+        intake.take(path, not paths or path.resolve() == home / HANDOUT, is_alone=len(paths) == 1)
+    if paths and not any(intake.received):
         raise KiaiError(f"nothing was found to grade in {', '.join(map(str, paths))}")
-    return received
+    return intake.received
+
+
+def downloads(store: Store) -> dict[str, Download]:
+    """All that was graded. Format 1 kept no downloads, so each of its runs stands for one."""
+    kept = store.all("download", Download)
+    first = min((x.run for x in kept.values()), default=store.last_run() + 1)
+    earlier = {}
+    for run, group in groupby((x for x in store.submissions() if x.run < first), key=lambda x: x.run):
+        files = list(group)
+        levels = zip(*(x.path.split("/") for x in files), strict=False)
+        shared = "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+        path = shared[: shared.find(".zip/") + len(".zip")] if ".zip/" in shared else shared
+        earlier[f"run {run}"] = Download(path or f"run {run}", run, tuple(x.number for x in files))
+    return earlier | kept
+
+
+class _Intake:
+    """Stores the files that are new. What was taken back is new again."""
+
+    def __init__(self, store: Store) -> None:
+        stored, withdrawn = store.submissions(), Corrections(store.overrides()).withdrawn
+        self._store, self._count, self._run = store, len(stored), store.last_run() + 1
+        self._ever = {(x.source, x.digest): x.number for x in stored if x.number not in withdrawn}
+        self._newest = {x.source: x.digest for x in stored if x.number not in withdrawn}
+        self._ours = {written.digest: name for name, written in store.all("written", Written).items()}
+        self.received, self._open_parts = Received(set(), []), _open_parts(store)
+
+    def take(self, path: Path, in_passing: bool, is_alone: bool) -> None:
+        """`in_passing` says that it was met in the handout without being named."""
+        numbers = []
+        namesakes: Counter[str] = Counter()  # a zip can hold two files of one name
+        for upload in walk([path]):
+            if (
+                is_alone
+                and path.suffix.lower() == ".zip"
+                and upload.refusal
+                and upload.path == path.as_posix()
+            ):
+                raise KiaiError(f"{path}: {upload.refusal.message}")
+            source = _source(upload, self._store.folder)
+            numbered = f"{source}*{namesakes[source]}" if source in namesakes else source
+            namesakes[source] += 1
+            if number := self._number_for(upload, numbered, in_passing):
+                numbers.append(number)
+        name = digest_of(repr(sorted(numbers)).encode()).hex()
+        if numbers and self._store.get("download", name, Download) is None:
+            self._store.put("download", name, Download(path.as_posix(), self._run, tuple(numbers)))
+
+    def _number_for(self, upload: Upload, source: str, in_passing: bool) -> int | None:
+        digest = digest_of(upload.data)
+        if self._newest.get(source) == digest:
+            self.received.sources.add(source)
+        elif upload.origin and (source, digest) in self._ever:  # an older download must not undo a newer one
+            self.received.outdated.append(upload.path)
+        else:
+            is_readable = digest not in self._ours or any(map(PurePath(self._ours[digest]).match, _FORMS))
+            content = read_upload(upload, self._open_parts) if is_readable else _OUR_OWN
+            if in_passing and source not in self._newest and (digest in self._ours or _is_untouched(content)):
+                return None
+            forms, refusal = ((), content) if isinstance(content, Refusal) else (tuple(content), None)
+            self._count += 1
+            self._newest[source], self._ever[source, digest] = digest, self._count
+            self.received.sources.add(source)
+            file = Submission(
+                self._count, self._run, source, upload.path, digest, upload.origin, forms, refusal
+            )
+            self._store.add_submission(file, upload.data)
+        return self._ever[source, digest]
 
 
 def _open_parts(store: Store) -> set[str]:
     """The labels of the open questions, which stand at the same place on every sheet."""
-    return {
-        part_id
-        for issued in islice(store.issued(), 1)
-        for number, variant in enumerate(store.sheet(issued.code).variants, 1)
-        for part_id, part in zip(part_ids(number, variant), variant.parts, strict=True)
-        if isinstance(part.key, OpenKey)
-    }
+    sheets = (store.sheet(issued.code) for issued in store.issued()[:1])
+    return {name for sheet in sheets for name, _, part in sheet.parts() if isinstance(part.key, OpenKey)}
 
 
 def _is_untouched(content: list[Form] | Refusal) -> bool:
@@ -75,26 +129,6 @@ def _is_untouched(content: list[Form] | Refusal) -> bool:
     if isinstance(content, Refusal):
         return content.reason is Reason.UNTOUCHED
     return not any(form.answers or form.problems for form in content)
-
-
-def _uploads(folder: Path, paths: Sequence[Path]) -> Iterator[tuple[Upload, str, bool]]:
-    """Each with its source, and whether it was met in the handout without being named."""
-    home = folder.resolve()
-    if holder := next((path for path in paths if home.is_relative_to(path.resolve())), None):
-        raise KiaiError(
-            f"{holder} holds the assignment itself; name the files, folder or zip with the answers"
-        )
-    forms = sorted(path for pattern in _FORMS for path in folder.glob(pattern))
-    for path, uploads in [(x, walk([x])) for x in paths or forms]:
-        in_passing = not paths or path.resolve() == home / HANDOUT
-        is_the_download = len(paths) == 1 and path.suffix.lower() == ".zip"
-        namesakes: Counter[str] = Counter()  # a zip can hold two files of one name
-        for upload in uploads:
-            if is_the_download and upload.refusal and upload.path == path.as_posix():
-                raise KiaiError(f"{path}: {upload.refusal.message}")
-            source = _source(upload, folder)
-            yield upload, f"{source}*{namesakes[source]}" if source in namesakes else source, in_passing
-            namesakes[source] += 1
 
 
 def _source(upload: Upload, folder: Path) -> str:

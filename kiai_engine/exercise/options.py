@@ -11,6 +11,8 @@ from kiai_engine.rounding import decimal
 
 DataKind: TypeAlias = Literal["table", "network", "grid"]
 
+_LARGEST = 10**9
+
 
 @dataclass(frozen=True)
 class Option:
@@ -48,6 +50,8 @@ class Option:
                 raise ModelError(f"{text!r} is not one of: {', '.join(self.spellings)}")
             return self.spellings[text.lower()]
         number = rational(text.replace(",", "."))
+        if abs(number) > _LARGEST:
+            raise ModelError(f"{text} is too large for a sheet; the limit is {_LARGEST:,}")
         if not within(self.within, number):
             low, high = (
                 name if end is None else decimal(end)

@@ -154,7 +154,7 @@ class Graded:
         self.results = {x["student"]: x for x in self.json["results"]}
         self.scores = {student: x["score"] for student, x in self.results.items() if x["score"] is not None}
         self.review = self.json["review"]
-        self.reasons = sorted(item["reason"] for item in self.review)
+        self.reasons = sorted(doubt["reason"] for item in self.review for doubt in item["doubts"])
 
     def part(self, student, id):
         return next(part for part in self.results[student]["parts"] if part["id"] == id)

@@ -118,7 +118,7 @@ def test_the_page_is_offline_fit_for_a_strict_policy_and_keeps_names_text(course
 def test_a_report_on_nobody_and_on_one_student(tmp_path, language):
     course = Course(tmp_path, exercises=f'language = "{language}"\n' + EXERCISES + OPEN)
     assert "0 students" in course.run("report").stderr
-    course.grade({"a.txt": course.form(ANNA)})
+    course.grade({"a.txt": course.form(ANNA, {"3a": "Because."})})
     report = json.loads(course.run("report", "--json").stdout)
     assert (report["grades"], report["reliability"], report["pending"]) == ([20], None, 1)
     assert {part["number"] for part in report["parts"]} == {1, 2}

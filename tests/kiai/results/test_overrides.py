@@ -71,13 +71,16 @@ def test_a_reading_after_a_mark_takes_its_place(course):
     assert course.grade().scores == {ANNA: FULL}
 
 
-def test_a_reading_of_a_disputed_answer_is_not_given_to_a_later_blank(course):
+def test_a_reading_of_a_disputed_answer_is_not_given_to_a_later_dispute(course):
     assert hand_in(course, "77", extra="1g: 88\n").reasons == ["form-problem"]
     course.override("read", ANNA, "1g", course.answers(ANNA)["1g"])
     graded = course.grade()
     assert (graded.scores, graded.reasons) == ({ANNA: FULL}, [])
-    graded = hand_in(course, "", LATER)
-    assert (graded.scores, graded.reasons) == ({ANNA: course.less}, ["override-outdated"])
+    graded = hand_in(course, "5", LATER, extra="1g: 6\n")
+    assert (graded.scores, set(graded.reasons)) == (
+        {ANNA: course.less},
+        {"form-problem", "override-outdated"},
+    )
 
 
 def test_an_answer_to_a_part_that_is_not_there(course):
@@ -168,7 +171,7 @@ def test_a_photo_can_be_assigned_and_marked_by_hand(course):
     course.override("mark", ANNA, "1a", "1", *WHY)
     graded = course.grade()
     assert (graded.scores, graded.reasons) == ({ANNA: 1}, ["marks-only", "photo"])
-    course.override("settle", "--all")
+    course.override("settle", graded.review[0]["id"])
     assert course.gradebook() == {ANNA: 1}
 
 
@@ -206,7 +209,7 @@ def test_an_extension_is_for_one_student(course):
 def test_a_settled_item_stays_away_until_there_is_a_new_attempt(course):
     (item,) = hand_in(course, "0..3").review
     assert course.gradebook() == {}
-    assert course.gradebook("--accept-pending") == {ANNA: course.less}
+    assert course.gradebook("--accept-pending") == {}
     course.override("settle", item["id"].lower())
     assert hand_in(course, "0..3").review == []
     assert course.gradebook() == {ANNA: course.less}
@@ -237,7 +240,12 @@ def test_undo(course):
         (("assign", "F9", ANNA), "fits no file"),
         (("void", "9a"), "no part '9a'"),
         (("settle", "R123"), "not on the review list"),
-        (("settle", "--all"), "nothing is waiting"),
+        (("extend", ANNA, "2025-11-01 12:00"), "ends after the deadline"),
+        (("extend", ANNA, "9999-12-31 23:59"), "before 3000"),
+        (("grade", ANNA, "21", *WHY), "runs from 0 to 20"),
+        (("weigh", "1g", "5"), "whole exercise"),
+        (("pair", "F1"), "does not name two"),
+        (("withdraw", "other.zip"), "nothing was graded under"),
     ],
 )
 def test_a_correction_that_cannot_be_is_refused_and_not_logged(course, words, message):
@@ -264,7 +272,8 @@ class TestOpenQuestions:
         assert "Open questions without a mark: 3a of 2 students." in said.stdout
         assert "open-question" not in said.stdout
         assert "marks marks.csv" in said.stderr
-        assert "use `marks`" in course.override("settle", "--all", code=1)
+        assert "Nothing was logged" in course.override("settle", "--all")
+        assert "use `marks`" in course.override("settle", course.graded.review[0]["id"], code=1)
         assert course.gradebook() == {}
 
     def test_a_table_gives_marks_that_can_be_undone_together(self, course):

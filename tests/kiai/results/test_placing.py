@@ -38,7 +38,6 @@ def test_a_student_is_found_however_they_name_themselves(course, typed):
 @pytest.mark.parametrize(
     ("fields", "reason", "line"),
     [
-        ({"sheet": None}, "missing-code", None),
         ({"sheet": "K7Q2-9XM"}, "mistyped-code", 1),
         ({"sheet": make_code(b"another")}, "foreign-sheet", 1),
         ({"student": "s9999999"}, "unknown-student", 2),
@@ -63,16 +62,15 @@ def test_bad_files_stop_nobody_else(course):
     files = {
         "a.jpg": PHOTO,
         "b.txt": "",
-        "c.txt": "Dear teacher",
+        "c.txt": "The answer is 5",
         "d.docx": b"PK\x03\x04",
-        "e.rtf": "{\\rtf1",
     }
     graded = course.grade(files | {"f.csv": f"student,1a,1b\n{TOM},,\n", "g.txt": course.form(ANNA)})
     assert graded.scores == {ANNA: FULL}
     reasons = [item["reason"] for item in graded.review]
-    assert reasons == ["photo", "empty", "not-a-form", "damaged", "unsupported", "empty"]
+    assert reasons == ["photo", "empty", "not-a-form", "damaged", "empty"]
     assert course.gradebook() == {ANNA: FULL}
-    assert "6 files that may be anyone's" in course.said
+    assert "5 files that may be anyone's" in course.said
 
 
 @pytest.mark.parametrize("typed", [TOM, ANNA, None])
@@ -90,7 +88,6 @@ def test_a_copier_with_the_owners_code_leaves_the_owner_alone(course, typed, own
         ("a.txt", TOM, "wrong-sheet"),
         (f"{TOM}.txt", ANNA, "wrong-sheet"),
         (f"{TOM}/answers.txt", None, "wrong-sheet"),
-        ("a.txt", None, "order-unclear"),
     ],
 )
 def test_nor_does_a_loose_file_that_was_read_first(course, name, typed, reason):
@@ -136,16 +133,16 @@ def test_a_form_with_ones_own_code_that_names_someone_else(course):
 @pytest.mark.parametrize("class_list", [None, IDS_ONLY])
 def test_a_photo_from_the_same_account_holds_the_grade_back(tmp_path, class_list):
     course = Course(tmp_path, class_list=class_list) if class_list else Course(tmp_path)
-    files = {brightspace(x): course.form(x) for x in (ANNA, TOM)}
+    files = {brightspace(ANNA): course.form(ANNA, {"1g": ""}), brightspace(TOM): course.form(TOM)}
     assert course.grade(files | {brightspace(ANNA, LATER, "new.jpg"): PHOTO}).scores == {
-        ANNA: FULL,
+        ANNA: FULL - course.points(ANNA, "1g"),
         TOM: FULL,
     }
     assert course.gradebook() == {TOM: FULL}
 
 
 def test_a_loose_stray_holds_back_the_student_whose_it_probably_is(course):
-    course.grade({brightspace(x): course.form(x) for x in (ANNA, TOM, KIM)})
+    course.grade({brightspace(x): course.form(x, {} if x == KIM else SPOILED) for x in (ANNA, TOM, KIM)})
     mistyped = course.write("mail.txt", course.form(ANNA, student="s100001"))
     course.grade(mistyped, course.write(f"scan of {course.code(TOM)}.jpg", PHOTO))
     assert course.gradebook() == {KIM: FULL}
@@ -172,8 +169,7 @@ def test_the_questions_handed_in_are_never_marked(course, resaved):
     graded = course.grade(
         {brightspace(ANNA): course.form(ANNA), brightspace(ANNA, LATER, "q.html"): questions}
     )
-    assert graded.scores == {ANNA: FULL}
-    assert graded.reasons == ["missing-code" if resaved else "not-a-form"]
+    assert (graded.scores, graded.reasons) == ({ANNA: FULL}, [])
 
 
 def test_staffs_table_needs_no_codes_and_an_empty_row_is_an_absence(course):
@@ -182,9 +178,12 @@ def test_staffs_table_needs_no_codes_and_an_empty_row_is_an_absence(course):
     assert (graded.scores, graded.reasons) == ({ANNA: FULL, TOM: FULL}, [])
 
 
-def test_a_row_with_an_empty_code_is_not_guessed_at(course):
-    table = course.table({"student": ANNA, "sheet": ""} | course.answers(ANNA))
-    assert course.grade(course.write("paper.csv", table)).reasons == ["missing-code"]
+def test_a_known_student_needs_no_code_if_the_answers_fit(course):
+    files = {brightspace(ANNA): course.form(ANNA, sheet=None), brightspace(TOM): course.form(TOM, sheet=None)}
+    files[brightspace(TOM)] = "".join(f"{part}: 0.01234\n" for part in ("1a", "1b", "1c", "1d"))
+    graded = course.grade(files)
+    assert [(x["student"], x["reason"]) for x in graded.review] == [(TOM, "fits-no-sheet")]
+    assert course.gradebook() == {ANNA: FULL}
 
 
 def test_without_a_list_files_that_name_nobody_are_marked_separately(tmp_path):

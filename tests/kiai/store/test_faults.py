@@ -69,6 +69,8 @@ def undisturbed(course):
 def test_killing_sheet(course, moment):
     words = ["sheet", course.root / "spec.toml", "--roster", course.root / "class.csv", "--seed", 1]
     words += ["--format", "html", "--out", course.folder]
+    shutil.rmtree(course.folder)
+    run(*words)
     whole = outputs(course)
     shutil.rmtree(course.folder)
     assert start(moment, *words).wait() not in (0, 1)

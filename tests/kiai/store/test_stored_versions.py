@@ -14,6 +14,8 @@ from kiai.cli import kiai
 from kiai.store.migrations import FORMAT_VERSION
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
+# The second student left the open question empty, and that no longer waits for a mark.
+NOW = {"open 0": "blank 0"}
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
@@ -26,9 +28,10 @@ def test_it_gives_the_same_keys_and_marks_and_its_feedback(version, tmp_path, mo
     assert {x["student"]: [part["answer"] for part in x["parts"]] for x in keys} == expected["keys"]
     for result in graded["results"]:
         parts = [f"{part['slip'] or part['verdict']} {part['points']}" for part in result["parts"]]
-        assert [result["score"], *parts] == expected["marks"].pop(result["student"])
+        assert [result["score"], *parts] == [NOW.get(x, x) for x in expected["marks"].pop(result["student"])]
         assert "34. Open" in Path(f"w/feedback/{result['student']}.html").read_text(encoding="utf-8")
     assert not expected["marks"]
-    assert [[x["student"], x["reason"], x["part"]] for x in graded["review"]] == expected["review"]
+    doubts = [[x["student"], x["reason"], x["part"]] for item in graded["review"] for x in item["doubts"]]
+    assert doubts == [x for x in expected["review"] if x != ["s1000002", "open-question", "34a"]]
     assert graded["changes"] == []
     assert CliRunner().invoke(kiai, "report w").exit_code == 0

@@ -361,7 +361,7 @@ def test_a_decision_holds_only_for_the_answer_that_staff_saw(course, anna, staff
 
 
 def test_a_file_beside_web_answers_goes_to_a_person(course, anna, staff, monkeypatch):
-    anna.save("1a", "0.1")
+    anna.save("1a", course.parts()["1a"].key.answer())
     file = course.home / f"{ANNA}.txt"
     file.write_text(f"sheet: {anna.home.split('/')[2]}\n1a: 0.2\n")
     assert reasons(course, file) == ["order-unclear"]
@@ -370,6 +370,20 @@ def test_a_file_beside_web_answers_goes_to_a_person(course, anna, staff, monkeyp
     monkeypatch.setattr("kiai.web.terms.now", lambda: in_minutes(1))
     anna.save("1b", "0.3")
     assert reasons(course) == ["after-override"]
+
+
+def test_undoing_an_extension_keeps_what_was_saved_on_time(course, anna, staff, monkeypatch):
+    right = {name: part.key.answer() for name, part in course.parts().items()}
+    with monkeypatch.context() as patch:
+        patch.setattr("kiai.web.terms.now", lambda: in_minutes(-60))
+        anna.save("1a", right["1a"])
+    course.issue(f"deadline = {in_minutes(-3)}")
+    on_time = graded(course)["results"][0]["score"]
+    staff.post("override", action="extend", student=ANNA, deadline=f"{in_minutes(60):%Y-%m-%dT%H:%M}")
+    assert anna.is_saved("1b", right["1b"])
+    assert graded(course)["results"][0]["score"] > on_time > 0
+    staff.post("override", action="undo", number="1")
+    assert (graded(course)["results"][0]["score"], reasons(course)) == (on_time, ["late"])
 
 
 def test_sheets_without_a_class_list_and_an_open_question(course):

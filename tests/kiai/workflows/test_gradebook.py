@@ -46,7 +46,7 @@ def test_a_grade_waits_for_an_extension_and_a_teachers_own_grade_stays(course):
     assert f"until their extension ends (1): {TOM}" in said
     assert f"{TOM} (6)" in said
     assert f"{KIM} (7.5)" in said
-    course.override("extend", TOM, "2024-12-01 12:00")
+    course.override("extend", TOM, "2025-12-01 12:00")
     assert f"Had another grade in the export (1): {TOM} (6)" in fill(course, MOODLE, "--max", "100")
     assert cells(course) == ["100", "100"]
 

@@ -164,7 +164,8 @@ def test_on_a_shared_sheet_that_is_everyones(tmp_path, kind):
     course = Course(tmp_path, PAST, **kind)
     course.override("extend", ANNA, "2099-01-01 12:00")
     graded = course.grade({"a.txt": course.form(TOM if TOM in course.sheets else 0, student=TOM)})
-    assert (list(graded.scores), course.feedback()) == ([TOM], [])
+    page = course.files()[f"feedback/{TOM}.html"].decode()
+    assert (list(graded.scores), page.count("solution of this exercise follows later")) == ([TOM], 2)
 
 
 def test_feedback_follows_the_marks_and_goes_back_under_the_platforms_names(course):
@@ -183,7 +184,7 @@ def test_feedback_that_is_out_of_date_does_not_stay_behind(course):
     course.grade("--no-feedback")
     assert course.feedback() == [f"{TOM}.html"]
     assert list(course.zipped_feedback()) == [brightspace(TOM, file="feedback.html")]
-    course.grade({brightspace(TOM, LATER, "new.jpg"): PHOTO}, "--no-feedback")
+    course.grade({brightspace(TOM, LATER): course.form(TOM, {"1g": "0..3"})}, "--no-feedback")
     assert "feedback.zip" not in course.files()
 
 

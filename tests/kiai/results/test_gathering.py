@@ -1,4 +1,4 @@
-"""Which attempt counts."""
+"""How a student's uploads add up."""
 
 import warnings
 import zipfile
@@ -50,15 +50,15 @@ def test_the_latest_counts_by_its_time_and_not_by_its_name(course):
 
 
 def test_a_later_attempt_that_cannot_be_read_leaves_the_earlier_one(course):
-    graded = course.grade({brightspace(ANNA): course.good, brightspace(ANNA, LATER, "a.jpg"): PHOTO})
-    assert (graded.scores, graded.reasons) == ({ANNA: FULL}, ["photo"])
+    graded = course.grade({brightspace(ANNA): course.poor, brightspace(ANNA, LATER, "a.jpg"): PHOTO})
+    assert (graded.scores, graded.reasons) == ({ANNA: course.less}, ["photo"])
 
 
-def test_fewer_answers_count_but_go_to_review(course):
+def test_a_later_blank_takes_no_answer_away(course):
     graded = course.grade(
-        {brightspace(ANNA): course.good, brightspace(ANNA, LATER): course.form(ANNA, {"1g": ""})}
+        {brightspace(ANNA): course.good, brightspace(ANNA, LATER): course.form(ANNA, {"1g": "", "1a": "?"})}
     )
-    assert (graded.scores, graded.reasons) == ({ANNA: course.less}, ["fewer-answers"])
+    assert (graded.scores, graded.reasons) == ({ANNA: FULL}, [])
 
 
 def test_an_empty_form_is_not_published_as_a_zero(course):
@@ -69,7 +69,10 @@ def test_an_empty_form_is_not_published_as_a_zero(course):
 
 def test_of_two_files_at_one_time_the_fuller_counts_for_now(course):
     graded = course.grade(
-        {brightspace(ANNA, file="a.txt"): course.form(ANNA, {"1g": ""}), brightspace(ANNA): course.good}
+        {
+            brightspace(ANNA, file="a.txt"): course.form(ANNA, {"1a": "", "1g": "77"}),
+            brightspace(ANNA): course.good,
+        }
     )
     assert (graded.scores, graded.reasons) == ({ANNA: FULL}, ["order-unclear"])
 
@@ -85,7 +88,7 @@ def test_the_same_answers_twice_raise_no_question(course):
         ("", "Nov 15, 2025 1200 AM", None, ["late"]),
         ("[late]\ngrace_minutes = 15\n", "Nov 15, 2025 1214 AM", FULL, []),
         ("[late]\ngrace_minutes = 15\n", "Nov 15, 2025 1215 AM", None, ["late"]),
-        ('[late]\nrule = "accept"\n', LATE, FULL, ["late"]),
+        ('[late]\nrule = "accept"\n', LATE, FULL, []),
         ("[late]\npenalty = 10\n", "Nov 15, 2025 1159 PM", 18, ["late"]),
         ("[late]\npenalty = 10\n", LATE, 16, ["late"]),
         ("[late]\npenalty = 60\n", LATE, 0, ["late"]),
@@ -151,9 +154,9 @@ def test_a_mended_code_takes_the_file_off_the_review_list(course):
 
 
 def test_a_file_that_got_damaged_loses_no_marks_and_holds_the_grade(course):
-    course.grade(course.write("work.txt", course.good))
+    course.grade(course.write("work.txt", course.form(ANNA, {"1g": ""})))
     graded = course.grade(course.write("work.txt", ""))
-    assert (graded.scores, graded.reasons) == ({ANNA: FULL}, ["empty"])
+    assert (graded.scores, graded.reasons) == ({ANNA: course.less}, ["empty"])
     assert course.gradebook() == {}
 
 

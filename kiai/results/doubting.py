@@ -1,0 +1,128 @@
+"""The doubts about work that has been marked: its answers, what was not read, and when it came."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from grader.marks import Verdict
+from kiai.files.refusal import Reason
+from kiai.results.attempts import Attempt
+from kiai.results.corrections import Corrections
+from kiai.results.fitting import Fitter
+from kiai.results.records import PartResult, number_of
+from kiai.results.scoring import applies
+from kiai.results.timing import Deadlines, is_after
+from kiai.results.work import Stake, Work
+from kiai.store.records import Release, Submission
+
+_NO_FILE = Submission(0, 0, "", "", b"")
+_LONGEST_ESSAY_SHOWN = 2000
+
+
+def about_answers(work: Work, parts: Sequence[PartResult], corrections: Corrections) -> Iterator[Stake]:
+    """A mark that asks for a person, and an override that was given for another answer."""
+    decided = decided_parts(work, parts, corrections)
+    for place, part in enumerate(parts):
+        if part.mark.review and part.staff_note is None:
+            source = work.sources.get(part.id) or _last(work)
+            line = source.form.lines.get(part.id)
+            # What follows through from this answer may be right as well.
+            later = (x for x in parts[place + 1 :] if number_of(x.id) == number_of(part.id) and x.mark.typed)
+            doubt = source.doubt_about(part.mark.review, _explained(part), line, part.id)
+            yield Stake(doubt, [part.id, *(x.id for x in later)])
+    for name in sorted({*corrections.readings[work.who], *corrections.marks[work.who]} - decided):
+        source = work.sources.get(name) or _last(work)
+        message = f"{name} had an override for another answer than this one, so that does not apply"
+        yield Stake(
+            source.doubt_about("override-outdated", message, source.form.lines.get(name), name), [name]
+        )
+    if not work.attempts and decided:
+        message = "staff gave some marks, but no answers count for the other parts"
+        yield Stake(
+            _last(work).doubt_about("marks-only", message), [x.id for x in parts if not x.is_unmarked]
+        )
+
+
+def decided_parts(work: Work, parts: Sequence[PartResult], corrections: Corrections) -> set[str]:
+    readings = corrections.readings[work.who].values()
+    return {x.id for x in parts if x.staff_note is not None} | {x.part for x in readings if applies(x, work)}
+
+
+def about_unread(work: Work, files: Sequence[Attempt], decided: set[str], fitter: Fitter) -> Iterator[Stake]:
+    """Files and lines that were not taken. They may hold any answer that no later upload gives."""
+    every = fitter.part_ids(work.sheet)
+    blank = every - {part for part in work.sources if work.typed(part)}
+
+    def open_to(upload: Attempt) -> frozenset[str]:
+        later = {part for part, x in work.sources.items() if is_after(x, upload) and work.typed(part)}
+        return every - later
+
+    for file in files:
+        assert file.doubt
+        refusal = file.submission.refusal
+        # An empty file may have been meant to hold what is still missing; a greeting holds nothing.
+        known = {Reason.EMPTY: blank, Reason.UNTOUCHED: blank, Reason.COVER_NOTE: frozenset[str]()}
+        gains = known.get(refusal.reason, open_to(file)) if refusal else open_to(file)
+        yield Stake(file.doubt, gains, is_stray=not (refusal and file.who))
+    replaced = {original for form in work.attempts for original in form.originals}
+    for form in (x for x in work.attempts if x not in replaced):
+        for problem in form.form.problems:
+            if problem.part not in decided:
+                doubt = form.doubt_about("form-problem", problem.message, problem.line, problem.part)
+                # An answer that stands under the wrong label leaves its own part blank.
+                gains = open_to(form) & {problem.part, *blank} if problem.part in every else open_to(form)
+                yield Stake(doubt, gains)
+        for name in sorted(form.answers.keys() - every):
+            message = f"this sheet has no part {name}"
+            yield Stake(
+                form.doubt_about("unknown-part", message, form.form.lines.get(name), name), open_to(form)
+            )
+        if not form.answers and not form.form.problems and (form.account or work.student):
+            yield Stake(
+                form.doubt_about("no-answers", "the form is empty; it may not have been saved"), blank
+            )
+
+
+def about_time(
+    work: Work, deadlines: Deadlines, releases: Mapping[str, Release], used: Mapping[str, object]
+) -> Iterator[Stake]:
+    """Answers that count, but may have come too late."""
+    release = releases.get(work.sheet)
+
+    def knew_the_solutions(form: Attempt) -> bool:
+        if release is None or (form.time and form.time <= release.time):
+            return False
+        return form.handed_in.run > release.run
+
+    for form in (x for x in work.attempts if x.id not in used):
+        if why := deadlines.unclear(form):
+            yield Stake(
+                form.doubt_about("time-unclear", f"it counts, but {why}"), losses=work.parts_from(form)
+            )
+        if knew_the_solutions(form):
+            before = {
+                answer for x in work.attempts if not knew_the_solutions(x) for answer in x.answers.items()
+            }
+            new = [part for part in work.parts_from(form) if (part, work.typed(part)) not in before]
+            message = "it counts, but it came after feedback on this sheet was written"
+            yield Stake(form.doubt_about("after-feedback", message), losses=new)
+
+
+def _last(work: Work) -> Attempt:
+    """Where a doubt about a part without an answer is said to stand."""
+    if work.attempts:
+        return work.attempts[-1]
+    return Attempt("", 0, _NO_FILE, student=work.student, sheet=work.sheet, who=work.who)
+
+
+def _explained(part: PartResult) -> str:
+    mark = part.mark
+    if mark.verdict is Verdict.OPEN:
+        essay = f": {mark.typed[:_LONGEST_ESSAY_SHOWN]}" if mark.typed else "; the answer may be on paper"
+        return f"{part.id} is an open question, and has no mark yet{essay}"
+    answer = f"{part.id}: {mark.typed[:60]!r}"
+    if mark.verdict is Verdict.UNREADABLE and mark.note:
+        from kiai.compose.notes import unreadable_line
+
+        return f"{answer} cannot be read. {unreadable_line(mark.note, 'en')}"
+    if mark.review == "follow-through-refused":
+        return f"{answer} follows from own wrong answers that show no work, so it got no follow-through"
+    return f"{answer} is marked as {mark.verdict}, but that is not certain"

@@ -1,0 +1,116 @@
+"""Weighing doubts: a person is asked only where a decision can change the score."""
+
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from kiai.files.refusal import Reason
+from kiai.results.attempts import Attempt
+from kiai.results.records import OPEN_QUESTION, Doubt, Result, ReviewItem
+from kiai.results.work import Stake
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.rounding import amount
+
+
+class Weighed(NamedTuple):
+    result: Result
+    """With its sure and its best possible score."""
+    doubts: list[Doubt]
+    """Those that can change it."""
+    strays: list[Doubt]
+    """Those that cannot, but may change another student's."""
+
+
+def weigh(result: Result, stakes: Iterable[Stake], with_rival: Callable[[Attempt], Result]) -> Weighed:
+    """A result without a score comes with blank parts. For it any doubt matters, as none is not zero."""
+    now = {part.id: part.points for part in result.parts}
+    undecided = [part for part in result.parts if part.staff_note is None]
+    least, most, penalty = dict(now), dict(now), result.penalty
+    doubts, strays = [], []
+    for stake in stakes:
+        ends = [(x.id, x.max) for x in undecided if x.id in stake.gains]
+        ends += [(x.id, ZERO) for x in undecided if x.id in stake.losses]
+        if stake.rival and stake.rival.sheet != result.sheet:
+            ends += [(x.id, x.max) for x in undecided]
+        elif stake.rival:
+            for part in with_rival(stake.rival).parts:
+                is_unsure = part.mark.review and part.staff_note is None
+                if is_unsure and part.id in stake.rival.answers:
+                    ends.append((part.id, part.max))
+                if stake.rival_may_cost or part.points > now[part.id]:
+                    ends.append((part.id, part.points))
+        changes = [(part, points) for part, points in ends if points != now[part]]
+        for name, points in changes:
+            least[name], most[name] = min(least[name], points), max(most[name], points)
+        penalty = ZERO if stake.on_penalty else penalty
+        if changes or (stake.on_penalty and result.penalty) or result.score is None:
+            doubts.append(stake.doubt)
+        elif stake.is_stray:
+            strays.append(replace(stake.doubt, who=None))
+    if not doubts:
+        return Weighed(replace(result, sure=result.score, best=result.score), [], strays)
+    sure = None if result.score is None else _total(least.values(), result.penalty)
+    return Weighed(replace(result, sure=sure, best=_total(most.values(), penalty)), doubts, strays)
+
+
+def _total(points: Iterable[Rational], penalty: Rational) -> Rational:
+    return max(sum(points, ZERO) - penalty, ZERO)
+
+
+def item_of(doubts: Sequence[Doubt], result: Result | None = None) -> ReviewItem:
+    """Its id changes with its doubts, so that nobody settles one that they were not shown."""
+    ordered = sorted({x.id: x for x in doubts}.values(), key=lambda x: x.reason == OPEN_QUESTION)
+    fields = asdict(ordered[0])
+    if ordered[1:]:
+        fields["id"] = "R" + sha256(" ".join(x.id for x in ordered).encode()).hexdigest()[:9].upper()
+    if result:
+        fields |= {"sure": result.sure, "best": result.best, "max": result.max, "who": result.who}
+        fields |= {"student": result.student.id} if result.student else {}
+    return ReviewItem(**fields, doubts=tuple(ordered))
+
+
+_ASSIGN = "assign {file} {whose}"
+_REMEDIES = {
+    OPEN_QUESTION: "mark {student} {part} POINTS --reason WHY",
+    "unreadable": "read {student} {part} ANSWER",
+    "late": "extend {whose} TIME",
+    "pair": "pair {file}",
+    "copy-unclear": "copy {file} ORIGINAL",
+    "marks-only": "marks TABLE",
+    **dict.fromkeys(("wrong-sheet", "other-version", "two-sheets"), _ASSIGN + " --sheet SHEET"),
+    **dict.fromkeys(
+        ("unknown-student", "other-student", "missing-code", "mistyped-code", "foreign-sheet"), _ASSIGN
+    ),
+    **dict.fromkeys(("two-senders", "order-unclear", "after-override"), "use {file}"),
+    **dict.fromkeys(("time-unclear", "after-feedback", "gone-from-file", "fits-no-sheet"), "drop {file}"),
+}
+_NEEDS_A_COPY = frozenset({*Reason, "form-problem", "unknown-part", "no-answers"})
+
+
+def remedy(doubt: Doubt, folder: object) -> str:
+    """The command that changes what is in doubt. Words in capitals are for staff to fill in."""
+    home = shlex.quote(str(folder))
+    if doubt.reason in _NEEDS_A_COPY and not (doubt.reason == "form-problem" and doubt.part):
+        return f"kiai grade {home} TYPED-COPY"
+    usual = "unreadable" if doubt.reason == "form-problem" else OPEN_QUESTION
+    action = _REMEDIES.get(doubt.reason) or (_REMEDIES[usual] if doubt.part else "use {file}")
+    student = doubt.student if doubt.who and doubt.reason != "unknown-student" else None
+    names = {"student": student or doubt.attempt, "whose": student or "STUDENT", "file": doubt.attempt}
+    return f"kiai override {home} " + action.format(
+        part=doubt.part, **{x: shlex.quote(y) for x, y in names.items()}
+    )
+
+
+def settling(item: ReviewItem, folder: object) -> str:
+    return f"kiai override {shlex.quote(str(folder))} settle {item.id}"
+
+
+def at_stake(item: ReviewItem) -> str:
+    if item.best is None or item.max is None:
+        return "it counts for nobody"
+    if item.sure is None:
+        return f"no work counts yet; at best {amount(item.best)} of {amount(item.max)} points"
+    return f"sure of {amount(item.sure)}, at best {amount(item.best)} of {amount(item.max)} points"

@@ -1,0 +1,49 @@
+"""The spec that an assignment was issued from. Its rules hold as that file now has them."""
+
+import hashlib
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from kiai.spec import Rules
+from kiai_engine.errors import KiaiError
+
+
+class SpecFile(Struct, frozen=True):
+    relative: str
+    """The path from the assignment's folder, so that the two can move together."""
+    absolute: str
+    printed: str
+    """A digest of all in it that is not a rule, which tells when the file is reused for other sheets."""
+
+    @classmethod
+    def of(cls, path: Path, folder: Path) -> "SpecFile":
+        path, home = path.resolve(), folder.resolve()
+        relative = os.path.relpath(path, home) if path.anchor == home.anchor else str(path)
+        return cls(relative, str(path), _read(str(path), path.read_bytes())[1])
+
+    def find(self, folder: Path) -> Path | None:
+        return next((x for x in (folder / self.relative, Path(self.absolute)) if x.is_file()), None)
+
+    def rules(self, folder: Path, stored: Rules) -> Rules:
+        """The stored rules hold if the file is gone."""
+        if (path := self.find(folder)) is None:
+            return stored
+        rules, printed = _read(os.path.normpath(path), path.read_bytes())
+        if rules != stored and printed != self.printed:
+            raise KiaiError(
+                f"{os.path.normpath(path)} has other rules than {folder}, and describes other sheets too, "
+                "so it may be for another assignment now. To take its rules, undo its other changes; "
+                "to keep the stored rules, rename the file"
+            )
+        return rules
+
+
+@lru_cache(4)
+def _read(name: str, data: bytes) -> tuple[Rules, str]:
+    from kiai.spec.rules import read_rules
+
+    rules, rest = read_rules(name, data)
+    return rules, hashlib.sha256(repr(sorted(rest.items())).encode()).hexdigest()
