@@ -46,6 +46,8 @@ def entry(exercise: Exercise[Any]) -> Iterator[Block]:
     yield Heading(f"{exercise.id}: {title}", f"{exercise.minutes} minutes", level=2)
     about = inspect.getdoc(inspect.getmodule(exercise.draw)) or ""
     yield about.partition("\n\n")[0]
+    if exercise.beyond_lectures:
+        yield "It goes beyond the lectures, so a mixed sheet has it only if you name it."
     examples = ", ".join(f"`{name}`" for name in exercise.lecture())
     yield f"Lecture examples: {examples or 'none'}."
     fingerprints = (word(draw(exercise, seed), "en").fingerprint for seed in count())

@@ -187,7 +187,7 @@ def items(
         return tuple(named)
     taken = {each.id for each in named}
     pools = [
-        [x for x in exercises.TOPICS[topic] if x not in taken]
+        [x for x in exercises.TOPICS[topic] if x not in taken and (whole_topics or _is_taught(x))]
         for topic in dict.fromkeys(topics or exercises.TOPICS)
     ]
     time_left = (minutes or MIXED_MINUTES) - sum(of_item(each).minutes for each in named)
@@ -199,6 +199,10 @@ def items(
     if not named and not mix:
         raise KiaiError(f"no exercise fits in {minutes} minutes; allow more time")
     return (*named, *(Item(exercise_id) for exercise_id in exercises.TOPIC_OF if exercise_id in mix))
+
+
+def _is_taught(exercise_id: str) -> bool:
+    return not exercises.load(exercise_id).beyond_lectures
 
 
 def _mix(pools: list[list[str]], minutes: int, rng: random.Random) -> set[str]:

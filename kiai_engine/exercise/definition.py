@@ -21,6 +21,8 @@ class Exercise(Generic[P]):
     draw: Callable[[Draw], P]
     solve: Callable[[P, Work], None]
     options: Mapping[str, Option] = field(default_factory=dict)
+    beyond_lectures: bool = field(default=False, kw_only=True)
+    """Other courses set it. A mix of topics leaves it out, so it comes only when it is named."""
     lecture: Callable[[], Mapping[str, P]] = dict
     """The lectures' own examples by name. A section `@lecture <name>` says where the slide differs."""
     file: str = ""
