@@ -1,14 +1,13 @@
 """The lines of a worked solution: the rule, the numbers put in, and the result."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kiai_engine import latex
 from kiai_engine.bits import Bits
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation, Step
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Op, Ref, steps_in
+from kiai_engine.expressions import Const, Op, Ref, steps_in
 from kiai_engine.printing import Printed, written
 from kiai_engine.rounding import TIGHT, decimal, decimals, fixed, rounded, unit
 
@@ -45,8 +44,8 @@ class Solution:
     def working(self, index: int, rule: str | None = None, bold: bool = False) -> Working:
         step = self.steps[index]
         result = self._text(index)
-        numbers, labels = self._sides(step.expr) if steps_in(step.expr) else _sides_without_steps(step.expr)
-        rule = labels if rule is None else rule
+        numbers = written(step.expr, self._number).text
+        rule = written(step.expr, self._label).text if rule is None else rule
         exact_inputs = all(map(self._is_exact, steps_in(step.expr)))
         return Working(
             step.label,
@@ -66,9 +65,6 @@ class Solution:
         if isinstance(value, Bits):
             return value.latex() if len(value.terms) <= _SHORT_TERMS else None
         return latex.fraction(value) if value.denominator <= _SHORT_DENOMINATOR else None
-
-    def _sides(self, expr: Expr) -> tuple[str, str]:
-        return written(expr, self._number).text, written(expr, self._label).text
 
     def _printed(self, index: int) -> Rational:
         return rounded(self.values[index], self.places[index])
@@ -102,11 +98,6 @@ class Solution:
         if isinstance(leaf, Ref):
             return Printed(self._text(leaf.step), self._printed(leaf.step) < 0)
         return Printed(latex.number(leaf.value), leaf.value < 0, decimals(leaf.value) is None)
-
-
-@lru_cache(maxsize=1 << 10)
-def _sides_without_steps(expr: Expr) -> tuple[str, str]:
-    return Solution((), Evaluation((), EXACT))._sides(expr)
 
 
 def _places(value: Rational) -> int:

@@ -58,7 +58,7 @@ def distribution(network: Network, variable: str, given: Event | None = None) ->
     others = {name: state for name, state in given.items() if name != variable}
     weights = _eliminate(network, _relevant(network, [variable, *given]), (variable,), others)
     if variable in given:
-        weights = [weight * (state == given[variable]) for state, weight in zip(states, weights, strict=True)]
+        weights = [x if state == given[variable] else 0 for state, x in zip(states, weights, strict=True)]
     total = sum(weights)
     if not total:
         raise impossible(given)

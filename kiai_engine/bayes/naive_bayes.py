@@ -11,7 +11,7 @@ from math import prod
 from kiai_engine.bayes.rule import normalise
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, rational
-from kiai_engine.learning.information import MISSING
+from kiai_engine.learning.information import MISSING, winners
 from kiai_engine.learning.table import Domains, Example, Table, check_value
 
 PerClass = dict[str, Rational]
@@ -67,9 +67,7 @@ def posterior(model: NaiveBayes, example: Example) -> PerClass:
 
 def classify(model: NaiveBayes, example: Example) -> tuple[str, ...]:
     """Every class of maximal score."""
-    chances = posterior(model, example)
-    best = max(chances.values())
-    return tuple(label for label, chance in chances.items() if chance == best)
+    return winners(posterior(model, example))
 
 
 def _shares(counts: Mapping[str, int], smoothing: Exact) -> dict[str, Rational]:

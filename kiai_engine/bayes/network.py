@@ -68,8 +68,10 @@ class Network(Mapping[str, Variable]):
         for variable in named.values():
             _check(variable, named)
         self._variables = {name: named[name] for name in _parents_first(named)}
-        self._graph = {name: variable.parents for name, variable in self._variables.items()}
-        self._sizes = {name: len(variable.states) for name, variable in self._variables.items()}
+        self.graph = {name: variable.parents for name, variable in self._variables.items()}
+        """The parents of each variable."""
+        self.sizes = {name: len(variable.states) for name, variable in self._variables.items()}
+        """The number of states of each variable."""
         self._whole: dict[str, WholeTable] = {}
 
     def __getitem__(self, name: str) -> Variable:
@@ -80,16 +82,6 @@ class Network(Mapping[str, Variable]):
 
     def __len__(self) -> int:
         return len(self._variables)
-
-    @property
-    def graph(self) -> Mapping[str, tuple[str, ...]]:
-        """The parents of each variable."""
-        return self._graph
-
-    @property
-    def sizes(self) -> Mapping[str, int]:
-        """The number of states of each variable."""
-        return self._sizes
 
     def rows(self, names: Iterable[str]) -> Iterator[tuple[str, ...]]:
         """Every combination of states of these variables, in the lectures' order: TT, TF, FT, FF."""
@@ -108,13 +100,13 @@ class Network(Mapping[str, Variable]):
             strides, stride = {}, 1
             for member in (name, *reversed(variable.parents)):
                 strides[member] = stride
-                stride *= self._sizes[member]
+                stride *= self.sizes[member]
             self._whole[name] = WholeTable(strides, [int(chance * scale) for chance in chances], scale)
         return self._whole[name]
 
     def check(self, event: Event) -> None:
         """Refuse an event that names a variable or a state that is not there."""
-        check_nodes(self._graph, event)
+        check_nodes(self.graph, event)
         for name, state in event.items():
             if state not in self[name].states:
                 raise ModelError(f"{name} has no state {state!r}; it has {', '.join(self[name].states)}")

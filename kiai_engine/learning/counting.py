@@ -29,19 +29,9 @@ def stumps(sizes: Sequence[int]) -> int:
     return sum(1 << size for size in _checked(sizes))
 
 
-def stump_functions(sizes: Sequence[int]) -> int:
-    """Stumps by meaning: those that always say yes are one function, and so are those that never do."""
-    return stumps(sizes) - 2 * max(len(sizes) - 1, 0)
-
-
 def conjunctions(sizes: Sequence[int]) -> int:
     """Conjunctions by meaning: a value or `?` per attribute, and the one that covers nothing."""
     return 1 + prod(size + 1 for size in _checked(sizes) if size > 1)
-
-
-def written_conjunctions(sizes: Sequence[int]) -> int:
-    """Conjunctions by spelling: a value, `?` or `∅` per attribute."""
-    return prod(size + 2 for size in _checked(sizes))
 
 
 def _checked(sizes: Sequence[int]) -> Sequence[int]:

@@ -170,7 +170,7 @@ def _written(
 
     def write(part: Formula, inner: bool) -> str:
         if isinstance(part, Is) and domains.get(part.attribute) == BOOLEAN:
-            return negation * (part.value == "F") + name(part.attribute)
+            return (negation if part.value == "F" else "") + name(part.attribute)
         if isinstance(part, Is):
             return f"{name(part.attribute)} = {name(part.value)}"
         if isinstance(part, Not):

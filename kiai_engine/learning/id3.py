@@ -10,7 +10,7 @@ import msgspec
 
 from kiai_engine.errors import ModelError
 from kiai_engine.learning.information import best_attributes
-from kiai_engine.learning.table import Example, Table, value_of
+from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Path, Split, Tree
 
 MAX_TREES = 20_000
@@ -112,25 +112,6 @@ def id3_trees(table: Table, *, class_ties: bool = False) -> list[Tree]:
         return trees
 
     return grow(table, table)
-
-
-def possible_classes(table: Table, example: Example) -> frozenset[str]:
-    """Every class that some ID3 tree gives the example, found without building the trees."""
-    classes: set[str] = set()
-    level = [(table, table)]
-    while level:
-        below = {}
-        for examples, parent in level:
-            case, options = choice(examples, parent)
-            if case is not Case.SPLIT:
-                classes.update(options)
-                continue
-            for attribute in options:
-                child = examples.where(attribute, value_of(example, attribute))
-                # The same tests in another order reach the same node, but an empty one asks its parent.
-                below[child.attributes, None if child.rows else attribute] = child, examples
-        level = list(below.values())
-    return frozenset(classes)
 
 
 def flaws(tree: Tree, table: Table) -> list[Flaw]:

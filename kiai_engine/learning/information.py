@@ -1,7 +1,7 @@
 """Entropy, gain and gain ratio, in exact bits.
 
-Each measure of a split takes a table and an attribute. Its twin that ends in `_of` takes the bare class
-counts per branch, such as `[(2, 3), (4, 0), (3, 2)]`.
+A measure of a split takes a table and an attribute or, if its name ends in `_of`, the bare class counts per
+branch, such as `[(2, 3), (4, 0), (3, 2)]`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,7 +23,7 @@ Counts: TypeAlias = tuple[int | Rational, ...]
 _Counts: TypeAlias = tuple[Counts, ...]
 
 ROUGHNESS = 1e-11
-"""Far above the error of floats in an entropy."""
+"""A margin far above the error of floats in an entropy."""
 
 
 @total_ordering
@@ -33,6 +33,7 @@ class Ratio:
 
     gain: Bits
     split_information: Bits
+    """The entropy of the sizes of the branches."""
 
     @property
     def approximation(self) -> Rational:
@@ -54,7 +55,7 @@ class Ratio:
 
 
 _Key = TypeVar("_Key")
-_Score = TypeVar("_Score", Bits, Ratio, Rational)
+_Score = TypeVar("_Score", Bits, Ratio, int | Rational, Rational)
 
 
 def entropy(weights: Iterable[Exact]) -> Bits:
@@ -64,7 +65,11 @@ def entropy(weights: Iterable[Exact]) -> Bits:
 
 def remainder_of(branches: Branches) -> Bits:
     """The entropy after a split: that of each branch, weighted by its share of the examples."""
-    return _remainder(_counts(branches))
+    counts = _counts(branches)
+    if len(set(map(len, counts))) > 1:
+        raise ModelError("each branch needs a count for every class, like (2, 3) or (4, 0)")
+    weighted = sum((entropy(branch) * sum(branch) for branch in counts), Bits())
+    return weighted / (sum(map(sum, counts)) or 1)
 
 
 def gain_of(branches: Branches) -> Bits:
@@ -72,26 +77,13 @@ def gain_of(branches: Branches) -> Bits:
     return _gain(_counts(branches))
 
 
-def split_information_of(branches: Branches) -> Bits:
-    """The entropy of the sizes of the branches."""
-    return entropy(map(sum, branches))
-
-
 def gain_ratio_of(branches: Branches) -> Ratio:
     counts = _counts(branches)
-    return Ratio(_gain(counts), split_information_of(counts))
-
-
-def remainder(table: Table, attribute: str) -> Bits:
-    return remainder_of(table.split(attribute).values())
+    return Ratio(_gain(counts), entropy(map(sum, counts)))
 
 
 def gain(table: Table, attribute: str) -> Bits:
     return gain_of(table.split(attribute).values())
-
-
-def split_information(table: Table, attribute: str) -> Bits:
-    return split_information_of(table.split(attribute).values())
 
 
 def gain_ratio(table: Table, attribute: str) -> Ratio:
@@ -121,11 +113,6 @@ def best_attributes(table: Table) -> frozenset[str]:
     return frozenset(winners({name: gain(table, name) for name in table.attributes}))
 
 
-def best_by_gain_ratio(table: Table) -> frozenset[str]:
-    """Every attribute of maximal gain ratio."""
-    return frozenset(winners({name: gain_ratio(table, name) for name in table.attributes}))
-
-
 def best_splits(splits: Mapping[_Key, Sequence[Counts]]) -> tuple[_Key, ...]:
     """The splits of the same examples that have maximal gain. Floats only rule out what is clearly worse."""
     rough = {key: _rough_remainder(branches) for key, branches in splits.items()}
@@ -148,7 +135,7 @@ def winners(scores: Mapping[_Key, _Score]) -> tuple[_Key, ...]:
 
 
 def _counts(branches: Branches) -> _Counts:
-    """Sorted, because the order of the branches changes no measure and the caches then hit more often."""
+    """The branches sorted: their order changes no measure, and the cache of gains then hits more often."""
     return tuple(sorted(map(tuple, branches)))
 
 
@@ -162,14 +149,6 @@ def _entropy(weights: tuple[Rational, ...]) -> Bits:
 
 
 @lru_cache(maxsize=1 << 13)
-def _remainder(branches: _Counts) -> Bits:
-    if len(set(map(len, branches))) > 1:
-        raise ModelError("each branch needs a count for every class, like (2, 3) or (4, 0)")
-    weighted = sum((entropy(branch) * sum(branch) for branch in branches), Bits())
-    return weighted / (sum(map(sum, branches)) or 1)
-
-
-@lru_cache(maxsize=1 << 13)
 def _gain(branches: _Counts) -> Bits:
-    after = _remainder(branches)
+    after = remainder_of(branches)
     return entropy(map(sum, zip(*branches, strict=True))) - after

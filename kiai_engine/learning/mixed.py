@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational, rational
 from kiai_engine.learning.id3 import MAX_DEPTH, Case
-from kiai_engine.learning.information import MISSING, ROUGHNESS, Counts, best_splits, spread
+from kiai_engine.learning.information import MISSING, ROUGHNESS, Counts, best_splits, spread, winners
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Split, Tree
 from kiai_engine.rounding import amount, decimal
@@ -141,10 +141,9 @@ class _Learner:
 
     def grow(self, attributes: Sequence[str], rows: _Rows, depth: int) -> Node:
         counts = self._counts(rows)
-        most = max(counts)
-        majority = tuple(label for label, count in zip(self.classes, counts, strict=True) if count == most)
+        majority = winners(dict(zip(self.classes, counts, strict=True)))
         # Parts of examples would keep nearly every node mixed.
-        if sum(counts) - most < 1:
+        if sum(counts) - max(counts) < 1:
             return Node(self.classes, rows.places, counts, Case.ONE_CLASS, majority, {}, {})
         if not (tests := self.tests(attributes, rows)):
             return Node(self.classes, rows.places, counts, Case.NO_ATTRIBUTES, majority, {}, {})

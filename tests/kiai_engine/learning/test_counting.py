@@ -11,7 +11,6 @@ from tests.kiai_engine.learning.examples import every_example, every_tree
 def test_published_counts():
     assert counting.boolean_functions(6) == 18_446_744_073_709_551_616
     assert counting.conjunctions([3, 2, 2, 2, 2, 2]) == 973
-    assert counting.written_conjunctions([3, 2, 2, 2, 2, 2]) == 5120
 
 
 @pytest.mark.parametrize("sizes", [(), (1,), (3,), (2, 2), (2, 3), (1, 3)])
@@ -24,14 +23,13 @@ def test_counts_agree_with_listing(sizes):
 
     stumps = [t for name in domains for t in every_tree({name: domains[name]}) if isinstance(t, Split)]
     assert counting.functions(sizes) == meanings(every_tree(domains))
-    assert (counting.stumps(sizes), counting.stump_functions(sizes)) == (len(stumps), meanings(stumps))
+    assert counting.stumps(sizes) == len(stumps)
 
     written = list(product(*((*values, "?", "∅") for values in domains.values())))
     covers = {
         tuple(all(a in ("?", b) for a, b in zip(h, row.values(), strict=True)) for row in examples)
         for h in written
     }
-    assert counting.written_conjunctions(sizes) == len(written)
     assert counting.conjunctions(sizes) == len(covers | {(False,) * len(examples)})
 
 

@@ -6,16 +6,15 @@ from hypothesis import given
 
 from kiai_engine.errors import ModelError
 from kiai_engine.learning.formula import truth_table
-from kiai_engine.learning.id3 import Case, Flaw, Reason, choice_at, flaws, id3, id3_trees, possible_classes
+from kiai_engine.learning.id3 import Case, Flaw, Reason, choice_at, flaws, id3, id3_trees
 from kiai_engine.learning.information import gain
-from kiai_engine.learning.tree import Leaf, Split, classify, depth, grafted, leaves, outline
+from kiai_engine.learning.tree import Leaf, Split, depth, grafted, leaves, outline
 from tests.kiai_engine.learning.examples import (
     DOMAINS,
     RESTAURANT,
     RESTAURANT_TREE,
     TENNIS,
     TENNIS_TREE,
-    every_example,
     every_tree,
     numeric_gain,
     table,
@@ -107,8 +106,6 @@ def test_all_trees_are_those_of_an_independent_id3(examples):
     trees = id3_trees(examples, class_ties=True)
     assert sorted(map(outline, trees)) == sorted(map(outline, oracle(examples.rows, DOMAINS)))
     assert id3(examples) == trees[0]
-    for example in every_example(DOMAINS):
-        assert possible_classes(examples, example) == {classify(tree, example) for tree in trees}
 
 
 @given(tables(SMALL, rows=7))
@@ -156,7 +153,6 @@ def test_too_many_trees_are_refused_but_one_can_still_be_checked():
     with pytest.raises(ModelError, match="over 20000 ID3 trees"):
         id3_trees(parity)
     assert flaws(id3(parity), parity) == []
-    assert possible_classes(parity, parity.rows[0]) == {"T"}
 
 
 @pytest.mark.parametrize("learn", [id3, id3_trees])

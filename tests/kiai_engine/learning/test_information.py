@@ -9,16 +9,14 @@ from kiai_engine.bits import Bits
 from kiai_engine.errors import ModelError
 from kiai_engine.learning.information import (
     best_attributes,
-    best_by_gain_ratio,
     entropy,
     gain,
     gain_of,
     gain_ratio,
     gain_ratio_of,
-    remainder,
     remainder_of,
-    split_information,
     spread_missing,
+    winners,
 )
 from tests.kiai_engine.learning.examples import (
     RESTAURANT,
@@ -64,10 +62,10 @@ def test_published_entropies(weights, bits):
 
 def test_the_lectures_closed_forms():
     assert entropy(["1/2", "1/4", "1/8", "1/8"]) == Fraction(7, 4)
-    assert entropy(RESTAURANT.counts()) == remainder(RESTAURANT, "Type") == 1
+    assert entropy(RESTAURANT.counts()) == remainder_of(RESTAURANT.split("Type").values()) == 1
     assert gain(RESTAURANT, "Pat") == Fraction(4, 3) - Bits.log2(3) / 2
-    assert float(remainder(RESTAURANT, "Pat")) == near(0.459147917027)
-    assert (SUNNY.counts(), remainder(SUNNY, "Temp")) == ((2, 3), Fraction(2, 5))
+    assert float(remainder_of(RESTAURANT.split("Pat").values())) == near(0.459147917027)
+    assert (SUNNY.counts(), remainder_of(SUNNY.split("Temp").values())) == ((2, 3), Fraction(2, 5))
 
 
 @pytest.mark.parametrize(
@@ -114,10 +112,11 @@ def test_gain_is_mutual_information(examples):
     splits = [float(numeric_entropy(column(examples, name))) for name in names]
     ratios = [bits / 1e30 / split if split else 0 for bits, split in zip(gains, splits, strict=True)]
     assert scores(gain, examples) == near([bits / 1e30 for bits in gains], 1e-14)
-    assert scores(split_information, examples) == near(splits, 1e-14)
+    assert [float(gain_ratio(examples, name).split_information) for name in names] == near(splits, 1e-14)
     assert scores(gain_ratio, examples) == near(ratios, 1e-12)
     assert best_attributes(examples) == {name for i, name in enumerate(names) if gains[i] == max(gains)}
-    assert best_by_gain_ratio(examples) == {n for i, n in enumerate(names) if ratios[i] > max(ratios) - 1e-12}
+    best = winners({name: gain_ratio(examples, name) for name in names})
+    assert set(best) == {name for i, name in enumerate(names) if ratios[i] > max(ratios) - 1e-12}
 
 
 def test_different_splits_tie_exactly():
@@ -128,7 +127,8 @@ def test_different_splits_tie_exactly():
 
 def test_a_row_number_wins_on_gain_and_loses_on_gain_ratio():
     examples = table("Row A Y", "1 a yes", "2 a yes", "3 a yes", "4 b no", "5 b no", "6 b no", "7 b yes")
-    assert (best_attributes(examples), best_by_gain_ratio(examples)) == ({"Row"}, {"A"})
+    assert best_attributes(examples) == {"Row"}
+    assert gain_ratio(examples, "A") > gain_ratio(examples, "Row")
 
 
 def test_nothing_to_split_gives_nothing():
