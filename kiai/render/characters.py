@@ -25,7 +25,7 @@ def printable(text: str) -> str:
 
 
 def breakable(text: str) -> str:
-    """With places to break inside any word that is so long that it might run off the page."""
+    """The text with places to break inside any word that is so long that it might run off the page."""
     return _LONG_WORD.sub(_with_breaks, text)
 
 
@@ -34,7 +34,7 @@ def _with_breaks(word: re.Match[str]) -> str:
 
 
 def named(characters: Sequence[str]) -> str:
-    """For a message: `王 (U+738B), 芳 (U+82B3)`."""
+    """The characters as a message names them: `王 (U+738B), 芳 (U+82B3)`."""
     shown = ", ".join(f"{character} (U+{ord(character):04X})" for character in characters[:_MOST_NAMED])
     return f"{shown} and {len(characters) - _MOST_NAMED} more" if len(characters) > _MOST_NAMED else shown
 

@@ -16,7 +16,7 @@ AnswerBox: TypeAlias = Literal["none", "short", "wide", "tall"]
 Tone: TypeAlias = Literal["good", "partly", "bad", "neutral"]
 
 TONE_SIGNS: dict[Tone, str] = {"good": "✓", "partly": "±", "bad": "✗", "neutral": ""}
-"""So that a tone never rests on colour alone."""
+"""The sign of each tone, so that it never rests on colour alone."""
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>$|&#~!]|^[-+=]|(?<=\d)[.)](?=\s|$)")
 
@@ -28,12 +28,12 @@ class Element(Struct, frozen=True, tag=True, omit_defaults=True):
 class Heading(Element, frozen=True):
     text: str
     aside: str = ""
-    """Set small at the end of the line, such as "5 points"."""
+    """A note that is set small at the end of the line, such as "5 points"."""
     level: Literal[1, 2] = 1
 
 
 class Table(Element, frozen=True):
-    """Centred, with rules above, below and under the header."""
+    """A centred table, with rules above, below and under the header."""
 
     header: tuple[Inline, ...]
     rows: tuple[tuple[Inline, ...], ...]

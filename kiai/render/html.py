@@ -206,7 +206,6 @@ class Writer:
         return f'<div class="callout {callout.tone}">{shown}{self.blocks(callout.body)}</div>'
 
 
-@lru_cache(CACHE_SIZE)
 def _text(text: str, quote: bool = True) -> str:
     return escape(printable(text), quote)
 

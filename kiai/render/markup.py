@@ -1,19 +1,18 @@
 """Markdown, parsed into what all writers share."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias
 
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from msgspec import Struct
 
 from kiai.render.document import Block, Equation, Inline, Table
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
 CACHE_SIZE = 4096
-"""The texts that each writer remembers, since most of a sheet is the same for every student."""
+"""How many texts or formulas a cache holds, since most of a sheet is the same for every student."""
 
 Kind: TypeAlias = Literal[
     "text", "math", "code", "break", "em_open", "em_close", "strong_open", "strong_close"
@@ -53,16 +52,18 @@ _KINDS: dict[str, Kind] = {
     "strong_close": "strong_close",
 }
 _RULES = ["list", "fence", "table", "newline", "escape", "backticks", "emphasis", "entity"]
+_PARSER = MarkdownIt("zero").enable(_RULES)
+_PARSER.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False, double_inline=True)
 
 
 @lru_cache(CACHE_SIZE)
 def spans(source: Inline) -> tuple[Span, ...]:
-    return _spans(_parser().parseInline(source)[0].children or [])
+    return _spans(_PARSER.parseInline(source)[0].children or [])
 
 
 @lru_cache(CACHE_SIZE)
 def pieces(source: str) -> tuple[Piece, ...]:
-    return tuple(_pieces(iter(_parser().parse(source))))
+    return tuple(_pieces(iter(_PARSER.parse(source))))
 
 
 def unfolded(blocks: Iterable[Block | Piece]) -> list[Block | Piece]:
@@ -70,16 +71,7 @@ def unfolded(blocks: Iterable[Block | Piece]) -> list[Block | Piece]:
     return [piece for block in blocks for piece in (pieces(block) if isinstance(block, str) else [block])]
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    parser = MarkdownIt("zero").enable(_RULES)
-    return parser.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False, double_inline=True)
-
-
-def _pieces(tokens: Iterator["Token"]) -> Iterator[Piece]:
+def _pieces(tokens: Iterator[Token]) -> Iterator[Piece]:
     """The pieces up to the end of the list item, or of the text."""
     for token in tokens:
         match token.type:
@@ -99,12 +91,12 @@ def _pieces(tokens: Iterator["Token"]) -> Iterator[Piece]:
                 return
 
 
-def _items(tokens: Iterator["Token"]) -> Iterator[tuple[Piece, ...]]:
+def _items(tokens: Iterator[Token]) -> Iterator[tuple[Piece, ...]]:
     while next(tokens).type == "list_item_open":
         yield tuple(_pieces(tokens))
 
 
-def _table(tokens: Iterator["Token"]) -> Table:
+def _table(tokens: Iterator[Token]) -> Table:
     rows: list[list[Inline]] = []
     while (token := next(tokens)).type != "table_close":
         if token.type == "tr_open":
@@ -114,7 +106,7 @@ def _table(tokens: Iterator["Token"]) -> Table:
     return Table(tuple(rows[0]), tuple(map(tuple, rows[1:])))
 
 
-def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Piece]:
+def _paragraphs(tokens: Sequence[Token]) -> Iterator[Piece]:
     """Display math in the middle of a paragraph divides it."""
     start = 0
     for index, token in enumerate(tokens):
@@ -125,7 +117,7 @@ def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Piece]:
     yield from _paragraph(tokens[start:])
 
 
-def _paragraph(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
+def _paragraph(tokens: Sequence[Token]) -> Iterator[Paragraph]:
     found = list(_spans(tokens))
     for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
         if found and found[end].kind == "text":
@@ -134,7 +126,7 @@ def _paragraph(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
         yield Paragraph(tuple(found))
 
 
-def _spans(tokens: Sequence["Token"]) -> tuple[Span, ...]:
+def _spans(tokens: Sequence[Token]) -> tuple[Span, ...]:
     found: list[Span] = []
     for token in tokens:
         span = Span("text", " ") if token.type == "softbreak" else Span(_KINDS[token.type], token.content)

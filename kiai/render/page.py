@@ -52,7 +52,7 @@ def columns(question: Question, room: float) -> tuple[float, float]:
     """The widths of the label, and of the first block, which has the aside and the box at its right."""
     label = min(room / 4, max(_LABEL, text_width(question.label, EM * 1.15) + 6))
     aside = min(room / 4, text_width(question.aside, 8.5) + 10) if question.aside else 0
-    return label, room - label - aside - _BOX * (question.box == "short")
+    return label, room - label - aside - (_BOX if question.box == "short" else 0)
 
 
 def inline_pieces(source: str) -> list[tuple[Formula, bool]]:

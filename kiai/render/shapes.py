@@ -33,7 +33,7 @@ class Box(_Shape, frozen=True):
     fill: Fill = "none"
     radius: float = 0
     weight: float = 0.8
-    """Of the outline; 0 for none."""
+    """The weight of the outline, or 0 for none."""
 
 
 class Oval(_Shape, frozen=True):

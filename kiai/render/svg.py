@@ -1,12 +1,10 @@
 """A figure as SVG, which needs no style sheet."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from html import escape
 from typing import assert_never
 
 from kiai.render.document import Figure
-from kiai.render.markup import CACHE_SIZE
 from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
 
 _POINTS_PER_EM = 10.5
@@ -25,7 +23,6 @@ def svg(figure: Figure) -> str:
     )
 
 
-@lru_cache(CACHE_SIZE)
 def _shape(shape: Shape) -> str:
     match shape:
         case Line():

@@ -23,7 +23,7 @@ _LONG_TEXT = 17.0
 
 class Column(NamedTuple):
     width: float
-    """In em, padding included."""
+    """Its width in em, padding included."""
     is_prose: bool
     """Whether it is set flush left, and wrapped where needed."""
 
@@ -38,7 +38,6 @@ class Fit(NamedTuple):
         return self.scale * fsum(column.width for column in self.columns)
 
 
-@lru_cache(256)
 def aligned(table: Table) -> Table:
     """The table with rows of one length, and numbers padded so that their decimal points line up."""
     columns = list(zip_longest(table.header, *table.rows, fillvalue="")) or [("",)]
@@ -64,7 +63,6 @@ def _printed_width(source: str) -> float:
     return width(parse(source, False))
 
 
-@lru_cache(256)
 def fitted(table: Table, room: float, measure: Callable[[str], float] = _printed_width) -> Fit:
     """The columns for a room in em: first less padding, then wrapped prose, and at last smaller type."""
     table = aligned(table)

@@ -48,7 +48,7 @@ def write(document: Document) -> bytes:
 
 
 def fragment(blocks: Passage) -> str:
-    """For a document whose preamble holds `preamble()`."""
+    """The blocks as LaTeX, for a document whose preamble holds `preamble()`."""
     return _blocks(blocks, page.WIDTH)
 
 

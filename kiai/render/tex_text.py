@@ -65,7 +65,7 @@ def _literal(text: str) -> str:
 
 
 def _composed(character: str) -> str:
-    """Such as `ǔ` from `u` and a caron; empty if that cannot be done."""
+    """The character built from a letter and accents, as `ǔ` is; empty if that cannot be done."""
     if unicodedata.category(character) in ("Zs", "Cf"):
         return " " if character.isspace() else "{}"
     written, *marks = list(unicodedata.normalize("NFD", character))

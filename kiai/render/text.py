@@ -110,7 +110,6 @@ def _inline(spans: Iterable[Span]) -> str:
     return "".join(map(_span, spans))
 
 
-@lru_cache(CACHE_SIZE)
 def _span(span: Span) -> str:
     if span.kind == "math":
         formula = plain(parse(span.text, False))
@@ -148,7 +147,7 @@ def _with_aside(title: str, aside: str, width: int) -> Lines:
 
 
 def _aside_added(lines: Lines, aside: str, width: int) -> Lines:
-    """At the right of the first line; where that is full, on a line of its own."""
+    """The lines with the aside at the right of the first or, where that is full, on a line of its own."""
     aside = " ".join(aside.split())
     first, *rest = lines or [""]
     spare = width - columns(first) - columns(aside)

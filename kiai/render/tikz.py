@@ -13,7 +13,7 @@ _STYLES = {"plain": "", "italic": r"\itshape", "bold": r"\bfseries"}
 
 
 def tikz(figure: Figure, scale: float) -> str:
-    """Drawn to scale, because a figure many pages wide would overflow TeX's numbers."""
+    """The figure with its lengths scaled here, because one many pages wide would overflow TeX's numbers."""
     return "\n".join(
         [
             rf"\begin{{tikzpicture}}[x={scale:.4f}bp, y=-{scale:.4f}bp, line join=round, draw=kiaiblack,"

@@ -38,7 +38,7 @@ FIELD_LINK = "field:"
 _BETWEEN_BLOCKS = "\x1e"
 _INTRODUCTION = 600
 _KEPT_WHOLE, _LINE = 300, 80
-"""In characters."""
+"""The characters of the longest paragraph that stays on one page, and those that a line break counts for."""
 _JOINER = "\u2060"
 _MARKS = {
     "break": "#linebreak()",
@@ -71,7 +71,7 @@ def _blocks(blocks: Sequence[Block | Piece], room: float) -> str:
 def _block(block: Block | Piece, room: float) -> str:
     match block:
         case str():
-            return _markdown(block, room)
+            return _blocks(markup.pieces(block), room)
         case Equation():
             return _equation(block, room)
         case Question(field=field) if field:
@@ -104,18 +104,8 @@ def _flag(value: bool) -> str:
     return "true" if value else "false"
 
 
-@lru_cache(CACHE_SIZE)
 def _text(text: str, keep_lines: bool = False) -> str:
     return quoted(breakable(printable(text if keep_lines else text.replace("\n", " "))))
-
-
-@lru_cache(CACHE_SIZE)
-def _markdown(text: str, room: float) -> str:
-    return _blocks(markup.pieces(text), room)
-
-
-def _inline(text: Inline) -> str:
-    return _spans(markup.spans(text))
 
 
 def _spans(spans: Sequence[Span]) -> str:
@@ -141,7 +131,6 @@ def _span(span: Span) -> str:
     return _MARKS[span.kind]
 
 
-@lru_cache(256)
 def _equation(equation: Equation, room: float) -> str:
     room = (room - INDENT) / EM
     rows = [(left.row, right.row) for left, right in breaking.arranged(equation, room).rows]
@@ -152,14 +141,12 @@ def _equation(equation: Equation, room: float) -> str:
     return f"working({formula if fits else f'shrunk({room:.1f}em,{formula})'})"
 
 
-@lru_cache(1024)
 def _question(question: Question, room: float) -> str:
     label, body = page.columns(question, room)
     long = page.is_long(question.body)
     # What may break over pages starts below the label.
-    first, rest = (
-        ((), question.body) if page.is_long(question.body[:1]) else (question.body[:1], question.body[1:])
-    )
+    beside = 0 if long and page.is_long(question.body[:1]) else 1
+    first, rest = question.body[:beside], question.body[beside:]
     return (
         f"question({label:.1f}pt,{room - label - body:.1f}pt,{_text(question.label)},{_blocks(first, body)},"
         f'{_text(question.aside)},"{question.box}",{_flag(long)},{_blocks(rest, room - label)},'
@@ -186,37 +173,29 @@ def _item(item: Table | Figure, room: float) -> str:
     return f"picture({item.width:.1f}pt,{item.height:.1f}pt,{page.scale(item, room):.3f},{{{shapes}}})"
 
 
-@lru_cache(256)
 def _table(table: Table, room: float) -> str:
     fit = tables.fitted(table, room / EM)
     table = tables.aligned(table)
     widths = "".join(f"{column.width:.2f}em," for column in fit.columns)
     prose = "".join(f"{_flag(column.is_prose)}," for column in fit.columns)
-    header = _cells(table.header) if any(table.header) else ""
-    cells = "".join(map(_cells, table.rows))
+    header = "".join(map(_cell, table.header)) if any(table.header) else ""
+    cells = "".join(_cell(cell) for row in table.rows for cell in row)
     one_line = not any(column.is_prose for column in fit.columns) and not any(
         _is_tall(cell) for row in (table.header, *table.rows) for cell in row
     )
     return f"data({fit.scale:.3f},({widths}),({prose}),{_flag(one_line)},({header}),({cells}))"
 
 
-@lru_cache(CACHE_SIZE)
 def _is_tall(cell: Inline) -> bool:
     spans = markup.spans(cell)
     return any(kind == "break" or (kind == "math" and is_tall(parse(text, False))) for kind, text in spans)
 
 
-def _cells(row: Iterable[Inline]) -> str:
-    return "".join([_cell(cell) for cell in row])
-
-
-@lru_cache(CACHE_SIZE)
 def _cell(text: Inline) -> str:
     # Typst drops the spaces at the end of a line, which here hold the decimal points in place.
-    return _inline(text + _JOINER if text[-1:].isspace() else text) + ","
+    return _spans(markup.spans(text + _JOINER if text[-1:].isspace() else text)) + ","
 
 
-@lru_cache(CACHE_SIZE)
 def _shape(shape: Shape) -> str:
     match shape:
         case Line(_, _, weight, ink, dashed):

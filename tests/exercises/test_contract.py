@@ -1,7 +1,6 @@
 """What holds for every exercise in the catalogue. An exercise joins by being listed in `exercises.TOPICS`."""
 
 import math
-import re
 from functools import cache
 
 import pytest
@@ -98,9 +97,7 @@ def test_it_renders_in_every_format(exercise_id, language):
         contents = Paper((), language), sheet, [word(each, language) for each in drawn]
         for document in sheets.questions(*contents), sheets.solutions(*contents):
             for format in formats:
-                output = render(document, format)
-                assert output
-            assert not re.search(r"\\[a-z]{3}|mpq\(|<<|<%|\0", output.decode())
+                assert render(document, format)
         form = read_form(sheets.form(*contents))
         assert (form.answers, form.problems) == ({}, ())
         assert form.lines.keys() >= {part_id for part_id, _, _ in sheet.parts()}

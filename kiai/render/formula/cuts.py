@@ -24,7 +24,7 @@ _AWAITS_OPERAND = frozenset([*_RANKS, *_OPENING, *PREFIXES.values(), *LARGE.valu
 
 
 def digit_groups(number: str) -> list[str]:
-    """The last resort, for a count of very many digits."""
+    """A count of very many digits in groups, between which a line may break as a last resort."""
     return [number[start : start + _MOST_DIGITS] for start in range(0, len(number), _MOST_DIGITS)]
 
 

@@ -88,12 +88,8 @@ def _binds(neighbour: Item | None, facing: str) -> bool:
         return False
     if isinstance(neighbour, Atom) and neighbour.role in ("binary", "prefix"):
         return neighbour.text not in "+−±"
-    return role_of(neighbour) == facing or role_of(neighbour) not in (
-        "relation",
-        "comma",
-        "opening",
-        "closing",
-    )
+    role = role_of(neighbour)
+    return role == facing or role not in ("relation", "comma", "opening", "closing")
 
 
 def _ends_operand(item: Item) -> bool:

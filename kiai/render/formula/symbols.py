@@ -2,7 +2,7 @@
 
 
 def _table(entries: str) -> dict[str, str]:
-    """From `command character command character …`."""
+    """The character of each command, from `command character command character …`."""
     words = entries.split()
     return dict(zip(words[::2], words[1::2], strict=True))
 

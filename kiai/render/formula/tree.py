@@ -1,7 +1,7 @@
 """A formula as a small tree, read from its MathML and spaced as TeX would."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element
 
@@ -139,7 +139,6 @@ def _row(elements: Iterable[Element], tight: bool = False) -> Row:
     return (*row, Space(asked)) if asked else tuple(row)
 
 
-@cache
 def _gap(before: Role | None, after: Role, tight: bool) -> float:
     if before in (None, "opening", "prefix") or after in ("closing", "comma"):
         return 0

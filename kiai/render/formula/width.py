@@ -42,11 +42,8 @@ def _item(item: Item) -> float:
             return max(width(top), width(bottom)) + 1.6
         case Script(base, below, above, stacked):
             scripts = _SCRIPT * max(width(below), width(above))
-            return (
-                max(width(base), scripts + 0.8 * (role_of(item) == "relation"))
-                if stacked
-                else width(base) + scripts
-            )
+            arrowhead = 0.8 if role_of(item) == "relation" else 0
+            return max(width(base), scripts + arrowhead) if stacked else width(base) + scripts
         case Root(body):
             return width(body) + 1.1
         case Accent(body):

@@ -30,7 +30,7 @@ def pieces(source: str, display: bool, how: Wrapping) -> list[str]:
 
 
 def length(element: Element) -> int:
-    """In characters, of which an operator counts for two because of the room around it."""
+    """The length in characters, of which an operator counts for two because of the room around it."""
     if element.tag == "mfrac":
         return max(map(length, element))
     if element.text:
