@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kiai.cli.common import JSON, LANGUAGE, print_json, tell
-from kiai.render import FORMATS
+from kiai.render import FORMATS, render
 
 if TYPE_CHECKING:
     from kiai.data.examples import Examples
@@ -216,7 +216,6 @@ def _examples(file: Path, target: str | None, names: str | None, **options: Any)
 def _deliver(
     solved: "Solved", file: Path, format: str | None, out: Path | None, language: str, as_json: bool, **_: Any
 ) -> None:
-    from kiai.render import render
     from kiai.solve.solved import note_lines
 
     suffix = out.suffix.lower().removeprefix(".") if out else ""

@@ -41,12 +41,12 @@ def check_size(line: int, rows: int, columns: int) -> None:
 def arranged(rows: Sequence[Row], header: bool | None) -> Cells:
     """`header` says whether the first row holds names. With None, that is told from the rows under it."""
     rows = [row for row in rows if not all(map(_RULE.fullmatch, filter(None, row.cells)))] or rows
-    widest = max(_filled(row) for row in rows[: MAX_TITLE_ROWS + 1])
+    widest = max(filled(row) for row in rows[: MAX_TITLE_ROWS + 1])
     if widest < 2:
         raise LineError(
             rows[0].number, "there is only one column; put commas, semicolons or tabs between them"
         )
-    start = next(place for place, row in enumerate(rows) if _filled(row) > max(1, widest // 2))
+    start = next(place for place, row in enumerate(rows) if filled(row) > max(1, widest // 2))
     titles, rows = rows[:start], _rectangular(rows[start:])
     first = rows[0]
     notes = [Note("title", {"lines": some([row.number for row in titles])})] if titles else []
@@ -63,7 +63,7 @@ def arranged(rows: Sequence[Row], header: bool | None) -> Cells:
     return Cells(first.number, columns, [row.number for row in rows], notes)
 
 
-def _filled(row: Row) -> int:
+def filled(row: Row) -> int:
     return len(row.cells) - row.cells.count("")
 
 
@@ -114,7 +114,8 @@ def _has_header(rows: Sequence[Row], below_title: bool, notes: list[Note]) -> bo
             continue
         are_numbers = all(typed_number(value) is not None for value in below)
         fits = (are_numbers and typed_number(cell) is not None) or plain(cell) in map(plain, below)
-        echoes += [cell] * fits
+        if fits:
+            echoes.append(cell)
         telling += fits or are_numbers or len(below) < below.total()
     if 2 * len(echoes) < telling or not echoes:
         if echoes:

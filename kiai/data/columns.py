@@ -29,7 +29,7 @@ _FEW = 5
 
 
 def counts_rows(column: Column) -> bool:
-    """1, 2, 3 or D1, D2, D3. Under a heading such as ID, any different numbers will do."""
+    """Whether it holds 1, 2, 3 or D1, D2, D3. Under a heading such as ID, any different numbers will do."""
     found = [match for cell in column.cells if (match := _COUNTED.fullmatch(cell))]
     if len(found) < max(2, len(column.cells)) or len({match[1] for match in found}) > 1:
         return False

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from kiai.data.arff import IS_ARFF, read_arff
-from kiai.data.cells import MAX_ROWS, Cells, Column, arranged, check_size
+from kiai.data.cells import MAX_ROWS, Cells, Column, arranged, check_size, filled
 from kiai.data.columns import absent, counts_rows, numbers, spellings
 from kiai.data.source import LineError, Note, find, listed, quoted, some, text_of
 from kiai.files.kinds import Kind, kind_of
@@ -92,7 +92,7 @@ def _cells(name: str, data: bytes, header: bool | None) -> Cells:
 
 
 def _is_table(rows: Sequence[Row]) -> bool:
-    return sum(len(row.cells) - row.cells.count("") > 1 for row in rows) > 2
+    return sum(filled(row) > 1 for row in rows) > 2
 
 
 def _named(cells: Cells, names: Sequence[str]) -> Cells:

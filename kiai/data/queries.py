@@ -19,7 +19,7 @@ _AND = re.compile(r"((?<![0-9]),|,(?![0-9])|[;∧&]| and | en )", re.IGNORECASE)
 _NOT = re.compile(r"[¬~!−-]|(?:not|niet) |\\(?:neg|lnot)\b", re.IGNORECASE)
 _RELATION = re.compile(r"==|!=|≠|[=:]|(?=[<>≤≥])")
 _MOST_SEPARATORS = 3
-"""Within one name, as in the state (0,5]."""
+"""The most separators within one name, as in the state (0,5]."""
 
 Domains = Mapping[str, Sequence[str]]
 Literal = tuple[str, str | None]
@@ -115,7 +115,7 @@ def _spelled_out(text: str, domains: Domains) -> Literal | None:
 
 
 def _by_initial(text: str, domains: Domains) -> Literal:
-    """The j of JohnCalls."""
+    """A variable named by its first letter, as JohnCalls is by j."""
     typed = _RELATION.split(text)[0].strip()
     names = [name for name in domains if len(typed) == 1 and plain(name).startswith(plain(typed))]
     if names[1:]:

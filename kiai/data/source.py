@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from kiai.files.kinds import Kind, is_binary, kind_of
@@ -62,13 +63,7 @@ def text_of(name: str, data: bytes, wanted: str) -> str:
 
 def number(text: str) -> Rational | None:
     """A decimal with a point, or a fraction. Its size is bounded, so that 1e999999999 costs nothing."""
-    if _FRACTION.fullmatch(text):
-        return Rational(text.removeprefix("+"))
-    if not _DECIMAL.fullmatch(text):
-        return None
-    mantissa, _, exponent = text.lower().partition("e")
-    whole, _, decimals = mantissa.partition(".")
-    return int(whole + decimals) * Rational(10) ** (int(exponent or 0) - len(decimals))
+    return Rational(Fraction(text)) if _DECIMAL.fullmatch(text) or _FRACTION.fullmatch(text) else None
 
 
 def typed_number(text: str) -> Rational | None:

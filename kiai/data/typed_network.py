@@ -37,7 +37,7 @@ class _File(Settings):
                 self._starts.setdefault(name or key.strip(), line)
 
     def line(self, name: str, *key: str) -> int:
-        """That of a key in a variable's table, or else of the table itself."""
+        """The line of a key in a variable's table, or else of the table itself."""
         return self._keys.get((name, _squashed(".".join(key))), self._starts.get(name, 1))
 
 

@@ -53,7 +53,7 @@ class Match(Struct, frozen=True):
     their_part: str
     their_key: str
     sheets: int
-    """On so many sheets this answer is right."""
+    """The number of sheets on which this answer is right."""
 
 
 class Flag(Struct, frozen=True):
@@ -74,7 +74,7 @@ class Flag(Struct, frozen=True):
 class _Answer(NamedTuple):
     part: str
     slots: tuple[str, str]
-    """A copier goes by the letter or by the question."""
+    """The part by its letter and by its name, as a copier goes by either."""
     value: float
     typed: str = ""
 
@@ -88,7 +88,7 @@ class _Key(NamedTuple):
 
 
 def flags(store: Store, results: Sequence[Result]) -> list[Flag]:
-    """The surest first."""
+    """The work that may be copied, the surest first."""
     issued = store.issued()
     row_of = {sheet.code: row for row, sheet in enumerate(issued)}
     pairs = len(results) * (len(issued) - 1)

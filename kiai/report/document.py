@@ -164,7 +164,7 @@ class _Writer:
 
 
 def _label(part: PartFacts) -> str:
-    letters = part.ids[0] + f"–{part.ids[-1][-1]}" * (len(part.ids) > 1)
+    letters = f"{part.ids[0]}–{part.ids[-1][-1]}" if len(part.ids) > 1 else part.ids[0]
     return f"{letters} {part.name}"
 
 

@@ -35,7 +35,7 @@ class PartFacts(Struct, frozen=True):
     """The correlation with the score on the other exercises."""
     sheet: str
     part: str
-    """With `sheet`: one of them."""
+    """The id of one of these parts, on `sheet`."""
 
 
 class SlipFacts(Struct, frozen=True):
@@ -44,12 +44,12 @@ class SlipFacts(Struct, frozen=True):
     students: int
     sheet: str
     part: str
-    """With `sheet`: one place where it was made."""
+    """The id of a part in which the slip was made, on `sheet`."""
 
 
 class Facts(Struct, frozen=True):
     grades: list[float]
-    """Of the work that counts, from low to high."""
+    """The grades of the work that counts, from low to high."""
     bottom: float
     top: float
     missing: int
@@ -79,7 +79,7 @@ def study(store: Store) -> Facts:
 
 
 def alpha(points: Floats) -> float | None:
-    """From a row per student and a column per item."""
+    """Cronbach's alpha, from a row per student and a column per item."""
     items = int(points.any(axis=0).sum())
     if len(points) < ENOUGH_STUDENTS or items < 2 or _is_flat(points.sum(axis=1)):
         return None
@@ -139,7 +139,7 @@ def _pooled(
 
 
 def _slips(results: Sequence[Result]) -> list[SlipFacts]:
-    """The most frequent first. A student who makes one twice counts once."""
+    """The slips, the most frequent first. A student who makes one twice counts once."""
     makers: defaultdict[tuple[int, str], dict[str, tuple[str, str]]] = defaultdict(dict)
     for result in results:
         for part in result.parts:

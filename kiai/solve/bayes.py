@@ -16,7 +16,7 @@ from kiai.compose.wording import worked_out
 from kiai.data.nodes import ReadNetwork
 from kiai.data.queries import Query
 from kiai.render.document import Block, Equation
-from kiai.solve.solved import Solved, chances_table, heading, scientific
+from kiai.solve.solved import Solved, heading, scientific, shown
 from kiai_engine import latex
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.bayes.inference import distribution, elimination_order, joint, query
@@ -27,14 +27,14 @@ from kiai_engine.rounding import Precision, decimal
 from kiai_engine.work import Work
 
 _MOST_CASES, _MOST_NUMBERS = 128, 500
-"""Of the working: the terms of its sums, and the numbers that it prints."""
+"""The most terms that the sums of the working may have, and the most numbers that it may print."""
 _LABEL = 4
 """The room that a labelled number takes, in bare ones."""
 _MOST_DRAWN, _MOST_ENTRIES, _MOST_STATES = 40, 130, 5
 """The nodes of a picture, and what the tables beside it may hold."""
 _LONGEST_ENTRY = 8
 _SET_AS_FRACTION, _LONGEST_EXACT = 50, 3_000
-"""In characters."""
+"""The most characters of an exact result that is set as a fraction, and of one that is printed at all."""
 _SHORTENED = Precision(decimals=5, digits=3)
 _RESULT = Precision(decimals=6, digits=4)
 
@@ -69,7 +69,8 @@ def _explain(
     if first.keys() & given.keys():
         yield from voice.passage("solve-asked-and-given", names=[name for name in first if name in given])
     elif work := _working(short, first, given):
-        yield from voice.passage("solve-shortened-numbers") if dict(short) != dict(part) else ()
+        if short != part:
+            yield from voice.passage("solve-shortened-numbers")
         yield from worked_out(work, voice)
     else:
         yield from voice.passage("solve-elimination", order=facts["elimination_order"], given=given)
@@ -78,7 +79,8 @@ def _explain(
     if value is not None:
         yield from _result(voice, label, value)
     if facts["distribution"] and (value is None or len(facts["distribution"]) > 2):
-        yield from chances_table(voice, names[0], facts["distribution"])
+        rows = [(state, shown(chance)) for state, chance in facts["distribution"].items()]
+        yield from voice.passage("solve-chances", name=names[0], rows=rows)
 
 
 def _distribution_label(name: str, given: Event) -> latex.Tex:
@@ -115,7 +117,7 @@ def _with_short_numbers(network: Network) -> Network:
 
 
 def _working(network: Network, event: Event, given: Event) -> Work | None:
-    """None if it would run past a few pages."""
+    """The working, or None if it would run past a few pages."""
     summed = [*hidden_variables(network, [*event, *given]), *(event if given else ())]
     if prod(network.sizes[name] for name in summed) > _MOST_CASES or len(network) > _MOST_DRAWN:
         return None

@@ -20,7 +20,7 @@ from kiai_engine.rounding import amount
 from kiai_engine.work import Work
 
 _MOST_LINES, _MOST_CLASSES = 60, 6
-"""Of the working: its equations, and the terms of each entropy."""
+"""The most equations that the working may have, and the most terms of each entropy."""
 
 
 def solve_gain(examples: Examples) -> Solved:
@@ -55,7 +55,7 @@ def _explain(
     before = entropy(table.counts()).approximation
     rows = [
         (
-            " ".join([name, *list(tests[name].known)[: tests[name].threshold is not None]]),
+            tests[name].name,
             shown(before - ratios[name].gain.approximation),
             shown(ratios[name].gain.approximation, bold=name in best),
             shown(ratios[name].split_information.approximation),

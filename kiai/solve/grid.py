@@ -11,7 +11,7 @@ from kiai.compose import sections
 from kiai.compose.figures import grid as grid_figure
 from kiai.compose.voice import Voice
 from kiai.compose.wording import worked_out
-from kiai.render.document import Block, Table
+from kiai.render.document import Block, Passage, Table
 from kiai.solve.solved import Solved, heading, shown
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
@@ -27,7 +27,7 @@ _MOST_CHECKED = 20
 """The cells whose Bellman equation is shown."""
 _MOST_WORKED_SWEEPS, _MOST_UPDATES = 3, 30
 _MOST_CELLS_SHOWN = 150
-"""In all the sweeps between the working and the result."""
+"""The cells of all the sweeps that are shown between the working and the result."""
 _DRAWN_COLUMNS, _DRAWN_ROWS, _LISTED_COLUMNS = 12, 14, 6
 _LONGEST_EXACT = 40
 
@@ -129,7 +129,8 @@ def _explain_sweeps(
     yield from voice.passage("solve-start", all_zero=all_zero)
     worked = min(last, _MOST_WORKED_SWEEPS, _MOST_UPDATES // len(grid.free))
     yield from worked_out(_updates(process, tables, worked), voice, p=world)
-    yield from voice.passage("solve-sweeps-shortened", worked=worked) if worked < last else ()
+    if worked < last:
+        yield from voice.passage("solve-sweeps-shortened", worked=worked)
     between = range(max(1, worked), last)[: _MOST_CELLS_SHOWN // len(grid.cells)]
     for sweep in between:
         yield from voice.passage("solve-after-sweep", sweep=sweep)
@@ -152,8 +153,8 @@ def _updates(process: Process[Cell], tables: Sequence[_Utilities], count: int) -
     return work
 
 
-def _introduction(voice: Voice, world: World) -> Iterator[Block]:
-    return iter(voice.passage("solve-world", is_drawn=_is_drawn(world.grid), **world._asdict()))
+def _introduction(voice: Voice, world: World) -> Passage:
+    return voice.passage("solve-world", is_drawn=_is_drawn(world.grid), **world._asdict())
 
 
 def _is_drawn(grid: Grid) -> bool:

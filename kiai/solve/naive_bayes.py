@@ -25,9 +25,9 @@ from kiai_engine.work import Work
 
 _UNKNOWN = re.compile(r"(?<![^,])(?:[^,=]*+=)?\s*+\?\s*+(?![^,])")
 _MOST_FACTORS = 60
-"""In the working: classes times attributes."""
+"""The most factors that the working may have: classes times attributes."""
 _MOST_ROWS, _MOST_CLASSES = 80, 8
-"""Of the table of estimates."""
+"""The largest table of estimates that is shown."""
 
 
 def solve_naive_bayes(examples: Examples, typed: str = "", smoothing: int = 0) -> Solved:
@@ -108,7 +108,7 @@ def _estimates(voice: Voice, table: Table, smoothing: int, facts: Mapping[str, A
 
 
 def _can_be_worked_out(table: Table, example: Example) -> bool:
-    """It has to be short, and each class needs a value of each attribute to count."""
+    """The working has to be short, and each class needs a value of each attribute to count."""
     if len(table.classes) * (len(example) + 1) > _MOST_FACTORS:
         return False
     sizes = table.counts()

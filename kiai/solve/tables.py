@@ -1,11 +1,11 @@
 """What the solvers for a table share: how it is introduced, and how its numbers become categories."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from kiai.compose.voice import Voice
 from kiai.data.examples import Examples
 from kiai.data.source import Note, some
-from kiai.render.document import Block
+from kiai.render.document import Passage
 from kiai_engine.exact import Rational, rational
 from kiai_engine.learning.information import MISSING
 from kiai_engine.learning.mixed import Test, sides
@@ -14,9 +14,9 @@ from kiai_engine.learning.table import Table
 _MOST_ROWS, _MOST_COLUMNS = 40, 13
 
 
-def introduction(voice: Voice, table: Table) -> Iterator[Block]:
+def introduction(voice: Voice, table: Table) -> Passage:
     is_small = len(table.rows) <= _MOST_ROWS and len(table.domains) <= _MOST_COLUMNS
-    yield from voice.passage("solve-table", examples=table, names=some(table.attributes), is_small=is_small)
+    return voice.passage("solve-table", examples=table, names=some(table.attributes), is_small=is_small)
 
 
 def notes_on(examples: Examples, missing: str, numeric: str, **facts: object) -> tuple[Note, ...]:
@@ -39,7 +39,7 @@ def side_of(value: Rational, threshold: Rational) -> str:
 
 
 def discretised(table: Table, points: Mapping[str, Rational]) -> Table:
-    """With each number replaced by its side of the column's threshold."""
+    """The table with each number replaced by its side of the column's threshold."""
     if not points:
         return table
     names = {

@@ -12,7 +12,7 @@ from kiai_engine.bayes.network import TRUE, Network
 
 
 def depict(voice: Voice, network: Network, names: Mapping[str, str]) -> Beside:
-    """For true/false variables."""
+    """The figure and tables of a network of true/false variables."""
     shown = with_conditions.depict(voice, network.graph, names, network=network)
     assert isinstance(shown, Beside)
     tables = [item for item in shown.items if isinstance(item, Table)]

@@ -59,7 +59,7 @@ def depict(
 
 
 def signed(reward: Rational) -> str:
-    return ("+" * (reward > 0) + decimal(reward)).replace("-", "−")
+    return f"+{decimal(reward)}" if reward > 0 else decimal(reward).replace("-", "−")
 
 
 def _texts(voice: Voice, grid: Grid, values: Mapping[Cell, Rational | str]) -> dict[Cell, str]:
@@ -91,7 +91,8 @@ def _side(
 ) -> float:
     """The side of a cell, which grows with what it has to hold."""
     stacked = any(texts.get(cell) for cell in arrows)
-    core = max([*map(text_width, texts.values()), 2 * _ARM * bool(arrows) + 12 * stacked])
+    arrow_room = 2 * _ARM + (12 if stacked else 0)
+    core = max([*map(text_width, texts.values()), arrow_room if arrows else 0])
     if not steps:
         return max(36, core + 10)
     numbers = max(text_width(text, _STEP_SIZE) for text in steps.values())
@@ -110,8 +111,8 @@ def _contents(centre: Point, text: str, actions: Sequence[str]) -> Iterator[Shap
     """The text above the arrows. Tied actions fan out from one point."""
     x, y = centre
     if text:
-        yield Label((x, y - (_ARM + 1) * bool(actions)), text)
-    y += 6 * bool(text)
+        yield Label((x, y - (_ARM + 1) if actions else y), text)
+        y += 6
     for action in actions:
         dx, dy = _ARM * MOVES[action][0], -_ARM * MOVES[action][1]
         tail = (x - dx, y - dy) if len(actions) == 1 else (x, y)

@@ -21,7 +21,7 @@ _ROOM = page.WIDTH - 2 * page.INDENT
 
 
 def depict(voice: Voice, space: VersionSpace) -> Figure:
-    """For a space that has seen a positive example. The members of S and G are shaded and named."""
+    """A space that has seen a positive example. The members of S and G are shaded and named."""
     members = space.members()[::-1]
     levels = [list(level)[::-1] for _, level in groupby(members, key=lambda one: one.count(ANY))]
     texts = [_fitted([_text(voice, space, one) for one in level]) for level in levels]
@@ -49,8 +49,9 @@ def depict(voice: Voice, space: VersionSpace) -> Figure:
 
 
 def _text(voice: Voice, space: VersionSpace, hypothesis: Hypothesis) -> str:
-    tags = "S" * (hypothesis in space.specific) + "G" * (hypothesis in space.general)
-    return "".join(f"{tag}: " for tag in tags) + written([hypothesis], voice.name)
+    boundaries = {"S": space.specific, "G": space.general}
+    tags = [tag for tag, members in boundaries.items() if hypothesis in members]
+    return ": ".join([*tags, written([hypothesis], voice.name)])
 
 
 def _fitted(texts: Sequence[str]) -> list[list[str]]:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from kiai.render.shapes import Point
 
 HEIGHT = 24.0
-"""Of an oval. None may be narrower than this."""
+"""The height of an oval. None may be narrower than this."""
 
 _ROW_WIDTH = 440.0
 _NODE_GAP, _LEAST_LANE_GAP, _ROW_GAP = 16.0, 6.0, 24.0
@@ -38,7 +38,7 @@ class Placement(NamedTuple):
     height: float
     centres: tuple[Point, ...]
     arrows: tuple[tuple[Point, ...], ...]
-    """From outline to outline, child by child in the order of its parents."""
+    """The points of each arrow from outline to outline, child by child in the order of its parents."""
 
 
 class _Grid(NamedTuple):
@@ -224,7 +224,7 @@ def _arrows(routes: Rows, spots: Sequence[Point], widths: Sequence[float]) -> tu
 
 
 def _bends(route: Sequence[int], spots: Sequence[Point], widths: Sequence[float]) -> list[Point]:
-    """None where there is room for a straight arrow, and otherwise the top and bottom of each lane."""
+    """The bends of an arrow: none where it can be straight, and otherwise the top and bottom of each lane."""
     parent, *lanes, child = route
     between = (node for node in range(len(widths)) if spots[parent][1] < spots[node][1] < spots[child][1])
     steep = abs(spots[child][0] - spots[parent][0]) < spots[child][1] - spots[parent][1]

@@ -19,7 +19,7 @@ from kiai_engine.mdp.process import Process
 from kiai_engine.rounding import decimal
 
 Edge = tuple[int, int]
-"""From one place in the row to another."""
+"""An arrow from one place in the row to another."""
 
 _SIZE = 8.5
 _LINE = 10
@@ -29,7 +29,7 @@ _HALF = 17
 _LOOP = 9
 """The radius of a loop, and of the corners of a state."""
 _APART = 8
-"""Between arrows that run side by side."""
+"""The distance between arrows that run side by side."""
 _BEND = 6
 
 
@@ -37,7 +37,7 @@ class _Row(NamedTuple):
     first: float
     y: float
     width: float
-    """Of a state."""
+    """The width of a state."""
     gap: float
 
     def x(self, place: float) -> float:
@@ -107,7 +107,7 @@ def _stack(x: float, top: float, lines: Sequence[str]) -> list[Label]:
 
 
 def _arc(centre: Point, radius: float, start: int, end: int) -> list[Point]:
-    """Between two angles in degrees, which run clockwise from the right."""
+    """Points on a circle between two angles in degrees, which run clockwise from the right."""
     step = 15 if start < end else -15
     angles = map(math.radians, range(start, end + step, step))
     return [(centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles]
@@ -121,7 +121,7 @@ def _loop(row: _Row, place: int, lines: Sequence[str], bottom: float) -> Iterato
 
 
 def _straight(row: _Row, edge: Edge, lines: Sequence[str]) -> Iterator[Shape]:
-    """To the right above the middle, to the left below it; the label on the outside."""
+    """An arrow between neighbours: above the middle if it goes right, and with its label on the outside."""
     way = edge[1] - edge[0]
     middle, y = row.x(sum(edge) / 2), row.y - way * _APART / 2
     yield Line(((middle - way * row.gap / 2, y), (middle + way * row.gap / 2, y)), arrow=True)
@@ -131,7 +131,7 @@ def _straight(row: _Row, edge: Edge, lines: Sequence[str]) -> Iterator[Shape]:
 def _skip(
     row: _Row, edge: Edge, lines: Sequence[str], depth: float, skips: Sequence[Edge]
 ) -> Iterator[Shape]:
-    """Down, across and up again, with the label in the first gap that it passes."""
+    """An arrow that goes down, across and up again, with the label in the first gap that it passes."""
     left, right = (_port(row, place, edge, skips) for place in sorted(edge))
     route = [
         (left, row.y + _HALF),

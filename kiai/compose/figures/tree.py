@@ -30,7 +30,7 @@ _Span = tuple[float, float]
 class _Size(NamedTuple):
     across: float
     along: float
-    """In the direction from the root to the leaves."""
+    """The size in the direction from the root to the leaves."""
 
 
 class _Node(NamedTuple):
@@ -41,7 +41,7 @@ class _Node(NamedTuple):
     tag: _Size
     """The room for the value of the branch that leads here."""
     children: "tuple[tuple[float, _Node], ...]"
-    """Each with its distance across from this node."""
+    """Its children, each with its distance across from this node."""
     outline: list[_Span]
     """What the subtree takes up on each level."""
 
