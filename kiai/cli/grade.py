@@ -203,7 +203,7 @@ def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: 
     if any(x.reason == OPEN_QUESTION for item in review for x in item.doubts):
         next_step("mark the open questions in a table, and run", "override", folder, "marks", "marks.csv")
     elif review:
-        next_step("mend the files and grade again, or see", "override", "--help")
+        next_step("run the commands in the list, or see", "override", "--help")
     elif len(results) > _SHOWN_IN_FULL:
         next_step("fill the gradebook", "gradebook", folder, "export.csv", "--column", "NAME")
     else:

@@ -56,7 +56,8 @@ class _Page(Struct, frozen=True):
 
 
 def embargo_on(store: Store, grading: Grading) -> Embargo:
-    return Embargo(store, {x.who for x in grading.results if not x.attempts or x.days_late})
+    on_time = {x.who for x in grading.results if not x.days_late and any(y.mark.typed for y in x.parts)}
+    return Embargo(store, {x.who for x in grading.results} - on_time)
 
 
 def write_feedback(

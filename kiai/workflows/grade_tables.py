@@ -43,7 +43,8 @@ def write_grades(store: Store, grading: Grading) -> tuple[list[Path], list[str]]
     cells = {result.who: shown(result, scale) for result in grading.results}
     remember(store, cells)
     rows = list(_rows(grading, cells))
-    review = (_review_row(item, store.folder) for item in grading.review)
+    folder = store.folder.resolve()
+    review = (_review_row(item, folder) for item in grading.review)
     files = {
         GRADES: write_csv(rows),
         WORKBOOK: write_xlsx(rows),
