@@ -6,6 +6,9 @@ from kiai_engine.derivation import Slip, Step
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key
 
+OPEN, LONG = "open", "long"
+"""What stands in place of an exercise's id, for an open question and for a long one."""
+
 
 class Mistake(Struct, frozen=True, array_like=True):
     """What a slip answers at one part when all before it is right, as the key that it would satisfy."""
@@ -30,6 +33,8 @@ class Part(Struct, frozen=True, omit_defaults=True):
     plain: bool = False
     """It selects a given, or is 0 or 1 by structure."""
     basis: Basis | None = None
+    exercise: str = ""
+    """In a long question, the exercise that it comes from."""
 
 
 class Variant(Struct, frozen=True):
@@ -44,3 +49,6 @@ class Variant(Struct, frozen=True):
 
     def name(self, thing: str) -> str:
         return self.names.get(thing, thing)
+
+    def exercise_of(self, part: Part) -> str:
+        return part.exercise or self.exercise

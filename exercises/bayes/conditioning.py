@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cache
-from random import Random
 
 from exercises.bayes.conditioning_working import condition_on, find_cutset
 from exercises.scenarios.loops import LOOPED
-from exercises.scenarios.networks import SPRINKLER, NetworkScenario, draw_network
+from exercises.scenarios.networks import SPRINKLER, NetworkScenario
+from exercises.scenarios.settings import data_options, take_network
 from exercises.working.notation import chance_label
+from kiai_engine.bayes.conditioning import is_cutset
 from kiai_engine.bayes.graph import Graph, children, looped
 from kiai_engine.bayes.inference import query
-from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network
+from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network, boolean
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Ref
@@ -18,8 +20,8 @@ from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
 from kiai_engine.work import Work
 
-_Query = tuple[NetworkScenario, str, str, tuple[str, ...]]
-"""A story, the top and the bottom of its loop, and the evidence."""
+_Query = tuple[str, str, tuple[str, ...]]
+"""The top and the bottom of a loop, and the evidence."""
 
 _MOST_STEPS = 7
 # Between copies that nearly agree, wrong weights would not show.
@@ -42,25 +44,41 @@ class Params:
 
 
 @cache
-def _queries(with_evidence: bool) -> list[_Query]:
-    """Those for which each copy takes work, but not too much."""
+def _queries(arrows: tuple[tuple[str, tuple[str, ...]], ...], with_evidence: bool) -> list[_Query]:
+    """Those for which each copy takes work, but not too much. The top of the loop must be a root."""
+    graph = dict(arrows)
+    if len(loop := looped(graph)) < 3:
+        return []
+    top, *_, bottom = sorted(loop, key=lambda node: len(loop[node]))
+    if graph[top] or not is_cutset(graph, [top]):
+        return []
+    shape = Network(boolean(x, parents, [Rational(1, 3)] * 2 ** len(parents)) for x, parents in arrows)
     found: list[_Query] = []
-    for scenario in LOOPED:
-        loop, shape = looped(scenario.graph), draw_network(Random(0), scenario)
-        top, *_, bottom = sorted(loop, key=lambda node: len(loop[node]))
-        for seen in [(x,) for x in children(loop, top) if x != bottom] if with_evidence else [()]:
-            work, given = Work(), dict.fromkeys(seen, TRUE)
-            answers = condition_on(work, shape, top, bottom, given)
-            if isinstance(answers[0], Ref) and len(work.steps) <= _MOST_STEPS:
-                found.append((scenario, top, bottom, seen))
+    for seen in [(x,) for x in children(loop, top) if x != bottom] if with_evidence else [()]:
+        work = Work()
+        answers = condition_on(work, shape, top, bottom, dict.fromkeys(seen, TRUE))
+        if isinstance(answers[0], Ref) and len(work.steps) <= _MOST_STEPS:
+            found.append((top, bottom, seen))
     return found
 
 
+def _queries_of(scenario: NetworkScenario, with_evidence: bool) -> list[_Query]:
+    return _queries(tuple((x, tuple(parents)) for x, parents in scenario.graph.items()), with_evidence)
+
+
 def draw(rng: Draw) -> Params:
-    scenario, top, bottom, seen = rng.choice(_queries(rng.option("form") == "evidence"))
-    network, given = draw_network(rng, scenario), {node: rng.choice(BOOLEAN) for node in seen}
+    with_evidence = rng.option("form") == "evidence"
+    story = rng.choice([x for x in LOOPED for _ in _queries_of(x, with_evidence)])
+    setting = take_network(rng, story, true_or_false=True)
+    scenario = setting.scenario
+    if not any(_queries_of(scenario, x) for x in (True, False)):
+        raise ModelError("this exercise needs a network with a short loop that starts at a root")
+    require(bool(queries := _queries_of(scenario, with_evidence)), "the network has no such query")
+    top, bottom, seen = rng.choice(queries)
+    network, given = setting.network, {node: rng.choice(BOOLEAN) for node in seen}
+    require(all(query(network, {top: x, **given}) > 0 for x in BOOLEAN), "a copy is impossible")
     true, false = (query(network, {bottom: TRUE}, {top: state, **given}) for state in BOOLEAN)
-    require(abs(true - false) >= _LEAST_GAP, "the copies nearly agree")
+    rng.prefer(abs(true - false) >= _LEAST_GAP, "the copies nearly agree")
     return Params(scenario, network, top, bottom, given, _tangle(rng))
 
 
@@ -90,5 +108,8 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"form": Option("Whether the query has evidence", ("plain", "evidence"))},
+    options={
+        "form": Option("Whether the query has evidence", ("plain", "evidence")),
+        **data_options("network"),
+    },
 )

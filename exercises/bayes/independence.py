@@ -7,12 +7,13 @@ from exercises.bayes.independence_by_numbers import Triple, compare_given, compa
 from exercises.bayes.independence_by_paths import Claim, find_separated, judge_claim
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario
-from exercises.scenarios.own import data_options, own_network
+from exercises.scenarios.settings import data_options, take_network
 from exercises.scenarios.triples import COMMON_CAUSE, COMMON_EFFECT
 from kiai_engine.bayes.graph import Graph, neighbours, separated
 from kiai_engine.bayes.independence import paths
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable, boolean
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -38,11 +39,11 @@ class Arrows:
 
 
 def draw(rng: Draw) -> Numbers | Arrows:
-    form, holds = rng.option("form"), [rng.once.choice((True, False)) for _ in range(2)]
-    if own := own_network(rng, with_tables=False):
-        return _arrows(rng, own[0], holds)
-    if form == "network":
-        return _arrows(rng, rng.choice(LARGE), holds)
+    form, holds = rng.option("form", shared="network"), [rng.once.choice((True, False)) for _ in range(2)]
+    if rng.shared and form != "network":
+        raise ModelError(f"the form {form} has a joint table of its own; leave out the option form")
+    if form == "network" or rng.is_given("network"):
+        return _arrows(rng, take_network(rng, rng.choice(LARGE)).scenario, holds)
     scenario = rng.choice(COMMON_EFFECT if form == "outright" else COMMON_CAUSE)
     letters, tables = (_two_causes if form == "outright" else _two_effects)(rng, scenario, holds[0])
     x, y, z = tuple(letters)

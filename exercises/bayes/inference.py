@@ -6,8 +6,8 @@ from functools import cache
 from itertools import combinations
 from math import prod
 
-from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario, draw_network
-from exercises.scenarios.own import data_options, own_network
+from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from exercises.scenarios.settings import NetworkSetting, data_options, take_network
 from exercises.working.notation import chance_label
 from exercises.working.query import work_out_query
 from exercises.working.stepwise import middle_node, relevant
@@ -78,10 +78,10 @@ def _queries(
 
 def draw(rng: Draw) -> Params:
     kind, route = rng.option("kind"), rng.option("route")
-    scenario, own = own_network(rng) or (rng.option("scenario"), None)
+    setting = take_network(rng, rng.option("scenario"))
     if "query" in rng.pinned:
-        return _pinned(rng, scenario, own or draw_network(rng, scenario), route == "stepwise")
-    states = {name: own[name].states if own else BOOLEAN for name in scenario.graph}
+        return _pinned(rng, setting, route == "stepwise")
+    scenario, states = setting.scenario, setting.states
     shape = tuple((name, parents, len(states[name])) for name, parents in scenario.graph.items())
     stepwise = kind == "causal" or (kind == "diagnostic" and route == "stepwise")
     queries = [(node, seen) for node, seen, split in _queries(shape, kind) if split or not stepwise]
@@ -89,16 +89,22 @@ def draw(rng: Draw) -> Params:
     node, seen = rng.choice(queries)
     given = {x: rng.choice((TRUE, TRUE, FALSE) if states[x] == BOOLEAN else states[x]) for x in seen}
     state = TRUE if states[node] == BOOLEAN else rng.choice(states[node])
-    if own:
-        require(query(own, given) > 0 and 0 < query(own, {node: state}, given) < 1, "the answer is certain")
-    network, stepwise = own or draw_network(rng, scenario), stepwise or route == "stepwise"
+    network, stepwise = setting.network, stepwise or route == "stepwise"
+    if rng.fixed:  # only an instructor's tables hold a 0 or a 1
+        is_open = query(network, given) > 0 and 0 < query(network, {node: state}, given) < 1
+        require(is_open, "the answer is certain")
     return Params(scenario, network, node, given, stepwise, "kind" not in rng.pinned, state)
 
 
-def _pinned(rng: Draw, scenario: NetworkScenario, network: Network, stepwise: bool) -> Params:
-    """The query has the names of the file, or the letters of a story."""
-    letters = {name: letter for letter, name in scenario.names.items()} if "network" in rng.pinned else {}
-    (node, state), *seen = ((letters.get(name, name), state) for name, state in rng.option("query"))
+def _pinned(rng: Draw, setting: NetworkSetting, stepwise: bool) -> Params:
+    """The query has the names and states of the file, or the letters of a story."""
+    scenario, network = setting.scenario, setting.network
+    typed = rng.pinned.get("network", network)
+    letters = dict(zip(typed, network, strict=True))
+    (node, state), *seen = (
+        (letters[name], setting.states[letters[name]][typed[name].states.index(state)])
+        for name, state in rng.option("query")
+    )
     graph, given = network.graph, dict(seen)
     if relevant(graph, node, given).keys() == set(graph[node]):
         raise ModelError("the answer to this query stands in a table; ask one that takes working")

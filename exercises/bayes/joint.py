@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario, draw_network
-from exercises.scenarios.own import data_options, own_network
+from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from exercises.scenarios.settings import data_options, take_network
 from exercises.working.notation import chance_label, entry
 from exercises.working.orders import roughest_orders
 from kiai_engine.bayes.graph import ancestry, children
@@ -55,8 +55,8 @@ def _flipped(event: Event, node: str) -> Event:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, form = rng.option("scenario"), rng.option("form")
-    scenario, network = own_network(rng, true_or_false=True) or (scenario, draw_network(rng, scenario))
+    setting = take_network(rng, rng.option("scenario"), true_or_false=True)
+    scenario, network, form = setting.scenario, setting.network, rng.option("form")
     if len(network) > _MOST_VARIABLES:
         raise ModelError(
             f"it has {len(network)} variables, and a line has room for {_MOST_VARIABLES} factors"

@@ -6,8 +6,8 @@ from math import prod
 from msgspec.structs import replace
 
 from exercises.scenarios.loops import LARGE
-from exercises.scenarios.networks import BURGLARY, NetworkScenario, draw_network
-from exercises.scenarios.own import data_options, own_network
+from exercises.scenarios.networks import BURGLARY, NetworkScenario
+from exercises.scenarios.settings import data_options, take_network
 from exercises.working.notation import chance_label, entry, literal, literals
 from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.independence import markov_blanket
@@ -41,9 +41,8 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario = rng.option("scenario")
-    scenario, network = own_network(rng) or (scenario, draw_network(rng, scenario))
-    graph = scenario.graph
+    setting = take_network(rng, rng.option("scenario"))
+    scenario, network, graph = setting.scenario, setting.network, setting.scenario.graph
     parents = [x for x in graph if children(graph, x)]
     # With neither a co-parent nor a second child there is only Bayes' rule to practise.
     busy = [x for x in parents if sum(len(graph[child]) for child in children(graph, x)) > 1]

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from exercises.scenarios.settings import data_options, take_network
 from exercises.working.parameters import network_step
 from kiai_engine.bayes.construction import forced_parents
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.independence import Path, paths
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.keys.parents import ParentsKey, follows_a_pattern
@@ -17,6 +19,7 @@ from kiai_engine.work import Work
 
 # Four nodes have too few orders that are worth asking.
 _STORIES = [scenario for scenario in SCENARIOS if len(scenario.graph) > 4]
+_MOST_NODES = 6
 
 _SEEN_BY: Mapping[str, Callable[[Path], bool]] = {
     "explaining-away-missed": lambda path: all(x.kind != "collider" for x in path.junctions),
@@ -33,13 +36,15 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario = rng.option("scenario")
-    graph = scenario.graph
+    scenario = take_network(rng, rng.option("scenario"), true_or_false=True).scenario
+    if len(graph := scenario.graph) > _MOST_NODES:
+        raise ModelError(f"it has {len(graph)} variables, and this exercise orders at most {_MOST_NODES}")
     orders = [rng.sample(list(graph), len(graph)) for _ in range(2)]
     one, other = (forced_parents(graph, order) for order in orders)
-    require(not follows_a_pattern(one) and not follows_a_pattern(other), "the parents can be guessed")
+    rng.prefer(not follows_a_pattern(one) and not follows_a_pattern(other), "the parents can be guessed")
+    require(orders[0] != orders[1], "the orders are the same")
     require(not _has_arrows_of(one, graph) and not _has_arrows_of(other, graph), "the figure is the answer")
-    require(network_numbers(one) != network_numbers(other), "the orders cost the same")
+    rng.prefer(network_numbers(one) != network_numbers(other), "the orders cost the same")
     return Params(scenario, orders)
 
 
@@ -82,5 +87,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"scenario": Option("The story", _STORIES)},
+    options={"scenario": Option("The story", _STORIES), **data_options("network")},
 )

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, SPRINKLER, NetworkScenario
-from exercises.scenarios.own import data_options, own_network
+from exercises.scenarios.settings import data_options, take_network
 from exercises.working.parameters import count_step, joint_step, network_step, table_step
 from kiai_engine.bayes.counting import Sizes
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Ref, op
 from kiai_engine.latex import word
@@ -26,14 +27,16 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, form = rng.option("scenario"), rng.option("form")
-    scenario, own = own_network(rng, with_tables=False) or (scenario, None)
+    setting, form = take_network(rng, rng.option("scenario")), rng.option("form", shared="boolean")
+    if rng.shared and form != "boolean":
+        raise ModelError("the form many-valued changes the network; leave out the option form")
+    scenario = setting.scenario
     graph, order = scenario.graph, list(scenario.graph)
     node = rng.choice([x for x in graph if graph[x]])
     large = rng.randint(12, 32), rng.randint(3, 7)
-    if own and (sizes := {x: size for x, size in own.sizes.items() if size > 2}):
+    if sizes := setting.many_valued:
         return Params(scenario, node, sizes, large=large)
-    if form == "many-valued" and not own:
+    if form == "many-valued" and not rng.is_given("network"):
         finer = [rng.choice(graph[node]), rng.choice([x for x in graph if x not in graph[node]])]
         return Params(scenario, node, {x: rng.randint(3, 5) for x in order if x in finer}, large=large)
     # With its parents before its child in the network's own order, the new variable makes no cycle.

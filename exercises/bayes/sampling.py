@@ -9,11 +9,13 @@ from exercises.bayes.sampling_working import (
     estimate_by_weighting,
     estimate_directly,
 )
-from exercises.scenarios.networks import SCENARIOS, SPRINKLER, NetworkScenario, draw_network
+from exercises.scenarios.networks import SCENARIOS, SPRINKLER, NetworkScenario
+from exercises.scenarios.settings import data_options, take_network
 from exercises.working.notation import literals
 from exercises.working.stepwise import Stepwise
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
 from kiai_engine.bayes.sampling import weighted_sample
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -21,7 +23,8 @@ from kiai_engine.latex import Tex
 from kiai_engine.work import Work
 
 _STORIES = [scenario for scenario in SCENARIOS if len(scenario.graph) >= 5]
-# Tables hold multiples of 0.05, so none of these ties with an entry.
+_VARIABLES = range(3, 9)
+# Drawn tables hold multiples of 0.05, so none of these ties with an entry.
 _NUMBERS = [Rational(n, 100) for n in range(100) if n % 5]
 
 
@@ -40,8 +43,12 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, form = rng.option("scenario"), rng.option("form")
-    graph, network = scenario.graph, draw_network(rng, scenario)
+    setting, form = take_network(rng, rng.option("scenario"), true_or_false=True), rng.option("form")
+    scenario, graph, network = setting.scenario, setting.scenario.graph, setting.network
+    if len(graph) not in _VARIABLES:
+        raise ModelError(
+            f"it has {len(graph)} variables, and samples have {_VARIABLES[0]} to {_VARIABLES[-1]}"
+        )
     effect = rng.choice([x for x in graph if graph[x] and not any(graph[y] for y in graph[x])])
     other = rng.choice(graph[effect])
     fixed = {}
@@ -91,5 +98,6 @@ EXERCISE = Exercise(
     options={
         "scenario": Option("The story", _STORIES),
         "form": Option("The method", ("direct",), on_request=("rejection", "weighting")),
+        **data_options("network"),
     },
 )

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from exercises.scenarios.own import data_options, own_table
+from exercises.scenarios.settings import data_options, take_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_table
 from exercises.working.entropy import entropy_after, entropy_before, gain_step, is_plain
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
-from kiai_engine.freezing import Flaw, require
+from kiai_engine.freezing import Flaw
 from kiai_engine.learning.information import best_attributes, gain
 from kiai_engine.learning.table import Table
 from kiai_engine.work import Work
@@ -33,41 +33,50 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, below = rng.option("scenario"), rng.option("node") == "below"
-    if own := own_table(rng):
-        return _on_own(rng, *own, below)
-    rows = rng.option("rows") or (rng.randint(14, 15) if below else rng.randint(9, 12))
-    table = draw_table(rng, scenario, rows, attributes=4 if below or rows > 12 else 3)
+    story, below = rng.option("scenario"), rng.option("node", shared="root") == "below"
+
+    def drawn() -> Table:
+        rows = rng.option("rows") or (rng.randint(14, 15) if below else rng.randint(9, 12))
+        return draw_table(rng, story, rows, attributes=4 if below or rows > 12 else 3)
+
+    scenario, table = take_table(rng, story, drawn)
+    if len(table.attributes) < 2:
+        raise ModelError("it has one attribute, and this exercise chooses between several")
     for branch in _branches(rng, table, below):
         examples = table.where(*branch) if branch else table
-        if focuses := _worth_asking(examples):
-            focus = rng.choice(focuses)
-            return Params(scenario, table, (focus, *(x for x in examples.attributes if x != focus)), branch)
+        if focuses := _focuses(rng, examples, below):
+            return Params(scenario, table, _compared(rng, examples, rng.choice(focuses)), branch)
     raise Flaw("no split is worth asking")
 
 
 def _branches(rng: Draw, table: Table, below: bool) -> list[tuple[str, str] | None]:
-    tests = ((name, value) for name in table.attributes for value in table.values(name))
+    """In a long question the given root is not that of ID3, which another part may ask for."""
+    secret = best_attributes(table) if below and rng.shared else frozenset()
+    tests = ((name, value) for name in table.attributes if name not in secret for value in table.values(name))
     branches: list[tuple[str, str] | None] = [*tests] if below else [None]
     rng.shuffle(branches)
     return branches
 
 
-def _on_own(rng: Draw, scenario: TableScenario, table: Table, below: bool) -> Params:
+def _focuses(rng: Draw, examples: Table, below: bool) -> list[str]:
+    """The attributes that can be worked out part by part. With fixed data, any that gains will do."""
+    pinned = rng.option("attribute")
+    if (worthwhile := _worth_asking(examples)) and not pinned:
+        return worthwhile
+    if not rng.fixed or not examples.rows:
+        return []
+    if below and (len(examples.rows) < 5 or len(best_attributes(examples)) == len(examples.attributes)):
+        return []
+    return [name for name in examples.attributes if pinned in (None, name) and gain(examples, name) > 0]
+
+
+def _compared(rng: Draw, examples: Table, focus: str) -> tuple[str, ...]:
     """Of many attributes some are compared, and one that ID3 would choose is among them."""
-    if len(table.attributes) < 2:
-        raise ModelError("it has one attribute, and this exercise chooses between several")
-    branch = _branches(rng, table, below)[0]
-    examples = table.where(*branch) if branch else table
-    mixed = max(examples.counts()) < len(examples.rows)
-    enough = len(examples.rows) > 4 and len(examples.attributes) > 1
-    require(mixed and (enough or not below), "too little is left to split below the root")
-    focus = rng.option("attribute") or rng.choice(_worth_asking(examples) or examples.attributes)
-    require(focus in examples.attributes and gain(examples, focus) > 0, "the attribute gains nothing")
-    best, others = best_attributes(examples), [name for name in examples.attributes if name != focus]
-    require(not below or len(best) < len(examples.attributes), "below the root all attributes tie")
-    kept = sorted(rng.sample(others, len(others)), key=lambda name: name not in best)[: _MOST_COMPARED - 1]
-    return Params(scenario, table, (focus, *(name for name in others if name in kept)), branch)
+    others = kept = [name for name in examples.attributes if name != focus]
+    if len(others) >= _MOST_COMPARED:
+        best = best_attributes(examples)
+        kept = sorted(rng.sample(others, len(others)), key=lambda x: x not in best)[: _MOST_COMPARED - 1]
+    return focus, *(name for name in others if name in kept)
 
 
 def _worth_asking(examples: Table) -> list[str]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 
-from exercises.scenarios.own import data_options, own_table
-from exercises.scenarios.tables import NO, RESTAURANT, SCENARIOS, TENNIS, YES, TableScenario, draw_table
+from exercises.scenarios.settings import data_options, take_table
+from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_table
 from exercises.scenarios.trees import contradicted, trees_by_hand
 from exercises.working.entropy import of_counts
 from exercises.working.tree import ask_class, ask_id3
@@ -17,13 +18,13 @@ from kiai_engine.keys.tree import ASKS
 from kiai_engine.learning.evaluation import errors
 from kiai_engine.learning.id3 import Case, choice_at, descend, id3
 from kiai_engine.learning.table import Example, Table
-from kiai_engine.learning.tree import Split, classify, nodes, route, split_count
+from kiai_engine.learning.tree import Split, Tree, classify, nodes, route, split_count
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 
 _LEAF_CASES = (Case.NO_EXAMPLES, Case.ONE_CLASS, Case.NO_ATTRIBUTES)
-_OWN_SPLITS = range(1, 8)
-_NEW_EXAMPLES_TRIED = 20
+_FIXED_SPLITS = range(1, 8)
+_MOST_DRAWN_ROWS, _MOST_EXAMPLES = 14, 81
 
 
 @dataclass(frozen=True)
@@ -39,43 +40,58 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     """The later answers are the same for every right tree. Each case is asked in a third of the variants."""
-    if own := own_table(rng):
-        return _on_own(rng, *own)
-    scenario, noisy = rng.option("scenario"), rng.option("examples") == "contradicting"
+    story, noisy = rng.option("scenario"), rng.option("examples", shared="consistent") == "contradicting"
     case = Case.NO_ATTRIBUTES if noisy and rng.once.randrange(3) else rng.once.choice(_LEAF_CASES[:2])
-    label, place = rng.once.choice((YES, NO)), rng.once.randrange(10)
-    table = draw_table(rng, scenario, 8 if noisy else rng.randint(8, 10), 3)
-    table = contradicted(rng, table, place) if noisy else table
-    trees = trees_by_hand(table)
-    examples = [dict(zip(table.attributes, x, strict=True)) for x in product(*table.inputs.values())]
-    rng.shuffle(examples)
+    side, place = rng.once.randrange(2), rng.once.randrange(10)
+
+    def drawn() -> Table:
+        table = draw_table(rng, story, 8 if noisy else rng.randint(8, 10), 3)
+        return contradicted(rng, table, place) if noisy else table
+
+    scenario, table = take_table(rng, story, drawn)
+    trees, examples = _trees(rng, table), _examples(rng, table)
     new = [x for x in examples if not any(x.items() <= row.items() for row in table.rows)]
-    classified = next((x for x in new if all(classify(tree, x) == label for tree in trees)), None)
+    labels, candidates = (table.classes, new + examples) if rng.fixed else ([table.classes[side]], new)
+    agreed = (x for x in candidates if any(all(classify(t, x) == y for t in trees) for y in labels))
+    classified = next(agreed, None)
     ending = (x for x in new + examples if all(choice_at(table, route(t, x)[0]).case is case for t in trees))
     followed = next((x for x in ending if x != classified), None) if classified else None
     if classified is None or followed is None:
         raise Flaw("no examples with the class and the case")
-    return Params(scenario, table, classified, followed, noisy)
+    return Params(scenario, table, classified, followed, _has_one_outvoted(table, trees))
 
 
-def _on_own(rng: Draw, scenario: TableScenario, table: Table) -> Params:
-    if (splits := split_count(id3(table))) not in _OWN_SPLITS:
-        raise ModelError(f"its tree has {splits} splits, and a sheet has room for 1 to {_OWN_SPLITS[-1]}")
+def _trees(rng: Draw, table: Table) -> list[Tree]:
+    """All its ID3 trees. Those of fixed data may be smaller or larger than we would choose."""
+    if not rng.fixed:
+        require(len(table.rows) <= _MOST_DRAWN_ROWS, "the table is too long")
+        return trees_by_hand(table)
+    if (splits := split_count(id3(table))) not in _FIXED_SPLITS:
+        raise ModelError(f"its tree has {splits} splits, and a sheet has room for 1 to {_FIXED_SPLITS[-1]}")
     try:
-        trees = trees_by_hand(table, range(1, 2 * _OWN_SPLITS.stop))
+        return trees_by_hand(table, range(1, 2 * _FIXED_SPLITS.stop))
     except Flaw as flaw:
         raise ModelError(f"its ID3 tree cannot be marked fairly: {flaw}") from None
-    examples = [
-        {x: rng.choice(table.values(x)) for x in table.attributes} for _ in range(_NEW_EXAMPLES_TRIED)
-    ]
-    examples.sort(key=lambda example: any(example.items() <= row.items() for row in table.rows))
-    classified = next((x for x in examples if len({classify(tree, x) for tree in trees}) == 1), None)
-    followed = rng.choice(examples)
-    cases = {choice_at(table, path).case for path in {route(tree, followed)[0] for tree in trees}}
-    require(len(cases) == 1 and followed != classified, "its trees end a branch in different ways")
-    if classified is None:
-        raise Flaw("its trees give different classes")
-    return Params(scenario, table, classified, followed)
+
+
+def _examples(rng: Draw, table: Table) -> list[Example]:
+    """Every combination of values in a random order, or some of them where there are very many."""
+    columns = table.inputs.values()
+    if prod(map(len, columns)) <= _MOST_EXAMPLES:
+        rows = list(product(*columns))
+    else:
+        rows = [tuple(map(rng.choice, columns)) for _ in range(_MOST_EXAMPLES)]
+    rng.shuffle(rows)
+    return [dict(zip(table.attributes, row, strict=True)) for row in rows]
+
+
+def _has_one_outvoted(table: Table, trees: list[Tree]) -> bool:
+    """Whether every tree gets the same single example wrong, because two others contradict it."""
+    wrong, *others = {tuple(errors(tree, table)) for tree in trees}
+    if others or len(wrong) != 1:
+        return False
+    odd = table.rows[wrong[0]]
+    return sum(all(row[name] == odd[name] for name in table.attributes) for row in table.rows) == 3
 
 
 def _entropies(p: Params) -> Iterator[Expr]:

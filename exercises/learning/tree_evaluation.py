@@ -9,8 +9,10 @@ from exercises.learning.tree_evaluation_working import (
     two_levels,
 )
 from exercises.scenarios.columns import draw_measured
-from exercises.scenarios.tables import SCENARIOS, DrawableScenario, draw_table
+from exercises.scenarios.settings import TableSetting, data_options, take_table
+from exercises.scenarios.tables import SCENARIOS, DrawableScenario, TableScenario, draw_table
 from exercises.working.splits import compare_thresholds
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -22,13 +24,14 @@ from kiai_engine.learning.tree import Path, Split, Tree, classify, nodes
 from kiai_engine.work import Work
 
 _FOLDS = 3
+_LEAST_TRAINED, _MOST_STUMPS = 7, 4
 # A smaller gain is hard to tell from rounding.
 _LEAST_GAIN = Rational(2, 100)
 
 
 @dataclass(frozen=True)
 class Params:
-    scenario: DrawableScenario
+    scenario: TableScenario
     form: str
     table: Table
     trained: int = 0
@@ -59,19 +62,25 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, form = rng.option("scenario"), rng.option("form")
+    story, form = rng.option("scenario"), rng.option("form")
     if form == "threshold":
-        return _draw_thresholds(rng, scenario)
+        if rng.is_given("table"):
+            raise ModelError("the form threshold draws a column of numbers for itself; choose another form")
+        return _draw_thresholds(rng, story)
     if form == "cross-validation":
-        table = draw_table(rng, scenario, 5 * _FOLDS, 3)
-        attribute = rng.choice([name for name in table.attributes if len(table.values(name)) > 2])
+        scenario, table = _setting(rng, story, 5 * _FOLDS, 3)
+        require(len(table.rows) == 5 * _FOLDS, f"cross-validation takes {5 * _FOLDS} rows")
+        wide = [name for name in table.attributes if len(table.values(name)) > 2]
+        attribute = rng.choice(wide or table.attributes)
         require(all(_has_every_value(training, attribute) for training, _ in folds(table, _FOLDS)))
-        require(any(stump(x, attribute) != stump(table, attribute) for x, _ in folds(table, _FOLDS)))
+        rng.prefer(any(stump(x, attribute) != stump(table, attribute) for x, _ in folds(table, _FOLDS)))
         return Params(scenario, form, table, len(table.rows), attribute)
     # With odd sizes no accuracy is a half, which anyone might guess.
     trained, held_out = rng.choice(((9, 5), (11, 5)) if form == "stumps" else ((9, 7), (11, 5), (11, 7)))
-    table = draw_table(rng, scenario, trained + held_out, 3 if form == "stumps" else 4)
-    p = Params(scenario, form, table, trained, rng.choice(table.attributes))
+    scenario, table = _setting(rng, story, trained + held_out, 3 if form == "stumps" else 4)
+    require(len(table.rows) - held_out >= _LEAST_TRAINED, f"it takes {_LEAST_TRAINED + 5} rows or more")
+    require(form != "stumps" or len(table.attributes) <= _MOST_STUMPS, "there are too many stumps to ask")
+    p = Params(scenario, form, table, len(table.rows) - held_out, rng.choice(table.attributes))
     require(all(_has_every_value(p.training, name) for name in table.attributes))
     require(min(p.training.counts()) > 1, "the training set has hardly a second class")
     if form == "stumps":
@@ -79,6 +88,18 @@ def draw(rng: Draw) -> Params:
         require(bool(errors(stump(p.training, p.attribute), p.held_out)))
         return p
     return _with_rival(rng, p, smaller_wins=rng.once.choice((True, False)))
+
+
+def _setting(rng: Draw, story: DrawableScenario, rows: int, attributes: int) -> TableSetting:
+    setting = take_table(rng, story, lambda: draw_table(rng, story, rows, attributes))
+    if len(setting.table.classes) != 2 or len(setting.table.attributes) < 2:
+        raise ModelError("this exercise needs a table with two classes, and two attributes or more")
+    return setting
+
+
+def _reveals(p: Params) -> set[tuple[str, str]]:
+    """A tree that is printed is close to that of the whole table."""
+    return {("id3", "tree"), ("gain", "best")} if p.form in ("test-set", "pruning") else set()
 
 
 def _has_every_value(table: Table, attribute: str) -> bool:
@@ -131,8 +152,10 @@ EXERCISE = Exercise(
     minutes=10,
     draw=draw,
     solve=solve,
+    reveals=_reveals,
     options={
         "scenario": Option("The story", SCENARIOS, steady=False),
         "form": Option("What is asked", ("stumps", "test-set", "cross-validation"), ("pruning", "threshold")),
+        **data_options("table"),
     },
 )

@@ -5,7 +5,9 @@ from itertools import product
 
 from exercises.learning.version_space_working import Update, ask_hypotheses, ask_size, ask_verdict, updates
 from exercises.scenarios.conjunctions import draw_conjunctive
+from exercises.scenarios.settings import data_options, take_table
 from exercises.scenarios.tables import SCENARIOS, TableScenario
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.learning.table import Example, Table
@@ -13,6 +15,7 @@ from kiai_engine.learning.version_space import Role, Verdict
 from kiai_engine.work import Work
 
 _SIGNS = ("++-+", "+-++", "+-+-", "++--", "+--+")
+_MOST = 6
 
 
 @dataclass(frozen=True)
@@ -25,20 +28,39 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, form, signs = rng.option("scenario"), rng.option("form"), rng.once.choice(_SIGNS)
+    story, form, signs = rng.option("scenario"), rng.option("form"), rng.once.choice(_SIGNS)
     verdicts = rng.once.choices(list(Verdict), k=2 if form == "members" else 1)
-    table = draw_conjunctive(rng, scenario, signs, 5, 3 if signs.count("+") > 2 else rng.randint(3, 4))
+
+    def drawn() -> Table:
+        return draw_conjunctive(rng, story, signs, 5, 3 if signs.count("+") > 2 else rng.randint(3, 4))
+
+    scenario, table = take_table(rng, story, drawn)
+    _check_suits(table)
     trace = updates(table)
-    require(all(x.before != x.after for x in trace), "an example changes nothing")
+    rng.prefer(all(x.before != x.after for x in trace), "an example changes nothing")
     require(all(len(x.after.general) <= 4 for x in trace), "G is too large")
     space = trace[-1].after
-    require(2 <= len(space.part("between")) <= 6, "too little or too much lies between S and G")
+    between = len(space.part("between"))
+    rng.prefer(2 <= between <= 6, "too little or too much lies between S and G")
+    require(form != "members" or 1 <= between <= 6, "what lies between S and G cannot be listed")
     unseen = [x for x in product(*table.inputs.values()) if all(x != update.values for update in trace)]
     rng.shuffle(unseen)
     examples = (dict(zip(table.attributes, values, strict=True)) for values in unseen)
     new = [next((x for x in examples if space.verdict(x) is verdict), None) for verdict in verdicts]
     require(all(new), "no new example has this verdict")
     return Params(scenario, form, table, tuple(filter(None, new)))
+
+
+def _check_suits(table: Table) -> None:
+    rows, size = table.rows, (len(table.rows), len(table.attributes))
+    if len(table.classes) != 2 or max(size) > _MOST or not table.is_positive(rows[0]):
+        limits = f"at most {_MOST} examples and {_MOST} attributes"
+        raise ModelError(f"this exercise needs two classes, {limits}, and a positive example first")
+    common = {x: rows[0][x] for x in table.attributes}
+    for row in filter(table.is_positive, rows):
+        common = {name: value for name, value in common.items() if row[name] == value}
+    if any(common.items() <= row.items() for row in rows if not table.is_positive(row)):
+        raise ModelError(f"no conjunction fits the examples with {table.target} = {table.classes[0]}")
 
 
 def solve(p: Params, work: Work) -> None:
@@ -76,5 +98,6 @@ EXERCISE = Exercise(
     options={
         "scenario": Option("The story", SCENARIOS, steady=False),
         "form": Option("What is asked besides the last S and G", ("boundaries", "sizes", "members")),
+        **data_options("table"),
     },
 )

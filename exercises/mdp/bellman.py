@@ -10,7 +10,7 @@ from exercises.scenarios.grids import (
     GridScenario,
     draw_utilities,
 )
-from exercises.scenarios.own import draw_world
+from exercises.scenarios.settings import take_grid
 from exercises.working.updates import (
     Rates,
     best_step,
@@ -40,7 +40,7 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, best = rng.option("scenario"), rng.once.choice(ACTIONS)
-    scenario, grid = draw_world(rng, scenario)
+    scenario, grid = take_grid(rng, scenario)
     utilities = draw_utilities(rng, grid)
     process = grid.process(0)
     cells = [

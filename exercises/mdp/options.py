@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from exercises.scenarios.grids import SCENARIOS
-from exercises.scenarios.own import NOISE, data_options
+from exercises.scenarios.settings import NOISE, data_options
 from kiai_engine.derivation import ANY, PROBABILITY
 from kiai_engine.errors import ModelError
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Option
 from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import Cell, Grid
@@ -19,6 +21,8 @@ GRID_OPTIONS = {
         "The reward in each non-terminal state", "-0.04 -0.05 -0.06 -0.08 -0.1 -0.12 -0.2", ANY
     ),
 }
+# At 0 there is nothing to solve, and at 1 a policy that never ends has no utilities.
+PROCESS_GAMMA = replace(GRID_OPTIONS["gamma"], within=(Rational(1, 100), Rational(99, 100)))
 ALPHA = Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY)
 WORLD_OPTIONS = {**GRID_OPTIONS, "noise": NOISE, **data_options("grid")}
 
@@ -33,7 +37,7 @@ def draw_cell(rng: Draw, grid: Grid, cells: Sequence[Cell]) -> Cell:
     if cell is None:
         require(bool(cells))
         return rng.choice(cells)
-    if "grid" in rng.pinned and cell not in grid.free:
+    if rng.fixed and cell not in grid.free:
         raise ModelError(f"{cell} is not a free cell of this grid; (1, 1) is at the bottom left")
     require(cell in grid.free, "the cell is not a free one")
     return cell

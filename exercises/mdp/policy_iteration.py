@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from exercises.mdp.options import GRID_OPTIONS
+from exercises.mdp.options import PROCESS_GAMMA
 from exercises.mdp.policy_iteration_working import Equations, solving_order
-from exercises.scenarios.processes import SCENARIOS, ProcessScenario, draw_process
+from exercises.scenarios.processes import SCENARIOS, ProcessScenario
+from exercises.scenarios.settings import take_process
 from exercises.working.policy import margin, policy_step
 from exercises.working.updates import (
     Rates,
@@ -15,7 +16,6 @@ from exercises.working.updates import (
     expected_step,
     q_label,
 )
-from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Const, Expr
 from kiai_engine.freezing import require
@@ -35,8 +35,8 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, task = rng.once.choice(SCENARIOS), rng.option("task")
-    process = replace(draw_process(rng, scenario), discount=rng.option("gamma"))
+    scenario, process = take_process(rng, rng.once.choice(SCENARIOS))
+    task, process = rng.option("task"), replace(process, discount=rng.option("gamma"))
     policy = {state: rng.choice(scenario.actions) for state in process.free}
     require(solving_order(process, policy) is not None, "three equations have to be solved together")
     if task == "evaluate":
@@ -83,11 +83,11 @@ EXERCISE = Exercise(
     minutes=14,
     draw=draw,
     solve=solve,
+    drawn_settings=("process",),
     options={
         "task": Option(
             "Only evaluate the policy, or also improve it", ("evaluate",), on_request=("improve",)
         ),
-        # At 0 there is nothing to solve, and at 1 a policy that never ends has no utilities.
-        "gamma": replace(GRID_OPTIONS["gamma"], within=(Rational(1, 100), Rational(99, 100))),
+        "gamma": PROCESS_GAMMA,
     },
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from exercises.mdp.options import ALPHA, GRID_OPTIONS
 from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials, draw_utilities
-from exercises.scenarios.own import data_options, draw_world
+from exercises.scenarios.settings import data_options, take_grid
 from exercises.working.updates import Rates, discounted_step, learning_step, utility_label
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
@@ -31,7 +31,7 @@ class Params:
 
 def draw(rng: Draw) -> Params:
     scenario, moves = rng.option("scenario"), rng.option("moves")
-    scenario, grid = draw_world(rng, scenario)
+    scenario, grid = take_grid(rng, scenario)
     trials = draw_trials(rng, grid, rng.choice(grid.free), moves)
     path = next((x for x in trials if len(x) > moves and _builds_on_itself(x)), ())
     require(bool(path), "no update uses an earlier one")

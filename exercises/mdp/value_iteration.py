@@ -7,9 +7,10 @@ from typing import Any
 from exercises.mdp.options import GRID_OPTIONS
 from exercises.scenarios import processes
 from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario
-from exercises.scenarios.own import NOISE, data_options, draw_world
+from exercises.scenarios.settings import NOISE, data_options, take_grid, take_process
 from exercises.working.sweeps import Sweeps
 from exercises.working.updates import State
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -36,14 +37,17 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    in_a_grid = rng.option("world") == "grid" or "grid" in rng.pinned or "noise" in rng.pinned
+    world = rng.option("world", shared="grid" if rng.is_given("grid") else "diagram")
+    if rng.shared and (world == "grid") != rng.is_given("grid"):
+        raise ModelError(f"the setting is a {rng.shared}; leave out the option world")
+    in_a_grid = world == "grid" or rng.is_given("grid") or ("noise" in rng.pinned and not rng.shared)
     on = _on_a_grid if in_a_grid else _on_a_diagram
     return on(rng, rng.option("sweeps"), rng.option("gamma"))
 
 
 def _on_a_grid(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     """The values spread from the goal, a cell further with each sweep."""
-    scenario, grid = draw_world(rng, rng.once.choice(SCENARIOS))
+    scenario, grid = take_grid(rng, rng.once.choice(SCENARIOS))
     to_goal, route = grid.distances(grid.goal), [grid.goal]
     for distance in range(1, sweeps + 1):
         onward = [grid.move(route[-1], action) for action in ACTIONS]
@@ -64,8 +68,9 @@ def _on_a_grid(rng: Draw, sweeps: int, gamma: Rational) -> Params:
 def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     """A third sweep is too much work with three states."""
     scenario = rng.once.choice([x for x in processes.SCENARIOS if sweeps * len(x.moves) <= 6])
-    best = rng.once.choice(scenario.actions)
-    process = replace(processes.draw_process(rng, scenario), discount=gamma)
+    scenario, process = take_process(rng, scenario)
+    require(sweeps * len(process.free) <= 6, "the sweeps are too much work")
+    best, process = rng.once.choice(scenario.actions), replace(process, discount=gamma)
     table = value_iteration(process, process.rewards, sweeps - 1)[-1]
     require(best_actions(process, table, process.free[-1]) == [best], "another action was to be best")
     return Params(scenario, None, process, (tuple(process.free),) * sweeps)
@@ -97,6 +102,7 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
+    drawn_settings=("process",),
     options={
         "world": Option("A grid or a state diagram", ("grid", "diagram")),
         "sweeps": Option("The number of sweeps", (2, 3)),

@@ -22,6 +22,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class ProcessScenario:
+    id: str
     story: str
     rewards: Mapping[str, Sequence[int]]
     """What R(s) is drawn from, with the states from worst to best."""
@@ -51,7 +52,7 @@ def process_scenario(
 ) -> ProcessScenario:
     """The states are spelt as in the English story, and `rewards` has them in the same order."""
     cautious, bold = words.names("actions")
-    return ProcessScenario(words.text("story"), rewards, (cautious, bold), moves, words)
+    return ProcessScenario(words.entry, words.text("story"), rewards, (cautious, bold), moves, words)
 
 
 SCENARIOS = (

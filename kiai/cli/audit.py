@@ -60,7 +60,8 @@ def _audit(
     from kiai.spec import catalogue
 
     return [
-        audit(x.exercise, variants, final_only, seed, x.pinned, by_hand) for x in map(catalogue.drawer, items)
+        audit(x.exercise, variants, final_only, seed, x.pinned, by_hand)
+        for x in map(catalogue.plain_drawer, items)
     ]
 
 

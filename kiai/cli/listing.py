@@ -7,6 +7,8 @@ import click
 import exercises
 from kiai.cli.common import JSON, LANGUAGE, complete_exercise, next_step, print_json, print_table, show
 
+_LONGEST = 90
+
 
 @click.command("list")
 @click.argument("names", metavar="[EXERCISE | TOPIC]...", nargs=-1, shell_complete=complete_exercise)
@@ -18,7 +20,7 @@ def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
     \b
     Examples:
       kiai list
-      kiai list inference     one exercise, with its options
+      kiai list inference     one exercise, with its options and its parts
     """
     from kiai.compose.sections import of_exercise
     from kiai.spec import catalogue
@@ -39,7 +41,35 @@ def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
     if len(rows) == 1:
         show("")
         print_table(_options(names[0]), indent="  ")
+        show("")
+        show(_about_parts(names[0]))
+        print_table(_parts(names[0], language).items(), indent="  ")
     next_step("make a sheet", "sheet", rows[0]["id"], "--out", "week1")
+
+
+def _about_parts(name: str) -> str:
+    from kiai.spec import catalogue
+
+    kinds = " or ".join(catalogue.exercise(name).settings)
+    shares = f"It can share a {kinds} with other exercises. " if kinds else ""
+    return f"{shares}Its parts, for `ask` in a spec, each with an example:"
+
+
+def _parts(name: str, language: str) -> dict[str, str]:
+    from textwrap import shorten
+
+    from kiai.compose.wording import word
+    from kiai.render import text
+    from kiai.spec import catalogue, part_names
+
+    prompts: dict[str, str] = {}
+    for drawn in part_names.samples(catalogue.exercise(name)):
+        if any(part.name not in prompts for part in drawn.variant.parts):
+            for part, words in zip(drawn.variant.parts, word(drawn, language).parts, strict=True):
+                prompts.setdefault(
+                    part.name, shorten(text.text(words.prompt[:1]), _LONGEST, placeholder=" …")
+                )
+    return prompts
 
 
 def _options(name: str) -> Iterator[tuple[str, str]]:

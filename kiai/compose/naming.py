@@ -1,9 +1,11 @@
 """The names that a sheet in one language prints."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from kiai_engine.exercise import Drawn
-from kiai_engine.glossary import synonyms_of, things_in
+from kiai_engine.glossary import Glossary, synonyms_of, things_in
 from kiai_engine.variant import Variant
 from kiai_engine.work import Work
 from templates.words import labels
@@ -14,7 +16,11 @@ _TRUTH = labels("truth")
 
 def glossary(work: Work, language: str) -> dict[str, str]:
     """Each name and story of the work that is not the same in this language as in English."""
-    names = {x: y for words in (_TRUTH, *work.glossaries) for x, y in words.translated(language).items()}
+    return glossary_of(work.glossaries, language)
+
+
+def glossary_of(glossaries: Iterable[Glossary], language: str) -> dict[str, str]:
+    names = {x: y for words in (_TRUTH, *glossaries) for x, y in words.translated(language).items()}
     return {thing: name for thing, name in names.items() if name != thing}
 
 

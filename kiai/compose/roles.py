@@ -3,7 +3,7 @@
 In a template, `<< role.definition >>` gives that role to all that follows, up to the next role.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from enum import StrEnum
 from itertools import groupby
 from types import SimpleNamespace
@@ -69,28 +69,29 @@ def with_roles(filled: Iterable[Block]) -> tuple[Passage, Stretches]:
     return tuple(blocks), tuple(stretches)
 
 
+def recast(
+    passage: Passage, stretches: Stretches, cast: Callable[[Role, Block], Block | None]
+) -> Iterator[Block]:
+    """The passage with its signs back in it, and each stretch replaced by what `cast` gives.
+
+    Where that is None the stretch is left out, but a new paragraph at its end still starts.
+    """
+    for place, own in groupby(stretches, key=lambda stretch: stretch.block):
+        block, text = passage[place], ""
+        for stretch in own:
+            piece = block[stretch.start : stretch.end] if isinstance(block, str) else block
+            new, sign = cast(stretch.role, piece), getattr(SIGNS, stretch.role)
+            if isinstance(new, str):
+                text += sign + new
+            elif new is not None:
+                yield from (sign, new)
+            elif isinstance(piece, str) and piece.endswith("\n\n"):
+                text = text.rstrip() + "\n\n"
+        yield text
+
+
 def without(roles: Container[Role], passage: Passage, stretches: Stretches) -> Passage:
     """The passage with these roles left out. One that was stored without roles stays whole."""
     if not stretches:
         return passage
-    kept: list[Block] = []
-    for place, own in groupby(stretches, key=lambda stretch: stretch.block):
-        block = passage[place]
-        if isinstance(block, str):
-            block = _text_without(roles, block, own)
-        elif next(own).role in roles:
-            continue
-        kept.append(block)
-    return tuple(filter(None, kept))
-
-
-def _text_without(roles: Container[Role], text: str, stretches: Iterable[Stretch]) -> str:
-    """Where a stretch is left out, a new paragraph at its end still starts."""
-    kept = ""
-    for stretch in stretches:
-        piece = text[stretch.start : stretch.end]
-        if stretch.role not in roles:
-            kept += piece
-        elif piece.endswith("\n\n"):
-            kept = kept.rstrip() + "\n\n"
-    return kept.strip()
+    return with_roles(recast(passage, stretches, lambda role, block: None if role in roles else block))[0]

@@ -87,7 +87,7 @@ class _Explainer:
 
 class _Writer(_Explainer):
     def __init__(self, drawn: Drawn, voice: Voice) -> None:
-        facts = {"p": drawn.params, "final_only": drawn.final_only}
+        facts = {"p": drawn.params, "final_only": drawn.final_only, "shared": drawn.shared}
         super().__init__(drawn.work, drawn.variant.steps, voice, facts)
         self.drawn, self.asked = drawn, asked(drawn.work, drawn.final_only)
 
@@ -117,23 +117,25 @@ class _Writer(_Explainer):
 
     def _question(self) -> Iterator[Block]:
         yield from self.voice.passage("question", role=SIGNS, **self.facts)
-        if self.drawn.aids:
+        if self.drawn.aids and not self.drawn.shared:
             yield SIGNS.convention
             yield from self.voice.passage("by-hand", aids=self.drawn.aids)
 
     def _lines(self) -> list[Line]:
         """The lines that lead to what is asked. Words go with the step after them."""
         lines = self.drawn.work.lines
-        if not self.drawn.final_only:
+        if not (self.drawn.final_only or self.drawn.is_selection):
             return lines
-        ends = [line.step for line in self.asked if line.step is not None]
-        ends += [step for line in self.asked if isinstance(line.key, ChoiceKey) for step in line.key.scores]
+        bases = {line.basis.part for line in self.asked if line.basis and self.drawn.is_selection}
+        shown = [*self.asked, *(line for line in lines if line.name in bases)]
+        ends = [line.step for line in shown if line.step is not None]
+        ends += [step for line in shown if isinstance(line.key, ChoiceKey) for step in line.key.scores]
         needed = set(ends).union(*(upstream(self.steps, step) for step in ends))
         kept: list[Line] = []
         keep = True
         for line in reversed(lines):
             if line.step is not None or line.key is not None:
-                keep = line.step in needed or any(line is other for other in self.asked)
+                keep = line.step in needed or any(line is other for other in shown)
             if keep:
                 kept.append(line)
         return kept[::-1]

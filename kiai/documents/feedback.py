@@ -6,7 +6,7 @@ from grader.marks import RIGHT, Mark, Verdict
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.words import Wording
-from kiai.documents.sheets import document, voice_of, worked
+from kiai.documents.sheets import Place, document, voice_of, worked
 from kiai.render.document import Block, Callout, Document, Heading, Passage, Tone, escape
 from kiai.results.records import PartResult, Result
 from kiai.results.scoring import grade_of
@@ -41,7 +41,9 @@ def feedback(
             *(() if brief else wording.question),
         ]
         blank = [x.id for x in own if brief and x.mark.verdict is Verdict.BLANK and x.staff_note is None]
+        intros = {} if brief else Place(number, variant, wording).intros(voice)
         for marked, part, words in zip(own, variant.parts, wording.parts, strict=True):
+            blocks += intros.get(marked.id, ())
             if marked.id in blank:
                 continue
             body = [*words.prompt[:1], *answer_line(marked.mark, voice)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kiai.classroom.form import write_form
 from kiai.classroom.labels import STUDENT
 from kiai.compose import sections
+from kiai.compose.roles import Role, recast, with_roles
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords, Wording
 from kiai.render import text
@@ -14,6 +15,7 @@ from kiai.render.document import (
     Block,
     Document,
     Heading,
+    Inline,
     PageBreak,
     Passage,
     Question,
@@ -43,10 +45,30 @@ class Place(NamedTuple):
     def heading(self, voice: Voice) -> Heading:
         return Heading(f"{self.number}. {self.wording.title}", points_text(voice, self.variant.parts))
 
+    def intros(self, voice: Voice) -> dict[str, Passage]:
+        """What stands before some parts of a long question, by their id. No rule is said twice."""
+        said: set[Block] = set()
+
+        def once(role: Role, block: Block) -> Block | None:
+            if role in (Role.CONVENTION, Role.DEFINITION) and isinstance(block, str):
+                if block.strip() in said:
+                    return None
+                said.add(block.strip())
+            return block
+
+        ids, found = part_ids(self.number, self.variant), {}
+        for places, intro in self.wording.intros():
+            if passage := with_roles(recast(intro.passage, intro.roles, once))[0]:
+                label = voice.say("for-parts", ids=[ids[place] for place in places])
+                found[ids[places[0]]] = labelled(f"**{label}**", passage)
+        return found
+
     def asked(self, voice: Voice, room: float = 0, fillable: bool = False) -> Iterator[Block]:
         yield from self.wording.question
+        intros = self.intros(voice)
         for part_id, part, words in self.parts():
             box, field = _box(part, room, fillable), part_id if fillable else ""
+            yield from intros.get(part_id, ())
             yield Question(part_id, words.prompt, points_text(voice, [part]), box, room, field)
 
     def solved(self, voice: Voice) -> Iterator[Block]:
@@ -54,6 +76,13 @@ class Place(NamedTuple):
             body = (*words.prompt[:1], *worked(voice, self.variant, part, words))
             yield Question(part_id, body, points_text(voice, [part]), "none")
         yield from self.wording.closing
+
+
+def labelled(label: Inline, passage: Passage) -> Passage:
+    """The passage with a label that runs into its first paragraph."""
+    if passage and isinstance(passage[0], str):
+        return (f"{label} {passage[0]}", *passage[1:])
+    return (label, *passage)
 
 
 def _box(part: Part, room: float, fillable: bool) -> AnswerBox:

@@ -179,7 +179,7 @@ def _withheld(assignment: Assignment, count: int) -> list[int]:
         return []
     if paper.lecture or not is_personal:
         return list(range(1, count + 1))
-    return [number for number, item in enumerate(paper.items, 1) if item.open or item.data]
+    return [number for number, item in enumerate(paper.items, 1) if item.has_open or item.data]
 
 
 def _receipt(form: Form, result: Result, voice: Voice) -> Iterator[str]:

@@ -27,6 +27,7 @@ from kiai_engine.exercise import digest
 from kiai_engine.messages import counted
 
 MAX_VARIANTS = 10_000
+_OPEN = "it is an open question, which a person has to mark"
 
 
 class Exported(NamedTuple):
@@ -136,18 +137,18 @@ def _part_names(carried: Carried) -> list[str]:
 
 def _notes(number: int, place: Place, wanted: int) -> Iterator[str]:
     item, found = place.item, len(place.variants)
-    if item.open:
-        yield f"{number}. {item.title} is left out: it is an open question, which a person has to mark"
+    if not item.is_drawn:
+        yield f"{number}. {item.title or item.name} is left out: {_OPEN}"
         return
     if item.by_hand:
-        yield f"{number}. {item.id} is drawn without by_hand, because a platform reads no fractions"
+        yield f"{number}. {item.name} is drawn without by_hand, because a platform reads no fractions"
     if found < wanted:
-        yield f"{number}. {item.id} has run out of variants that can be asked: the bank has {found:,}"
+        yield f"{number}. {item.name} has run out of variants that can be asked: the bank has {found:,}"
     changes: Counter[str] = Counter()
     for carried in (*place.variants, *place.unusable):
         changes.update(list(dict.fromkeys(_changes(carried))))
     for change, times in changes.items():
-        yield f"{number}. {item.id}, in {counted(times, 'variant')}: {change}"
+        yield f"{number}. {item.name}, in {counted(times, 'variant')}: {change}"
 
 
 def _changes(carried: Carried) -> Iterator[str]:

@@ -120,8 +120,9 @@ def _notes(assignment: Assignment, totals: set[Rational]) -> Iterator[str]:
         worth = f"{amount(min(totals))} to {amount(max(totals))}"
         yield f"the sheets are worth {worth} points; `points` for each exercise in a spec makes them equal"
     for number, item in enumerate(paper.items, 1):
-        if item.open:
-            yield f"{number}. {item.title} is an open question: mark it in Gradescope, with manual grading"
+        if item.has_open:
+            what = f"{item.title or item.name} {'is an open question' if item.open else 'has an open part'}"
+            yield f"{number}. {what}: mark it in Gradescope, with manual grading"
     if rules.deadline:
         penalty = ", and the late penalty counts from it" if rules.late.rule == "penalty" else ""
         yield f"Gradescope's due date takes the place of the spec's deadline{penalty}"

@@ -6,7 +6,7 @@ from textwrap import indent
 
 from kiai.compose.roles import Role
 from kiai.compose.voice import Voice
-from kiai.documents.sheets import worked
+from kiai.documents.sheets import labelled, worked
 from kiai.export import Target
 from kiai.export.model import Gap, Number, Question
 from kiai.export.parts import Carried, steps_of
@@ -24,19 +24,22 @@ def question(
     labels = dict(zip(points, ascii_lowercase, strict=False)) if len(points) > 1 else {}
     on_paper = sorted({x for place in points for x in carried.leads[place]} - points.keys())
     gaps, before = [], -1
+    unsaid = (Role.TYPING, Role.OVERVIEW) if target.one_box else (Role.TYPING,)
+    intros = dict(carried.finished.wording.intros())
     for place, worth in points.items():
+        due = [x for x in intros if any(y in x for y in (*carried.leads[place], place))]
+        intro = [block for places in due for block in intros.pop(places).without(*unsaid)]
         steps = _on_paper([_prompt(carried, x) for x in on_paper if before < x < place], voice)
         label = labels.get(place) or (voice.say("bank-question") if steps else "")
         prompt = _prompt(carried, place)
         if carried.finished.variant.parts[place].key.wide:
             prompt += voice.passage("bank-choose")
-        gaps.append(Gap((*steps, *_labelled(label, prompt)), worth, carried.answers[place]))
+        gaps.append(Gap((*intro, *steps, *_labelled(label, prompt)), worth, carried.answers[place]))
         before = place
     numbers = [gap.answer for gap in gaps if isinstance(gap.answer, Number)]
     section = "bank-counts" if all(x.is_count for x in numbers) else "bank-numbers"
     rule = voice.passage(section, mark=target.decimal_mark) if numbers else ()
     solution = _solution(carried, [*on_paper, *points], labels, voice)
-    unsaid = (Role.TYPING, Role.OVERVIEW) if target.one_box else (Role.TYPING,)
     stem = carried.finished.wording.question_without(*unsaid)
     return Question(name, title, stem, tuple(gaps), rule, tuple(solution))
 
@@ -55,11 +58,7 @@ def _on_paper(prompts: Sequence[Passage], voice: Voice) -> Passage:
 
 
 def _labelled(label: str, prompt: Passage) -> Passage:
-    if not label:
-        return prompt
-    if prompt and isinstance(prompt[0], str):
-        return (f"**{label}.** {prompt[0]}", *prompt[1:])
-    return (f"**{label}.**", *prompt)
+    return labelled(f"**{label}.**", prompt) if label else prompt
 
 
 def _solution(

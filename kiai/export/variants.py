@@ -10,8 +10,7 @@ from kiai.documents.sheets import voice_of
 from kiai.export.numbers import unfit_numbers
 from kiai.export.parts import FEW_SLIPS, Carried, carry
 from kiai.spec import Item, Paper
-from kiai.workflows.contents import candidates, finished, streams
-from kiai_engine.exercise import Drawn
+from kiai.workflows.contents import Candidate, candidates, finished, streams
 from kiai_engine.variant import Variant
 
 # An assignment has the key of a student or a `#` in this place, so no seed gives both the same stream.
@@ -37,7 +36,7 @@ def draw_places(paper: Paper, seed: str, wanted: int, one_box: bool) -> Iterator
     taken: set[bytes] = set()
     for item, stream in streams(paper, f"{seed}/{_OWNER}"):
         place = Place(item, [], [])
-        if not item.open:
+        if item.is_drawn:
             # Points are spread once it is known what is asked, and working by hand ends in fractions.
             plain = replace(item, points=None, by_hand=False)
             _fill(place, (_draw(paper, plain, f"{stream}/{n}", one_box) for n in count()), wanted, taken)
@@ -69,7 +68,7 @@ def _draw(paper: Paper, item: Item, stream: str, one_box: bool) -> Carried:
 
 def _with_fit_numbers(
     item: Item, stream: str, one_box: bool, like: Mapping[str, Any] | None
-) -> tuple[Drawn, dict[int, str]]:
+) -> tuple[Candidate, dict[int, str]]:
     """A variant, and why some numbers are left out. That happens only where drawing again does not help."""
     refused: list[Variant] = []
     for again, drawn in enumerate(islice(candidates(item, stream, like), _TRIES)):

@@ -114,14 +114,20 @@ class Settings:
         start = self._find(rf"\[?{name}\s*[=\].]", self._start)
         return Settings(self.get(name, dict) or {}, self.file, self._lines, start or self._start, name)
 
-    def tables(self, name: str) -> Iterator["Settings"]:
-        listed = self.values.get(name, [])
+    def holding(self, name: str, value: object) -> "Settings":
+        """The same place in the file with this one value, so that a member of a list can be checked."""
+        return Settings({name: value}, self.file, self._lines, self._start, self._title)
+
+    def tables(self, name: str, within: str = "") -> Iterator["Settings"]:
+        """`within` is the name of the list of tables that this one is a member of."""
+        listed, header = self.values.get(name, []), f"{within}.{name}" if within else name
         if not isinstance(listed, list) or not all(isinstance(values, dict) for values in listed):
-            self.refuse(name, f"start each one with a line [[{name}]]")
-        start = -1
+            self.refuse(name, f"start each one with a line [[{header}]]")
+        start = self._start if within else -1
         for number, values in enumerate(listed, 1):
-            start = self._find(rf"\[\[\s*{name}\s*\]\]", start + 1) or 0
-            yield Settings(values, self.file, self._lines, start, f"{name} {number}")
+            start = self._find(rf"\[\[\s*{re.escape(header)}\s*\]\]", start + 1) or self._start
+            title = ", ".join(filter(None, (self._title, f"{name} {number}")))
+            yield Settings(values, self.file, self._lines, start, title)
 
     def _find(self, pattern: str, start: int) -> int | None:
         lines = enumerate(self._lines[start:], start)

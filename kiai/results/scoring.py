@@ -81,7 +81,7 @@ class Scorer:
             if is_disputed and mark.verdict is Verdict.BLANK:
                 mark = Mark(text, Verdict.UNREADABLE, note=Note("form-problem"))
             points = part.points * mark.credit(self.credits)
-            result = PartResult(part_id, variant.exercise, part.name, mark, points, part.points)
+            result = PartResult(part_id, variant.exercise_of(part), part.name, mark, points, part.points)
             result = self._corrected(result, work, part, variant)
             is_left_open = result.is_unmarked and not (is_disputed or self._is_typed_in(work))
             if is_left_open and is_blank(text, part.key, Names.of(variant)):

@@ -68,6 +68,42 @@ class Item(Struct, frozen=True, omit_defaults=True):
     open: Open | None = None
     by_hand: bool = False
     data: Data | None = None
+    ask: tuple[str, ...] = ()
+    """The names of the parts that are asked, if not all are."""
+    shares: tuple[Rational, ...] = ()
+    """The points of each part, where they have been chosen one by one."""
+    parts: "tuple[Item, ...]" = ()
+    """The exercises and open parts of a long question. Its own options and data are those of the setting."""
+    setting: str = ""
+    """The kind of setting that they share."""
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        return " + ".join(part.id for part in self.parts) or self.id
+
+    @property
+    def is_drawn(self) -> bool:
+        """False where all that it asks is open."""
+        return any(part.is_drawn for part in self.parts) if self.parts else not self.open
+
+    @property
+    def has_open(self) -> bool:
+        """Whether a person has to mark some of it."""
+        return any(item.open for item in (self, *self.parts))
+
+    @property
+    def anywhere(self) -> "Item":
+        data, parts = self.data and replace(self.data, notes=()), tuple(x.anywhere for x in self.parts)
+        return replace(self, file=PurePath(self.file).name, data=data, parts=parts)
+
+    def worth(self, points: Rational) -> "Item":
+        """With these points for each exercise that has none."""
+        if self.points is not None:
+            return self
+        if self.parts:
+            return replace(self, parts=tuple(part.worth(points) for part in self.parts))
+        return replace(self, points=points)
 
 
 class Paper(Struct, frozen=True, omit_defaults=True):
@@ -85,10 +121,7 @@ class Paper(Struct, frozen=True, omit_defaults=True):
     @property
     def anywhere(self) -> "Paper":
         """The same wherever its files have been moved to, and however they have been saved."""
-        items = tuple(
-            replace(item, file=PurePath(item.file).name, data=item.data and replace(item.data, notes=()))
-            for item in self.items
-        )
+        items = tuple(item.anywhere for item in self.items)
         return replace(self, items=items, templates=PurePath(self.templates).name)
 
 

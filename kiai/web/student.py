@@ -109,17 +109,12 @@ def _sheet_page(receipt: Receipt, changes: Mapping[str, Change]) -> str:
 def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
     """Only what a handout has goes to the template."""
     for place in sheets.places(store().sheet(g.code), store().wordings(g.code)):
-        names = Names.of(place.variant)
-        fields = [
-            field(
-                name,
-                Question(name, own.prompt, sheets.points_text(g.voice, [part]), "none"),
-                part.key,
-                names,
-            )
-            for name, part, own in place.parts()
-        ]
-        yield (place.heading(g.voice), *place.wording.question), fields
+        names, intros = Names.of(place.variant), place.intros(g.voice)
+        before: Passage = (place.heading(g.voice), *place.wording.question)
+        for name, part, own in place.parts():
+            question = Question(name, own.prompt, sheets.points_text(g.voice, [part]), "none")
+            yield (*before, *intros.get(name, ())), [field(name, question, part.key, names)]
+            before = ()
 
 
 def feedback_page(store: Store, code: str, template: str, withheld: Collection[int] = ()) -> str:

@@ -1,6 +1,7 @@
 """Drawing what stands on one sheet."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from typing import Any, NamedTuple
 
@@ -8,21 +9,26 @@ from msgspec.structs import replace
 
 from kiai.compose import sections
 from kiai.compose.checking import check_math
+from kiai.compose.long import joined_words, setting_words
 from kiai.compose.naming import named
 from kiai.compose.wording import with_sentences, word
 from kiai.compose.words import PartWords, Wording
 from kiai.spec import Item, Paper, catalogue
 from kiai_engine.errors import KiaiError
-from kiai_engine.exact import ONE, Rational
+from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Drawn, lecture_examples
-from kiai_engine.keys.open import OpenKey
-from kiai_engine.variant import Part, Variant
+from kiai_engine.exercise.joining import OPEN_VARIANT, join
+from kiai_engine.exercise.long import LongDrawn
+from kiai_engine.variant import OPEN, Part, Variant
 
 # How often a place is drawn again when its variant has been handed out already.
 _TRIES_FOR_A_NEW_ONE = 20
 # Tries that keep giving each other's variants show that there are few.
 _MOST_RECURRING = 3
 _POINT_UNITS = (Rational(1, 2), Rational(1, 4), Rational(1, 10), Rational(1, 100))
+
+
+Candidate = Drawn | LongDrawn
 
 
 class Finished(NamedTuple):
@@ -46,10 +52,11 @@ class Contents(NamedTuple):
     @property
     def fingerprints(self) -> list[bytes]:
         """The fingerprints of what was drawn. An open question is the same for everyone."""
-        return [wording.fingerprint for variant, wording in self.places if variant.exercise != OPEN]
-
-
-OPEN = "open"
+        return [
+            wording.fingerprint
+            for variant, wording in self.places
+            if any(variant.exercise_of(part) != OPEN for part in variant.parts)
+        ]
 
 
 def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] = ()) -> Contents:
@@ -59,8 +66,8 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
     places: list[Finished] = []
     repeats = []
     for item, stream in streams(paper, f"{seed}/{owner}"):
-        if item.open:
-            places.append(open_question(item))
+        if not item.is_drawn:
+            places.append(open_question(paper, item))
             continue
         here = {place.wording.fingerprint for place in places}
         for place in _tries(paper, item, stream):
@@ -68,7 +75,7 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
             if fingerprint not in taken and fingerprint not in here:
                 break
         else:
-            repeats.append(item.id)
+            repeats.append(item.name)
         places.append(place)
     return Contents(places, tuple(repeats))
 
@@ -85,36 +92,75 @@ def _tries(paper: Paper, item: Item, stream: str) -> Iterator[Finished]:
 
 def streams(paper: Paper, seed: str) -> Iterator[tuple[Item, str]]:
     """Each place has a stream of its own, which adding, moving or redrawing another exercise leaves alone."""
-    for place, item in enumerate(paper.items):
-        earlier = sum(other.id == item.id for other in paper.items[:place])
-        yield item, f"{seed}/{earlier}/{item.variant}"
+    earlier: Counter[tuple[str, ...]] = Counter()
+    for item in paper.items:
+        inside = [part.id for part in item.parts if not part.open]
+        yield item, "/".join([seed, *inside, str(earlier[item.id, *inside]), str(item.variant)])
+        earlier[item.id, *inside] += 1
 
 
-def candidates(item: Item, stream: str, like: Mapping[str, Any] | None = None) -> Iterator[Drawn]:
+def candidates(item: Item, stream: str, like: Mapping[str, Any] | None = None) -> Iterator[Candidate]:
     """The endless series of variants that a stream gives. `like` takes the `options` of another variant."""
     drawer = catalogue.drawer(item)
     return (drawer(f"{stream}/{number}", like) for number in count())
 
 
-def finished(paper: Paper, item: Item, drawn: Drawn) -> Finished:
+def finished(paper: Paper, item: Item, drawn: Candidate) -> Finished:
     """A drawn variant with its points and its words."""
+    variant, wording = _long(paper, item, drawn) if isinstance(drawn, LongDrawn) else _one(paper, item, drawn)
+    return Finished(variant, replace(wording, title=item.title) if item.title else wording)
+
+
+def _one(paper: Paper, item: Item, drawn: Drawn) -> Finished:
     variant = named(drawn, paper.language)
     own = sections.of_exercise(paper.language, variant.exercise, drawn.file, paper.templates)
     wording = word(drawn, paper.language, own)
     variant = with_sentences(variant, drawn, paper.language, own)
     if drawn.file or paper.templates:
         check_math(wording, [drawn.file, *(section.path for section in own.values())])
+    if item.shares or item.points is not None:
+        variant = _with_points(variant, item.shares or apportion(item.points or ZERO, variant.parts))
+    return Finished(variant, wording)
+
+
+def _with_points(variant: Variant, points: Iterable[Rational]) -> Variant:
+    shares = zip(variant.parts, points, strict=True)
+    return replace(variant, parts=tuple(replace(part, points=share) for part, share in shares))
+
+
+def _long(paper: Paper, item: Item, drawn: LongDrawn) -> Finished:
+    members = [
+        open_question(paper, part) if part.open else _one(paper, part, drawn.members[place])
+        for place, part in enumerate(item.parts)
+    ]
+    variant, slip_names = join([member.variant for member in members])
     if item.points is not None:
-        shares = zip(variant.parts, apportion(item.points, variant.parts), strict=True)
-        variant = replace(variant, parts=tuple(replace(part, points=points) for part, points in shares))
-    return Finished(variant, replace(wording, title=item.title) if item.title else wording)
+        chosen = [
+            x.points is not None for x, y in zip(item.parts, members, strict=True) for _ in y.variant.parts
+        ]
+        variant = _with_points(variant, _rest_spread(item.points, variant.parts, chosen))
+    common = sections.common(paper.language, paper.templates)
+    opening = setting_words(drawn, item.setting, item.options.get("story", ""), paper.language, common)
+    wordings = [member.wording for member in members]
+    return Finished(variant, joined_words(opening, wordings, slip_names, bool(item.setting)))
 
 
-def open_question(item: Item) -> Finished:
-    assert item.open is not None
-    part = Part(OPEN, OpenKey(), ONE if item.points is None else item.points)
+def _rest_spread(total: Rational, parts: Sequence[Part], chosen: Sequence[bool]) -> list[Rational]:
+    """The points that have been chosen stay, and the other parts share what is left of the total."""
+    pairs = list(zip(parts, chosen, strict=True))
+    others = [part for part, is_chosen in pairs if not is_chosen]
+    left = total - sum(part.points for part, is_chosen in pairs if is_chosen)
+    shares = iter(apportion(left, others) if others else ())
+    return [part.points if is_chosen else next(shares) for part, is_chosen in pairs]
+
+
+def open_question(paper: Paper, item: Item) -> Finished:
+    """It is the same for everyone, also where it has a setting, since its solution is."""
+    if item.open is None:
+        return finished(paper, item, catalogue.drawer(item)(f"{OPEN}/{item.variant}"))
+    variant = OPEN_VARIANT if item.points is None else _with_points(OPEN_VARIANT, [item.points])
     words = PartWords((item.open.text,), tuple(filter(None, [item.open.solution])))
-    return Finished(Variant(OPEN, (), (), (part,)), Wording(item.title, (), (words,), (), {}))
+    return Finished(variant, Wording(item.title, (), (words,), (), {}))
 
 
 def _from_lectures(paper: Paper) -> Contents:

@@ -50,8 +50,8 @@ def _versions(paper: Paper, seed: str) -> tuple[dict[str, Document], list[str]]:
 
 
 def _candidates(paper: Paper, seed: str, question: int) -> dict[str, Document]:
-    if not 1 <= question <= len(paper.items) or paper.items[question - 1].open:
-        drawn = [str(number) for number, item in enumerate(paper.items, 1) if not item.open]
+    if not 1 <= question <= len(paper.items) or not paper.items[question - 1].is_drawn:
+        drawn = [str(number) for number, item in enumerate(paper.items, 1) if item.is_drawn]
         raise KiaiError(f"question {question} is not one that is drawn; those are {', '.join(drawn)}")
     items, places = list(paper.items), []
     current = items[question - 1].variant

@@ -29,7 +29,7 @@ def cautions(paper: Paper, sheets: Iterable[Sequence[Variant]]) -> Iterator[str]
         notes = [note.rstrip(".") for note in item.data.notes] if item.data else []
         notes += _about_marking(item, variants)
         notes += _about_versions(number, variants) if paper.exam else []
-        yield from (f"exercise {number} ({item.id}): {note}" for note in notes)
+        yield from (f"exercise {number} ({item.name}): {note}" for note in notes)
 
 
 def _about_marking(item: Item, variants: Sequence[Variant]) -> Iterator[str]:

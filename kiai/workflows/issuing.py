@@ -123,10 +123,7 @@ def _skipped(paper: Paper) -> list[str]:
 
 
 def _equal_points(paper: Paper) -> Paper:
-    items = (
-        item if item.points is not None else replace(item, points=_POINTS_IN_A_CLASS) for item in paper.items
-    )
-    return replace(paper, items=tuple(items))
+    return replace(paper, items=tuple(item.worth(_POINTS_IN_A_CLASS) for item in paper.items))
 
 
 def _with_rules(store: Store, spec: Spec, file: Path | None) -> tuple[Spec, list[str]]:

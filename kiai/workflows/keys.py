@@ -46,5 +46,11 @@ def _parts(sheet: Sheet) -> Iterator[PartKey]:
         value = part.key.value if isinstance(part.key, NumberKey | CountKey) else None
         slips = [SlipKey(mistake.slip, mistake.key.answer(name)) for mistake in part.mistakes]
         yield PartKey(
-            part_id, variant.exercise, part.key.kind, part.points, part.key.answer(name), value, slips
+            part_id,
+            variant.exercise_of(part),
+            part.key.kind,
+            part.points,
+            part.key.answer(name),
+            value,
+            slips,
         )

@@ -3,7 +3,7 @@
 from kiai_engine.exercise.definition import Exercise
 from kiai_engine.exercise.drawer import Drawer, Drawn, draw, example, lecture_examples
 from kiai_engine.exercise.options import DataKind, Option
-from kiai_engine.exercise.stream import Draw, digest, hundredths, is_by_hand
+from kiai_engine.exercise.stream import Draw, SettingKind, digest, hundredths, is_by_hand
 
 __all__ = [
     "DataKind",
@@ -12,6 +12,7 @@ __all__ = [
     "Drawn",
     "Exercise",
     "Option",
+    "SettingKind",
     "digest",
     "draw",
     "example",

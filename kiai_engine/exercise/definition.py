@@ -1,11 +1,11 @@
 """What an exercise is: a draw function, a solve function and options."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from kiai_engine.exercise.options import Option
-from kiai_engine.exercise.stream import Draw
+from kiai_engine.exercise.stream import Draw, SettingKind
 from kiai_engine.expressions import Expr
 from kiai_engine.work import Work
 
@@ -29,3 +29,12 @@ class Exercise(Generic[P]):
     """The Python file of an instructor's own exercise, which has the template beside it."""
     unwritten: Callable[[P], Iterable[Expr]] = lambda _: ()
     """Calculations that the student needs and that are no steps. By hand, they count too."""
+    drawn_settings: tuple[SettingKind, ...] = ()
+    """The kinds of setting that it takes without having an option for their file."""
+    reveals: Callable[[P], Container[tuple[str, str]]] = lambda _: ()
+    """The parts of other exercises, as (exercise, part), whose answer its question shows."""
+
+    @property
+    def settings(self) -> tuple[SettingKind, ...]:
+        """The kinds of setting that it can share with other exercises."""
+        return (*(option.data for option in self.options.values() if option.data), *self.drawn_settings)

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from kiai_engine.by_hand import Aids, aids, check_printed_logs
 from kiai_engine.errors import NoVariant
 from kiai_engine.exercise.definition import Exercise
-from kiai_engine.exercise.stream import Draw
-from kiai_engine.freezing import Flaw, freeze
+from kiai_engine.exercise.stream import Draw, SettingKind
+from kiai_engine.freezing import Flaw, asked, freeze, require
 from kiai_engine.unfiltered import weakness
 from kiai_engine.variant import Variant
 from kiai_engine.work import Work
@@ -42,6 +42,10 @@ class Drawn:
     """The steady options that it was drawn with."""
     aids: Aids | None = None
     """What is printed in place of a calculator, for a variant by hand."""
+    is_selection: bool = False
+    """Whether the instructor has chosen which of its parts are asked."""
+    shared: bool = False
+    """Whether it stands in a long question, which prints the setting."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +56,15 @@ class Drawer:
     pinned: Mapping[str, Any] = field(default_factory=dict)
     final_only: bool = False
     by_hand: bool = False
+    ask: tuple[str, ...] = ()
+    """The names of the parts that are asked, if not all are."""
+    part_count: int | None = None
+    """How many parts a variant must have, because each has been given its points."""
+    shared: SettingKind | None = None
 
-    @property
+    @cached_property
     def is_fixed(self) -> bool:
-        return any(self.exercise.options[name].fixes for name in self.pinned)
+        return any(option.fixes for name, option in self.exercise.options.items() if name in self.pinned)
 
     @cached_property
     def filters(self) -> bool:
@@ -84,27 +93,65 @@ class Drawer:
         fixed, stream = self.is_fixed, f"{seed}/{self.exercise.id}"
         most, per_shape = (_FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE) if fixed else (MOST_DRAWS, _DRAWS_PER_SHAPE)
         for attempt in range(most):
-            seeds = f"{stream}/{attempt}", f"{stream}/once/{attempt // per_shape}"
-            rng = Draw(*seeds, self.exercise.options, self.pinned)
-            rng.by_hand, rng.filtered, rng.steady = self.by_hand, filtered, dict(like)
+            rng = self.stream(f"{stream}/{attempt}", f"{stream}/once/{attempt // per_shape}", like, filtered)
             try:
-                yield self._attempt(rng, refused)
+                yield self.attempt(rng, refused)
             except Flaw as flaw:
                 refused[str(flaw)] += 1
-            except ZeroDivisionError:
-                if not fixed:
-                    raise
-                refused["the working divides by 0"] += 1
 
-    def _attempt(self, rng: Draw, refused: Counter[str]) -> Drawn:
-        exercise = self.exercise
+    def stream(self, seed: str, shape: str, like: Mapping[str, Any], filtered: bool) -> Draw:
+        """The random stream of one attempt. `shape` is the seed of what is drawn once."""
+        rng = Draw(seed, shape, self.exercise.options, self.pinned)
+        rng.by_hand, rng.filtered, rng.steady = self.by_hand, filtered, dict(like)
+        rng.fixed, rng.shared = self.is_fixed, self.shared
+        return rng
+
+    def attempt(self, rng: Draw, refused: Counter[str]) -> Drawn:
+        """Raises Flaw for a variant that is not kept."""
+        try:
+            return self._variant(rng, refused)
+        except ZeroDivisionError:
+            if not (self.is_fixed or self.shared):
+                raise
+            raise Flaw("the working divides by 0") from None
+
+    def _variant(self, rng: Draw, refused: Counter[str]) -> Drawn:
+        exercise, final_only = self.exercise, self.final_only and not self.ask
         params = exercise.draw(rng)
         work = _solved(exercise, params)
+        if self.ask:
+            _select(work, self.ask)
+        if self.part_count is not None:
+            count = len(asked(work, final_only))
+            require(count == self.part_count, f"it has {count} parts, and points for {self.part_count}")
         given = aids(work.steps, exercise.unwritten(params)) if self.by_hand else None
-        variant = freeze(exercise.id, work, self.final_only, rng.filtered)
+        variant = freeze(exercise.id, work, final_only, rng.filtered)
         if given and given.logs:
             check_printed_logs(variant)
-        return Drawn(variant, params, work, self.final_only, refused, None, exercise.file, rng.steady, given)
+        return Drawn(
+            variant,
+            params,
+            work,
+            final_only,
+            refused,
+            file=exercise.file,
+            options=rng.steady,
+            aids=given,
+            is_selection=bool(self.ask),
+            shared=bool(self.shared),
+        )
+
+
+def _select(work: Work, names: tuple[str, ...]) -> None:
+    """Ask only the parts with these names. The others become working."""
+    parts = {line.name for line in work.lines if line.ask}
+    for name in names:
+        require(name in parts, f"it has no part `{name}` here")
+    for line in work.lines:
+        line.ask = line.name in names and line.ask
+        if line.ask and line.basis and line.basis.part in parts.difference(names):
+            builds_on = f"`{line.name}` is about a student's own `{line.basis.part}`, so ask that too"
+            require(line.step is not None, builds_on)
 
 
 def draw(

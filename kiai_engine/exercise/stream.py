@@ -3,12 +3,14 @@
 import hashlib
 import random
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from kiai_engine.by_hand import digits
 from kiai_engine.exact import Rational
-from kiai_engine.exercise.options import Option
+from kiai_engine.exercise.options import DataKind, Option
 from kiai_engine.freezing import require
+
+SettingKind: TypeAlias = DataKind | Literal["process"]
 
 
 def digest(*pieces: object) -> bytes:
@@ -32,10 +34,21 @@ class Draw(random.Random):
         self.by_hand = False
         """The student has no calculator: draw tenths and small counts."""
         self.filtered = True
+        self.fixed = False
+        """The instructor has fixed the data, so drawing again brings no better ones."""
+        self.shared: SettingKind | None = None
+        """In a long question, the kind of setting that all its parts are on."""
+        self.setting: Any = None
+        """The setting that the exercise is handed, or else the one that it has taken."""
         self._options = options
 
-    def option(self, name: str) -> Any:
-        """The pinned value, or a drawn one. By hand, a number has one digit."""
+    def option(self, name: str, *, shared: Any = None) -> Any:
+        """The pinned value, or a drawn one. In a long question, `shared` goes before a drawn one.
+
+        By hand, a number has one digit.
+        """
+        if self.shared and shared is not None:
+            return self.pinned.get(name, shared)
         option = self._options[name]
         values = option.values
         if not values:
@@ -44,6 +57,10 @@ class Draw(random.Random):
             values = [value for value in values if digits(value) <= 1] or values
         drawn = (self.once if option.steady else self).choice(values)
         return self.pinned.get(name, self.steady.setdefault(name, drawn) if option.steady else drawn)
+
+    def is_given(self, kind: SettingKind) -> bool:
+        """Whether the exercise has to work on a setting of this kind that is not its own to shape."""
+        return self.shared == kind or kind in self.pinned
 
     def prefer(self, condition: bool, flaw: str = "refused by the exercise") -> None:
         """As `require`, except where the instructor's data leave no variant that the filter keeps."""

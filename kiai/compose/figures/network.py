@@ -20,14 +20,18 @@ def depict(
     names: Mapping[str, str] | None = None,
     shaded: Collection[str] = (),
     network: Network | None = None,
+    hide_parents: bool = False,
 ) -> Figure | Beside:
-    """The graph with its evidence shaded. With `network`, each variable's table stands beside it."""
+    """The graph with its evidence shaded. With `network`, each variable's table stands beside it.
+
+    With `hide_parents` the tables are headed P(a | …), which does not spell the factorisation out.
+    """
     check_nodes(graph, shaded)
     named = {node: names[node] for node in graph if node in names} if names else {}
     figure = _figure(voice, graph, named, shaded)
     if network is None:
         return figure
-    return Beside((figure, *(_table(voice, network, name) for name in network)))
+    return Beside((figure, *(_table(voice, network, name, hide_parents) for name in network)))
 
 
 def _figure(voice: Voice, graph: Graph, names: Mapping[str, str], shaded: Collection[str]) -> Figure:
@@ -57,7 +61,7 @@ def _width(label: str) -> float:
     return max(HEIGHT, round(1.08 * text_width(label, _SIZE) + 8))
 
 
-def _table(voice: Voice, network: Network, name: str) -> Table:
+def _table(voice: Voice, network: Network, name: str, hide_parents: bool) -> Table:
     """A true/false variable shows only P(true), as in the lectures."""
     variable = network[name]
     parents = [_symbol(parent) for parent in variable.parents]
@@ -66,7 +70,7 @@ def _table(voice: Voice, network: Network, name: str) -> Table:
     else:
         outcomes = [f"{_symbol(name)} = {word(state)}" for state in variable.states]
     # Long names would be repeated in every column, and they already head their own.
-    listed = ", ".join(parents) if all(map(_is_letters, variable.parents)) else r"\ldots"
+    listed = ", ".join(parents) if all(map(_is_letters, variable.parents)) and not hide_parents else r"\ldots"
     condition = rf" \mid {listed}" if parents else ""
     header = [*parents, *(Tex(f"P({outcome}{condition})") for outcome in outcomes)]
     rows = [

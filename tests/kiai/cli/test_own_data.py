@@ -56,10 +56,20 @@ ALARM_ROWS = {
     "no, yes": "0.71, 0.29",
     "no, no": "0.999, 0.001",
 }
+WET_ROWS = {"on, yes": "0.05, 0.95", "on, no": "0.1, 0.9", "off, yes": "0.3, 0.7", "off, no": "1, 0"}
 FILES = {
     "course.csv": COURSE,
     "plain.csv": PLAIN,
     "even.csv": EVEN,
+    "sport.csv": "Sky,Air,Wind,Water,Enjoy\nsun,warm,strong,warm,yes\nsun,warm,weak,warm,yes\n"
+    "rain,cold,strong,warm,no\nsun,warm,strong,cool,yes\n",
+    "long.csv": EVEN + "x,p,no\ny,q,yes\nx,q,yes\ny,p,no\nx,p,yes\ny,q,no\nx,q,no\n",
+    "lawn.bif": bif(
+        ("Cloudy", "yes no", "", {"": "0.4, 0.6"}),
+        ("Sprinkler", "on off", "Cloudy", {"yes": "0.1, 0.9", "no": "0.55, 0.45"}),
+        ("Rain", "yes no", "Cloudy", {"yes": "0.8, 0.2", "no": "0.3, 0.7"}),
+        ("Wet", "no yes", "Sprinkler, Rain", WET_ROWS),
+    ),
     "world.txt": ". . . . +10\n. # # . .\n. . . . .\n-20 -20 . +1 .\n",
     "burglary.bif": bif(
         ("Burglary", "no yes", "", {"": "0.999, 0.001"}),
@@ -86,12 +96,17 @@ FILES = {
     ),
 }
 DATA = {"table": ["course.csv", "plain.csv"], "network": ["burglary.bif", "roads.bif"], "grid": ["world.txt"]}
+CHOOSY = {
+    "tree-evaluation": ["long.csv"],
+    "version-space": ["sport.csv"],
+    **{name: ["lawn.bif"] for name in ("clustering", "conditioning", "sampling", "node-order")},
+}
 CASES = [
     f"{exercise_id}:{kind}={file}"
     for exercise_id in exercises.TOPIC_OF
     for kind in DATA
     if kind in exercises.load(exercise_id).options
-    for file in DATA[kind]
+    for file in CHOOSY.get(exercise_id, DATA[kind])
     if (exercise_id, file) not in (("joint", "roads.bif"), ("id3", "course.csv"))
 ]
 
