@@ -1,89 +1,92 @@
-"""Marking one exercise: each answer gets the first verdict that fits it."""
+"""Marking one exercise by the simplest explanation of all of its answers.
 
-from collections.abc import Sequence
+Each answer gets the first verdict that fits it. Where marks are lost, that is done again for each cause that
+may lie behind them, and the explanation that costs the student least is kept.
+"""
+
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from grader.answers import is_blank, read
+from grader.causes import NO_CAUSE, Cause
+from grader.explanations import Explanation, Look, charged_once, is_confirmed, suspects
 from grader.kinds import kind
-from grader.marks import RIGHT, Mark, Reading, Verdict
+from grader.marks import RIGHT, Mark, Verdict
 from grader.names import Names
 from grader.notes import Note, Unreadable
-from grader.trail import Answered, Candidate, Trail
+from grader.remarks import with_remarks
+from grader.second_look import nearest_slip, second_look
+from grader.trail import Answered, Trail
+from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.open import OpenKey
+from kiai_engine.margins import accepted
 from kiai_engine.variant import Part, Variant
 
 
 def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
     """A mark per part, from the text typed for each."""
     names = Names.of(variant)
-    trail = Trail(variant, anchored=True)
-    marks = _mark_all(answers, trail, names)
-    if trail.needed_anchor and not trail.has_anchor:
-        return _mark_all(answers, Trail(variant, anchored=False), names)
-    return marks
+    looks = [_first_look(variant, *pair, names) for pair in zip(variant.parts, answers, strict=True)]
+    if not any(look.strays for look in looks):
+        return [look.mark for look in looks]
+    best = plain = _explain(variant, looks, NO_CAUSE, names)
+    for cause in suspects(plain):
+        other = _explain(variant, looks, cause, names)
+        if is_confirmed(other, plain) and other.cost <= best.cost:
+            best = other
+            break
+    return with_remarks(best)
 
 
-def _mark_all(answers: Sequence[str], trail: Trail, names: Names) -> list[Mark]:
-    marks = []
-    for part, typed in zip(trail.variant.parts, answers, strict=True):
-        try:
-            marks.append(_mark_part(part, typed, trail, names))
-        except Unreadable as unreadable:
-            marks.append(Mark(typed, Verdict.UNREADABLE, note=unreadable.note, review="unreadable"))
-        except Exception as error:  # a failure of ours goes to a person, and stops nothing else
-            note = Note("grader-failed", {"error": repr(error)})
-            marks.append(Mark(typed, Verdict.UNREADABLE, note=note, review="grader-failed"))
-    return marks
-
-
-def _mark_part(part: Part, typed: str, trail: Trail, names: Names) -> Mark:
+def _first_look(variant: Variant, part: Part, typed: str, names: Names) -> Look:
+    """An answer by itself, against the key."""
     if isinstance(part.key, OpenKey):  # also when nothing is typed: the answer may be on paper
-        return Mark(typed, Verdict.OPEN, review="open-question")
-    if is_blank(typed, part.key, names):
-        return Mark(typed, Verdict.BLANK)
-    reading = read(typed, part.key, names)
-    own_kind = kind(part.key.kind)
-    fit = own_kind.check(reading, part.key, names)
-    result = Mark(typed, fit.verdict, reading.shown, fit.share, fit.note)
-    if fit.verdict not in RIGHT:
-        result = _second_look(result, reading, part, trail, names)
-    own_kind.carry(reading, part.key, result, trail)
-    trail.answered[part.name] = Answered(part.key, reading, result)
-    return result
+        return Look(part, Mark(typed, Verdict.OPEN, review="open-question"))
+    try:
+        if is_blank(typed, part.key, names):
+            return Look(part, Mark(typed, Verdict.BLANK))
+        reading, check = read(typed, part.key, names), kind(part.key.kind).check
+        fit = check(reading, part.key, names)
+        strays = fit.verdict not in RIGHT
+        if strays and isinstance(part.key, NumberKey):
+            fit = check(reading, replace(part.key, loose=accepted(variant, part)), names)
+        return Look(part, Mark(typed, fit.verdict, reading.shown, fit.share, fit.note), reading, strays)
+    except Unreadable as unreadable:
+        return Look(part, Mark(typed, Verdict.UNREADABLE, note=unreadable.note, review="unreadable"))
+    except Exception as error:
+        return Look(part, _failed(typed, error))
 
 
-def _second_look(first: Mark, reading: Reading, part: Part, trail: Trail, names: Names) -> Mark:
-    """For an answer that is not the key: follow-through, then slips, then what the first look found."""
-    own_kind = kind(part.key.kind)
-    candidates = list(own_kind.follow(reading, part.key, trail))
-    if part.basis and (source := trail.answered.get(part.basis.part)):
-        implied = kind(source.key.kind).imply(source.reading, source.key, part.key, part.basis.facts)
-        if (
-            implied
-            and source.mark.verdict in RIGHT
-            and own_kind.check(reading, implied, names).verdict in RIGHT
-        ):
-            return Mark(first.typed, Verdict.CORRECT, first.read_as, note=Note("by-own-answer"))
-        if implied:  # an answer that shows no work at all could be made to imply anything
-            candidates.append(Candidate(implied, source.mark.credit() > 0 or source.mark.slip is not None))
-    own = [(own_kind.check(reading, key, names), earned) for key, earned in candidates]
-    if any(fit.verdict in RIGHT and earned for fit, earned in own):
-        return Mark(first.typed, Verdict.FOLLOW_THROUGH, first.read_as)
-    review = "follow-through-refused" if any(fit.verdict in RIGHT for fit, _ in own) else None
+def _failed(typed: str, error: Exception) -> Mark:
+    """A failure of ours goes to a person, and stops nothing else."""
+    note = Note("grader-failed", {"error": repr(error)})
+    return Mark(typed, Verdict.UNREADABLE, note=note, review="grader-failed")
 
-    mistakes = (*part.mistakes, *own_kind.slips(part.key, trail))
-    fits = [(own_kind.check(reading, mistake.key, names), mistake.slip) for mistake in mistakes]
-    if slips := [(fit, slip) for fit, slip in fits if fit.verdict in RIGHT]:
-        fit, slip = min(slips, key=lambda found: found[0].distance)
-        if first.verdict is Verdict.PARTIAL:  # naming the mistake takes nothing from what is right
-            return replace(first, slip=slip, review=review)
-        note = None if fit.verdict is Verdict.CORRECT else Note("probably")
-        return Mark(first.typed, Verdict.SLIP, first.read_as, note=note, slip=slip, review=review)
 
-    coarse = [fit for fit, earned in own if earned and fit.verdict is Verdict.COARSE and fit.share]
-    if coarse and first.verdict is Verdict.WRONG:
-        return Mark(first.typed, Verdict.COARSE, first.read_as, note=Note("coarse-follow-through"))
-    if review and first.verdict is Verdict.WRONG:
-        return replace(first, note=Note(review), review=review)
-    return replace(first, review=review)
+def _explain(variant: Variant, looks: Sequence[Look], cause: Cause, names: Names) -> Explanation:
+    trail = Trail(variant, anchored=True)
+    marks = list(_climb(looks, trail, cause, names))
+    if not trail.shows_work:
+        trail = Trail(variant, anchored=False)
+        marks = list(_climb(looks, trail, cause, names))
+    return Explanation(variant, looks, cause, charged_once(variant, marks), trail)
+
+
+def _climb(looks: Sequence[Look], trail: Trail, cause: Cause, names: Names) -> Iterator[Mark]:
+    for look in looks:
+        part, result, reading, strays = look
+        try:
+            if reading is not None:
+                if result.verdict in RIGHT and strays and nearest_slip(reading, part, trail, names):
+                    result = Mark(result.typed, Verdict.WRONG, result.read_as)  # the margin stops there
+                    look = look._replace(mark=result)
+                if result.verdict not in RIGHT:
+                    result = second_look(look, reading, looks, trail, cause, names)
+                if strays and isinstance(part.key, NumberKey | CountKey):
+                    trail.strayed.add(part.key.step)
+                kind(part.key.kind).carry(reading, part.key, result, trail)
+                trail.answered[part.name] = Answered(part.key, reading, result)
+        except Exception as error:
+            result = _failed(result.typed, error)
+        yield result

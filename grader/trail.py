@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
+from grader.causes import NO_CAUSE, Cause, Supposing, feeding, sources
 from grader.marks import RIGHT, Mark, Reading, Verdict
-from kiai_engine.bands import Band, Bands, BandsOfAllRoutes
-from kiai_engine.derivation import upstream, within
+from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, arithmetic
+from kiai_engine.derivation import Evaluation
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Op, leaves
+from kiai_engine.expressions import Expr, Op, Ref, Rows
 from kiai_engine.keys import Key
-from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.margins import asked_steps
 from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Variant
 
@@ -20,7 +21,7 @@ class Candidate(NamedTuple):
 
     key: Key
     earned: bool
-    """False where a guard refuses follow-through."""
+    """False where follow-through is refused."""
 
 
 class Answered(NamedTuple):
@@ -31,56 +32,104 @@ class Answered(NamedTuple):
 
 class _Carried(NamedTuple):
     value: Rational
+    mark: Mark
     wrong: bool
     excused: bool
-    """It is wrong through named slips alone."""
+    """It is wrong only through named slips, or through the cause that is supposed."""
+    idle: bool
+    """It is an unexcused 0 or 1, or was carried on from one."""
 
 
 class Trail:
     def __init__(self, variant: Variant, anchored: bool) -> None:
         self.variant, self.steps = variant, variant.steps
+        self.cause = NO_CAUSE
         self.answered: dict[str, Answered] = {}
         """The last readable answer so far to a part of each name."""
-        self.has_anchor = False
-        """Whether some part without a wrong input has shown real work."""
-        self.needed_anchor = False
-        self._anchored = anchored
+        self._has_worked = False
+        self._continuations = 0
+        self.anchored = anchored
+        """Whether the exercise is taken to show work."""
+        self.strayed: set[int] = set()
+        """The steps whose answer lies outside their loose band, whether or not it is right."""
+        self.explained: set[int] = set()
+        """The steps whose answer follows from the cause that is supposed."""
         self._carried: dict[int, _Carried] = {}
         self._bands: dict[int, Band] = {}
         self._lingering: dict[int, Expr] = {}
 
+    @property
+    def shows_work(self) -> bool:
+        """Whether some part shows it by itself, or there is a continuation with work in it for each error."""
+        errors = sum(carried.mark.verdict is Verdict.WRONG for carried in self._carried.values())
+        return self._has_worked or self._continuations >= max(errors, 1)
+
+    @property
+    def has_errors(self) -> bool:
+        return any(carried.wrong for carried in self._carried.values())
+
+    def is_after_error(self, step: int) -> bool:
+        return bool(self.wrong_inputs([step])) or not self._lingering.keys().isdisjoint(self._feeding([step]))
+
+    def has_strayed_into(self, step: int) -> bool:
+        return not self.strayed.isdisjoint(self._feeding([step]))
+
+    def as_typed(self) -> "Trail":
+        """The same answers, each standing for exactly its value."""
+        other = self.supposing(self.cause)
+        other._bands = {step: (x.value, x.value) for step, x in self._carried.items()}
+        return other
+
+    def supposing(self, cause: Cause) -> "Trail":
+        """The same answers, in the derivation as it runs with this cause."""
+        other = Trail(self.variant, self.anchored)
+        vars(other).update(vars(self), cause=cause)
+        return other
+
     def carry(self, step: int, value: Rational, band: Band, mark: Mark) -> None:
         """Take an answer as the student's value of a step. `band` is what it stands for."""
-        wrong_inputs = self._wrong_inputs([step])
-        slipped = mark.verdict is Verdict.SLIP
-        excused = slipped or (
-            mark.verdict is Verdict.FOLLOW_THROUGH and all(x.excused for x in wrong_inputs.values())
+        inputs = self.wrong_inputs([step]).values()
+        follows, slipped = mark.verdict is Verdict.FOLLOW_THROUGH, mark.verdict is Verdict.SLIP
+        wrong = mark.verdict not in RIGHT
+        excused = slipped or step in self.explained or (follows and all(x.excused for x in inputs))
+        is_refused = mark.note is not None and mark.note.code == "follow-through-refused"
+        idle = wrong and not excused and (value in (0, 1) or (is_refused and any(x.idle for x in inputs)))
+        worked = not wrong or (mark.verdict is Verdict.COARSE and mark.share > 0)
+        self._has_worked |= step in self.explained or (
+            not inputs and (slipped or (worked and value not in (0, 1)))
         )
-        worked = mark.verdict in RIGHT or (mark.verdict is Verdict.COARSE and mark.share > 0)
-        self.has_anchor |= not wrong_inputs and (slipped or (worked and value not in (0, 1)))
+        self._continuations += follows and not self._has_worked and self._is_work(step, value)
         if slipped:
             self._linger(step, mark.slip)
-        self._carried[step] = _Carried(value, mark.verdict not in RIGHT, excused)
+        self._carried[step] = _Carried(value, mark, wrong, excused, idle)
         self._bands[step] = band
 
-    def own_workings(self, steps: Collection[int]) -> Iterator[BandsOfAllRoutes]:
-        """The derivation with the student's values put in. Nothing, if these steps have no wrong input."""
-        if self._wrong_inputs(steps, own_too=True):
-            yield BandsOfAllRoutes(self.steps, LOOSE, self._bands)
-        if self._lingering and not self._lingering.keys().isdisjoint(self._feeding(steps)):
+    def own_workings(self, steps: Collection[int]) -> Iterator[Evaluation[Band]]:
+        """Each way to work these steps out from the student's values. None, if that can only give the key."""
+        inputs = self._feeding(steps).union(steps)
+        if inputs and self.cause is not NO_CAUSE:
+            yield Supposing(self.steps, arithmetic(self.cause.precision), self.cause, self._bands)
+        elif self.strayed & inputs & self._carried.keys() or any(self.steps[x].via for x in steps):
+            yield Bands(self.steps, LOOSE, self._bands)
+            if any(self.steps[x].general is not None for x in inputs - self._carried.keys()):
+                yield Supposing(self.steps, arithmetic(LOOSE), NO_CAUSE, self._bands)
+            yield from self._with_winners_anew(inputs - self._carried.keys())
+        if self.cause is NO_CAUSE and not self._lingering.keys().isdisjoint(inputs):
             yield BandsOfAllRoutes(self.steps, LOOSE, self._bands, self._lingering)
 
     def own_bands(self, step: int) -> Iterator[Band]:
         """Where a step can end up from the student's values, along each route."""
         for working in self.own_workings([step]):
             with suppress(ArithmeticError):
-                yield from working.routes(step)
+                yield working.afresh(step)
+            for route in (*self.steps[step].also, *self.steps[step].via):
+                with suppress(ArithmeticError):
+                    yield working.of(route)
 
     def slipped_bands(self, step: int) -> Iterator[tuple[str, Band, Band]]:
         """Each slip's tight and loose band from the student's values, and through parts left blank."""
         unanswered = self._feeding([step]) - self._carried.keys()
-        asked = (part.key.step for part in self.variant.parts if isinstance(part.key, NumberKey | CountKey))
-        if unanswered.isdisjoint(asked) and not self._wrong_inputs([step]):
+        if unanswered.isdisjoint(asked_steps(self.variant)) and not self.wrong_inputs([step]):
             return  # the variant holds these
         for slip in self.variant.slips:
             if step in slip.changes or not unanswered.isdisjoint(slip.changes):
@@ -90,42 +139,42 @@ class Trail:
                     )
                     yield slip.name, tight, loose
 
-    def earns(self, steps: Collection[int], result: Rational | None = None) -> bool:
-        """The guards on follow-through: the step must still be work, and the exercise must show some."""
-        self.needed_anchor = True
-        unexcused = {i: x.value for i, x in self._wrong_inputs(steps, own_too=True).items() if not x.excused}
-        if any(
-            value in (0, 1) or not within(self.steps[index].bounds, value)
-            for index, value in unexcused.items()
-        ):
-            return False
-        if unexcused and result is not None and any(self._is_trivial(step, result) for step in steps):
-            return False
-        return self._anchored
+    def earns(self, steps: Collection[int]) -> bool:
+        """Follow-through is for work: the exercise must show some, and a made-up 0 or 1 takes it away."""
+        is_anchored = self.anchored or self.cause is not NO_CAUSE  # a cause is confirmed as a whole
+        return is_anchored and not any(x.idle for x in self.wrong_inputs(steps).values())
 
-    def _is_trivial(self, step: int, result: Rational) -> bool:
-        expr = self.steps[step].expr
-        if isinstance(expr, Op) and expr.operator in ("max", "min"):
-            return False
-        operands = {leaf.value for leaf in leaves(expr) if isinstance(leaf, Const)}
-        carried = {self._carried[x].value for x in self._feeding([step]) if x in self._carried}
-        return result in {0, 1, *operands, *carried}
+    def wrong_inputs(self, steps: Collection[int]) -> dict[int, _Carried]:
+        """The wrong answers among these steps, and among the nearest answers that feed them."""
+        wrong = {index: carried for index, carried in self._carried.items() if carried.wrong}
+        inputs = self._feeding(steps).union(steps) if wrong else ()
+        return {index: carried for index, carried in wrong.items() if index in inputs}
+
+    def _with_winners_anew(self, hidden: Iterable[int]) -> Iterator[Bands]:
+        """A student may pick the best of their own values, and work that one out again from the givens."""
+        for step in sorted(hidden):
+            expr = self.steps[step].expr
+            if _is_selection(expr):
+                assert isinstance(expr, Op)
+                own = {x.step: self._carried[x.step].value for x in expr.operands if self._is_answer(x)}
+                if len(own) == len(expr.operands):
+                    best = (max if expr.operator == "max" else min)(own.values())
+                    for winner in (x for x in own if own[x] == best):
+                        anew = Bands(self.steps, LOOSE)[winner]
+                        yield Bands(self.steps, LOOSE, self._bands | {step: anew})
+
+    def _is_answer(self, expr: Expr) -> TypeGuard[Ref]:
+        return isinstance(expr, Ref) and expr.step in self._carried
+
+    def _is_work(self, step: int, result: Rational) -> bool:
+        """Whether a continuation uses this variant's givens, which a neighbour's numbers do not satisfy."""
+        givens = [x for x in sources(self.steps, step, self._carried) if not isinstance(x, Ref)]
+        copies = [x.value for x in (*givens, *self._carried.values()) if not isinstance(x, Rows)]
+        return bool(givens) and result not in (0, 1, *copies)
 
     def _feeding(self, steps: Iterable[int]) -> set[int]:
         """The nearest answers that these steps depend on, and the steps in between."""
-        return {
-            x
-            for step in steps
-            if step not in self._carried
-            for x in upstream(self.steps, step, self._carried)
-        }
-
-    def _wrong_inputs(self, steps: Collection[int], own_too: bool = False) -> dict[int, _Carried]:
-        wrong = {index: carried for index, carried in self._carried.items() if carried.wrong}
-        if not wrong:
-            return wrong
-        sources = self._feeding(steps).union(steps if own_too else ())
-        return {index: carried for index, carried in wrong.items() if index in sources}
+        return feeding(self.steps, (x for x in steps if x not in self._carried), self._carried)
 
     def _linger(self, step: int, name: str | None) -> None:
         """A slip in a step that is not asked was made once, however many parts use that step."""
@@ -133,3 +182,7 @@ class Trail:
         forms = [slip for slip in self.variant.slips if slip.name == name]
         if len(forms) == 1:
             self._lingering |= {index: expr for index, expr in forms[0].changes.items() if index in hidden}
+
+
+def _is_selection(expr: Expr) -> bool:
+    return isinstance(expr, Op) and expr.operator in ("max", "min")

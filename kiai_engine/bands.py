@@ -8,7 +8,7 @@ from functools import cache, lru_cache, reduce
 from typing import TypeAlias
 
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation, Step
-from kiai_engine.exact import Rational
+from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Expr, Operator
 from kiai_engine.rounding import Precision
 from kiai_engine.routes import regroupings
@@ -34,7 +34,7 @@ class Bands(Evaluation[Band]):
         known: Mapping[int, Band] | None = None,
         changes: Mapping[int, Expr] | None = None,
     ) -> None:
-        super().__init__(steps, _arithmetic(precision), known, changes)
+        super().__init__(steps, arithmetic(precision), known, changes)
 
 
 class BandsOfAllRoutes(Bands):
@@ -61,7 +61,7 @@ class BandsOfAllRoutes(Bands):
 
 
 @cache
-def _arithmetic(precision: Precision) -> Arithmetic[Band]:
+def arithmetic(precision: Precision) -> Arithmetic[Band]:
     down, up = precision.down, precision.up
 
     def add(a: Band, b: Band) -> Band:
@@ -95,6 +95,16 @@ def _arithmetic(precision: Precision) -> Arithmetic[Band]:
 
         return band
 
+    log2 = at_corners("log2")
+
+    @lru_cache(maxsize=1 << 10)
+    def entropy(*counts: Band) -> Band:
+        present = [count for count in counts if any(count)]
+        if len(present) < 2:
+            return ZERO, ZERO
+        shares = [divide(count, reduce(add, present)) for count in present]
+        return negate(reduce(add, (multiply(share, log2(share)) for share in shares)))
+
     operators: dict[Operator, Callable[..., Band]] = {
         "+": lambda *terms: reduce(add, terms),
         "-": subtract,
@@ -104,8 +114,9 @@ def _arithmetic(precision: Precision) -> Arithmetic[Band]:
         "max": lambda *bands: (down(max(a[0] for a in bands)), up(max(a[1] for a in bands))),
         "min": lambda *bands: (down(min(a[0] for a in bands)), up(min(a[1] for a in bands))),
         "^": at_corners("^"),
-        "log2": at_corners("log2"),
+        "log2": log2,
         "ln": at_corners("ln"),
         "log10": at_corners("log10"),
+        "entropy": entropy,
     }
     return Arithmetic(lru_cache(maxsize=1 << 12)(lambda value: (down(value), up(value))), operators, memo={})

@@ -14,7 +14,7 @@ from kiai_engine.bands import holds
 from kiai_engine.bits import Bits
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation, Step, power
 from kiai_engine.exact import ONE, ZERO, Rational
-from kiai_engine.expressions import Expr, Op, Operator
+from kiai_engine.expressions import Expr, Operator, operations
 from kiai_engine.freezing import require
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import LOOSE, decimal, decimals, rounded
@@ -42,17 +42,17 @@ class Aids(NamedTuple):
 def aids(steps: Sequence[Step], unwritten: Iterable[Expr] = ()) -> Aids:
     """What a sheet prints in place of a calculator. Raises Flaw if that would not be enough."""
     calculations, values = [*(step.expr for step in steps), *unwritten], Evaluation(steps, EXACT)
-    operations = [x for expr in calculations for x in _operations(expr)]
-    arguments = {values.of(x.operands[0]) for x in operations if x.operator == "log2"}
+    done = [x for expr in calculations for x in operations(expr)]
+    arguments = {values.of(x.operands[0]) for x in done if x.operator == "log2"}
     highest = max((prime for x in arguments for prime, _ in Bits.log2(x).terms), default=2)
-    has_logs = highest in (2, *_LOGS) and all(x.operator not in ("ln", "log10") for x in operations)
+    has_logs = highest in (2, *_LOGS) and all(x.operator not in ("ln", "log10") for x in done)
     require(has_logs, "by hand, it takes a logarithm that is not printed")
     require(effort(steps, calculations) <= MOST_EFFORT, "by hand, a multiplication is too long")
     end = next(x for x in _LISTS_END_AT if x >= highest) if highest > 2 else 0
     return Aids(
         {prime: log for prime, log in _LOGS.items() if prime <= end},
-        any(x.operator == "/" for x in operations),
-        any(x.operator == "^" and values.of(x) > 2**10 for x in operations),
+        any(x.operator == "/" for x in done),
+        any(x.operator == "^" and values.of(x) > 2**10 for x in done),
     )
 
 
@@ -83,10 +83,6 @@ def digits(value: Rational) -> int:
     if decimals(value) is None:
         return max(digits(Rational(x)) for x in (value.numerator, value.denominator))
     return len(decimal(abs(value)).replace(".", "").strip("0"))
-
-
-def _operations(expr: Expr) -> list[Op]:
-    return [expr, *(x for operand in expr.operands for x in _operations(operand))] if type(expr) is Op else []
 
 
 class _Number(NamedTuple):

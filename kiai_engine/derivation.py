@@ -22,15 +22,23 @@ _MOST_BITS = 1 << 16
 _MEMO_SIZE = 1 << 11
 
 
-class Step(Struct, frozen=True, array_like=True):
+class Step(Struct, frozen=True, array_like=True, omit_defaults=True):
     label: str
     """LaTeX."""
     expr: Expr
     uses: tuple[int, ...] = ()
-    """The earlier steps that any of its routes refers to."""
+    """The earlier steps that `expr`, `also` or a slip refers to."""
     also: tuple[Expr, ...] = ()
     """Other usual routes to the same value."""
     bounds: Bounds = ANY
+    general: Expr | None = None
+    """The calculation for any givens, where the written one takes a short cut that only these allow."""
+    via: tuple[Expr, ...] = ()
+    """Routes that matter only after an error, such as those through other answers. They widen no band."""
+
+    @property
+    def in_general(self) -> Expr:
+        return self.expr if self.general is None else self.general
 
 
 def within(bounds: Bounds, value: Rational) -> bool:
@@ -126,6 +134,11 @@ def power(base: Rational, exponent: Rational) -> Rational:
     return base ** int(exponent)
 
 
+def entropy(*counts: Rational) -> Rational:
+    size = sum(counts)
+    return -sum((count / size * exact.log2(count / size) for count in counts if count), ZERO)
+
+
 def _same(value: Any) -> Any:
     return value
 
@@ -144,6 +157,7 @@ EXACT: Arithmetic[Rational] = Arithmetic(
         "log10": lambda value: exact.log2(value) * exact.LOG10_2,
         "max": max,
         "min": min,
+        "entropy": entropy,
     },
     memo={},
 )

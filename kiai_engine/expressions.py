@@ -1,7 +1,8 @@
 """Arithmetic as data, kept as it was written. Value, band and LaTeX are three walks over this one tree."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_
 from typing import Literal, NoReturn, TypeAlias
 
 from msgspec import Struct
@@ -9,7 +10,8 @@ from msgspec import Struct
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import Exact, Rational, rational
 
-Operator: TypeAlias = Literal["+", "-", "*", "/", "^", "neg", "log2", "ln", "log10", "max", "min"]
+Operator: TypeAlias = Literal["+", "-", "*", "/", "^", "neg", "log2", "ln", "log10", "max", "min", "entropy"]
+"""The last is the entropy of counts, any of which may be 0. It is for marking, and is never printed."""
 
 
 class _Term(Struct, frozen=True, array_like=True, gc=False):
@@ -50,11 +52,29 @@ class _Term(Struct, frozen=True, array_like=True, gc=False):
         raise ExerciseError("a derivation cannot branch on an expression: use work.choose, or work.value")
 
 
-class Const(_Term, frozen=True, tag="c"):
-    """A number. With a label it is a given of the question."""
+class Rows(Struct, frozen=True, array_like=True, gc=False, tag="n"):
+    """The rows of the question's table that meet some conditions."""
+
+    conditions: tuple[tuple[str, str], ...]
+    """Each is a column, and a 1 or a 0 for each row: whether it has the value in question there."""
+
+    def members(self) -> int:
+        """A bit per row."""
+        return _members(self.conditions)
+
+
+@lru_cache(maxsize=1 << 10)
+def _members(conditions: tuple[tuple[str, str], ...]) -> int:
+    return reduce(and_, (int(marks or "0", 2) for _, marks in conditions))
+
+
+class Const(_Term, frozen=True, tag="c", omit_defaults=True):
+    """A number. With a label it is a given of the question, which label and value together identify."""
 
     value: Rational
     label: str = ""
+    origin: "Expr | Rows | None" = None
+    """How it comes from the givens, where it is printed as one number: 0.7 may be 1 − P(a)."""
 
 
 class Ref(_Term, frozen=True, tag="r"):
@@ -79,6 +99,12 @@ def expression(operand: Operand) -> Expr:
 @lru_cache(maxsize=1 << 10, typed=True)
 def _constant(value: Exact) -> Const:
     return Const(rational(value))
+
+
+@lru_cache(maxsize=1 << 10)
+def bare(label: str, value: Rational) -> Const:
+    """A given that a rule prints as its number, and not as its label."""
+    return Const(value, origin=Const(value, label))
 
 
 def op(operator: Operator, *operands: Operand) -> Op:
@@ -141,6 +167,10 @@ def steps_in(expr: Expr) -> frozenset[int]:
 @lru_cache(maxsize=1 << 10)
 def givens_in(expr: Expr) -> frozenset[Rational]:
     return frozenset([leaf.value for leaf in leaves(expr) if type(leaf) is Const and leaf.label])
+
+
+def operations(expr: Expr) -> list[Op]:
+    return [expr, *(x for operand in expr.operands for x in operations(operand))] if type(expr) is Op else []
 
 
 def leaves(expr: Expr) -> list[Const | Ref]:

@@ -14,13 +14,12 @@ from kiai_engine.glossary import synonyms_of, things_in
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.rounding import LOOSE, TIGHT, Precision, unit
+from kiai_engine.rounding import LOOSE, ONE_DIGIT, TIGHT, unit
 from kiai_engine.variant import Mistake, Part, Variant
 from kiai_engine.work import Line, Work
 
 _WIDEST = Rational(2, 100)
 _PLAIN_SHARE = Rational(1, 5)
-_ONE_DIGIT = Precision(decimals=0, digits=1)
 
 
 class Flaw(Exception):
@@ -179,7 +178,7 @@ class _Keys:
     def _accepted(self, step: int) -> Band:
         """A band that only an unfiltered variant has is cut short of the key's one-digit rounding."""
         value, (low, high) = self.values[step], self.loose[step]
-        rough = _ONE_DIGIT.nearest(value)
+        rough = ONE_DIGIT.nearest(value)
         if self._is_narrow(step) or LOOSE.down(value) <= rough <= LOOSE.up(value):
             return low, high
         gap = unit(LOOSE.places(value))

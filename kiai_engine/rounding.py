@@ -47,6 +47,7 @@ def unit(places: int) -> Rational:
 
 TIGHT = Precision(decimals=4, digits=3)
 LOOSE = Precision(decimals=3, digits=2)
+ONE_DIGIT = Precision(decimals=0, digits=1)
 
 
 def rounded(value: Rational, places: int) -> Rational:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from kiai_engine.derivation import ANY, EXACT, NOT_NEGATIVE, Bounds, Evaluation, Slip, Step
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import ONE, Exact, Rational, rational
@@ -79,6 +81,8 @@ class Work:
         ask: Ask = False,
         slips: Slips | None = None,
         also: Iterable[Expr] = (),
+        via: Iterable[Expr] = (),
+        general: Expr | None = None,
         within: Bounds = ANY,
         rule: str | None = None,
         plain: bool = False,
@@ -90,11 +94,14 @@ class Work:
 
         `also` holds other usual routes to the same value, and `within` the values that are possible at all.
         `rule` replaces the formula that is printed before the numbers. `plain` says that the value is 0 or
-        1 by structure; a step that selects a given is plain by itself.
+        1 by structure; a step that selects a given is plain by itself. `via` and `general` serve marking
+        alone: see `Step`.
         """
         written, routes = expression(expr), tuple(also)
         wrong = {slip: expression(other) for slip, other in (slips or {}).items() if other is not None}
-        index = self._record(label, written, routes, within, wrong.values()).step
+        index = self._record(
+            Step(label, written, (), routes, within, general, tuple(via)), wrong.values()
+        ).step
         value = self.values[index]  # at once, so that a division by 0 is reported at the author's line
         if any(self.values.of(route) != value for route in routes):
             raise ExerciseError(f"step {name!r}: a route in `also` gives another value")
@@ -124,7 +131,7 @@ class Work:
         best = (min if lowest else max)(map(self.value, scores.values()))
         right = tuple(option for option, score in scores.items() if self.value(score) == best)
         steps = tuple(
-            (x if isinstance(x, Ref) else self._record("", expression(x))).step for x in scores.values()
+            (x if isinstance(x, Ref) else self._record(Step("", expression(x)))).step for x in scores.values()
         )
         self._pick(name, ChoiceKey(tuple(scores), right, steps, lowest), slips, options)
         return right
@@ -164,16 +171,13 @@ class Work:
         """Words in the solution, without a calculation."""
         self.lines.append(Line(name, facts))
 
-    def _record(
-        self,
-        label: str,
-        expr: Expr,
-        also: tuple[Expr, ...] = (),
-        within: Bounds = ANY,
-        wrong: Iterable[Expr] = (),
-    ) -> Ref:
-        uses = steps_in(expr).union(*map(steps_in, (*also, *wrong)))
-        self.steps.append(Step(label, expr, tuple(sorted(uses)), also, within))
+    def unwritten(self, value: Rational, general: Expr) -> Ref:
+        """A value that the solution does not work out, with the calculation that a student does for it."""
+        return self._record(Step("", Const(value), general=general))
+
+    def _record(self, step: Step, wrong: Iterable[Expr] = ()) -> Ref:
+        uses = steps_in(step.expr).union(*map(steps_in, (*step.also, *wrong)))
+        self.steps.append(replace(step, uses=tuple(sorted(uses))))
         return Ref(len(self.steps) - 1)
 
     def _pick(

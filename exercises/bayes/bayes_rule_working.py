@@ -1,5 +1,6 @@
 """Bayes' rule for one cause and one sign as a derivation, in the lecture's three ways."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from exercises.working.notation import chance_label
@@ -40,9 +41,11 @@ def with_evidence(work: Work, cause: Cause, sign_rate: Rational) -> None:
     evidence = work.given(chance_label({cause.sign: TRUE}), sign_rate)
     both = _both(work, cause, {"taken-as-independent": cause.prior * evidence})
     slips: Slips = {"reversed-condition": cause.likelihood, "not-normalised": both}
-    seen = _chance(work, "posterior", cause.posterior_label(), both / evidence, slips, "final")
+    via = [cause.likelihood / evidence * cause.prior]
+    seen = _chance(work, "posterior", cause.posterior_label(), both / evidence, slips, "final", via)
     label = chance_label({cause.letter: TRUE, cause.sign: FALSE})
-    missed = _chance(work, "missed", label, cause.prior - both, {"no-prior": 1 - cause.likelihood})
+    via = [(1 - cause.likelihood) * cause.prior, cause.prior - seen * evidence]
+    missed = _chance(work, "missed", label, cause.prior - both, {"no-prior": 1 - cause.likelihood}, via=via)
     slips = {
         "condition-complemented": 1 - seen,
         "reversed-condition": 1 - cause.likelihood,
@@ -84,8 +87,12 @@ def against_rival(work: Work, cause: Cause, rival: Cause) -> None:
         "ratio-inverted": other / own,
     }
     label = rf"\frac{{{cause.posterior_label()}}}{{{rival.posterior_label()}}}"
-    work.step("relative", label, own / other, ask="final", slips=slips, within=NOT_NEGATIVE)
-    _chance(work, "level", "x", other / cause.likelihood, {"priors-only": rival.prior})
+    odds = (cause.likelihood / rival.likelihood) * (cause.prior / rival.prior)
+    relative = work.step(
+        "relative", label, own / other, ask="final", slips=slips, via=[odds], within=NOT_NEGATIVE
+    )
+    slips = {"priors-only": rival.prior}
+    _chance(work, "level", "x", other / cause.likelihood, slips, via=[cause.prior / relative])
 
 
 def _both(work: Work, cause: Cause, slips: Slips | None = None) -> Ref:
@@ -93,5 +100,7 @@ def _both(work: Work, cause: Cause, slips: Slips | None = None) -> Ref:
     return _chance(work, "both", cause.joint_label(), cause.likelihood * cause.prior, slips)
 
 
-def _chance(work: Work, name: str, label: str, expr: Expr, slips: Slips, ask: Ask = True) -> Ref:
-    return work.step(name, label, expr, ask=ask, slips=slips, within=PROBABILITY)
+def _chance(
+    work: Work, name: str, label: str, expr: Expr, slips: Slips, ask: Ask = True, via: Iterable[Expr] = ()
+) -> Ref:
+    return work.step(name, label, expr, ask=ask, slips=slips, via=via, within=PROBABILITY)

@@ -10,7 +10,7 @@ from exercises.scenarios.causes import FEVER, SCENARIOS, WET_GRASS, CauseScenari
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
-from kiai_engine.expressions import largest
+from kiai_engine.expressions import Const, largest
 from kiai_engine.freezing import require
 from kiai_engine.work import Work
 
@@ -79,7 +79,9 @@ def solve(p: Params, work: Work) -> None:
         gaps = []
         for row in p.asked:
             absent = model.absent_step(work, row, ask=True if row != p.asked[-1] else "final")
-            gaps += [absent - (1 - p.shown[row]), (1 - p.shown[row]) - absent]
+            printed = 1 - Const(p.shown[row], model.label(row))
+            in_table = Const(1 - p.shown[row], origin=printed)
+            gaps += [absent - in_table, in_table - absent]
         work.choose("is-noisy-or", {"yes": _NOTICEABLE, "no": largest(gaps)}, ask="final")
         return
     if p.form == "recover":

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product as combinations_of
+from typing import Any
 
 from exercises.working.notation import chance_label
 from kiai_engine.bayes import noisy_or
@@ -24,6 +25,8 @@ class NoisyOr:
     leak: Rational = ZERO
     recovered: Mapping[str, Ref] = field(default_factory=dict)
     """The strengths that are results of steps, and not givens."""
+    absences: dict[Row, Expr] = field(default_factory=dict)
+    """The probability that the effect stays away, for each row that is known so far."""
 
     @property
     def rows(self) -> list[Row]:
@@ -41,9 +44,10 @@ class NoisyOr:
         """The effect stays away only if every cause that is present is inhibited."""
         absent = self._absent(row)
         slips = {**self._absent_slips(row), "complement-taken": 1 - absent}
-        return work.step(
-            "absent", self.label(row, FALSE), absent, ask=ask, slips=slips, within=PROBABILITY, row=row
-        )
+        label, via = self.label(row, FALSE), self._from_earlier_rows(row)
+        step = work.step("absent", label, absent, ask=ask, slips=slips, via=via, within=PROBABILITY, row=row)
+        self.absences[row] = step
+        return step
 
     def complement_step(self, work: Work, row: Row, absent: Ref, ask: Ask) -> Ref:
         slips = {"no-complement": absent}
@@ -59,10 +63,19 @@ class NoisyOr:
         either = first
         for strength in others:
             either = either + strength - either * strength
-        label = self.label(row)
-        return work.step(
-            "present", label, 1 - absent, ask=ask, slips=slips, also=[either], within=PROBABILITY, row=row
+        routes: dict[str, Any] = {"also": [either], "via": [1 - x for x in self._from_earlier_rows(row)]}
+        step = work.step(
+            "present",
+            self.label(row),
+            1 - absent,
+            ask=ask,
+            slips=slips,
+            within=PROBABILITY,
+            row=row,
+            **routes,
         )
+        self.absences[row] = 1 - step
+        return step
 
     def recover_step(self, work: Work, row: Row, ask: Ask) -> "NoisyOr":
         """The strength of the last cause of a row, from that row and the other strengths."""
@@ -74,7 +87,15 @@ class NoisyOr:
         found = work.step(
             "recover", f"p_{cause}", expr, ask=ask, slips=slips, within=PROBABILITY, cause=cause, row=row
         )
-        return replace(self, recovered={cause: found})
+        return replace(self, recovered={cause: found}, absences={row: 1 - together})
+
+    def _from_earlier_rows(self, row: Row) -> list[Expr]:
+        """The effect stays away as in a row with fewer causes, and the other causes are inhibited too."""
+        return [
+            product([absent, *(1 - self._strength(cause) for cause in row if cause not in earlier)])
+            for earlier, absent in self.absences.items()
+            if set(earlier) < set(row)
+        ]
 
     def _strength(self, cause: str) -> Expr:
         return (

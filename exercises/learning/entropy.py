@@ -9,7 +9,7 @@ from exercises.working.entropy import entropy_of
 from exercises.working.sources import Distribution, source_entropy
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.exercise import Draw, Exercise, Option
-from kiai_engine.expressions import log2, mean, op
+from kiai_engine.expressions import expression, log2, mean, op, total
 from kiai_engine.freezing import require
 from kiai_engine.latex import word
 from kiai_engine.learning.information import entropy
@@ -85,7 +85,15 @@ def solve(p: Comparison | News, work: Work) -> None:
         _solve_news(p, work)
         return
     entropies = {
-        place: source_entropy(work, "entropy", f"H({word(place)})", source, ask="final", place=place)
+        place: source_entropy(
+            work,
+            "entropy",
+            f"H({word(place)})",
+            source,
+            ask="final",
+            general=source.general_entropy(place),
+            place=place,
+        )
         for place, source in p.sources.items()
     }
     lowest = min(entropies, key=lambda place: work.value(entropies[place]))
@@ -94,7 +102,9 @@ def solve(p: Comparison | News, work: Work) -> None:
     if first.notation == "counts":
         pooled = Distribution(sum((Counter(x.weights) for x in p.sources.values()), Counter[str]()), "counts")
         slips = {"entropies-averaged": mean(entropies.values())}
-        source_entropy(work, "pooled", f"H({word('together')})", pooled, slips, ask=True)
+        rows = [source.givens(place) for place, source in p.sources.items()]
+        general = op("entropy", *(total(row[x] for row in rows if x in row) for x in pooled.outcomes))
+        source_entropy(work, "pooled", f"H({word('together')})", pooled, slips, ask=True, general=general)
     else:
         count = len(first.weights)
         slips = {"natural-log": op("ln", count), "base-ten": op("log10", count)}
@@ -106,13 +116,16 @@ def _solve_news(p: News, work: Work) -> None:
     share = shares[p.surprising]
     slips = {"natural-log": -op("ln", share), "base-ten": -op("log10", share), "minus-dropped": log2(share)}
     slips["surprise-weighted"] = -(share * log2(share))
-    work.step(
-        "surprise", f"I({word(p.surprising)})", -log2(share), ask=True, slips=slips, within=NOT_NEGATIVE
-    )
-    before = source_entropy(work, "whole", "H(X)", p.source, ask="final")
+    givens = p.source.givens()
+    size = total(givens.values()) if p.source.notation == "counts" else expression(1)
+    label, general = f"I({word(p.surprising)})", -log2(givens[p.surprising] / size)
+    work.step("surprise", label, -log2(share), ask=True, slips=slips, general=general, within=NOT_NEGATIVE)
+    before = source_entropy(work, "whole", "H(X)", p.source, ask="final", general=p.source.general_entropy())
+    rest, left = [givens[x] for x in p.rest.shares], size - givens[p.ruled_out]
+    routes = {"general": op("entropy", *rest), "via": [entropy_of([x / left for x in rest])]}
     unscaled = {"not-rescaled": entropy_of([shares[x] for x in p.rest.weights])}
     after = source_entropy(
-        work, "rest", rf"H(X \mid X \ne {word(p.ruled_out)})", p.rest, unscaled, ask="final"
+        work, "rest", rf"H(X \mid X \ne {word(p.ruled_out)})", p.rest, unscaled, ask="final", **routes
     )
     work.choose(
         "change", {"higher": after, "lower": before}, ask="final", slips={"news-always-lowers": "lower"}

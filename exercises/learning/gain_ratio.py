@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from exercises.scenarios.columns import ID, with_column, with_identifier, with_irrelevant, with_only
 from exercises.scenarios.own import data_options, own_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TableScenario, draw_table
+from exercises.working.counts import Tallies
 from exercises.working.entropy import entropy_before, gain_step, is_plain
 from exercises.working.splits import (
     branches_of,
@@ -100,9 +101,10 @@ def _gain(p: Params, work: Work, name: str, before: Ref | None) -> Expr:
     branches = branches_of(p.table, name)
     is_pure = all(max(counts) == sum(counts) for counts in branches)
     work.say("pure" if is_pure else "split", attribute=name, split=p.table.split(name), examples=p.table)
+    after = Tallies(p.table).entropy_after(name)
     if is_pure:
-        return work.step("whole-gain", rf"\mathrm{{Gain}}({word(name)})", before)
-    return gain_step(work, name, before, remainder_step(work, word(name), branches), ask="final")
+        return work.step("whole-gain", rf"\mathrm{{Gain}}({word(name)})", before, general=before - after)
+    return gain_step(work, name, before, remainder_step(work, word(name), branches, after), ask="final")
 
 
 def lecture() -> dict[str, Params]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from exercises.working.counts import Tallies
 from kiai_engine.expressions import Expr, Ref, op, product, total
 from kiai_engine.latex import word
 from kiai_engine.learning.table import Example, Table
@@ -38,6 +39,7 @@ def functions(work: Work, table: Table) -> None:
 
 def _fitting_functions(work: Work, table: Table, examples: Ref, everything: Ref) -> None:
     seen = len({tuple(row.values()) for row in table.rows})
+    counted = Tallies(table).distinct()
     slips = {
         "examples-subtracted": everything - seen,
         "seen-examples-free": op("^", 2, seen),
@@ -47,6 +49,7 @@ def _fitting_functions(work: Work, table: Table, examples: Ref, everything: Ref)
         "fitting-functions",
         _label("F", "consistent"),
         2 ** (examples - seen),
+        general=2 ** (examples - counted),
         ask="final",
         also=[everything / op("^", 2, seen)],
         slips=slips,
@@ -56,6 +59,7 @@ def _fitting_functions(work: Work, table: Table, examples: Ref, everything: Ref)
         "new-example",
         _label("F", "yes"),
         2 ** (examples - seen - 1),
+        general=2 ** (examples - counted - 1),
         ask=True,
         also=[fitting / 2],
         slips={"new-example-decided": fitting, "one-function-less": fitting - 1},

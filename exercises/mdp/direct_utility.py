@@ -83,9 +83,9 @@ def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
     rates = Rates.of(p.reward, p.gamma)
     work.say("to-go")
-    visits = visit_steps(work, p.grid, p.trials, p.cell, rates, ask=True)
+    visits = visit_steps(work, p.grid, p.trials, p.cell, rates)
     estimate_step(work, p.cell, visits, ask="final")
-    visits = visit_steps(work, p.grid, p.trials, p.other, rates, ask=False)
+    visits = visit_steps(work, p.grid, p.trials, p.other, rates, answered=visits)
     estimate_step(work, p.other, visits, ask=True, points=2)
 
 

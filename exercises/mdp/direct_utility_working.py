@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from exercises.working.updates import Rates, state_label, utility_label
+from exercises.working.updates import Rates, reward_of, state_label, utility_label
 from kiai_engine.expressions import Const, Expr, Ref, mean, total
 from kiai_engine.mdp.grid import Cell, Grid
 from kiai_engine.work import Work
+
+Visits = dict[int, dict[int, Ref]]
+"""For each trial that has visits, their steps by the number of moves to go. The last visit comes first."""
 
 
 def moves_to_go(trial: Sequence[Cell], cell: Cell) -> list[int]:
@@ -15,25 +18,33 @@ def moves_to_go(trial: Sequence[Cell], cell: Cell) -> list[int]:
 
 
 def visit_steps(
-    work: Work, grid: Grid, trials: Sequence[Sequence[Cell]], cell: Cell, rates: Rates, ask: bool
-) -> list[list[Ref]]:
-    """The reward-to-go of each visit to the cell, for each trial that has any. The last visit comes first."""
-    found = []
+    work: Work,
+    grid: Grid,
+    trials: Sequence[Sequence[Cell]],
+    cell: Cell,
+    rates: Rates,
+    answered: Visits | None = None,
+) -> Visits:
+    """The reward-to-go of each visit to the cell. They are asked, unless another cell's are `answered`."""
+    found: Visits = {}
     for number, trial in enumerate(trials, 1):
-        end = Const(grid.terminals[trial[-1]])
+        end = reward_of(trial[-1], grid.terminals[trial[-1]])
         to_go = moves_to_go(trial, cell)
         steps: dict[int, Ref] = {}
         for visit, moves in reversed(list(enumerate(to_go, 1))):
             # A later visit in the same trial has done part of the work.
             onward = [_discounted(rates, moves - fewer, later) for fewer, later in reversed(steps.items())]
             routes = [*onward, _discounted(rates, moves, end), _backwards(rates, moves, end)]
+            answers = steps if answered is None else answered.get(number, {})
+            left = max((fewer for fewer in answers if fewer < moves), default=0)
             steps[moves] = work.step(
                 "visit",
                 f"G_{{{number},{visit}}}{state_label(cell)}",
                 routes[0],
-                ask=ask,
+                ask=answered is None,
                 slips=_slips(rates, moves, end),
                 also=routes[1:],
+                general=_term_by_term(rates, moves - left, answers.get(left, end)),
                 rule="",
                 cell=cell,
                 trial=number,
@@ -41,12 +52,14 @@ def visit_steps(
                 visits=len(to_go),
                 moves=moves,
             )
-        found.append(list(steps.values()))
-    return [visits for visits in found if visits]
+        if steps:
+            found[number] = steps
+    return found
 
 
-def estimate_step(work: Work, cell: Cell, trials: Sequence[Sequence[Ref]], **options: Any) -> Ref:
+def estimate_step(work: Work, cell: Cell, found: Visits, **options: Any) -> Ref:
     """The mean over every visit."""
+    trials = [list(steps.values()) for steps in found.values()]
     visits = [visit for trial in trials for visit in reversed(trial)]
     slips = {
         "first-visit-only": mean(trial[-1] for trial in trials),
@@ -75,6 +88,13 @@ def _discounted(rates: Rates, moves: int, end: Expr) -> Expr:
     if not moves:
         return end
     return _rewards(rates, moves) + (end if rates.gamma.value == 1 else _power(rates.gamma, moves) * end)
+
+
+def _term_by_term(rates: Rates, moves: int, end: Expr) -> Expr:
+    """With every power of γ, also where γ is 1."""
+    return total(
+        [*(rates.reward * _power(rates.gamma, t) for t in range(moves)), _power(rates.gamma, moves) * end]
+    )
 
 
 def _backwards(rates: Rates, moves: int, end: Expr) -> Expr:

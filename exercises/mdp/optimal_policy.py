@@ -7,11 +7,17 @@ from exercises.mdp.options import WORLD_OPTIONS
 from exercises.scenarios.grids import FOUR_BY_THREE, LECTURE_UTILITIES, GridScenario
 from exercises.scenarios.own import draw_world
 from exercises.working.policy import margin, policy_step
-from exercises.working.updates import expectation, expectation_slips, expected_label, expected_step
+from exercises.working.updates import (
+    expectation,
+    expectation_slips,
+    expected_label,
+    expected_step,
+    utility_label,
+)
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, Rational, rational
 from kiai_engine.exercise import Draw, Exercise
-from kiai_engine.expressions import Const, Expr, mean
+from kiai_engine.expressions import Expr, bare, mean
 from kiai_engine.freezing import require
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.optimal import optimum
@@ -63,7 +69,7 @@ def draw(rng: Draw) -> Params:
 
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
-    utilities = {cell: Const(value) for cell, value in p.utilities.items()}
+    utilities = {cell: bare(utility_label(cell), value) for cell, value in p.utilities.items()}
     possible = min(-ONE, *p.utilities.values()), max(ONE, *p.utilities.values())
     scores: dict[Cell, dict[str, Expr]] = {}
     slips: dict[str, dict[Cell, dict[str, Expr]]] = {"best-neighbour": {}, "bump-dropped": {}}

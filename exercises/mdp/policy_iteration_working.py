@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from exercises.working.updates import utility_label
-from kiai_engine.expressions import Const, Expr, Ref, total
+from exercises.working.updates import reward_of, transition, utility_label
+from kiai_engine.expressions import Expr, Ref, bare, total
 from kiai_engine.mdp.process import Process
 from kiai_engine.work import Ask, Work
 
@@ -42,7 +42,7 @@ class Equations:
 
     def __init__(self, work: Work, process: Process[str], policy: Mapping[str, str]) -> None:
         self.work, self.process, self.policy = work, process, policy
-        self.known: dict[str, Expr] = {state: Const(x) for state, x in process.terminals.items()}
+        self.known: dict[str, Expr] = {state: reward_of(state, x) for state, x in process.terminals.items()}
 
     def solve(self, group: tuple[str, ...], ask: Ask) -> None:
         """One group of `solving_order`. `ask` is for its last state."""
@@ -82,13 +82,13 @@ class Equations:
         return self.work.step(name, label, formula(""), slips=slips, rule="", **options)
 
     def _equation(self, state: str, slip: str = "") -> _Equation:
-        gamma, reward = Const(self.process.discount), Const(self.process.reward(state))
+        gamma, reward = bare(r"\gamma", self.process.discount), reward_of(state, self.process.reward(state))
         terms: list[Expr] = [gamma * reward if slip == "reward-discounted" else reward]
         own = other = None
         for chance, after in self.process.outcomes(state, self.policy[state]):
-            weight = Const(chance) if slip == "no-discount" else gamma * chance
+            weight = transition(chance) if slip == "no-discount" else gamma * transition(chance)
             if slip == "rewards-for-utilities":
-                terms.append(weight * self.process.reward(after))
+                terms.append(weight * reward_of(after, self.process.reward(after)))
             elif after in self.known:
                 terms.append(weight * self.known[after])
             elif after != state:

@@ -13,6 +13,7 @@ from exercises.working.updates import (
     discounted_step,
     learning_step,
     q_label,
+    reward_of,
     state_label,
     utility_label,
 )
@@ -80,7 +81,7 @@ def solve(p: Params, work: Work) -> None:
         action, first, label = p.actions[move - 1], move == 1, rf"\max_{{a'}} Q(a', {state_label(after)})"
         facts: dict[str, Any] = {"move": move, "cell": cell, "after": after, "action": action}
         if after in p.grid.terminals:
-            best = work.step("terminal", label, p.grid.terminals[after], **facts)
+            best = work.step("terminal", label, reward_of(after, p.grid.terminals[after]), **facts)
         else:
             slips = {"action-taken-next": q[after][p.actions[move]]}
             best = best_step(work, "next", label, list(q[after].values()), slips, ask=first, rule="", **facts)

@@ -10,6 +10,7 @@ from exercises.working.updates import (
     expectation_slips,
     expected_label,
     expected_step,
+    reward_of,
     utility_label,
 )
 from kiai_engine.exact import Rational
@@ -45,7 +46,7 @@ class Dilemma(NamedTuple):
 def dilemma_steps(work: Work, dilemma: Dilemma, unknown: Literal["reward", "discount"]) -> Expr:
     """Compare the actions at the given rates. Then find the reward or discount at which they tie."""
     process, state, staying, ending, stay, exit = dilemma
-    ends = {terminal: Const(reward) for terminal, reward in process.terminals.items()}
+    ends = {terminal: reward_of(terminal, reward) for terminal, reward in process.terminals.items()}
     reward, gamma = rates = Rates.of(process.reward(state), process.discount)
     outcomes, label = process.outcomes(state, ending), expected_label(ending, state)
     at_once = expected_step(work, state, ending, outcomes, ends, label, ask=True)

@@ -5,6 +5,7 @@ from functools import lru_cache, reduce
 from operator import sub
 from typing import Any
 
+from exercises.working.counts import Tallies
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.expressions import Expr, Operator, Ref, mean, op, ratio, total
 from kiai_engine.latex import word
@@ -57,8 +58,9 @@ def entropy_before(work: Work, table: Table, ask: Ask = False, whole: Table | No
     """`whole` is the table at the root, where `table` holds only the examples of a node below it."""
     work.use(labels("split"))
     slips = {"whole-table": of_counts(whole.counts())[0]} if whole else {}
+    label, general = rf"H_{{{word('before')}}}", Tallies(table).class_entropy({})
     return entropy_step(
-        work, "before", rf"H_{{{word('before')}}}", table.counts(), slips, ask=ask, examples=table
+        work, "before", label, table.counts(), slips, ask=ask, general=general, examples=table
     )
 
 
@@ -74,6 +76,7 @@ def entropy_after(
     split = {value: counts for value, counts in table.split(attribute).items() if any(counts)}
     at_root = whole.split(attribute) if whole else split
     work.say("split", attribute=attribute, split=split, examples=table)
+    tallies = Tallies(table)
     branches = {
         value: entropy_step(
             work,
@@ -82,6 +85,7 @@ def entropy_after(
             counts,
             {"whole-table": of_counts(at_root[value])[0]},
             ask=value in asked_branches,
+            general=tallies.class_entropy({attribute: value}),
             plain=is_plain(counts),
             attribute=attribute,
             value=value,
@@ -100,7 +104,8 @@ def entropy_after(
     }
     label = rf"H_{{{word('after')}}}({word(attribute)})"
     options: dict[str, Any] = {"rule": "", "within": NOT_NEGATIVE, "attribute": attribute}
-    return work.step("after", label, weighted(split), ask=ask, slips=slips, **options)
+    general = tallies.entropy_after(attribute, branches)
+    return work.step("after", label, weighted(split), ask=ask, slips=slips, general=general, **options)
 
 
 def gain_step(

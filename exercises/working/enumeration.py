@@ -78,6 +78,7 @@ def enumerate_query(
         within=PROBABILITY,
         slips=slips,
         also=also,
+        via=[1 - total(joints[1:]) / evidence, joints[0] / total(joints)],
     )
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from exercises.working.counts import Tallies
 from exercises.working.orders import roughest_orders
 from kiai_engine.bayes import naive_bayes
 from kiai_engine.derivation import PROBABILITY
-from kiai_engine.expressions import Expr, Ref, largest, product, ratio, smallest, total
+from kiai_engine.expressions import Const, Expr, Ref, largest, product, ratio, smallest, total
 from kiai_engine.latex import word
 from kiai_engine.learning.information import MISSING
 from kiai_engine.learning.table import Example, Table
@@ -74,15 +75,19 @@ class _Working:
         self.work, self.smoothing, self.parts = work, smoothing, parts
         self.target, self.rows = table.target, len(table.rows)
         self.sizes = dict(zip(table.classes, table.counts(), strict=True))
+        self.counts = Tallies(table)
+        self.asked_priors: dict[str, Ref] = {}
 
     def prior(self, label: str) -> Expr:
-        share = ratio(self.sizes[label], self.rows)
+        share = ratio(self.counts.rows({self.target: label}), self.counts.rows({}))
         if label not in self.parts.priors:
             return share
-        return self.work.step("naive-prior", f"P({self._is(label)})", share, ask=True, within=PROBABILITY)
+        name = f"P({self._is(label)})"
+        self.asked_priors[label] = self.work.step("naive-prior", name, share, ask=True, within=PROBABILITY)
+        return self.asked_priors[label]
 
     def likelihood(self, label: str, tally: Tally) -> Expr:
-        share = self._share(tally, tally.values)
+        share = self._counted_share(label, tally)
         if (tally.attribute, label) not in self.parts.likelihoods:
             return share
         return self.work.step(
@@ -101,6 +106,8 @@ class _Working:
     def score(self, label: str, prior: Expr, likelihoods: list[Expr], tallies: list[Tally]) -> Ref:
         wrong = [self._wrong_shares(tally) for tally in tallies]
         slips = {slip: product([prior, *(x[slip] for x in wrong)]) for first in wrong[:1] for slip in first}
+        others = [step for other, step in self.asked_priors.items() if other != label]
+        is_the_rest = 0 < len(others) == len(self.sizes) - 1
         return self.work.step(
             "naive-score",
             rf"\mathrm{{score}}({word(label)})",
@@ -109,6 +116,7 @@ class _Working:
             ask=label in self.parts.scores and "final",
             slips={"class-prior-left-out": product(likelihoods), **slips},
             also=roughest_orders(self.work, [prior, *likelihoods]),
+            via=[product([1 - total(others), *likelihoods])] if is_the_rest else (),
             within=PROBABILITY,
             rule="",
             tallies=tallies,
@@ -135,6 +143,14 @@ class _Working:
 
     def _is(self, label: str) -> str:
         return f"{word(self.target)} = {word(label)}"
+
+    def _counted_share(self, label: str, tally: Tally) -> Expr:
+        both = self.counts.rows({tally.attribute: tally.value, self.target: label})
+        of_class = self.counts.rows({self.target: label})
+        # What is added to a count: the smoothing, less the examples whose value is missing.
+        added = (self.smoothing, tally.values * self.smoothing + tally.in_class - self.sizes[label])
+        pairs = zip((both, of_class), added, strict=True)
+        return ratio(*(Const(x.value + more, origin=x + more) if more else x for x, more in pairs))
 
     def _share(self, tally: Tally, values: int) -> Expr:
         return ratio(tally.both + self.smoothing, tally.in_class + values * self.smoothing)

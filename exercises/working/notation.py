@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
+from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.expressions import Const
 from kiai_engine.latex import Tex, word
 
@@ -33,4 +33,7 @@ def entry(network: Network, name: str, event: Event) -> Const:
     """P(state | parents' states), with all of these taken from the event."""
     variable = network[name]
     given = {parent: event[parent] for parent in variable.parents}
-    return Const(variable.chance(event), chance_label({name: event[name]}, given))
+    chance, label = variable.chance(event), chance_label({name: event[name]}, given)
+    if event[name] == FALSE and variable.states == BOOLEAN:  # a table prints only the probability of true
+        return Const(chance, label, 1 - Const(1 - chance, chance_label({name: TRUE}, given)))
+    return Const(chance, label)

@@ -8,7 +8,7 @@ from exercises.working.entropy import entropy_of, entropy_slips
 from kiai_engine import latex
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Ref, log2, mean, ratio, total
+from kiai_engine.expressions import Const, Expr, Ref, log2, mean, op, ratio, total
 from kiai_engine.work import Work
 
 Notation: TypeAlias = Literal["decimals", "fractions", "counts"]
@@ -42,6 +42,21 @@ class Distribution:
     def shares(self) -> dict[str, Expr]:
         """The probability of each outcome that occurs, in the notation of the question."""
         return {outcome: self._share(weight) for outcome, weight in self.weights.items() if weight}
+
+    def givens(self, place: str = "") -> dict[str, Const]:
+        """The numbers of its row, as the question prints them."""
+        symbol, scale = ("n", 1) if self.notation == "counts" else ("P", self.size)
+        condition = rf" \mid {latex.word(place)}" if place else ""
+        return {
+            outcome: Const(Rational(weight, scale), f"{symbol}({latex.word(outcome)}{condition})")
+            for outcome, weight in self.weights.items()
+            if weight
+        }
+
+    def general_entropy(self, place: str = "") -> Expr:
+        """Its entropy in terms of those numbers."""
+        numbers = list(self.givens(place).values())
+        return op("entropy", *numbers) if self.notation == "counts" else entropy_of(numbers)
 
     def _share(self, weight: int) -> Expr:
         if self.notation == "counts":

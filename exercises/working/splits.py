@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache, reduce
 from operator import sub
 
+from exercises.working.counts import Tallies
 from exercises.working.entropy import Counts, entropy_before, entropy_step, gain_step, of_counts
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.exact import Rational
@@ -15,7 +16,7 @@ from kiai_engine.learning.thresholds import threshold_splits
 from kiai_engine.work import Ask, Work
 
 
-def remainder_step(work: Work, subject: str, branches: Sequence[Counts]) -> Ref:
+def remainder_step(work: Work, subject: str, branches: Sequence[Counts], general: Expr | None = None) -> Ref:
     """The entropy after a split, from the mixed branches alone. `subject` is LaTeX."""
     mixed = [counts for counts in branches if max(counts) < sum(counts)]
     entropies = {
@@ -31,6 +32,7 @@ def remainder_step(work: Work, subject: str, branches: Sequence[Counts]) -> Ref:
         label,
         weighted,
         slips=slips,
+        general=general,
         rule="",
         within=NOT_NEGATIVE,
         has_pure=len(mixed) < len(branches),
@@ -56,6 +58,7 @@ def split_information_step(work: Work, table: Table, attribute: str, ask: Ask) -
         _entropy_of_sizes(sizes),
         ask=ask,
         slips=slips,
+        general=Tallies(table).split_entropy(attribute),
         within=NOT_NEGATIVE,
         attribute=attribute,
         sizes=sizes,

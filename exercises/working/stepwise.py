@@ -99,9 +99,18 @@ class Stepwise:
             "not-normalised": likelihood * prior,
             "no-prior": likelihood / evidence,
         }
-        return self._step(
-            "bayes", chance_label({name: state}, given), likelihood * prior / evidence, slips, {}
-        )
+        routes = {"via": [self._normalised(name, state, effect, given)]} if self.work else {}
+        label = chance_label({name: state}, given)
+        return self._step("bayes", label, likelihood * prior / evidence, slips, routes)
+
+    def _normalised(self, name: str, state: str, effect: str, given: Event) -> Expr:
+        """Bayes' rule with P(e | c) worked out anew, as the sum over the states of x."""
+        aside, rest = self.aside(), {seen: value for seen, value in given.items() if seen != effect}
+        weights = {
+            x: aside.chance(effect, given[effect], {name: x, **rest}) * aside.chance(name, x, rest)
+            for x in self.network[name].states
+        }
+        return weights[state] / total(weights.values())
 
     def _from_parents(self, name: str, state: str, given: Event) -> Expr:
         """The table's rows, each weighed by the probability of its parents' states."""

@@ -33,6 +33,7 @@ class Sweeps:
         """The values before each sweep."""
         self._steps: dict[object, Ref] = {}
         self._asked: dict[tuple[int, State], Ref] = {}
+        self._unwritten: dict[tuple[int, State], Ref] = {}
         self._numbers = cache(self._expected_utilities)
 
     def ask(self, sweep: int, state: State, ask: Ask) -> None:
@@ -73,7 +74,35 @@ class Sweeps:
                 return self._steps[calculation]
             if needed:
                 return self._update(sweep, state, ask=False)
-        return Const(self.tables[sweep][state])
+            return Const(self.tables[sweep][state])
+        return self._start(sweep, state)
+
+    def _in_full(self, sweep: int, state: State) -> Expr:
+        """The update over every action, in which each state has a value of its own."""
+        ways = self.process.transitions[state].values()
+        before = {after: self._own_value(sweep - 1, after) for outcomes in ways for _, after in outcomes}
+        future = largest(dict.fromkeys(self._expected(state, before).values()))
+        return self._reward(state) + Const(self.process.discount, r"\gamma") * future
+
+    def _own_value(self, sweep: int, state: State) -> Expr:
+        value = self.tables[sweep][state]
+        if (sweep, state) in self._asked:
+            return self._asked[sweep, state]
+        if not sweep or not self.process.actions(state):
+            return self._start(sweep, state)
+        if (sweep, state) not in self._unwritten:
+            self._unwritten[sweep, state] = self.work.unwritten(value, self._in_full(sweep, state))
+        return self._unwritten[sweep, state]
+
+    def _start(self, sweep: int, state: State) -> Const:
+        """A value that takes no update. It is the state's reward, or the 0 that a cell starts from."""
+        value = self.tables[sweep][state]
+        return Const(value, origin=self._reward(state) if value == self.process.reward(state) else None)
+
+    def _reward(self, state: State) -> Const:
+        """The free cells of a grid have one reward between them."""
+        is_shared = not isinstance(state, str) and self.process.actions(state)
+        return Const(self.process.reward(state), "R(s)" if is_shared else utility_label(state, "R"))
 
     def _maximum(self, options: Iterable[Expr]) -> Expr:
         every = list(options)
@@ -107,6 +136,7 @@ class Sweeps:
             slips={name: slip for name, slip in slips.items() if self.work.value(slip) != value},
             # By a student's own values another action may be best.
             also=[reward + gamma * largest(expected)] if sweep > 1 and len(expected) > 2 else [],
+            general=self._in_full(sweep, state),
             rule="",
             plain=value == reward.value,
             state=state,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Ref, largest, mean, total
+from kiai_engine.expressions import Const, Expr, Ref, bare, largest, mean, total
 from kiai_engine.latex import Tex, word
 from kiai_engine.mdp.grid import Cell
 from kiai_engine.work import Slips, Work
@@ -41,9 +41,17 @@ def expected_label(action: str, state: State | None = None) -> Tex:
     return Tex(rf"\mathrm{{EU}}({word(action)}{at})")
 
 
+def transition(chance: Rational) -> Const:
+    return bare("T(s, a, s')", chance)
+
+
+def reward_of(state: State, reward: Rational) -> Const:
+    return bare(utility_label(state, "R"), reward)
+
+
 def expectation(outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> Expr:
     """Σ T(s,a,s′) U(s′)."""
-    return total(Const(chance) * utilities[after] for chance, after in outcomes)
+    return total(transition(chance) * utilities[after] for chance, after in outcomes)
 
 
 def expectation_slips(state: State, outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> dict[str, Expr]:

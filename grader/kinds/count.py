@@ -28,7 +28,7 @@ def check(reading: Reading, key: CountKey, names: Names) -> Fit:
 def follow(reading: Reading, key: CountKey, trail: Trail) -> Iterator[Candidate]:
     for low, high in trail.own_bands(key.step):
         if low == high:
-            yield Candidate(CountKey(key.step, low), trail.earns([key.step], reading.value))
+            yield Candidate(CountKey(key.step, low), trail.earns([key.step]))
 
 
 def slips(key: CountKey, trail: Trail) -> Iterator[Mistake]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grader.causes import TwoDecimals
 from grader.marks import Fit, Mark, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note
@@ -10,12 +11,14 @@ from grader.trail import Candidate, Trail
 from kiai_engine.bands import Band, holds
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.margins import widened
 from kiai_engine.rounding import LOOSE, unit
 from kiai_engine.variant import Mistake
 
 # Own values can make a step so sensitive that almost any answer would follow from them. A quotient of
 # two values with two digits each, such as 0.011 / 0.015, has to stay below this.
 _VAGUE_SHARE, _VAGUE_WIDTH = Rational(1, 3), Rational(1, 20)
+_ROUGH_SHARE = Rational(1, 10)
 
 is_single = True
 agrees = beside.agrees
@@ -43,6 +46,7 @@ def check(reading: Reading, key: NumberKey, names: Names) -> Fit:
         and places is not None
         and places < LOOSE.places(key.value)
         and 2 * distance <= unit(places)
+        and (places > 0 or number.significant != 1)
     ):
         return (
             Fit(Verdict.COARSE, ZERO, Note("one-figure")) if number.significant == 1 else Fit(Verdict.COARSE)
@@ -53,9 +57,31 @@ def check(reading: Reading, key: NumberKey, names: Names) -> Fit:
 
 
 def follow(reading: Reading, key: NumberKey, trail: Trail) -> Iterator[Candidate]:
-    for band in trail.own_bands(key.step):
-        earned = trail.earns([key.step], reading.value.value) and not _is_vague(band)
-        yield Candidate(_key(key.step, band, band), earned)
+    """Where the student's values leave the result vague, only the values exactly as typed count."""
+    if isinstance(trail.cause, TwoDecimals):
+        yield from _roughly(key, trail)
+        return
+    for own in (trail, trail.as_typed()):
+        is_decided = True
+        for band in own.own_bands(key.step):
+            if _is_vague(band):
+                is_decided = False
+            else:
+                accepted = widened(band, trail.variant, key.step)
+                yield Candidate(_key(key.step, band, accepted), trail.earns([key.step]))
+        if is_decided:
+            return
+
+
+def _roughly(key: NumberKey, trail: Trail) -> Iterator[Candidate]:
+    """The key to two decimals, and where rounding to two on the way leads, within reason."""
+    half = unit(2) / 2
+    yield Candidate(_key(key.step, key.tight, (key.tight[0] - half, key.tight[1] + half)), True)
+    for low, high in trail.own_bands(key.step):
+        middle = (low + high) / 2
+        reach = max(_VAGUE_WIDTH, _ROUGH_SHARE * abs(middle))
+        band = max(low, middle - reach), min(high, middle + reach)
+        yield Candidate(_key(key.step, band, band), trail.earns([key.step]))
 
 
 def slips(key: NumberKey, trail: Trail) -> Iterator[Mistake]:

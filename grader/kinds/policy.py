@@ -12,7 +12,8 @@ from grader.notes import Note
 from grader.reading.mentions import named_in
 from grader.reading.policies import read_policy
 from grader.trail import Candidate, Trail
-from kiai_engine.bands import Bands
+from kiai_engine.bands import Band
+from kiai_engine.derivation import Evaluation
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Ref, leaves
 from kiai_engine.keys.policy import Decision, PolicyKey
@@ -55,7 +56,7 @@ def follow(reading: Reading, key: PolicyKey, trail: Trail) -> Iterator[Candidate
             yield Candidate(replace(key, decisions=decisions), trail.earns(steps))
 
 
-def _by_own_numbers(decision: Decision, key: PolicyKey, bands: Bands) -> Decision:
+def _by_own_numbers(decision: Decision, key: PolicyKey, bands: Evaluation[Band]) -> Decision:
     if not decision.scores:
         return decision
     own = dict(zip(key.actions, map(bands.of, decision.scores), strict=True))

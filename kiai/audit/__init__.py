@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.ladder import mark
 from grader.marks import RIGHT, Mark, Verdict
+from kiai.audit.errors import outcomes
 from kiai.audit.measures import TARGETS, Measure, Report
 from kiai.audit.students import Student, guess, step_of, wrong_operation
 from kiai.compose.wording import word
@@ -42,7 +43,7 @@ def _full(result: Mark) -> bool:
 class _Tally:
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
-        self.hits: Counter[str] = Counter()
+        self.hits: defaultdict[str, float] = defaultdict(int)
         self.tries: Counter[str] = Counter()
         self.refused: Counter[str] = Counter()
         self.questions: set[bytes] = set()
@@ -68,9 +69,11 @@ class _Tally:
             self._blundering(variant)
             self._idling("guessing", variant, guess(variant, self.rng))
         self._farming(variant)
+        for outcome in outcomes(variant, self.rng):
+            self.count(*outcome)
         self.neighbour = key
 
-    def count(self, name: str, hit: bool) -> None:
+    def count(self, name: str, hit: float) -> None:
         self.hits[name] += hit
         self.tries[name] += 1
 
@@ -85,7 +88,9 @@ class _Tally:
         for place, part in enumerate(variant.parts):
             for mistake in part.mistakes:
                 answers = [*key[:place], mistake.key.answer(), *key[place + 1 :]]
-                self.count("slip_answers", mark(variant, answers)[place].slip == mistake.slip)
+                result = mark(variant, answers)[place]
+                if result.verdict is not Verdict.COARSE:  # it is also the key to two decimals, which wins
+                    self.count("slip_answers", result.slip == mistake.slip)
 
     def _choices(self, variant: Variant) -> None:
         """How much better than chance each answer, and each place in the list of options, would do."""

@@ -9,8 +9,12 @@ class Target(NamedTuple):
     limit: float | None
     final_only: float | None = None
     """The limit when only final answers are asked, if that is another one."""
+    needs_working: bool = False
+    """Whether there is no limit then, as final answers alone may show no work to go by."""
 
     def bound(self, final_only: bool) -> float | None:
+        if final_only and self.needs_working:
+            return None
         return self.final_only if final_only and self.final_only is not None else self.limit
 
 
@@ -22,6 +26,15 @@ TARGETS = {
     "honest_loss": Target("parts lost by honest students", False, 0.001),
     "slips_named": Target("slips diagnosed by name", True, 0.99, 0.98),
     "carried_loss": Target("further parts lost by carrying a slip on", False, 0),
+    "error_loss": Target("points lost beyond the part of one error", False, 0.015, needs_working=True),
+    "error_reviews": Target("review items per exercise with one error", False, None),
+    "misread_loss": Target(
+        "points lost beyond the part of one misread given", False, 0.15, needs_working=True
+    ),
+    "two_decimals": Target("points lost by writing two decimals", False, None),
+    "rounded_to_two": Target("points lost by rounding every step to two decimals", False, None),
+    "pointed_at": Target("misreads and swaps that a remark points at", True, None),
+    "misdiagnosed": Target("other errors taken for a slip, without doubt", False, None),
     "wrong_operations": Target("wrong operations that earn full marks", False, 0.01, 0.03),
     "guessing": Target("computed parts earned by guessing", False, 0.03),
     "farming": Target("computed parts earned by farming follow-through", False, 0.05),

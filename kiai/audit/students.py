@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
+from grader.causes import NO_CAUSE, Cause, Supposing
 from kiai_engine.by_hand import printed_log
 from kiai_engine.derivation import EXACT, Arithmetic, Evaluation
 from kiai_engine.exact import HALF, ONE, ZERO, Rational
-from kiai_engine.expressions import Const, Expr, Op, Operator, leaves
+from kiai_engine.expressions import Const, Expr, Op, Operator, leaves, op, operations
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.rounding import LOOSE, decimal, rounded, unit
+from kiai_engine.rounding import LOOSE, Precision, decimal, rounded, unit
 from kiai_engine.variant import Variant
 
 _OTHER_OPERATORS: Mapping[Operator, Sequence[Operator]] = {
@@ -31,11 +32,11 @@ def step_of(key: Key) -> int | None:
     return key.step if isinstance(key, NumberKey | CountKey) else None
 
 
-class Student(Evaluation[Rational]):
+class Student(Supposing[Rational]):
     """Rounds or cuts off at random places on the loose grid, and takes any valid route.
 
-    `changes` are the steps done wrongly, and `known` the answers that are simply put down. All else is
-    carried on correctly.
+    `changes` are the steps done wrongly, `known` the answers that are simply put down, and `cause` what is
+    misread. All else is carried on correctly.
     """
 
     def __init__(
@@ -45,26 +46,42 @@ class Student(Evaluation[Rational]):
         changes: Mapping[int, Expr] | None = None,
         known: Mapping[int, Rational] | None = None,
         printed_logs: bool = False,
+        cause: Cause = NO_CAUSE,
     ) -> None:
         self.variant, self.rng = variant, rng
         self._eagerness, self._cuts_off = rng.random(), rng.random() < 0.3
         self._printed_logs = printed_logs
-        self._wanders = not changes and not known
+        self._wanders = not changes and not known and cause is NO_CAUSE
+        self._precision = LOOSE
+        self._logarithm: Operator = rng.choice(("log2", "ln", "log10")) if self._wanders else "log2"
         operators = {name: self._rounding(name) for name in EXACT.operators}
-        super().__init__(variant.steps, Arithmetic(EXACT.number, operators), known, changes)
+        super().__init__(variant.steps, Arithmetic(EXACT.number, operators), cause, known or {}, changes)
+
+    def roughly(self, precision: Precision, on_the_way: bool) -> "Student":
+        """Makes this student round every answer to a coarser grid, and perhaps every step too."""
+        self._precision, self._eagerness, self._cuts_off = precision, float(on_the_way), False
+        return self
 
     def answers(self) -> list[str]:
         return [self._answer(part.key) for part in self.variant.parts]
 
     def afresh(self, step: int) -> Rational:
-        if not self._wanders:
+        written = self.steps[step]
+        if self.cause is not NO_CAUSE:
             return super().afresh(step)
-        return self.of(self._rearranged(self.rng.choice((self.steps[step].expr, *self.steps[step].also))))
+        if not self._wanders:
+            return self.of(self.changes.get(step, written.expr))
+        return self.of(self._rearranged(self.rng.choice((written.expr, *written.also, *written.via))))
 
     def of(self, expr: Expr) -> Rational:
         """Printed logarithms are taken of the share itself, and not of a rounded one."""
-        if self._printed_logs and isinstance(expr, Op) and expr.operator == "log2":
-            return printed_log(Evaluation(self.steps, EXACT).of(expr.operands[0]))
+        if isinstance(expr, Const) and self.cause is NO_CAUSE:
+            return expr.value
+        if isinstance(expr, Op) and expr.operator == "log2":
+            if self._printed_logs:
+                return printed_log(Evaluation(self.steps, EXACT).of(expr.operands[0]))
+            if self._logarithm != "log2":
+                return self.of(op(self._logarithm, *expr.operands) / op(self._logarithm, 2))
         return super().of(expr)
 
     def _answer(self, key: Key) -> str:
@@ -79,7 +96,7 @@ class Student(Evaluation[Rational]):
         return key.answer()
 
     def _shortened(self, value: Rational) -> Rational:
-        places = LOOSE.places(value) + (self.rng.random() < 0.2)
+        places = self._precision.places(value) + (self._precision is LOOSE and self.rng.random() < 0.2)
         return int(value / unit(places)) * unit(places) if self._cuts_off else rounded(value, places)
 
     def _rounding(self, name: Operator) -> Callable[..., Rational]:
@@ -112,12 +129,12 @@ def wrong_operation(variant: Variant, rng: random.Random) -> dict[int, Expr]:
         return {}
     step = rng.choice(steps)
     expr = variant.steps[step].expr
-    victim = rng.choice(_operations(expr))
+    victim = rng.choice(operations(expr))
     return {step: _replaced(expr, victim, _spoiled(victim, givens(variant), rng))}
 
 
 def givens(variant: Variant) -> list[Rational]:
-    found = (leaf for step in variant.steps for leaf in leaves(step.expr))
+    found = (leaf for step in variant.steps if step.label for leaf in leaves(step.expr))
     return sorted({leaf.value for leaf in found if isinstance(leaf, Const)}) or [ONE]
 
 
@@ -125,14 +142,6 @@ def guess(variant: Variant, rng: random.Random) -> list[str]:
     """0, 1, a half or a given, in each numeric part."""
     pool = (ZERO, ONE, HALF, rng.choice(givens(variant)))
     return ["" if step_of(part.key) is None else decimal(rng.choice(pool)) for part in variant.parts]
-
-
-def _operations(expr: Expr) -> list[Op]:
-    return (
-        [expr, *(x for operand in expr.operands for x in _operations(operand))]
-        if isinstance(expr, Op)
-        else []
-    )
 
 
 def _replaced(expr: Expr, old: Op, new: Expr) -> Expr:

@@ -6,10 +6,19 @@ from kiai.compose.voice import Voice
 from kiai.compose.words import Wording
 from kiai.render import text
 from kiai.render.document import Passage
+from kiai_engine import latex
 
 
 def unreadable_line(note: Note, language: str) -> str:
     return text.line(Voice(language).say(f"unreadable {note.code}", **note.facts))
+
+
+def _facts(note: Note, wording: Wording) -> dict[str, str]:
+    """The label of a misread given is LaTeX, with its names still in English."""
+    if note.code != "misread":
+        return note.facts
+    label = latex.translated(note.facts["given"], lambda name: wording.names.get(name, name))
+    return {fact: latex.Tex(text) for fact, text in (note.facts | {"given": label}).items()}
 
 
 def reasons(mark: Mark, wording: Wording, voice: Voice) -> Passage:
@@ -19,5 +28,5 @@ def reasons(mark: Mark, wording: Wording, voice: Voice) -> Passage:
         said = voice.passage(section) if section in voice.sections else ()
     else:
         family = "unreadable" if mark.verdict is Verdict.UNREADABLE else "note"
-        said = voice.passage(f"{family} {mark.note.code}", **mark.note.facts)
+        said = voice.passage(f"{family} {mark.note.code}", **_facts(mark.note, wording))
     return (*said, *(wording.slips[mark.slip] if mark.slip else ()))

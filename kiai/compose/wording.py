@@ -22,6 +22,9 @@ from kiai_engine.work import Line, Work
 
 _SENTENCE = "situations-sentence"
 
+_LONGEST_NAME = 30
+"""What is longer in a glossary is a story."""
+
 
 def word(drawn: Drawn, language: str, sections: Mapping[str, Section] | None = None) -> Wording:
     variant = drawn.variant
@@ -113,7 +116,8 @@ class _Writer(_Explainer):
         names += [mistake.slip for part in drawn.variant.parts for mistake in part.mistakes]
         slips = {name: voice.passage(f"slip {name}", **self.facts) for name in dict.fromkeys(names)}
         question, roles = with_roles(self._question())
-        return Wording(title, question, tuple(parts), tuple(working), slips, roles)
+        short = {thing: name for thing, name in voice.glossary.items() if len(thing) <= _LONGEST_NAME}
+        return Wording(title, question, tuple(parts), tuple(working), slips, roles, short)
 
     def _question(self) -> Iterator[Block]:
         yield from self.voice.passage("question", role=SIGNS, **self.facts)

@@ -43,6 +43,8 @@ class Wording(Struct, frozen=True):
     """What the solution says after the last part."""
     slips: dict[str, Passage]
     roles: Stretches = ()
+    names: dict[str, str] = {}
+    """What this language calls the things that the label of a given may name."""
 
     def question_without(self, *roles: Role) -> Passage:
         return without(roles, self.question, self.roles)

@@ -13,8 +13,9 @@ from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.open import OpenKey
+from kiai_engine.margins import accepted
 from kiai_engine.rounding import amount
-from kiai_engine.variant import Mistake, Part
+from kiai_engine.variant import Mistake, Part, Variant
 
 
 def scheme(paper: Paper, sheet: Sheet, wordings: Sequence[Wording], version: str | None = None) -> Document:
@@ -48,7 +49,7 @@ def _marking(place: Place, voice: Voice) -> Iterator[Block]:
             part_id,
             amount(part.points),
             _key(place, part, voice),
-            _accepted(part, voice),
+            _accepted(place.variant, part, voice),
             "; ".join(f"{_answer(x.key, place)}\xa0*{x.slip}*" for x in sorted(part.mistakes, key=_size)),
         )
         for part_id, part, _ in place.parts()
@@ -78,9 +79,9 @@ def _key(place: Place, part: Part, voice: Voice) -> str:
     return _answer(part.key, place)
 
 
-def _accepted(part: Part, voice: Voice) -> str:
-    if isinstance(part.key, NumberKey) and part.key.loose[0] != part.key.loose[1]:
-        low, high = map(voice.inline, part.key.loose)
+def _accepted(variant: Variant, part: Part, voice: Voice) -> str:
+    if isinstance(part.key, NumberKey) and len(set(band := accepted(variant, part))) > 1:
+        low, high = map(voice.inline, band)
         return f"{low} {voice.say('scheme to')} {high}"
     return voice.say("scheme equivalent" if part.key.wide else "scheme exactly")
 

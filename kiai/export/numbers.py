@@ -12,6 +12,7 @@ from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.margins import accepted
 from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Part, Variant
 
@@ -22,7 +23,7 @@ TOO_LONG = "it has more than ten digits"
 LIKE_A_SLIP = "a slip gives a number that is accepted"
 
 
-def number(part: Part, explanations: Mapping[str, Passage]) -> Number:
+def number(variant: Variant, part: Part, explanations: Mapping[str, Passage]) -> Number:
     """Where two slips overlap the nearer one wins, as in kiai's own marking."""
     assert isinstance(part.key, NumberKey | CountKey)
     slips = sorted(
@@ -35,7 +36,9 @@ def number(part: Part, explanations: Mapping[str, Passage]) -> Number:
         Wrong((max(low, below), min(high, above)), explanations[name])
         for (_, (low, high), name), (below, above) in zip(slips, pairwise(cuts), strict=False)
     )
-    return Number(TIGHT.nearest(part.key.value), _band(part.key), wrong, isinstance(part.key, CountKey))
+    return Number(
+        TIGHT.nearest(part.key.value), accepted(variant, part), wrong, isinstance(part.key, CountKey)
+    )
 
 
 def unfit_numbers(variant: Variant, one_box: bool, choosy: bool = False) -> dict[int, str]:
@@ -59,7 +62,7 @@ def unfit_numbers(variant: Variant, one_box: bool, choosy: bool = False) -> dict
         harmless = None if choosy and not part.plain else key.value
         if not _can_be_typed(key):
             unfit[place] = TOO_LONG
-        elif any(value != harmless and meet(band, _band(key)) for value, band in slipped):
+        elif any(value != harmless and meet(band, accepted(variant, part)) for value, band in slipped):
             unfit[place] = LIKE_A_SLIP
         else:
             earlier[key.step] = key

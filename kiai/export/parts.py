@@ -65,7 +65,7 @@ def _answer(carried: Carried, place: int, voice: Voice, one_box: bool) -> Number
     ):
         return OWN_ANSWER
     if isinstance(part.key, NumberKey | CountKey):
-        return number(part, finished.wording.slips)
+        return number(finished.variant, part, finished.wording.slips)
     if isinstance(part.key, ChoiceKey):
         return own_options(finished, part, voice)
     if not one_box and any(place in leads for leads in carried.leads):

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 import exercises
+from grader.causes import NO_CAUSE, Supposing
 from grader.marks import Verdict
 from kiai.audit import audit
 from kiai.audit.measures import TARGETS
@@ -21,6 +22,7 @@ from kiai.files.codec import pack, unpack
 from kiai.render import FORMATS, render
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet
+from kiai_engine.derivation import EXACT
 from kiai_engine.exercise import draw, lecture_examples
 from kiai_engine.solution import Solution
 from kiai_engine.variant import Variant
@@ -56,6 +58,16 @@ def test_a_small_audit_gives_no_sign_of_a_missed_target(exercise_id, final_only)
         assert abs(measure.share - bound) <= room, f"{target.about}: {measure}"
 
 
+def test_the_routes_that_only_marking_takes_give_the_same_value(exercise_id):
+    for drawn in samples(exercise_id):
+        steps = drawn.variant.steps
+        from_givens = Supposing(steps, EXACT, NO_CAUSE, {})
+        for index, step in enumerate(steps):
+            assert {from_givens[index], *map(from_givens.of, step.via)} == {drawn.work.values[index]}, (
+                step.label
+            )
+
+
 def test_it_has_a_sensible_number_of_parts(exercise_id):
     for drawn in samples(exercise_id):
         parts = drawn.variant.parts
@@ -83,7 +95,8 @@ def test_keys_and_slips_are_marked_and_explained_after_storing(exercise_id, lang
                 result = mark_in(language, variant, [*key[:place], typed(mistake.key), *key[place + 1 :]])[
                     place
                 ]
-                assert result.slip == mistake.slip
+                # A slip's answer that is also the key to two decimals is taken for that.
+                assert result.slip == mistake.slip or result.verdict is Verdict.COARSE
                 assert result.credit() < 1
                 assert reasons(result, wording, Voice(language))
 

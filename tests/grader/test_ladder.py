@@ -58,7 +58,7 @@ def bayes(work):
         ("0.920", "wrong", 0),
         ("0.91", "wrong", 0),
         ("0.9", "coarse", 0),
-        ("1", "coarse", 0),
+        ("1", "wrong", 0),
         ("23/25", "wrong", 0),
         ("1" * 501, "unreadable", 0),
         ("(" * 51 + "1" + ")" * 51, "unreadable", 0),
@@ -114,8 +114,9 @@ def test_of_two_slips_that_fit_the_nearest_wins():
     assert [verdicts(variant, typed) for typed in ("0.7003", "0.7007")] == [["low"], ["high"]]
 
 
-def test_a_slip_goes_before_coarse_and_the_key_before_a_slip():
-    assert verdicts(single(ratio(2, 3), slips={"near": ratio(67, 100)}), "0.67") == ["near"]
+def test_two_decimals_go_before_a_slip_and_so_does_the_key():
+    assert verdicts(single(ratio(2, 3), slips={"near": ratio(67, 100)}), "0.67") == ["coarse"]
+    assert verdicts(single(ratio(17, 3), slips={"near": ratio(57, 10)}), "5.7") == ["near"]
     assert verdicts(single(ratio(2, 3), slips={"same": ratio(4, 6)}), "0.667") == ["rounded"]
 
 
@@ -144,6 +145,10 @@ def test_a_slip_goes_before_coarse_and_the_key_before_a_slip():
         (("0.24", "0.25", "0.49", "0.485"), ("correct", "wrong", "follow-through", "wrong")),
         # Right answers give no extra room.
         (("0.24", "0.21", "0.451", ""), ("correct", "correct", "wrong", "blank")),
+        # A value that cannot be is one error too, and so is one that happens to lead to 1.
+        (("0.24", "1.3", "1.54", "0.156"), ("correct", "wrong", "follow-through", "follow-through")),
+        (("0.24", "-0.1", "0.14", "1.714"), ("correct", "wrong", "follow-through", "follow-through")),
+        (("0.24", "0.76", "1", ""), ("correct", "wrong", "follow-through", "blank")),
         # Carried on correctly, with too few digits.
         (("0.24", "0.31", "0.55", "0.44"), ("correct", "wrong", "follow-through", "coarse")),
     ],
@@ -158,13 +163,9 @@ def test_follow_through(answers, expected):
     [
         pytest.param(("0.24", "0", "0.241", ""), 2, id="a wrong 0"),
         pytest.param(("0.24", "1", "1.24", ""), 2, id="a wrong 1"),
-        pytest.param(("0.24", "1.3", "1.54", ""), 2, id="impossible"),
-        pytest.param(("0.24", "-0.1", "0.14", ""), 2, id="negative"),
-        pytest.param(("0.24", "0.76", "1", ""), 2, id="the result is 1"),
-        pytest.param(("0.24", "0.0001", "0.24", ""), 2, id="the result is an operand"),
+        pytest.param(("0.24", "1", "1.24", "0.194"), 3, id="carried on from a wrong 1"),
         pytest.param(("0.11", "0.22", "0.33", ""), 2, id="no part shows work"),
         pytest.param(("0.11", "0.22", "0.45", "0.244"), 3, id="a key from wrong inputs is no work"),
-        pytest.param(("0.8", "0.5", "1.3", "0.615"), 3, id="impossible, and not through slips alone"),
     ],
 )
 def test_follow_through_that_is_refused_goes_to_review(answers, refused):
@@ -187,14 +188,14 @@ def test_work_that_is_shown_later_counts_too():
     assert verdicts(variant, "0.4", "0.8", "", "0")[1] == "wrong"
 
 
-def test_values_that_make_a_step_all_noise_earn_nothing():
+def test_values_that_make_a_step_all_noise_count_exactly_as_typed():
     @variant_of
     def variant(work):
         work.step("anchor", "a", ratio(2, 7), ask=True)
         share = work.step("share", "b", ratio(1, 3), ask=True)
         work.step("odds", "c", ratio(1, 1000) / (1 - share), ask=True)
 
-    assert mark(variant, ["2/7", "0.998", "0.7"])[2].review == "follow-through-refused"
+    assert [verdicts(variant, "2/7", "0.998", x)[2] for x in ("0.7", "0.5")] == ["wrong", "follow-through"]
 
 
 def test_a_quotient_of_two_values_with_two_figures_still_follows_through():
@@ -306,7 +307,7 @@ def test_a_choice_with_its_reason_or_its_text(options, typed, expected):
 def test_a_choice_and_a_maximum_follow_the_students_own_numbers():
     assert verdicts(actions, "0.7", "0.7", "0.9", "down", "0.9")[3:] == ["follow-through"] * 2
     assert verdicts(actions, "0.7", "0.7", "0.6", "down", "0.6")[3:] == ["lowest", "not-the-maximum"]
-    assert verdicts(actions, "0.7", "0.7", "1", "down", "")[3] == "lowest"
+    assert mark(actions, ["0.7", "0.7", "1", "down", ""])[3].review == "follow-through-refused"
 
 
 def test_the_lowest_score_can_be_the_best():
@@ -370,7 +371,7 @@ def after_an_anchor(later, slips=None, first_slips=None, record=Work.step):
         (("0.24", "0.31", "0.55", "0.436"), "follow-through", 1),
         (("0.24", "0.31", "0.55", "0.44"), "coarse", 0.5),
         (("0.24", "0.31", "0.55", "0.4"), "wrong", 0),
-        (("0.24", "1.3", "1.54", "0.16"), "wrong", 0),
+        (("0.24", "1", "1.24", "0.19"), "wrong", 0),
         (("0.11", "0.14", "0.26", "0.42"), "wrong", 0),
     ],
 )
@@ -379,8 +380,8 @@ def test_coarse_follow_through_earns_half_under_the_same_guards(answers, verdict
     assert (result.verdict, result.credit()) == (verdict, credit)
 
 
-@pytest.mark.parametrize(("first", "later"), [("0.2", "0"), ("0.4", "0.2"), ("1.2", "1")])
-def test_a_result_of_0_or_1_or_a_given_follows_only_from_a_named_slip(first, later):
+@pytest.mark.parametrize(("first", "later"), [("0", "-0.2"), ("1", "0.8")])
+def test_a_wrong_0_or_1_is_followed_through_after_a_named_slip(first, later):
     unnamed = after_an_anchor(lambda x: x - "0.2")
     named = after_an_anchor(lambda x: x - "0.2", first_slips={"known": first})
     assert mark(unnamed, ["2/7", first, later])[2].review == "follow-through-refused"
@@ -405,7 +406,7 @@ def test_a_key_of_1_shows_no_work():
     ("times", "less", "typed", "credit"),
     [
         (25, "9.9", "0.1", 1),  # 0.075 to 0.125
-        (26, "10.3", "0.1", 0),
+        (26, "10.3", "0.11", 0),
         (100, "39.5", "0.55", 1),  # 0.4 to 0.6
         (100, "39.51", "0.55", 0),
         (100, "40.5", "-0.55", 1),
@@ -419,7 +420,7 @@ def test_own_values_may_leave_a_range_of_a_twentieth_or_a_third_of_the_result(ti
 @pytest.mark.parametrize(
     ("typed", "slip", "note"),
     [
-        ("0.0571", "seventh", None),
+        ("0.0571", "seventh", "probably"),
         ("0.058", "seventh", "probably"),
         ("0.059", None, None),
         ("0.5", None, None),
@@ -555,14 +556,14 @@ def test_naming_a_slip_takes_nothing_from_a_partly_right_answer():
     assert (result.verdict, result.slip, result.credit()) == ("partial", "one-more", 0.5)
 
 
-def test_coarse_follow_through_comes_after_a_slip_and_before_a_refusal():
+def test_coarse_follow_through_goes_before_a_slip():
     def solve(work, slips):
         work.step("anchor", "a", ratio(2, 7), ask=True)
         first = work.step("first", "b", ratio(7, 10), ask=True)
-        work.step("later", "c", first * "1.685", ask=True, slips=slips, also=[first * 100 - first * "98.315"])
+        work.step("later", "c", first * "1.685", ask=True, slips=slips)
 
     variants = [variant_of(lambda work, x=x: solve(work, x)) for x in ({}, {"other": "0.67"})]
-    assert [verdicts(variant, "2/7", "0.4", "0.67")[2] for variant in variants] == ["coarse", "other"]
+    assert [verdicts(variant, "2/7", "0.4", "0.67")[2] for variant in variants] == ["coarse", "coarse"]
 
 
 def test_right_answers_give_no_extra_room_to_a_slip_or_after_one():
@@ -577,7 +578,7 @@ def test_right_answers_give_no_extra_room_to_a_slip_or_after_one():
 
 
 def test_copying_a_wrong_value_is_no_work():
-    assert mark(after_an_anchor(lambda x: x), ["2/7", "0.4", "0.4"])[2].review == "follow-through-refused"
+    assert mark(after_an_anchor(lambda x: x), ["", "0.4", "0.4"])[2].review == "follow-through-refused"
 
 
 def test_a_slip_is_too_vague_to_name_by_its_loose_band():

@@ -17,6 +17,7 @@ from kiai.export.bank import bank_of
 from kiai.export.variants import draw_places
 from kiai.spec import Item, Paper
 from kiai_engine.derivation import EXACT, Evaluation, upstream
+from kiai_engine.margins import accepted
 from kiai_engine.rounding import LOOSE, TIGHT, decimal, unit
 from tests.kiai.export.platforms import READERS
 
@@ -56,13 +57,16 @@ def slip_values(variant, place, from_the_start):
 def check_number(box, variant, place, to):
     part = variant.parts[place]
     key = part.key
-    low, high = key.loose if key.kind == "number" else (key.value, key.value)
+    low, high = accepted(variant, part)
     right = [key.answer(), decimal(low), decimal(high), decimal((low + high) / 2)]
     values = [x.key.value for x in part.mistakes] + list(slip_values(variant, place, False))
     values += slip_values(variant, place, True) if TARGETS[to].one_box else []
     wrong = [grid.text(value) for value in values if value != key.value for grid in (TIGHT, LOOSE)]
     wrong += [decimal(end) for x in part.mistakes if key.kind == "number" for end in x.key.loose]
     wrong += [decimal(low - unit(LOOSE.places(low))), decimal(high + unit(LOOSE.places(high)))]
+    for typed in right:
+        answers = [typed if other is part else other.key.answer() for other in variant.parts]
+        assert mark(variant, answers)[place].verdict in RIGHT, typed
     if to == "brightspace":
         right, wrong = ([*texts, *(x.replace(".", ",") for x in texts)] for texts in (right, wrong))
     assert [box.score(typed) for typed in right] == [box.most] * len(right), right
@@ -88,7 +92,7 @@ def check_choice(box, carried, place):
 
 @pytest.mark.parametrize("exercise", exercises.TOPIC_OF)
 @pytest.mark.usefixtures("plain_pictures")
-def test_keys_and_the_loose_band_earn_full_marks_and_slips_none(exercise):
+def test_keys_and_the_accepted_range_earn_full_marks_and_slips_none(exercise):
     for to, target in TARGETS.items():
         paper, places = drawn(exercise, target.one_box)
         assert len(places[0].variants) == VARIANTS

@@ -97,7 +97,7 @@ def test_refused_follow_through_goes_to_review(course):
 def test_a_fault_of_the_grader_goes_to_review_and_stops_nobody(course, monkeypatch):
     from grader import ladder
 
-    monkeypatch.setattr(ladder, "_second_look", lambda *_: 1 / 0)
+    monkeypatch.setattr(ladder, "second_look", lambda *_: 1 / 0)
     graded = course.grade({"a.txt": course.form(ANNA, {"1g": "77"}), "b.txt": course.form(TOM)})
     assert (graded.scores, graded.reasons) == ({ANNA: course.less, TOM: FULL}, ["grader-failed"])
 

@@ -1,0 +1,174 @@
+"""What can be behind several wrong answers at once, and the derivation as it then runs."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, TypeVar
+
+from grader.notes import Note
+from kiai_engine.derivation import Arithmetic, Evaluation, Step
+from kiai_engine.exact import Rational
+from kiai_engine.expressions import Const, Expr, Op, Ref, Rows, steps_in
+from kiai_engine.rounding import LOOSE, Precision, decimal
+
+T = TypeVar("T")
+
+_MOST_ROWS = 200
+
+
+class Cause:
+    """One thing that a student did otherwise. This base class changes nothing."""
+
+    precision: ClassVar[Precision] = LOOSE
+
+    def given(self, given: Const) -> Rational:
+        return given.value
+
+    def count(self, rows: Rows) -> int:
+        return rows.members().bit_count()
+
+    def values(self) -> dict[int, Rational]:
+        """The steps that come out otherwise, whatever goes into them."""
+        return {}
+
+    def note(self) -> Note | None:
+        """What the student reads at the part that pays for it."""
+        return None
+
+
+@dataclass(frozen=True)
+class Misread(Cause):
+    """One given was taken for another number."""
+
+    printed: Const
+    used: Rational
+
+    def given(self, given: Const) -> Rational:
+        return self.used if given.label == self.printed.label and given == self.printed else given.value
+
+    def note(self) -> Note:
+        numbers = {"used": decimal(self.used), "printed": decimal(self.printed.value)}
+        return Note("misread", {"given": self.printed.label, **numbers, "confirmed": "yes"})
+
+
+@dataclass(frozen=True)
+class Miscount(Cause):
+    """One row of the table was skipped, or its cell in one column was taken for another value."""
+
+    row: int
+    """Its bit."""
+    column: str | None = None
+    taken_for: str = ""
+    """The marks of the rows that have that other value. Empty for a value that is not counted."""
+
+    def count(self, rows: Rows) -> int:
+        others = (rows.members() & ~self.row).bit_count()
+        return others + (
+            self.column is not None
+            and all(
+                marks == self.taken_for if column == self.column else int(marks, 2) & self.row
+                for column, marks in rows.conditions
+            )
+        )
+
+    def note(self) -> Note:
+        return Note("miscounted", {"confirmed": "yes"})
+
+
+@dataclass(frozen=True)
+class HiddenError(Cause):
+    """A value that is not asked came out wrong."""
+
+    step: int
+    value: Rational
+
+    def values(self) -> dict[int, Rational]:
+        return {self.step: self.value}
+
+    def note(self) -> Note:
+        return Note("hidden-error")
+
+
+class TwoDecimals(Cause):
+    """Everything was rounded to two decimals, perhaps also on the way."""
+
+    precision = Precision(decimals=2, digits=0)
+
+
+NO_CAUSE = Cause()
+
+
+class Supposing(Evaluation[T]):
+    """The steps worked out from the question's own givens, as a student with this cause has them."""
+
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        arithmetic: Arithmetic[T],
+        cause: Cause,
+        known: Mapping[int, T],
+        changes: Mapping[int, Expr] | None = None,
+    ) -> None:
+        super().__init__(steps, arithmetic, known, changes)
+        self.cause = cause
+        for step, value in cause.values().items():
+            self.known[step] = self._number(value)
+
+    def afresh(self, step: int) -> T:
+        return self.of(self.changes.get(step, self.steps[step].in_general))
+
+    def of(self, expr: Expr) -> T:
+        if type(expr) is Op:
+            return self._operators[expr.operator](*map(self.of, expr.operands))
+        if type(expr) is Ref:
+            return self[expr.step]
+        assert type(expr) is Const
+        if expr.origin is None:
+            return self._number(self.cause.given(expr))
+        if isinstance(expr.origin, Rows):
+            return self._number(Rational(self.cause.count(expr.origin)))
+        return self.of(expr.origin)
+
+
+def feeding(steps: Sequence[Step], start: Iterable[int], stop: Container[int]) -> set[int]:
+    """The steps that feed these along any route. Those in `stop` are included, but not what feeds them."""
+    found: set[int] = set()
+    waiting = list(start)
+    while waiting:
+        step = steps[waiting.pop()]
+        inputs = steps_in(step.in_general).union(step.uses, *map(steps_in, step.via)) - found
+        found |= inputs
+        waiting += [x for x in inputs if x not in stop]
+    return found
+
+
+def sources(steps: Sequence[Step], step: int, answered: Container[int]) -> list[Const | Rows | Ref]:
+    """The givens, counts and unanswered steps that a step is worked out from, each once."""
+    found: dict[Const | Rows | Ref, None] = {}
+    nodes: list[Expr | Rows] = [steps[step].in_general]
+    for node in nodes:
+        if type(node) is Op:
+            nodes += node.operands
+        elif type(node) is Ref:
+            if node.step not in answered and node not in found:
+                found[node] = None
+                nodes.append(steps[node.step].in_general)
+        elif type(node) is Const and node.origin is not None:
+            nodes.append(node.origin)
+        elif type(node) is Rows or (type(node) is Const and node.label):
+            found[node] = None
+    return list(found)
+
+
+def miscounts(counts: Sequence[Rows]) -> Iterator[list[Miscount]]:
+    """Each way to misread one row. Those in one list differ in the row, and do the same to these counts."""
+    values = {pair: int(pair[1], 2) for rows in counts for pair in rows.conditions}
+    alike: dict[tuple[bool, ...], list[int]] = {}
+    for place in range(min(max((len(marks) for _, marks in values), default=0), _MOST_ROWS)):
+        alike.setdefault(tuple([bool(members >> place & 1) for members in values.values()]), []).append(
+            1 << place
+        )
+    for rows in alike.values():
+        yield [Miscount(row) for row in rows]
+        for (column, marks), members in values.items():
+            if column:
+                yield [Miscount(row, column, "" if members & rows[0] else marks) for row in rows]

@@ -1,0 +1,111 @@
+"""What can be said for sure about the wrong answers of an exercise. A remark never changes a mark."""
+
+from collections import Counter
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from msgspec.structs import replace
+
+from grader.causes import feeding, sources
+from grader.explanations import Explanation, Numeric
+from grader.marks import RIGHT, Mark, Verdict
+from grader.notes import Note
+from grader.typos import as_text, digit_changes, swaps
+from kiai_engine.bands import holds
+from kiai_engine.derivation import within
+from kiai_engine.expressions import Rows
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.margins import accepted
+from kiai_engine.rounding import decimal, rounded
+from kiai_engine.variant import Part
+from kiai_engine.work import NOT_THE_EXTREME
+
+_TELLING_DIGITS = 3
+"""With fewer, a number meets that of a slip by chance too often."""
+
+
+def with_remarks(explanation: Explanation) -> list[Mark]:
+    remarks = _Remarks(explanation)
+    return list(map(remarks.added, explanation.variant.parts, explanation.marks))
+
+
+class _Remarks:
+    def __init__(self, explanation: Explanation) -> None:
+        self.variant, self.steps = explanation.variant, explanation.variant.steps
+        self.numbers, self.explained = explanation.numbers, explanation.trail.explained
+        self.slips = Counter(mark.slip for mark in explanation.marks if mark.slip)
+        self.has_other_errors = any(
+            x.mark.verdict in (Verdict.WRONG, Verdict.COARSE) for x in self.numbers.values()
+        )
+
+    def added(self, part: Part, mark: Mark) -> Mark:
+        key = part.key
+        answer = self.numbers.get(key.step) if isinstance(key, NumberKey | CountKey) else None
+        steps = [answer.key.step] if answer else key.scores if isinstance(key, ChoiceKey) else ()
+        if mark.verdict is Verdict.SLIP and mark.note is None:
+            return mark if self._is_sure(part, mark, answer) else replace(mark, note=Note("probably"))
+        if mark.verdict is Verdict.FOLLOW_THROUGH and mark.note is None and steps:
+            return self._followed(mark, steps, answer)
+        if mark.verdict is Verdict.WRONG and answer:
+            return replace(mark, note=self._found(part, answer))
+        return mark
+
+    def _is_sure(self, part: Part, mark: Mark, answer: Numeric | None) -> bool:
+        """A slip is stated as sure unless something else gives the same answer."""
+        if answer is None:
+            return not (self.has_other_errors and isinstance(part.key, ChoiceKey))
+        if self.slips[mark.slip or ""] > 1 and answer.value:
+            return True
+        digits = answer.number.significant if answer.number else len(as_text(answer.value)) or None
+        is_telling = answer.value != 0 and (digits is None or digits >= _TELLING_DIGITS)
+        if not is_telling or self.has_other_errors or len(self.slips) > 1:
+            return False
+        # Small counts give few different results, and one misread value can lose a maximum.
+        is_counted = any(isinstance(x, Rows) for x in sources(self.steps, answer.key.step, self.numbers))
+        has_rival = is_counted or mark.slip in NOT_THE_EXTREME.values()
+        return not has_rival and not self._typo(part, answer, sign=False)
+
+    def _followed(self, mark: Mark, steps: Sequence[int], answer: Numeric | None) -> Mark:
+        """Names the first error that leads here. Without one, only rounding set the answer apart."""
+        inputs = feeding(self.steps, steps, ()).union(() if answer else steps)
+        for letter, part in zip(ascii_lowercase, self.variant.parts, strict=False):
+            if isinstance(part.key, NumberKey | CountKey) and part.key.step in inputs:
+                earlier = self.numbers.get(part.key.step)
+                if earlier and earlier.mark.credit() < 1:
+                    return replace(mark, note=Note("follows-from", {"part": letter}))
+        return mark
+
+    def _found(self, part: Part, answer: Numeric) -> Note | None:
+        note, step = answer.mark.note, answer.key.step
+        if note and (step not in self.explained or len(self.explained) > 1):
+            return note
+        if typo := self._typo(part, answer):
+            return typo if typo.code != "digit-off" or not note else _perhaps(note)
+        if note:
+            return _perhaps(note)
+        low, high = bounds = self.steps[step].bounds
+        if not within(bounds, answer.value):
+            side, bound = ("below", low) if low is not None and answer.value < low else ("above", high)
+            return Note(f"cannot-be-{side}", {"bound": decimal(bound)})
+        inputs = [self.numbers[x] for x in feeding(self.steps, [step], self.numbers) if x in self.numbers]
+        return Note("first-error") if inputs and all(x.mark.verdict in RIGHT for x in inputs) else None
+
+    def _typo(self, part: Part, answer: Numeric, sign: bool = True) -> Note | None:
+        """Whether the answer is the right one but for a slip of the pen."""
+        places = max(answer.number.places or 0, 0) if answer.number else 0
+        text, band = as_text(answer.value, places), accepted(self.variant, part)
+        if any(holds(band, other) for other in swaps(text)):
+            return Note("digits-swapped")
+        if sign and holds(band, -answer.value):
+            return Note("sign")
+        near = answer.key.loose if isinstance(answer.key, NumberKey) else band
+        right = rounded(answer.key.value, places)
+        if holds(near, right) and len(text.lstrip("-0.")) > 1 and right in digit_changes(text):
+            return Note("digit-off")
+        return None
+
+
+def _perhaps(note: Note) -> Note:
+    """For a cause that no other answer confirms."""
+    return Note(note.code, note.facts | {"confirmed": ""})

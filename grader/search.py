@@ -1,0 +1,209 @@
+"""Proposing the causes that may lie behind wrong numbers.
+
+Floats make this quick. They only propose: the ladder then marks under each cause, exactly.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from grader.causes import NO_CAUSE, Cause, HiddenError, Misread, Supposing, miscounts, sources
+from grader.typos import misreadings
+from kiai_engine.derivation import Arithmetic, Step
+from kiai_engine.exact import Rational
+from kiai_engine.expressions import Const, Expr, Ref, Rows
+from kiai_engine.rounding import TIGHT, decimals, rounded
+
+_MOST_STARTS = 2
+"""The search starts from so many of the first wrong answers."""
+_MOST_SOURCES = 40
+_MOST_TRIALS = 600
+"""How often a step is worked out, at most, from each start."""
+_MOST_HITS = 60
+"""How many causes that lead to one answer are tried on the others."""
+_MOST_PROPOSALS = 3
+_SECANT_STEPS = 4
+_LARGEST = 10**15
+
+
+class Target(NamedTuple):
+    """An answer that lost its marks, and how far from it a calculation may end."""
+
+    step: int
+    value: float
+    tolerance: float
+
+
+class Proposal(NamedTuple):
+    cause: Cause
+    fits: int
+    """The number of targets that it seems to explain."""
+    freedom: int
+    """1 if a value was solved for, so that one answer had to fit."""
+    distance: float
+    """From those targets, in tolerances."""
+    rivals: int
+    """How many other values were in the running, within a hundred tolerances of the first target."""
+
+
+def _entropy(*counts: float) -> float:
+    size = math.fsum(counts)
+    return -math.fsum(count / size * math.log2(count / size) for count in counts if count)
+
+
+_FLOATS: Arithmetic[float] = Arithmetic(
+    float,
+    {
+        "+": lambda *terms: math.fsum(terms),
+        "-": operator.sub,
+        "*": lambda *factors: math.prod(factors),
+        "/": operator.truediv,
+        "^": math.pow,
+        "neg": operator.neg,
+        "log2": math.log2,
+        "ln": math.log,
+        "log10": math.log10,
+        "max": max,
+        "min": min,
+        "entropy": _entropy,
+    },
+)
+
+
+def proposals(
+    steps: Sequence[Step], answers: Mapping[int, Rational], lost: Mapping[int, Rational], wrong: Sequence[int]
+) -> list[Proposal]:
+    """The likeliest causes.
+
+    `lost` has the tolerance of each step that lost marks, and `wrong` those of them that nothing explains.
+    """
+    if any(abs(value) > _LARGEST for value in (*answers.values(), *lost.values())):
+        return []
+    known = {step: float(value) for step, value in answers.items()}
+    targets = {step: Target(step, known[step], float(tolerance)) for step, tolerance in lost.items()}
+    found: dict[Cause, Proposal] = {}
+    for start in wrong[:_MOST_STARTS]:
+        for proposal in _Search(steps, known, targets[start]).proposals(list(targets.values())):
+            found.setdefault(proposal.cause, proposal)
+        if any(proposal.fits == len(targets) for proposal in found.values()):
+            break
+    return sorted(found.values(), key=_rank)[:_MOST_PROPOSALS]
+
+
+def _rank(proposal: Proposal) -> tuple[int, int, float]:
+    return -proposal.fits, proposal.freedom, round(proposal.distance, 6)
+
+
+class _Search:
+    """The causes that lead to one wrong answer, from the student's other answers."""
+
+    def __init__(self, steps: Sequence[Step], known: Mapping[int, float], start: Target) -> None:
+        self.steps, self.known, self.start = steps, known, start
+        self.sources = sources(steps, start.step, known)[:_MOST_SOURCES]
+        self.trials = 0
+        self.outcomes: set[float] = set()
+
+    def proposals(self, targets: Sequence[Target]) -> Iterator[Proposal]:
+        typical = [*self._misreads(), *self._miscounts()][:_MOST_HITS]
+        window = 100 * self.start.tolerance
+        rivals = sum(abs(x - self.start.value) <= window for x in self.outcomes) - 1
+        # A value that was solved for explains nothing until other answers confirm it.
+        solved = list(self._solved()) if len(targets) > 1 else []
+        for causes, freedom in ((typical, 0), (solved, 1)):
+            for cause in causes:
+                close = [gap for x in targets if (gap := self._gap(cause, x)) is not None]
+                if len(close) > freedom:
+                    yield Proposal(cause, len(close), freedom, math.fsum(close), rivals)
+
+    def _gap(self, cause: Cause, target: Target) -> float | None:
+        """How many tolerances a cause ends from an answer, along the first route that comes within one."""
+        step = self.steps[target.step]
+        for route in (step.in_general, *step.via):
+            if (gap := abs(self._value(cause, route) - target.value) / target.tolerance) <= 1:
+                return gap
+        return None
+
+    def _misreads(self) -> Iterator[Cause]:
+        givens = [source for source in self.sources if isinstance(source, Const)]
+        for given in givens:
+            outcome = self._as_function_of(given)
+            # Such as the utility of the next cell, or another row of the same table.
+            beside = (x.value for x in givens if x.label[0] == given.label[0] and x.value != given.value)
+            for used in dict.fromkeys([*misreadings(given.value), *filter(None, beside)]):
+                if self._is_hit(outcome(used)):
+                    yield Misread(given, used)
+
+    def _miscounts(self) -> Iterator[Cause]:
+        counts = [source for source in self.sources if isinstance(source, Rows)]
+        outcomes: dict[tuple[int, ...], float] = {}
+        for causes in islice(miscounts(counts), _MOST_TRIALS):
+            effect = tuple(map(causes[0].count, counts))
+            if effect not in outcomes:
+                outcomes[effect] = self._trial(causes[0])
+            if self._is_hit(outcomes[effect]):
+                yield from causes
+
+    def _solved(self) -> Iterator[Cause]:
+        """For each given and each unanswered step, the value from which the answer follows."""
+        for source in self.sources:
+            if isinstance(source, Const) and (places := decimals(source.value)) is not None:
+                used = self._root(lambda x, given=source: Misread(given, x), float(source.value))  # type: ignore[misc]
+                used = rounded(used or source.value, places)
+                if used != source.value and used * source.value > 0:
+                    yield Misread(source, used)
+            elif isinstance(source, Ref):
+                right = self._value(NO_CAUSE, source)
+                value = self._root(lambda x, step=source.step: HiddenError(step, x), right)  # type: ignore[misc]
+                if value is not None:
+                    yield HiddenError(source.step, TIGHT.nearest(value))
+
+    def _root(self, cause: Callable[[Rational], Cause], right: float) -> Rational | None:
+        """By the secant method."""
+        x, earlier, earlier_gap = (
+            right + abs(right) / 64 + 1e-6,
+            right,
+            self._trial(NO_CAUSE) - self.start.value,
+        )
+        for _ in range(_SECANT_STEPS):
+            if not abs(x) < _LARGEST:
+                break
+            gap = self._trial(cause(Rational(x))) - self.start.value
+            if abs(gap) < self.start.tolerance / 10:
+                return Rational(x)
+            if gap == earlier_gap:
+                break
+            x, earlier, earlier_gap = x - gap * (x - earlier) / (gap - earlier_gap), x, gap
+        return None
+
+    def _as_function_of(self, given: Const) -> Callable[[Rational], float]:
+        """Most steps are linear in a given, and then three trials do for all its misreadings."""
+        low, *_, high = sorted([given.value, given.value + 1, *misreadings(given.value)])
+
+        def outcome(used: Rational) -> float:
+            return self._trial(Misread(given, used))
+
+        between = (2 * low + high) / 3
+        at_low, at_high = outcome(low), outcome(high)
+        slope, origin = (at_high - at_low) / float(high - low), float(low)
+
+        def line(used: Rational) -> float:
+            return at_low + slope * (float(used) - origin)
+
+        return line if math.isclose(line(between), outcome(between), abs_tol=1e-12) else outcome
+
+    def _is_hit(self, outcome: float) -> bool:
+        self.outcomes.add(outcome)
+        return abs(outcome - self.start.value) <= self.start.tolerance
+
+    def _trial(self, cause: Cause) -> float:
+        self.trials += 1
+        route = self.steps[self.start.step].in_general
+        return self._value(cause, route) if self.trials <= _MOST_TRIALS else math.nan
+
+    def _value(self, cause: Cause, route: Expr) -> float:
+        try:
+            return Supposing(self.steps, _FLOATS, cause, self.known).of(route)
+        except (ArithmeticError, ValueError):
+            return math.nan
