@@ -56,6 +56,12 @@ def worked_out(work: Work, voice: Voice, results: Container[str] = (), **facts: 
     return tuple(blocks)
 
 
+def _is_in_words(line: Line) -> bool:
+    """Whether it has an answer that no step of the derivation decides."""
+    is_scored = isinstance(line.key, ChoiceKey) and line.key.scores
+    return line.key is not None and line.step is None and not is_scored
+
+
 class _Explainer:
     """Turns recorded lines into blocks."""
 
@@ -130,19 +136,24 @@ class _Writer(_Explainer):
         lines = self.drawn.work.lines
         if not (self.drawn.final_only or self.drawn.is_selection):
             return lines
-        bases = {line.basis.part for line in self.asked if line.basis and self.drawn.is_selection}
-        shown = [*self.asked, *(line for line in lines if line.name in bases)]
+        shown = [*self.asked, *self._unasked_grounds()]
         ends = [line.step for line in shown if line.step is not None]
         ends += [step for line in shown if isinstance(line.key, ChoiceKey) for step in line.key.scores]
         needed = set(ends).union(*(upstream(self.steps, step) for step in ends))
         kept: list[Line] = []
-        keep = True
+        keep = not self.drawn.is_selection  # closing words speak of all parts
         for line in reversed(lines):
             if line.step is not None or line.key is not None:
                 keep = line.step in needed or any(line is other for other in shown)
             if keep:
                 kept.append(line)
         return kept[::-1]
+
+    def _unasked_grounds(self) -> list[Line]:
+        """Answers in words that were left out, and on which a later one that is asked may rest."""
+        lines = self.drawn.work.lines if self.drawn.is_selection else []
+        resting = [place for place, x in enumerate(lines) if x.ask and (x.basis or _is_in_words(x))]
+        return [line for line in lines[: max(resting, default=0)] if _is_in_words(line)]
 
     def _prompt(self, line: Line) -> Iterator[Block]:
         """A step without a section of its own is asked for by its label. A kind may explain its syntax."""

@@ -11,10 +11,10 @@ from kiai.export import Target
 from kiai.export.model import Gap, Number, Question
 from kiai.export.parts import Carried, steps_of
 from kiai.render.document import Block, Passage
+from kiai.workflows.contents import Finished
 from kiai_engine.derivation import upstream
 from kiai_engine.exact import Rational
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.variant import Variant
 
 
 def question(
@@ -65,7 +65,7 @@ def _solution(
     carried: Carried, shown: Sequence[int], labels: Mapping[int, str], voice: Voice
 ) -> Iterator[Block]:
     variant, wording = carried.finished
-    places = sorted({*shown, *_hosts(variant, shown)})
+    places = sorted({*shown, *_hosts(carried.finished, shown)})
     for place in places:
         words = wording.parts[place]
         if places[1:]:
@@ -75,12 +75,14 @@ def _solution(
         yield from wording.closing
 
 
-def _hosts(variant: Variant, shown: Sequence[int]) -> Iterator[int]:
+def _hosts(finished: Finished, shown: Sequence[int]) -> Iterator[int]:
     """The parts in whose working the steps behind these stand: a step comes with the next part after it."""
+    variant, wording = finished
     ends = [step for place in shown for step in steps_of(variant.parts[place].key)]
     needed = set(ends).union(*(upstream(variant.steps, step) for step in ends))
     since, last = 0, -1
     for place, part in enumerate(variant.parts[: max(shown)]):
+        since = place if wording.parts[place].intro else since
         if isinstance(part.key, NumberKey | CountKey):
             if any(last < step < part.key.step for step in needed):
                 yield from range(since, place + 1)

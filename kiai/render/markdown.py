@@ -25,6 +25,7 @@ from kiai.render.formula import breaking
 from kiai.render.formula.latex import latex
 from kiai.render.formula.mathml import WORD, mathml, with_words
 from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
+from kiai.render.shapes import Image
 from kiai_engine.latex import word
 
 _ROOM = 42.0
@@ -82,6 +83,8 @@ def _block(block: Block | Piece) -> str:
             return f"{'#' * (level + 1)} {_text(title)}{_aside(aside)}"
         case Table():
             return _table(block)
+        case Figure(shapes=(Image() as image,)):
+            return f"![{_text(block.description)}]({image.address})"
         case Figure():
             return _blocks(block.as_text)
         case Beside(items):

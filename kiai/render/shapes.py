@@ -1,6 +1,7 @@
 """The shapes that figures are made of. Lengths are in points; y runs downward."""
 
 import math
+from base64 import b64encode
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -53,7 +54,22 @@ class Label(_Shape, frozen=True):
     ink: Ink = "black"
 
 
-Shape: TypeAlias = Line | Box | Oval | Label
+class Image(_Shape, frozen=True):
+    """An instructor's picture, from the top left of its figure."""
+
+    width: float
+    height: float
+    format: str
+    """`png` or `jpeg`."""
+    content: bytes
+
+    @property
+    def address(self) -> str:
+        """The picture as a `data:` URL."""
+        return f"data:image/{self.format};base64,{b64encode(self.content).decode()}"
+
+
+Shape: TypeAlias = Line | Box | Oval | Label | Image
 
 
 def arrow_parts(line: Line) -> tuple[tuple[Point, ...], tuple[Point, ...]]:

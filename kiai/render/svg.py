@@ -5,7 +5,7 @@ from html import escape
 from typing import assert_never
 
 from kiai.render.document import Figure
-from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.shapes import Box, Image, Label, Line, Oval, Point, Shape, arrow_parts
 
 _POINTS_PER_EM = 10.5
 _BASELINE = 0.33
@@ -40,6 +40,8 @@ def _shape(shape: Shape) -> str:
                 f'<text x="{x:.1f}" y="{y + _BASELINE * size:.1f}" font-size="{size:g}"'
                 f' fill="{_INKS[ink]}"{_STYLES[style]}>{escape(text)}</text>'
             )
+        case Image(width, height):
+            return f'<image width="{width:.1f}" height="{height:.1f}" href="{shape.address}"/>'
     assert_never(shape)
 
 

@@ -1,13 +1,15 @@
 """A figure as TikZ, with the colours of `templates/layout/preamble.tex`."""
 
 from collections.abc import Iterable
+from io import BytesIO
 from typing import assert_never
 
 from kiai.render.document import Figure
-from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.shapes import Box, Image, Label, Line, Oval, Point, Shape, arrow_parts
 from kiai.render.tex_text import escaped
 
 _BASELINE = 0.33
+_BYTES_PER_LINE = 60
 _FILLS = {"none": "none", "white": "white", "shade": "kiaishade", "dark": "kiaidark"}
 _STYLES = {"plain": "", "italic": r"\itshape", "bold": r"\bfseries"}
 
@@ -47,7 +49,21 @@ def _shape(shape: Shape, scale: float) -> str:
             font = rf"\fontsize{{{size * scale:.1f}}}{{0}}\selectfont{_STYLES[style]}"
             place = _point((x, y + _BASELINE * size))
             return rf"\node[anchor=base, text=kiai{ink}, font={font}] at {place} {{{escaped(text)}}};"
+        case Image(width, height):
+            placed = rf"q {width * scale:.2f} 0 0 {height * scale:.2f} 0 0 cm {_inline_image(shape)} Q"
+            return rf"\node[inner sep=0] at {_point((0, height))} {{\pdfliteral{{{placed}}}}};"
     assert_never(shape)
+
+
+def _inline_image(image: Image) -> str:
+    """The picture in the operators of PDF, so that the LaTeX needs no file beside it."""
+    import PIL.Image
+
+    pixels, jpeg = PIL.Image.open(BytesIO(image.content)), BytesIO(image.content)
+    if image.format != "jpeg":
+        pixels.save(jpeg := BytesIO(), "jpeg", quality=85)
+    digits = jpeg.getvalue().hex("\n", -_BYTES_PER_LINE)
+    return f"BI /W {pixels.width} /H {pixels.height} /CS /RGB /BPC 8 /F [/AHx /DCT] ID\n{digits}> EI"
 
 
 def _point(point: Point) -> str:

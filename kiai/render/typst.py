@@ -30,7 +30,7 @@ from kiai.render.formula.typst import quoted, typst
 from kiai.render.formula.width import is_tall, width
 from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.page import EM, INDENT
-from kiai.render.shapes import Box, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.shapes import Box, Image, Label, Line, Oval, Point, Shape, arrow_parts
 
 FIELD_LINK = "field:"
 """What the address of a link starts with if it stands for a form field."""
@@ -57,9 +57,9 @@ def source(document: Document) -> str:
 
 
 def _each(blocks: Sequence[Block | Piece], room: float) -> Iterator[str]:
-    """A short paragraph stays with the table, figure or equation that it introduces."""
+    """A short paragraph stays with the table, figure, equation or part that it introduces."""
     for block, after in zip_longest(blocks, blocks[1:]):
-        leads = isinstance(after, Table | Figure | Beside | Equation)
+        leads = isinstance(after, Table | Figure | Beside | Equation | Question)
         short = isinstance(block, str) and len(block) < _INTRODUCTION
         yield f"introduction({_block(block, room)})" if leads and short else _block(block, room)
 
@@ -207,6 +207,11 @@ def _shape(shape: Shape) -> str:
             return f'oval({_lengths(*centre, wide, high)},"{fill}")'
         case Label(centre, text, size, style, ink):
             return f'tag({_lengths(*centre)},{_text(text)},{size:g}pt,"{style}","{ink}")'
+        case Image(wide, high):  # source holds only text, so the bytes go in an SVG
+            box = f'width="{wide:.1f}" height="{high:.1f}"'
+            image = f'<image {box} href="{shape.address}"/>'
+            held = f'<svg xmlns="http://www.w3.org/2000/svg" {box}>{image}</svg>'
+            return f'place(image(bytes({quoted(held)}),format:"svg",width:{_lengths(wide)}))'
     assert_never(shape)
 
 

@@ -8,10 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.marks import DEFAULT_CREDIT, Verdict
+from kiai.render.shapes import Image
 from kiai_engine.exact import ZERO, Rational
 
 Scale = Literal["points", "percent", "dutch"]
 LateRule = Literal["refuse", "penalty", "accept"]
+
+
+class Picture(Struct, frozen=True):
+    source: str
+    """The digest of the file that it was made from."""
+    image: Image
 
 
 class Open(Struct, frozen=True, omit_defaults=True):
@@ -19,6 +26,8 @@ class Open(Struct, frozen=True, omit_defaults=True):
 
     text: str
     solution: str = ""
+    pictures: dict[str, Picture] = {}
+    """What the two texts show, by the name that they give its file."""
 
 
 class Exam(Struct, frozen=True, omit_defaults=True):

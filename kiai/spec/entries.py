@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from kiai.files.toml import Settings
 from kiai.render import text
-from kiai.spec import Item, Open, catalogue, long_questions, part_names
+from kiai.spec import Item, Open, Picture, catalogue, long_questions, part_names
 from kiai.spec.long_questions import PartError
+from kiai.spec.own_text import picture_files, with_prices
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise.long import MOST_PARTS
@@ -42,7 +43,7 @@ def read_entry(entry: Settings, source: Source) -> Item:
         entry.allow((*_OPEN_PART, "title", "room"))
         if not entry.get("title", str) or "points" not in entry.values:
             entry.refuse("text", "an open question also needs a title and points")
-        return replace(_open(entry), title=entry.values["title"], room=_room(entry))
+        return replace(_open(entry, source), title=entry.values["title"], room=_room(entry))
     item = _placed(_exercise(entry, source), entry, source)
     entry.allow([*_PART, *_PLACE, *catalogue.of_item(item).options])
     with _at(entry):
@@ -52,11 +53,18 @@ def read_entry(entry: Settings, source: Source) -> Item:
 
 
 def markdown(settings: Settings, name: str) -> str:
+    """A text without pictures, as it is printed."""
+    if picture_files(written := _checked(settings, name)):
+        settings.refuse(name, "only an open question or part can show a picture; move it to a `text`")
+    return with_prices(written)
+
+
+def _checked(settings: Settings, name: str) -> str:
     written = (settings.get(name, str) or "").strip()
     if re.search(r"[\x08\f\r]|\$[^$]*(?:\t(?:imes|ext|o)|\n(?:eg|e))\b[^$]*\$", written):
         settings.refuse(name, "in \"double quotes\" a backslash is an escape; put LaTeX in 'single quotes'")
     try:
-        text.text((written,))
+        text.text((with_prices(written),))
     except KiaiError as error:
         settings.refuse(name, str(error))
     return written
@@ -72,11 +80,28 @@ def _at(entry: Settings, parts: Sequence[Settings] = ()) -> Iterator[None]:
         table.refuse(next((x for x in (error.option, "id") if x in table.values), None), str(error))
 
 
-def _open(entry: Settings) -> Item:
-    question = Open(markdown(entry, "text"), markdown(entry, "solution"))
+def _open(entry: Settings, source: Source) -> Item:
+    question = Open(_checked(entry, "text"), _checked(entry, "solution"), _pictures(entry, source))
     if not question.text:
         entry.refuse("text", "this is empty; write the question here")
     return Item(OPEN, points=entry.number("points", 0, _MOST_POINTS), open=question)
+
+
+def _pictures(entry: Settings, source: Source) -> dict[str, Picture]:
+    shown = {
+        file: name for name in ("text", "solution") for file in picture_files(entry.get(name, str) or "")
+    }
+    pictures: dict[str, Picture] = {}
+    for file, name in shown.items():
+        from kiai.spec.pictures import MOST_PICTURES, read_picture
+
+        try:
+            if len(pictures) == MOST_PICTURES:
+                raise KiaiError(f"it may show at most {MOST_PICTURES} pictures, with those of its solution")
+            pictures[file] = read_picture(file, source.home, source.issued)
+        except KiaiError as error:
+            entry.refuse(name, str(error))
+    return pictures
 
 
 def _exercise(entry: Settings, source: Source) -> Item:
@@ -177,11 +202,11 @@ def _part(table: Settings, entry: Settings, source: Source) -> Item:
     return PART_READERS[mark](table, entry, source)
 
 
-def _open_part(table: Settings, *_: object) -> Item:
+def _open_part(table: Settings, _: Settings, source: Source) -> Item:
     table.allow(_OPEN_PART)
     if "points" not in table.values:
         table.refuse("text", "an open part also needs points")
-    return _open(table)
+    return _open(table, source)
 
 
 def _exercise_part(table: Settings, entry: Settings, source: Source) -> Item:

@@ -23,6 +23,7 @@ from kiai.data.source import Note, find, listed, quoted
 from kiai.data.truth import true_and_false
 from kiai.render import text
 from kiai.spec import Data, StoredVariable
+from kiai.spec.own_text import with_prices
 from kiai_engine.bayes.inference import distribution, query_kind
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable
 from kiai_engine.by_hand import digits
@@ -184,8 +185,8 @@ def meaning(name: str, values: Mapping[str, Any]) -> Any:
     typed = values[name]
     match name:
         case "story":
-            text.text((typed,))
-            return Markdown(typed.strip())
+            text.text((story := with_prices(typed.strip()),))
+            return Markdown(story)
         case "attribute":
             attributes = values["table"].attributes
             if (found := find(typed.strip(), attributes)) is None:

@@ -13,7 +13,7 @@ from kiai.compose.long import joined_words, setting_words
 from kiai.compose.naming import named
 from kiai.compose.wording import with_sentences, word
 from kiai.compose.words import PartWords, Wording
-from kiai.spec import Item, Paper, catalogue
+from kiai.spec import Item, Paper, catalogue, own_text
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Drawn, lecture_examples
@@ -140,7 +140,8 @@ def _long(paper: Paper, item: Item, drawn: LongDrawn) -> Finished:
         ]
         variant = _with_points(variant, _rest_spread(item.points, variant.parts, chosen))
     common = sections.common(paper.language, paper.templates)
-    opening = setting_words(drawn, item.setting, item.options.get("story", ""), paper.language, common)
+    story = own_text.with_prices(item.options.get("story", ""))
+    opening = setting_words(drawn, item.setting, story, paper.language, common)
     wordings = [member.wording for member in members]
     return Finished(variant, joined_words(opening, wordings, slip_names, bool(item.setting)))
 
@@ -159,7 +160,8 @@ def open_question(paper: Paper, item: Item) -> Finished:
     if item.open is None:
         return finished(paper, item, catalogue.drawer(item)(f"{OPEN}/{item.variant}"))
     variant = OPEN_VARIANT if item.points is None else _with_points(OPEN_VARIANT, [item.points])
-    words = PartWords((item.open.text,), tuple(filter(None, [item.open.solution])))
+    prompt, solution = (own_text.passage(x, item.open.pictures) for x in (item.open.text, item.open.solution))
+    words = PartWords(prompt, solution)
     return Finished(variant, Wording(item.title, (), (words,), (), {}))
 
 

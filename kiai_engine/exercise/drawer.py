@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 from kiai_engine.by_hand import Aids, aids, check_printed_logs
-from kiai_engine.errors import NoVariant
+from kiai_engine.errors import ModelError, NoVariant
 from kiai_engine.exercise.definition import Exercise
 from kiai_engine.exercise.stream import Draw, SettingKind
-from kiai_engine.freezing import Flaw, asked, freeze, require
+from kiai_engine.freezing import Flaw, asked, freeze
 from kiai_engine.unfiltered import weakness
 from kiai_engine.variant import Variant
 from kiai_engine.work import Work
@@ -24,6 +24,17 @@ _DRAWS_PER_SHAPE = 100
 # Fixed data leave little to draw, and rule out many shapes.
 _FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE = 200, 4
 _UNFILTERED_COMPARED = 4
+_SURVEYED_DRAWS = 500
+
+
+class Unmet(Flaw):
+    """A variant that lacks the parts that the instructor has chosen."""
+
+
+class _UnmetReason(str):
+    """Among the reasons for refusing, one that the instructor can mend. It is the one that they are told."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,7 @@ class Drawer:
     part_count: int | None = None
     """How many parts a variant must have, because each has been given its points."""
     shared: SettingKind | None = None
+    may_filter_whole: bool = True
 
     @cached_property
     def is_fixed(self) -> bool:
@@ -70,6 +82,17 @@ class Drawer:
     def filters(self) -> bool:
         """False if the pinned data leave no variant that the filter keeps. It is found out only once."""
         return not self.is_fixed or any(self._usable("survey", {}, Counter(), filtered=True))
+
+    @cached_property
+    def _filters_whole(self) -> bool:
+        """Whether the filter looks at all parts, since those that are asked can never tell the slips apart.
+
+        A gain ratio is the same with any logarithm, for one. At a part that is asked, the key then wins.
+        """
+        if not (self.ask and self.may_filter_whole):
+            return False
+        strict = replace(self, may_filter_whole=False)
+        return not any(strict._usable("survey", {}, Counter(), filtered=True, most=_SURVEYED_DRAWS))
 
     def __call__(self, seed: object, like: Mapping[str, Any] | None = None) -> Drawn:
         """The first attempt that passes the filter. `like` takes the `options` of another variant."""
@@ -82,22 +105,22 @@ class Drawer:
             if some:
                 return min(some, key=lambda drawn: weakness(drawn.variant))
         pins = " with the options that are pinned" if self.pinned else ""
-        mostly = refused.most_common(1)[0][0]
+        mostly = max(refused, key=lambda reason: (isinstance(reason, _UnmetReason), refused[reason]))
         raise NoVariant(
             self.exercise.id, f"no usable variant in {refused.total()} draws{pins}; mostly, {mostly}"
         )
 
     def _usable(
-        self, seed: object, like: Mapping[str, Any], refused: Counter[str], filtered: bool
+        self, seed: object, like: Mapping[str, Any], refused: Counter[str], filtered: bool, most: int = 0
     ) -> Iterator[Drawn]:
         fixed, stream = self.is_fixed, f"{seed}/{self.exercise.id}"
-        most, per_shape = (_FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE) if fixed else (MOST_DRAWS, _DRAWS_PER_SHAPE)
-        for attempt in range(most):
+        usual, per_shape = (_FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE) if fixed else (MOST_DRAWS, _DRAWS_PER_SHAPE)
+        for attempt in range(most or usual):
             rng = self.stream(f"{stream}/{attempt}", f"{stream}/once/{attempt // per_shape}", like, filtered)
             try:
                 yield self.attempt(rng, refused)
             except Flaw as flaw:
-                refused[str(flaw)] += 1
+                refused[_UnmetReason(flaw) if isinstance(flaw, Unmet) else str(flaw)] += 1
 
     def stream(self, seed: str, shape: str, like: Mapping[str, Any], filtered: bool) -> Draw:
         """The random stream of one attempt. `shape` is the seed of what is drawn once."""
@@ -119,13 +142,18 @@ class Drawer:
         exercise, final_only = self.exercise, self.final_only and not self.ask
         params = exercise.draw(rng)
         work = _solved(exercise, params)
+        filtered = rng.filtered
+        if filtered and self._filters_whole:
+            freeze(exercise.id, work)
+            filtered = False
         if self.ask:
             _select(work, self.ask)
         if self.part_count is not None:
             count = len(asked(work, final_only))
-            require(count == self.part_count, f"it has {count} parts, and points for {self.part_count}")
+            if count != self.part_count:
+                raise Unmet(f"it has {count} parts, and points for {self.part_count}")
         given = aids(work.steps, exercise.unwritten(params)) if self.by_hand else None
-        variant = freeze(exercise.id, work, final_only, rng.filtered)
+        variant = freeze(exercise.id, work, final_only, filtered)
         if given and given.logs:
             check_printed_logs(variant)
         return Drawn(
@@ -145,13 +173,12 @@ class Drawer:
 def _select(work: Work, names: tuple[str, ...]) -> None:
     """Ask only the parts with these names. The others become working."""
     parts = {line.name for line in work.lines if line.ask}
-    for name in names:
-        require(name in parts, f"it has no part `{name}` here")
+    if missing := [name for name in names if name not in parts]:
+        raise Unmet(f"it has no part `{missing[0]}` with these options and the other parts that are asked")
     for line in work.lines:
         line.ask = line.name in names and line.ask
-        if line.ask and line.basis and line.basis.part in parts.difference(names):
-            builds_on = f"`{line.name}` is about a student's own `{line.basis.part}`, so ask that too"
-            require(line.step is not None, builds_on)
+        if line.ask and line.step is None and line.basis and line.basis.part in parts.difference(names):
+            raise ModelError(f"`{line.name}` is about a student's own `{line.basis.part}`, so ask that too")
 
 
 def draw(

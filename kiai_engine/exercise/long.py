@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from kiai_engine.errors import ModelError, NoVariant
 from kiai_engine.exercise.clashes import Member, clash
-from kiai_engine.exercise.drawer import Drawer, Drawn
+from kiai_engine.exercise.drawer import Drawer, Drawn, Unmet
 from kiai_engine.exercise.joining import OPEN_VARIANT, join, structure
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.unfiltered import weakness
@@ -127,11 +127,17 @@ class _Search:
 
     def failure(self) -> NoLongVariant:
         """Of an exercise that never passed: a clash, else why it cannot use the setting, else its flaw."""
-        place = max(self.failures, key=lambda x: (x not in self.passed, self.failures[x]))
-        reasons = self.reasons[place]
-        kind, reason = max(reasons, key=lambda x: (x[0] is _Clash, x[0] is ModelError, reasons[x]))
+
+        def weight(found: tuple[int, tuple[type, str]]) -> tuple[int, ...]:
+            place, (kind, _) = found
+            is_stuck, times = place not in self.passed, self.reasons[place][found[1]]
+            return is_stuck, kind is _Clash, kind is ModelError, kind is Unmet, self.failures[place], times
+
+        place, (kind, reason) = max(((x, y) for x in self.failures for y in self.reasons[x]), key=weight)
         if kind is Flaw:
-            reason = f"it has no usable variant here; mostly, {reason}"
+            reason = f"mostly, {reason}. Pin less of it, or give it a question of its own"
+        elif kind is ModelError and not self.question.members[place].ask:
+            reason += ". Change that, or give it a question of its own"
         return NoLongVariant(self.question.members[place].exercise.id, reason, place)
 
     def _on_a_setting(self, attempt: int) -> LongDrawn | None:
