@@ -56,9 +56,8 @@ def test_the_week_from_sheets_to_grades(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(
-        r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")
-    ):
+    prose = re.sub(r"`!\[[^`\n]*`", "", page.read_text(encoding="utf-8"))  # a picture's syntax is no link
+    for target, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose):
         file = page.parent / target if target else page
         assert file.exists(), target
         if anchor:

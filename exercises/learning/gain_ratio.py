@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from exercises.scenarios.columns import ID, with_column, with_identifier, with_irrelevant, with_only
-from exercises.scenarios.own import data_options, own_table
-from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TableScenario, draw_table
+from exercises.scenarios.settings import data_options, take_table
+from exercises.scenarios.tables import RESTAURANT, SCENARIOS, DrawableScenario, TableScenario, draw_table
 from exercises.working.counts import Tallies
 from exercises.working.entropy import entropy_before, gain_step, is_plain
 from exercises.working.splits import (
@@ -48,34 +48,42 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, given = rng.option("scenario"), rng.option("form") == "gains-given"
-    is_unique = rng.option("column") == "unique"
-    if own := own_table(rng):
-        return _on_own(rng, *own, given, is_unique)
-    table = draw_table(rng, scenario, rng.randint(9, 12), 3)
+    story, given = rng.option("scenario"), rng.option("form", shared="full") == "gains-given"
+    is_unique = rng.option("column", shared="unique") == "unique"
+    scenario, table = take_table(rng, story, lambda: draw_table(rng, story, rng.randint(9, 12), 3))
     count, least = (2, _LEAST_GIVEN) if given else (1, _LEAST_COMPUTED)
     rivals = [name for name in table.attributes if _is_worth_asking(table, name, least)]
-    require(len(rivals) >= count and not is_plain(table.counts()), "too few attributes are worth comparing")
-    table = with_identifier(rng, table) if is_unique else with_irrelevant(rng, scenario, table)
-    wide = table.attributes[0]
+    if rng.fixed:
+        rivals = [name for name in table.attributes if gain(table, name) > 0]
+    else:
+        require(
+            len(rivals) >= count and not is_plain(table.counts()), "too few attributes are worth comparing"
+        )
+    table = _with_many_values(rng, story, table, is_unique)
+    wide = max(table.attributes, key=lambda name: len(table.values(name)))
+    rivals = [name for name in rivals if name != wide]
+    require(len(rivals) >= count and gain(table, wide) > 0, "too few attributes gain anything")
     compared = rng.sample([wide, *rng.sample(rivals, count)], count + 1)
     shown = with_only(table, compared)
-    require(best_attributes(shown) == {wide}, "the many values do not win on gain")
+    require(rng.fixed or best_attributes(shown) == {wide}, "the many values do not win on gain")
     return Params(scenario, shown, tuple(compared), given)
 
 
-def _on_own(rng: Draw, scenario: TableScenario, table: Table, given: bool, is_unique: bool) -> Params:
-    """The column of many values numbers the rows, or is the table's own."""
-    table = _numbered(table) if is_unique and ID not in table.domains else table
-    names = [name for name in table.attributes if gain(table, name) > 0]
-    require(len(names) > 1 + given, "too few attributes gain anything")
-    wide, *rivals = sorted(rng.sample(names, len(names)), key=lambda name: -len(table.values(name)))
-    compared = rng.sample([wide, *rng.sample(rivals, 1 + given)], 2 + given)
-    return Params(scenario, with_only(table, compared), tuple(compared), given)
+def _with_many_values(rng: Draw, story: DrawableScenario, table: Table, is_unique: bool) -> Table:
+    """A table that is given gets no new data: the numbers of its rows serve, or its own widest column."""
+    if not rng.is_given("table"):
+        return with_identifier(rng, table) if is_unique else with_irrelevant(rng, story, table)
+    if not is_unique or ID in table.domains:
+        return table
+    return _numbered(table, "" if rng.shared else "X")
 
 
-def _numbered(table: Table) -> Table:
-    return with_column(table, ID, [f"X{number}" for number in range(1, len(table.rows) + 1)])
+def _reveals(p: Params) -> set[tuple[str, str]]:
+    return {("gain", "gain"), ("gain", "best"), ("id3", "tree")} if p.gains_given else set()
+
+
+def _numbered(table: Table, prefix: str = "X") -> Table:
+    return with_column(table, ID, [f"{prefix}{number}" for number in range(1, len(table.rows) + 1)])
 
 
 def _is_worth_asking(table: Table, name: str, least: Rational) -> bool:
@@ -118,6 +126,7 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
+    reveals=_reveals,
     options={
         "scenario": Option("The story", SCENARIOS, steady=False),
         "form": Option("Two attributes from scratch, or three with their gains", ("full", "gains-given")),

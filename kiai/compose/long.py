@@ -49,7 +49,8 @@ def joined_words(
         opening = replace(opening, question=question, roles=roles)
     printed = list(_single(opening.question))
     parts = (part for member in members for part in _parts(member, printed if shared else None))
-    return replace(opening, parts=tuple(parts), slips=slips)
+    called = {thing: name for member in members for thing, name in member.names.items()}
+    return replace(opening, parts=tuple(parts), slips=slips, names=called)
 
 
 def _unchanged(_: Role, block: Block) -> Block:

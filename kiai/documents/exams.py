@@ -1,11 +1,12 @@
 """What only the examiner sees: the marking scheme for paper, and the candidates for a question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from kiai.compose.voice import Voice
 from kiai.compose.words import Wording
 from kiai.documents.sheets import Place, document, places, voice_of
-from kiai.render.document import Block, Document, Heading, Passage, Table, escape
+from kiai.render.document import Block, Document, Heading, Passage, Question, Table, escape
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet
 from kiai_engine.exact import ZERO, Rational
@@ -30,7 +31,8 @@ def candidates(paper: Paper, sheet: Sheet, wordings: Sequence[Wording]) -> Docum
     voice = voice_of(paper)
     blocks = [*voice.passage("candidates-rules")]
     for place in places(sheet, wordings):
-        keys = "; ".join(f"{part_id}: {_key(place, part, voice)}" for part_id, part, _ in place.parts())
+        keyed = (x for x in place.parts() if not isinstance(x[1].key, OpenKey))
+        keys = "; ".join(f"{part_id}: {_key(place, part, voice)}" for part_id, part, _ in keyed)
         blocks += [
             Heading(place.wording.title),
             *place.asked(voice),
@@ -40,10 +42,14 @@ def candidates(paper: Paper, sheet: Sheet, wordings: Sequence[Wording]) -> Docum
 
 
 def _marking(place: Place, voice: Voice) -> Iterator[Block]:
-    parts = place.variant.parts
-    if isinstance(parts[0].key, OpenKey):
-        yield from place.solved(voice)
-        return
+    """The parts in their order: an open one with its solution, and the others in tables."""
+    solved = {block.label: block for block in place.solved(voice) if isinstance(block, Question)}
+    for is_open, run in groupby(place.parts(), key=lambda found: isinstance(found[1].key, OpenKey)):
+        parts = {part_id: part for part_id, part, _ in run}
+        yield from map(solved.__getitem__, parts) if is_open else _keys(place, parts, voice)
+
+
+def _keys(place: Place, parts: Mapping[str, Part], voice: Voice) -> Iterator[Block]:
     rows = (
         (
             part_id,
@@ -52,12 +58,12 @@ def _marking(place: Place, voice: Voice) -> Iterator[Block]:
             _accepted(place.variant, part, voice),
             "; ".join(f"{_answer(x.key, place)}\xa0*{x.slip}*" for x in sorted(part.mistakes, key=_size)),
         )
-        for part_id, part, _ in place.parts()
+        for part_id, part in parts.items()
     )
     yield Table(
         tuple(voice.say(f"scheme {x}") for x in ("part", "points", "key", "accepted", "slips")), tuple(rows)
     )
-    slips = dict.fromkeys(mistake.slip for part in parts for mistake in part.mistakes)
+    slips = dict.fromkeys(mistake.slip for part in parts.values() for mistake in part.mistakes)
     if slips:
         yield "\n".join(f"- *{slip}*: {_line(place.wording.slips[slip])}" for slip in slips)
 

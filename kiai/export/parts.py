@@ -16,6 +16,7 @@ from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.formula import FormulaKey
 from kiai_engine.keys.hypotheses import OWN_BOUNDARIES, HypothesesKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.keys.open import OpenKey
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.keys.tree import ASKS, TreeKey
 from kiai_engine.learning.id3 import id3_trees
@@ -23,6 +24,7 @@ from kiai_engine.variant import Part, Variant
 
 FEW_SLIPS = "its slips give too few wrong options for a choice"
 GIVES_AWAY = "as a choice it would give away a later part"
+BY_A_PERSON = "it is an open part, which a person has to mark"
 OWN_ANSWER = "its key depends on which right answer a student gave before"
 
 
@@ -60,6 +62,8 @@ def steps_of(key: Key) -> tuple[int, ...]:
 def _answer(carried: Carried, place: int, voice: Voice, one_box: bool) -> Number | Choice | str:
     finished, parts = carried.finished, carried.finished.variant.parts
     part = parts[place]
+    if isinstance(part.key, OpenKey):
+        return BY_A_PERSON
     if not all(
         _is_settled(parts[x], parts[y].key) for x in (*carried.leads[place], place) for y in _bases(parts, x)
     ):

@@ -95,19 +95,31 @@ class LongDrawer:
 
     @cached_property
     def _goes_filtered(self) -> bool:
-        return _Search(self, "survey", {}, self._filtering).first(_FIXED_SETTINGS) is not None
+        return self._found_with(self._filtering, by_chance=False)
+
+    @cached_property
+    def _avoids_chance(self) -> bool:
+        """Whether fixed data let all answers differ. Otherwise only the same quantity counts as a repeat."""
+        return self._found_with(self._filtering, by_chance=True)
+
+    def _found_with(self, filtering: Mapping[int, bool], by_chance: bool) -> bool:
+        return _Search(self, "survey", {}, filtering, by_chance).first(_FIXED_SETTINGS) is not None
+
+    def _demands(self) -> Iterator[tuple[Mapping[int, bool], bool]]:
+        """What a search asks for, strictest first. Only fixed data make us settle for less."""
+        if not self.is_fixed or self._avoids_chance:
+            yield self._filtering, True
+        if self.is_fixed and self._goes_filtered:
+            yield self._filtering, False
+        if self.is_fixed:
+            yield dict.fromkeys(self.members, False), False
 
     def _drawn(self, seed: object, like: Mapping[str, Any], most: int) -> LongDrawn:
-        search = _Search(self, seed, like, self._filtering)
-        found = None
-        if not self.is_fixed or self._goes_filtered:
-            found = search.first(2 * _FIXED_SETTINGS if self.is_fixed else most)
-        if self.is_fixed and not found:
-            search = _Search(self, seed, like, dict.fromkeys(self.members, False))
-            found = search.first(2 * _FIXED_SETTINGS)
-        if not found:
-            raise search.failure()
-        return found
+        for filtering, by_chance in self._demands():
+            search = _Search(self, seed, like, filtering, by_chance)
+            if found := search.first(2 * _FIXED_SETTINGS if self.is_fixed else most):
+                return found
+        raise search.failure()
 
 
 @dataclass
@@ -118,6 +130,8 @@ class _Search:
     seed: object
     like: Mapping[str, Any]
     filtering: Mapping[int, bool]
+    by_chance: bool
+    """Whether it also refuses different quantities that happen to have the same value."""
     failures: Counter[int] = field(default_factory=Counter)
     passed: set[int] = field(default_factory=set)
     reasons: defaultdict[int, Counter[tuple[type, str]]] = field(default_factory=lambda: defaultdict(Counter))
@@ -202,7 +216,7 @@ class _Search:
             raise _Clash(f"a question has at most {MOST_PARTS} parts; leave some out with ask")
         for other, theirs in found.items():
             pair = (theirs, member) if other < place else (member, theirs)
-            if problem := clash(*pair, by_chance=not question.is_fixed):
+            if problem := clash(*pair, self.by_chance):
                 if other > place:  # it is said of the later one
                     self.reasons[other][_Clash, problem] += 1
                     self.failures[other] += 1
