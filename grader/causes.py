@@ -62,13 +62,12 @@ class Miscount(Cause):
 
     def count(self, rows: Rows) -> int:
         others = (rows.members() & ~self.row).bit_count()
-        return others + (
-            self.column is not None
-            and all(
-                marks == self.taken_for if column == self.column else int(marks, 2) & self.row
-                for column, marks in rows.conditions
-            )
-        )
+        if self.column is None:
+            return others
+        for column, marks in rows.conditions:
+            if not (marks == self.taken_for if column == self.column else int(marks, 2) & self.row):
+                return others
+        return others + 1
 
     def note(self) -> Note:
         return Note("miscounted", {"confirmed": "yes"})

@@ -1,6 +1,8 @@
 """An explanation of an exercise's answers: what it costs, which to try, and when one counts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -42,7 +44,10 @@ class Numeric(NamedTuple):
     mark: Mark
 
 
-class Explanation(NamedTuple):
+@dataclass
+class Explanation:
+    """The marks of an exercise under one cause, or under none."""
+
     variant: Variant
     looks: Sequence[Look]
     cause: Cause
@@ -55,6 +60,12 @@ class Explanation(NamedTuple):
         return sum((part.points * (1 - mark.credit()) for part, mark in pairs), ZERO)
 
     @property
+    def left(self) -> int:
+        """How many wrong numbers it leaves unexplained."""
+        lost = {step for step, x in self.numbers.items() if not x.mark.credit() and not x.mark.slip}
+        return len(lost - self.trail.explained)
+
+    @cached_property
     def numbers(self) -> dict[int, Numeric]:
         """By step, in the order of the parts."""
         found = {}
@@ -96,11 +107,7 @@ def is_confirmed(other: Explanation, plain: Explanation) -> bool:
     """A cause counts when it explains most of what is wrong. A 0 or 1 confirms little."""
     before, after = plain.numbers, other.numbers
     explained = [before[step] for step in other.trail.explained]
-    left = sum(
-        not x.mark.credit() and not x.mark.slip
-        for x in after.values()
-        if x.key.step not in other.trail.explained
-    )
+    left = other.left
     if all(x.mark.slip for x in explained):
         return False
     if isinstance(other.cause, TwoDecimals):

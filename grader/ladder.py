@@ -33,9 +33,13 @@ def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
     best = plain = _explain(variant, looks, NO_CAUSE, names)
     for cause in suspects(plain):
         other = _explain(variant, looks, cause, names)
-        if is_confirmed(other, plain) and other.cost <= best.cost:
+        # On a tie, a cause tells the student more than none does.
+        if is_confirmed(other, plain) and (
+            other.cost < best.cost or (best is plain and other.cost == best.cost)
+        ):
             best = other
-            break
+            if not best.left:
+                break
     return with_remarks(best)
 
 

@@ -170,7 +170,11 @@ def givens_in(expr: Expr) -> frozenset[Rational]:
 
 
 def operations(expr: Expr) -> list[Op]:
-    return [expr, *(x for operand in expr.operands for x in operations(operand))] if type(expr) is Op else []
+    """Each operation in it, the outermost first."""
+    found = [expr] if type(expr) is Op else []
+    for node in found:
+        found += [operand for operand in node.operands if type(operand) is Op]
+    return found
 
 
 def leaves(expr: Expr) -> list[Const | Ref]:
