@@ -30,9 +30,17 @@ def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
     looks = [_first_look(variant, *pair, names) for pair in zip(variant.parts, answers, strict=True)]
     if not any(look.strays for look in looks):
         return [look.mark for look in looks]
-    best = plain = _explain(variant, looks, NO_CAUSE, names)
+    plain = _explain(variant, looks, NO_CAUSE, names)
+    try:
+        return with_remarks(_cheapest(plain, names))
+    except Exception as error:
+        return [_failed(x.typed, error) if x.verdict is Verdict.WRONG else x for x in plain.marks]
+
+
+def _cheapest(plain: Explanation, names: Names) -> Explanation:
+    best = plain
     for cause in suspects(plain):
-        other = _explain(variant, looks, cause, names)
+        other = _explain(plain.variant, plain.looks, cause, names)
         # On a tie, a cause tells the student more than none does.
         if is_confirmed(other, plain) and (
             other.cost < best.cost or (best is plain and other.cost == best.cost)
@@ -40,7 +48,7 @@ def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
             best = other
             if not best.left:
                 break
-    return with_remarks(best)
+    return best
 
 
 def _first_look(variant: Variant, part: Part, typed: str, names: Names) -> Look:

@@ -25,7 +25,8 @@ _MOST_HITS = 60
 """How many causes that lead to one answer are tried on the others."""
 _MOST_PROPOSALS = 3
 _SECANT_STEPS = 4
-_LARGEST = 10**15
+_LARGEST = 10**30
+"""Floats would serve badly for numbers beyond this, or nearer to 0 than its inverse."""
 
 
 class Target(NamedTuple):
@@ -79,7 +80,9 @@ def proposals(
 
     `lost` has the tolerance of each step that lost marks, and `wrong` those of them that nothing explains.
     """
-    if any(abs(value) > _LARGEST for value in (*answers.values(), *lost.values())):
+    if any(
+        value and not 1 / _LARGEST < abs(value) < _LARGEST for value in (*answers.values(), *lost.values())
+    ):
         return []
     known = {step: float(value) for step, value in answers.items()}
     targets = {step: Target(step, known[step], float(tolerance)) for step, tolerance in lost.items()}

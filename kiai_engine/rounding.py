@@ -5,6 +5,8 @@ from math import ceil, floor
 
 from kiai_engine.exact import HALF, Rational
 
+_TINY = Rational(1, 10**20)
+
 
 class Precision:
     """So many decimals, and more where a small number needs them for its significant digits."""
@@ -17,6 +19,9 @@ class Precision:
     def places(self, value: Rational) -> int:
         """How many decimals this value keeps."""
         places, size = self.decimals, abs(value)
+        if size < _TINY and size:  # a student can type 1e-900, so pass most of its zeros at once
+            zeros = (size.denominator.bit_length() - size.numerator.bit_length()) * 3 // 10 - places - 2
+            places, size = places + zeros, size * unit(-zeros)
         while size < self._small and size:
             places, size = places + 1, size * 10
         return places

@@ -21,7 +21,7 @@ from kiai_engine.exact import Rational
 from kiai_engine.exercise import draw, lecture_examples
 from kiai_engine.expressions import log2, ratio, total
 from kiai_engine.margins import accepted
-from kiai_engine.rounding import TIGHT, decimal
+from kiai_engine.rounding import LOOSE, TIGHT, decimal
 from templates import LANGUAGES
 from tests.grader.test_ladder import bayes, single, variant_of, verdicts
 
@@ -287,6 +287,16 @@ def test_every_remark_has_its_words(language):
 # The bound on the search
 
 
+@pytest.mark.parametrize("zeros", [19, 20, 21, 57, 900])
+def test_a_tiny_answer_keeps_two_figures(zeros):
+    assert [LOOSE.places(Rational(digits, 10**zeros)) for digits in (9, 10, 99)] == [zeros + 1, zeros, zeros]
+
+
+def test_a_failure_of_the_search_sends_the_wrong_answers_to_a_person(monkeypatch):
+    monkeypatch.setattr(search, "sources", lambda *_: 1 / 0)
+    assert [x.review for x in mark(moves, ["0.627", "0.123", "", ""])] == [None, "grader-failed", None, None]
+
+
 def test_the_search_is_bounded_by_a_count(monkeypatch):
     @variant_of
     def variant(work):
@@ -300,6 +310,6 @@ def test_the_search_is_bounded_by_a_count(monkeypatch):
     assert 0 < len(calls) < 2000
 
 
-@pytest.mark.parametrize("typed", ["10^299", "-10^299", "10^-299", "1/3^200", "0.000000000001"])
+@pytest.mark.parametrize("typed", ["10^299", "-10^299", "10^-299", "1e-900", "1/3^200", "0.000000000001"])
 def test_extreme_numbers_are_just_wrong(typed):
     assert {x.verdict for x in mark(moves, [typed] * 4)[:3]} == {"wrong"}

@@ -35,3 +35,16 @@ def test_it_gives_the_same_keys_and_marks_and_its_feedback(version, tmp_path, mo
     assert doubts == [x for x in expected["review"] if x != ["s1000002", "open-question", "34a"]]
     assert graded["changes"] == []
     assert CliRunner().invoke(kiai, "report w").exit_code == 0
+
+
+def test_fairer_rules_raise_marks_and_each_change_is_listed(tmp_path, monkeypatch):
+    """Of two simulated students whom 0.1.0 marked, one misread givens and one wrote two decimals."""
+    shutil.copytree(FIXTURES / "version-1-errors", tmp_path / "w")
+    monkeypatch.chdir(tmp_path)
+    changes = json.loads(CliRunner().invoke(kiai, "grade w --json").stdout)["changes"]
+
+    assert [(x["before"], x["after"], " ".join(part["id"] for part in x["parts"])) for x in changes] == [
+        (15, 25.5, "1b 1c 1d 1f 1g 3d 3e"),
+        (18.25, 26.25, "1a 1c 1d 1f 1g 2c 2e 3e"),
+    ]
+    assert json.loads(CliRunner().invoke(kiai, "grade w --json").stdout)["changes"] == []
