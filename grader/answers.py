@@ -17,6 +17,7 @@ from grader.numbers import Number
 from grader.reading.mentions import CORRECTION, DOUBT, NEGATION
 from grader.reading.shapes import Aside, Role, cuts
 from kiai_engine.keys import Key
+from kiai_engine.keys.open import OpenKey
 from templates.vocabulary import pattern, words
 
 _BLANK = re.compile(rf"[-–—?.…_/\s]*+(?:{pattern('blank')}[\s.!?:()]*)?", re.IGNORECASE)
@@ -34,7 +35,7 @@ def is_blank(text: str, key: Key, names: Names) -> bool:
     """Whether the text is nothing, or says so. Where `-` or `?` can be an answer, it is one."""
     if not _BLANK.fullmatch(text):
         return False
-    if text.strip():
+    if text.strip() and not isinstance(key, OpenKey):
         with suppress(Unreadable):
             check_size(text)
             kind(key.kind).read(text, key, names)
