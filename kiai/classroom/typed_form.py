@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from string import ascii_letters
 from textwrap import dedent
 
 from kiai.classroom.form import ENDS_IN_ANSWER, Entry, Form, Problem, gather, part_of, quote
@@ -31,6 +32,7 @@ _WORKING = re.compile(r"[0-9=:>←-⇿∧∨¬]")
 _MAY_MATTER = re.compile(
     r"(?<![0-9./-])[0-9]+[.,/][0-9]+(?![0-9./-])|=|\b[0-9]{1,2}[a-z]\b|[0-9]{5}|^[0-9]+$|^\["
 )
+_STUDENT_NUMBER = re.compile(r"\b[a-zA-Z]?[0-9]{6,9}\b")
 
 
 def read_form(text: str, open_parts: Container[str] = ()) -> Form:
@@ -67,6 +69,12 @@ def _is_grid(text: str) -> bool:
     return len(_GRID_CELL.findall(text)) > 1 and bool(_GRID_ROWS.fullmatch(text))
 
 
+def _is_byline(text: str) -> bool:
+    """Whether a line has a student number, and nothing else that may matter."""
+    rest, numbers = _STUDENT_NUMBER.subn("", text)
+    return bool(numbers) and not _MAY_MATTER.search(rest)
+
+
 def _continues(earlier: Sequence[str], line: Line) -> bool:
     """Whether a line is more of an answer, and not a remark below it."""
     last = earlier[-1].lstrip()
@@ -93,13 +101,26 @@ class _Reader:
         self._question: Line | None = None  # The line before was this comment of ours
         self._has_begun = False  # Above the first part stand titles, names and greetings
         self._signed_off = False
+        self._bylines: list[Line] = []  # Such as "Anna de Vries (s1234567)", above the first part
 
     def form(self) -> Form:
         repeated = {answer.name: answer for answer in self._answers}
         entries = [self._entry(answer, repeated[answer.name] is not answer) for answer in self._answers]
+        entries += self._student_in_bylines(entries)
         answered = {entry.name for entry in entries if entry.text}
         unnoticed = [problem for problem in self._suspects if problem.part not in answered]
         return gather(entries, self._problems + unnoticed, self._withheld)
+
+    def _student_in_bylines(self, entries: Sequence[Entry]) -> list[Entry]:
+        """They stand for a missing `student:` line. Beside that line, another number may be a partner's."""
+        given = " ".join(entry.text for entry in entries if entry.name == STUDENT).strip()
+        numbers = {number: line for line in self._bylines for number in _STUDENT_NUMBER.findall(line.text)}
+        if numbers and not given:
+            return [Entry(self._bylines[0].number, STUDENT, ", ".join(numbers))]
+        for number, line in numbers.items():
+            if number.lstrip(ascii_letters) not in given:
+                self._doubt(line, None, _NO_LABEL)
+        return []
 
     def _entry(self, answer: _Answer, comes_again: bool) -> Entry:
         """An answer without the question that was copied in front of it."""
@@ -209,6 +230,8 @@ class _Reader:
             self._read_courtesy(line)
         elif answer and part_of(answer.name):
             self._read_below(answer, line)
+        elif not (self._has_begun or part_of(self._current)) and _is_byline(line.text):
+            self._bylines.append(line)
         elif self._has_begun or part_of(self._current) or _MAY_MATTER.search(line.text):
             self._doubt(line, part_of(self._current), _NO_LABEL, withhold=is_correction(line.text))
 

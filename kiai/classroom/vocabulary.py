@@ -23,7 +23,8 @@ _NAME = r"(?:i?[A-ZÀ-Þ][^\W\d_]*+[.-]?|van|de[nr]?|te[nr]?|el|al|[(s]{0,2}[0-9
 _NAMES = rf"(?:[ ,:]*+{_NAME}(?![a-z])){{0,6}}[.!]*"
 _CLOSING = re.compile(rf"(?:{words('closing')}\b[,.!]*+ *+){{1,2}}{_NAMES}")
 _SIGNATURE = re.compile(_NAMES)
-_ATTACHED = re.compile(rf"{words('attached')}[.!:]*")
+_HANDING_IN = rf"{words('handing_in')} {words('work')}(?: {words('of_week')} [0-9]{{1,2}})?"
+_ATTACHED = re.compile(rf"(?:{words('attached')}|{_HANDING_IN})[.!:]*")
 _GREETING = re.compile(rf"{words('greeting')}\b(?: {_WORD}){{0,3}}[,.!]*")
 _CLAUSE_END = re.compile(r"(?<=[,.!])\s+")
 _CORRECTION = re.compile(

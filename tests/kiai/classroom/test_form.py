@@ -235,3 +235,18 @@ def test_any_text_can_be_read(text):
     form = read_form(text)
     assert set(form.answers) <= set(form.lines)
     assert all(answer and answer == answer.strip() for answer in form.answers.values())
+
+
+@pytest.mark.parametrize(
+    ("top", "student", "problems"),
+    [
+        ("Şeyma O\u2019Neill (s1234567)", "s1234567", 0),
+        ("Anna, 1234567\nTom, 7654321", "1234567, 7654321", 0),
+        ("Anna, s1234567\nstudent: 1234567", "1234567", 0),
+        ("With Tom, 7654321\nstudent: 1234567", "1234567", 1),
+        ("Anna 1234567, entropy 0.94", None, 1),
+    ],
+)
+def test_a_name_and_number_above_the_answers(top, student, problems):
+    form = read_form(f"Homework\n{top}\n1a: 5")
+    assert (form.student, len(form.problems), form.answers) == (student, problems, {"1a": "5"})
