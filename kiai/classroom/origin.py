@@ -32,6 +32,11 @@ class Origin(Struct, frozen=True):
         """Finds the student in a class list that came from the same platform."""
         return platform_alias(self.platform, self.user_id)
 
+    @property
+    def goes_by_download(self) -> bool:
+        """Canvas and Moodle give no times, and a download holds only the current attempt."""
+        return self.time is None and not self.unclear_time
+
 
 def platform_alias(platform: Platform, user_id: str) -> str:
     return f"{platform}:{user_id}"

@@ -3,14 +3,17 @@
 import os
 import re
 import stat
+import time
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path, PurePath
 from typing import BinaryIO
+from zipfile import ZipFile, ZipInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kiai.classroom.origin import Origin, Platform, read_origin
 from kiai.files.archive import entry_path, open_zip, unpack
@@ -33,6 +36,7 @@ class Upload(Struct, frozen=True):
     data: bytes  # Empty when there is a refusal
     origin: Origin | None = None
     refusal: Refusal | None = None
+    downloaded: float = 0  # The time of the newest file in the platform's zip that holds it, if one does
 
     @property
     def name(self) -> str:
@@ -123,15 +127,25 @@ def _from_zip(file: BinaryIO, names: _Names, allowance: _Allowance, depth: int) 
         allowance = _Allowance(STUDENT_LIMITS, allowance)
     sizes = (entry.file_size for inner, entry in entries if entry.file_size <= _limit(inner))
     allowance.take(len(entries), sum(sizes))
+    # The times in a student's own zip are theirs to choose.
+    newest = None if read_origin(names) else max((entry.date_time for _, entry in entries), default=None)
+    downloaded = time.mktime((*newest, 0, 0, -1)) if newest else 0
     for inner, entry in entries:
-        try:
-            data = unpack(archive, entry, _limit(inner))
-            if _is_zip(inner):
-                yield from _from_zip(BytesIO(data), inner, allowance, depth + 1)
-            else:
-                yield _upload(inner, data)
-        except UnusableFile as error:
-            yield _upload(inner, refusal=error.refusal)
+        for upload in _from_entry(archive, entry, inner, allowance, depth):
+            yield replace(upload, downloaded=upload.downloaded or downloaded)
+
+
+def _from_entry(
+    archive: ZipFile, entry: ZipInfo, names: _Names, allowance: _Allowance, depth: int
+) -> Iterator[Upload]:
+    try:
+        data = unpack(archive, entry, _limit(names))
+        if _is_zip(names):
+            yield from _from_zip(BytesIO(data), names, allowance, depth + 1)
+        else:
+            yield _upload(names, data)
+    except UnusableFile as error:
+        yield _upload(names, refusal=error.refusal)
 
 
 def _is_zip(names: _Names) -> bool:

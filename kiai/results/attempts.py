@@ -52,6 +52,8 @@ class Attempt:
     """It has no code, and is taken to answer its student's own sheet."""
     originals: tuple["Attempt", ...] = ()
     """For a copy that staff typed: the files that it stands in for."""
+    downloaded: float = 0
+    """Where the platform gives no times: higher if the oldest download that holds it is newer."""
 
     @property
     def handed_in(self) -> "Attempt":
@@ -103,23 +105,25 @@ class Attempt:
         return self
 
 
-def attempts_of(submissions: Iterable[Submission]) -> Iterator[Attempt]:
+def attempts_of(submissions: Iterable[Submission], first_downloads: Mapping[str, float]) -> Iterator[Attempt]:
     """A row that comes again unchanged, in an edited table or a longer export, keeps its number."""
     rows: dict[Hashable, tuple[str, int]] = {}
     for submission in submissions:
         name, run = f"F{submission.number}", submission.run
+        # Format 1 kept no times of downloads. Its runs are in their order, and come before any time.
+        is_undated = submission.origin and submission.origin.goes_by_download
+        downloaded = first_downloads.get(str(submission.number), run) if is_undated else 0
         if submission.refusal:
-            yield Attempt(name, run, submission)
+            yield Attempt(name, run, submission, downloaded=downloaded)
         twins: Counter[Hashable] = Counter()
         for place, form in enumerate(submission.forms, 1):
             if form.row is None:
-                yield Attempt(name, run, submission, form)
+                yield Attempt(name, run, submission, form, downloaded=downloaded)
             elif form.answers or form.problems:  # a table typed from the class list has rows of absentees
                 gist = _gist(submission, form)
                 twins[gist] += 1
-                yield Attempt(
-                    *rows.setdefault((gist, twins[gist]), (f"{name}.{place}", run)), submission, form
-                )
+                first = rows.setdefault((gist, twins[gist]), (f"{name}.{place}", run))
+                yield Attempt(*first, submission, form, downloaded=downloaded)
 
 
 def web_attempts(work: Mapping[str, Saved], run: int) -> Iterator[Attempt]:
@@ -148,6 +152,7 @@ def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[Doubt]]:
     standing: dict[str, Attempt] = {}
     left_out: list[Attempt] = []
     for versions in files.values():
+        versions.sort(key=lambda x: x.downloaded)
         kept = _standing(versions)
         standing |= {attempt.id: attempt for attempt in kept}
         left_out += _left_out(kept, versions)

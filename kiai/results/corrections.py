@@ -14,6 +14,7 @@ from kiai.store.records import (
     OfOneStudent,
     Override,
     ReadAs,
+    Remove,
     SetMark,
     Settle,
     Share,
@@ -62,6 +63,11 @@ class Corrections:
         self.settled: set[str] = set()
         for override in in_force(log):
             self._add(override)
+
+    @property
+    def removed(self) -> set[str]:
+        """Those who dropped out."""
+        return {who for who, ruling in self.rulings.items() if isinstance(ruling.decision, Remove)}
 
     def weight(self, number: int, variant: Variant) -> Rational | None:
         """What a point of this exercise is worth, if staff have reweighed it."""

@@ -8,7 +8,7 @@ from datetime import datetime
 from kiai.results.attempts import Attempt, Proof
 from kiai.results.corrections import Corrections
 from kiai.results.fitting import Fitter
-from kiai.results.timing import Deadlines, goes_by_download, is_after, last_of
+from kiai.results.timing import Deadlines, download_of, is_after, last_of
 from kiai.results.work import Stake, Work, parts_in
 from kiai_engine.messages import counted
 
@@ -164,8 +164,8 @@ class Gatherer:
                 if text != work.typed(part) and (winner := work.sources[part]).id not in self.corrections.used
             }
             unclear = {part: winner for part, winner in lost.items() if not is_after(winner, form)}
-            # That a download was graded later makes it likely, and not certain, that it is the newer one.
-            likely = {x: y for x, y in lost.items() if goes_by_download(form) and form not in y.originals}
+            # A zip's times are not always those of the download, so their order is only likely.
+            likely = {x: y for x, y in lost.items() if download_of(form) and form not in y.originals}
             if contested := unclear or likely:
                 part, winner = next(iter(contested.items()))
                 message = (
@@ -186,6 +186,6 @@ def _is_by_hand(upload: Attempt) -> bool:
     return not (upload.doubt or upload.account or upload.time or upload.form.email) and bool(upload.answers)
 
 
-def _moment(upload: Attempt) -> tuple[datetime, int]:
+def _moment(upload: Attempt) -> tuple[datetime, float]:
     """The same for the files of one upload."""
-    return upload.time or datetime.min, upload.handed_in.run if goes_by_download(upload) else 0
+    return upload.time or datetime.min, download_of(upload)

@@ -21,7 +21,7 @@ from kiai.results.scoring import Scorer, score_for
 from kiai.results.timing import Deadlines
 from kiai.results.work import Stake, Work
 from kiai.store import Store
-from kiai.store.records import Release, Remove, Saved, SetGrade
+from kiai.store.records import Release, Saved, SetGrade
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO
 
@@ -45,10 +45,11 @@ class Grading(NamedTuple):
 def mark_all(store: Store) -> Grading:
     """Every student on the class list gets a result, and at most one review item."""
     marker = Marker(store)
+    removed = marker.corrections.removed
     results, review, strays = [], [], list(marker.strays)
     for who in marker.uploads:
         result, doubts, others = marker.mark(who)
-        if doubts or not marker.is_removed(who):
+        if doubts or who not in removed:
             results.append(result)
         if doubts:
             review.append(item_of(doubts, result))
@@ -82,8 +83,9 @@ class Marker:
         """The open doubts about files that are nobody's."""
         self._stakes: defaultdict[str, list[Stake]] = defaultdict(list)
         files = [x for x in store.submissions() if x.number not in self.corrections.withdrawn]
+        from_files = attempts_of(files, store.all("first-download", float))
         self.attempts = self._place(
-            [*attempts_of(files), *web_attempts(store.all("web", Saved), store.last_run() + 1)]
+            [*from_files, *web_attempts(store.all("web", Saved), store.last_run() + 1)]
         )
         # Someone who practises alone may read the solutions and try again, and staff type an exam's answers.
         is_class = self.students or spec.rules.deadline or any(x.origin for x in files)
@@ -140,10 +142,6 @@ class Marker:
             if attempt.id not in standing:
                 message = "staff chose this attempt, but the file has been edited since; choose again"
                 yield attempt.doubt_about("override-outdated", message)
-
-    def is_removed(self, who: str) -> bool:
-        ruling = self.corrections.rulings.get(who)
-        return ruling is not None and isinstance(ruling.decision, Remove)
 
     def known_sheet(self, who: str) -> str | None:
         """The sheet that they had, as far as anything says."""

@@ -150,7 +150,7 @@ class Placer:
             )
         self._identify(attempt, student, Proof.VOUCHED if len(senders) == 1 else Proof(bool(typed)))
         if owner and owner != student:
-            message = f"it has the sheet code of {owner.id}, but comes from {student.id}"
+            message = f"it has {attempt.sheet}, the sheet code of {owner.id}, but comes from {student.id}"
             return attempt.doubted("wrong-sheet", message, "sheet")
         if typed and typed != student:
             return attempt.doubted(

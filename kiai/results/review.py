@@ -27,6 +27,7 @@ class Weighed(NamedTuple):
 def weigh(result: Result, stakes: Iterable[Stake], with_rival: Callable[[Attempt], Result]) -> Weighed:
     """A result without a score comes with blank parts. For it any doubt matters, as none is not zero."""
     now = {part.id: part.points for part in result.parts}
+    typed = {part.id: part.mark.typed for part in result.parts}
     undecided = [part for part in result.parts if part.staff_note is None]
     least, most, penalty = dict(now), dict(now), result.penalty
     doubts, strays = [], []
@@ -38,7 +39,7 @@ def weigh(result: Result, stakes: Iterable[Stake], with_rival: Callable[[Attempt
         elif stake.rival:
             for part in with_rival(stake.rival).parts:
                 is_unsure = part.mark.review and part.staff_note is None
-                if is_unsure and part.id in stake.rival.answers:
+                if is_unsure and stake.rival.answers.get(part.id) not in (None, typed[part.id]):
                     ends.append((part.id, part.max))
                 if stake.rival_may_cost or part.points > now[part.id]:
                     ends.append((part.id, part.points))

@@ -21,6 +21,11 @@ class Deadlines:
     def is_extended(self, key: str) -> bool:
         return self.due(key) != self.rules.deadline
 
+    def is_running(self, key: str, now: datetime) -> bool:
+        """Whether they have a deadline, and can still meet it."""
+        due = self.due(key)
+        return due is not None and not self.days_after(due, now)
+
     def days_after(self, due: datetime | None, time: datetime) -> int:
         """The days that have begun since a deadline; 0 within its grace."""
         if due is None or time - due <= timedelta(minutes=self.rules.late.grace_minutes):
@@ -51,20 +56,19 @@ def is_after(one: Attempt, other: Attempt) -> bool:
         return True
     if one.time and other.time:
         return one.time > other.time
-    return goes_by_download(one) and goes_by_download(other) and one.handed_in.run > other.handed_in.run
+    return download_of(one) > download_of(other) > 0
 
 
-def goes_by_download(attempt: Attempt) -> bool:
-    """Canvas and Moodle give no times, and a download holds only the current attempt."""
-    origin = attempt.handed_in.submission.origin
-    return origin is not None and attempt.time is None and not origin.unclear_time
+def download_of(attempt: Attempt) -> float:
+    """The age of its download, if nothing else says when it came; otherwise 0."""
+    return 0 if attempt.time else attempt.handed_in.downloaded
 
 
 def last_of(attempts: Sequence[Attempt]) -> list[Attempt]:
     """The attempts that no other is known to come after."""
     ends = [
         *sorted(attempts, key=lambda x: x.time or datetime.min)[-1:],
-        *sorted(filter(goes_by_download, attempts), key=lambda x: x.handed_in.run)[-1:],
+        *sorted(attempts, key=download_of)[-1:],
         *(x for x in attempts if x.originals),
     ]
     return [x for x in attempts if not any(is_after(end, x) for end in ends)]

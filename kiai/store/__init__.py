@@ -18,7 +18,7 @@ from kiai.store.migrations import FORMAT_VERSION, migrate, version_of
 from kiai.store.privacy import OWNER_ONLY, make_private
 from kiai.store.records import Issued, Override, Submission
 from kiai.store.sheet import Sheet
-from kiai.store.spec_file import SpecFile
+from kiai.store.spec_file import SpecFile, check_specs_nearby
 from kiai_engine.errors import KiaiError
 from kiai_engine.variant import Variant
 
@@ -30,6 +30,7 @@ Shelf: TypeAlias = Literal[
     "setting",
     "student",
     "submission",
+    "first-download",
     "override",
     "release",
     "score",
@@ -100,6 +101,8 @@ class Store:
 
     def follow_spec(self) -> None:
         """Takes over the rules in the spec's file, or says what is wrong with it."""
+        if not self.spec_file:
+            check_specs_nearby(self.folder, self._stored_spec())
         if (spec := self._spec_now()) != self._stored_spec():
             self.put("setting", "spec", spec)
 

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 
-from kiai.spec import Rules
+from kiai.spec import Rules, Spec
 from kiai_engine.errors import KiaiError
 
 
@@ -39,6 +40,26 @@ class SpecFile(Struct, frozen=True):
                 "to keep the stored rules, rename the file"
             )
         return rules
+
+
+def check_specs_nearby(folder: Path, stored: Spec) -> None:
+    """Format 1 did not keep the path of a spec. Stops if a file that seems to be it has other rules."""
+    if not (stored.paper.title or stored.rules.deadline):
+        return
+    from kiai.spec.rules import read_rules
+
+    found: dict[Path, Rules] = {}
+    for path in (path for place in (Path(), folder.parent, folder) for path in sorted(place.glob("*.toml"))):
+        with suppress(KiaiError, OSError):  # It may be any TOML file
+            rules, rest = read_rules(str(path), path.read_bytes())
+            if "exercise" in rest and rest.get("title", "") == stored.paper.title:
+                found[path] = rules
+    if found and stored.rules not in found.values():
+        path = next(iter(found))
+        raise KiaiError(
+            f"{path} seems to be the spec of {folder}, but has other rules than are stored there. To take "
+            f"its rules, run `kiai sheet {path} --out {folder}`; to keep the stored ones, move that file"
+        )
 
 
 @lru_cache(4)

@@ -12,6 +12,7 @@ from kiai.classroom.students import Student
 from kiai.files.spreadsheets import write_csv
 from kiai.store import Store
 from kiai.workflows.folder import update
+from kiai.workflows.handouts import to_hand_out
 from kiai.workflows.lookup import find_sheet
 from kiai_engine.errors import KiaiError
 
@@ -79,6 +80,6 @@ def replace(store: Store, whose: str) -> tuple[str, Path]:
 
 def _rows(store: Store) -> list[tuple[str, ...]]:
     students = store.all("student", Student)
-    people = ((students.get(sheet.owner, Student("")), sheet.code) for sheet in store.issued())
+    people = ((students.get(sheet.owner, Student("")), sheet.code) for sheet in to_hand_out(store))
     rows = ((x.id, x.name, x.email, code, link(store, path_of(code))) for x, code in people)
     return [("student", "name", "email", "sheet", "link"), *rows]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from kiai.results.corrections import Corrections
 from kiai.results.grading import mark_all
 from kiai.results.records import Result
 from kiai.results.scoring import grade_of
+from kiai.results.timing import Deadlines
 from kiai.spec import Scale
 from kiai.store import Store
 from kiai.workflows.grade_edits import check_unedited
@@ -39,6 +40,8 @@ class Gradebook(NamedTuple):
     """The number of files on the review list that may be anyone's."""
     is_ahead: bool
     """It has marks that the grade tables and the feedback do not have yet."""
+    is_early: bool
+    """The class's deadline has not passed."""
 
 
 def fill(
@@ -61,19 +64,22 @@ def fill(
             f"{path}: {column!r} is out of {amount(out_of)}, and the {scale} scale goes up to {top}; "
             "change the item on the platform, or the scale in the spec"
         )
-    pending, running = grading.unread if accept_pending else grading.pending, _running_extensions(store)
+    pending = grading.unread if accept_pending else grading.pending
+    deadlines, now = Deadlines(store.spec.rules, Corrections(store.overrides()).deadlines), datetime.now()
     held = [student for student, result in results.items() if result.who in pending]
-    extended = [student for student, result in results.items() if result.who in running]
+    extended = [x for x in results if deadlines.is_extended(x.key) and deadlines.is_running(x.key, now)]
     grades = {student: _grade(result, scale, out_of) for student, result in results.items()}
     filled = fill_gradebook(export, grades | dict.fromkeys([*held, *extended]), amount(out_of))
     strays = len({item.attempt for item in grading.review if not item.who})
     is_ahead = any(changes_since_last_run(store, grading))
-    return Gradebook(export, filled, out_of, held, extended, strays, is_ahead)
+    return Gradebook(export, filled, out_of, held, extended, strays, is_ahead, deadlines.is_running("", now))
 
 
 def notes(book: Gradebook) -> Iterator[str]:
     """What staff should know before they import the file."""
     export, maximum = book.export, amount(book.maximum)
+    if book.is_early:
+        yield "the deadline has not passed, so students who see these grades can still change their answers"
     if book.strays:
         yield f"the review list has {counted(book.strays, 'file')} that may be anyone's"
     if book.is_ahead:
@@ -123,11 +129,6 @@ def _maximum(export: Export, typed: str | None, top: Rational) -> Rational:
             f"{item} is out of {amount(stated)}, and not {typed}; leave the maximum out, or export again"
         )
     return given
-
-
-def _running_extensions(store: Store) -> set[str]:
-    now = datetime.now() - timedelta(minutes=store.spec.rules.late.grace_minutes)
-    return {who for who, deadline in Corrections(store.overrides()).deadlines.items() if now <= deadline}
 
 
 def _grade(result: Result, scale: Scale, maximum: Rational) -> Decimal | None:

@@ -12,10 +12,11 @@ from kiai.results.grading import Grading, mark_all
 from kiai.results.records import Result
 from kiai.spec import Spec
 from kiai.store import Store, change_store
+from kiai.store.records import Remove
 from kiai.workflows.feedback import Feedback, embargo_on, write_feedback
 from kiai.workflows.folder import GRADEBOOK, REPORT
 from kiai.workflows.grade_tables import write_grades
-from kiai.workflows.handouts import set_aside_tried, write_handouts
+from kiai.workflows.handouts import set_aside_tried, write_distribution, write_handouts
 from kiai.workflows.log_words import rules_in_words
 from kiai.workflows.receiving import receive
 from kiai.workflows.workers import Workers
@@ -88,9 +89,12 @@ def grade(
 
 
 def _restore_handouts(store: Store, workers: Workers) -> list[str]:
+    """Blank forms for those that were tried out, and a distribution list without those who dropped out."""
+    formats = store.get("setting", "formats", list[str]) or []
     if notes := set_aside_tried(store):
-        write_handouts(store, store.get("setting", "formats", list[str]) or [], workers)
-    return notes
+        return [*notes, *write_handouts(store, formats, workers)]
+    has_removals = any(isinstance(x.correction, Remove) for x in store.overrides())  # also undone ones
+    return write_distribution(store, formats) if has_removals else []
 
 
 def _rules_line(store: Store) -> str:
@@ -121,6 +125,8 @@ def _remember(store: Store, changes: Sequence[Change]) -> None:
 
 
 def _warnings(store: Store, grading: Grading, outdated: Sequence[str]) -> Iterator[str]:
+    if store.spec.rules.deadline and not store.spec_file:
+        yield f"these rules follow no spec; to change them, run `kiai sheet SPEC --out {store.folder}`"
     if outdated:
         files = counted(len(outdated), "file")
         yield f"skipped {files} of which a later version is stored, such as {outdated[0]}"

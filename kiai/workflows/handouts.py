@@ -7,6 +7,7 @@ from pathlib import Path
 from kiai.classroom.students import Student
 from kiai.files.spreadsheets import write_csv
 from kiai.render import render
+from kiai.results.corrections import Corrections
 from kiai.store import Store, open_store
 from kiai.store.records import Issued
 from kiai.workflows.folder import (
@@ -37,12 +38,19 @@ def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> li
     done = [pair for pairs in workers.map(partial(_write, store.folder), jobs, "Writing") for pair in pairs]
     for name, written in done:
         store.put("written", name, written)
+    return [*notes, *write_distribution(store, formats)]
+
+
+def write_distribution(store: Store, formats: Sequence[str]) -> list[str]:
+    """Returns warnings."""
     path = update(store, DISTRIBUTION, write_csv(_distribution(store, formats)))
-    return (
-        notes
-        if path.name == DISTRIBUTION
-        else [*notes, f"{DISTRIBUTION} has been edited, so the new one is {path}"]
-    )
+    return [] if path.name == DISTRIBUTION else [f"{DISTRIBUTION} has been edited, so the new one is {path}"]
+
+
+def to_hand_out(store: Store) -> list[Issued]:
+    """The sheets, without those of students who dropped out."""
+    removed = Corrections(store.overrides()).removed
+    return [sheet for sheet in store.issued() if sheet.student not in removed]
 
 
 def set_aside_tried(store: Store) -> list[str]:
@@ -83,7 +91,9 @@ def write_for_printing(store: Store, workers: Workers) -> tuple[Path, list[str]]
 
     students = store.all("student", Student)
     order = {key: place for place, key in enumerate(students)}
-    jobs = [(x, students.get(x.owner)) for x in sorted(store.issued(), key=lambda x: order.get(x.owner, 0))]
+    jobs = [
+        (x, students.get(x.owner)) for x in sorted(to_hand_out(store), key=lambda x: order.get(x.owner, 0))
+    ]
     warnings: list[str] = []
 
     def pdfs() -> Iterator[bytes]:
@@ -131,7 +141,7 @@ def _distribution(store: Store, formats: Sequence[str]) -> Iterable[Sequence[str
         return
     yield ("student", "name", "email", "sheet", *files)
     students = store.all("student", Student)
-    for sheet in store.issued():
+    for sheet in to_hand_out(store):
         student = students.get(sheet.owner, Student(""))
         yield (student.id, student.name, student.email, sheet.code, *_handed_out(sheet.code, formats))
 

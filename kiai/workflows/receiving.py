@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import groupby, takewhile
 from os.path import abspath
 from pathlib import Path, PurePath
@@ -71,7 +72,9 @@ class _Intake:
         stored, withdrawn = store.submissions(), Corrections(store.overrides()).withdrawn
         self._store, self._count, self._run = store, len(stored), store.last_run() + 1
         self._ever = {(x.source, x.digest): x.number for x in stored if x.number not in withdrawn}
-        self._newest = {x.source: x.digest for x in stored if x.number not in withdrawn}
+        self._downloaded = store.all("first-download", float)
+        by_age = sorted(stored, key=lambda x: self._downloaded.get(str(x.number), 0))
+        self._newest = {x.source: x.digest for x in by_age if x.number not in withdrawn}
         self._ours = {written.digest: name for name, written in store.all("written", Written).items()}
         self.received, self._open_parts = Received(set(), []), _open_parts(store)
 
@@ -79,6 +82,7 @@ class _Intake:
         """`in_passing` says that it was met in the handout without being named."""
         numbers = []
         namesakes: Counter[str] = Counter()  # a zip can hold two files of one name
+        last_change = cache(partial(_last_change, path))
         for upload in walk([path]):
             if (
                 is_alone
@@ -90,11 +94,20 @@ class _Intake:
             source = _source(upload, self._store.folder)
             numbered = f"{source}*{namesakes[source]}" if source in namesakes else source
             namesakes[source] += 1
+            stored_before = self._count
             if number := self._number_for(upload, numbered, in_passing):
                 numbers.append(number)
+                if upload.origin and upload.origin.goes_by_download:
+                    self._date(str(number), upload.downloaded or last_change(), is_new=number > stored_before)
         name = digest_of(repr(sorted(numbers)).encode()).hex()
         if numbers and self._store.get("download", name, Download) is None:
             self._store.put("download", name, Download(path.as_posix(), self._run, tuple(numbers)))
+
+    def _date(self, number: str, downloaded: float, is_new: bool) -> None:
+        """Keeps the time of the oldest download that holds a file. Those of format 1 stay without one."""
+        if is_new or downloaded < self._downloaded.get(number, 0):
+            self._downloaded[number] = downloaded
+            self._store.put("first-download", number, downloaded)
 
     def _number_for(self, upload: Upload, source: str, in_passing: bool) -> int | None:
         digest = digest_of(upload.data)
@@ -116,6 +129,11 @@ class _Intake:
             )
             self._store.add_submission(file, upload.data)
         return self._ever[source, digest]
+
+
+def _last_change(path: Path) -> float:
+    """The age of a download that has been unpacked."""
+    return max(x.lstat().st_mtime for x in (path, *path.rglob("*")))
 
 
 def _open_parts(store: Store) -> set[str]:

@@ -18,10 +18,8 @@ class Embargo:
     def __init__(self, store: Store, without_work: Collection[str] = ()) -> None:
         self._store, spec, corrections = store, store.spec, Corrections(store.overrides())
         self._own = {sheet.student: sheet.code for sheet in store.issued() if sheet.student}
-        self._deadlines, now = (
-            Deadlines(spec.rules, corrections.deadlines),
-            datetime.now().replace(microsecond=0),
-        )
+        self._deadlines = Deadlines(spec.rules, corrections.deadlines)
+        now = datetime.now().replace(microsecond=0)
         listed = {student.key for student in store.roster()}
         everyone = (listed or {_ANYONE, *corrections.deadlines}) - corrections.rulings.keys()
         is_released = store.get("setting", "released", datetime) is not None
@@ -30,8 +28,7 @@ class Embargo:
         def is_answering(who: str) -> bool:
             if is_released and not self._deadlines.is_extended(who):
                 return False
-            due = self._deadlines.due(who)
-            return not self._deadlines.days_after(due, now) if due else is_served
+            return self._deadlines.is_running(who, now) if spec.rules.deadline else is_served
 
         def may_follow(who: str) -> bool:
             if spec.rules.deadline is None:

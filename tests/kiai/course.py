@@ -4,7 +4,9 @@ import csv
 import json
 import shutil
 import zipfile
+from datetime import datetime, timedelta
 from functools import cache
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,6 +32,7 @@ FULL = 20
 PHOTO = b"\xff\xd8\xff\xe0 a photo"
 
 _ISSUED = TemporaryDirectory()
+_ZIPS = count()
 
 
 def run(*words, code=0):
@@ -105,9 +108,11 @@ class Course:
         return path
 
     def zip(self, files, name="download.zip"):
+        """Each zip is a minute newer than the one before."""
+        made = (datetime(2025, 11, 15) + timedelta(minutes=next(_ZIPS))).timetuple()[:6]
         with zipfile.ZipFile(self.root / name, "w") as archive:
             for path, content in files.items():
-                archive.writestr(path, content)
+                archive.writestr(zipfile.ZipInfo(path, made), content)
         return self.root / name
 
     def run(self, command, *words, code=0):

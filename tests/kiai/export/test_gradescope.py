@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from kiai.export import autograder
-from tests.kiai.course import ANNA, EXERCISES, FULL, OPEN, PHOTO, TOM, Course, run
+from tests.kiai.course import ANNA, CLASS_LIST, EXERCISES, FULL, OPEN, PAST, PHOTO, TOM, Course, run
 
 needs_bash = pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="runs Bash scripts")
 
@@ -26,6 +26,7 @@ printf '#!/bin/sh\\nexec "{sys.executable}" "$@"\\n' > venv/bin/python
 chmod +x venv/bin/python
 """
 DUE = "2027-04-17T14:59:00.000000-07:00"
+LATE_RULE = "[late]\npenalty = 10\n"
 
 
 class Container:
@@ -199,3 +200,17 @@ def test_it_takes_one_assignment(tmp_path):
     out = ("--to", "gradescope", "--out", tmp_path / "autograder.zip")
     assert "is not an assignment" in run("export", tmp_path, *out, code=1).stderr
     assert "one assignment folder" in run("export", tmp_path, "--count", 5, *out, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("rules", "class_list", "is_shown"),
+    [(PAST, "", True), (PAST + LATE_RULE, "", False), (PAST + LATE_RULE, CLASS_LIST, True)],
+)
+def test_under_a_late_rule_it_leaves_out_the_solutions_that_others_share(
+    tmp_path, rules, class_list, is_shown
+):
+    course, owner = Course(tmp_path, rules, class_list), ANNA if class_list else 0
+    result = Container(course).mark({"a.txt": course.form(owner, {"1a": "77"})}, ANNA)
+    (said,) = (x["output"] for x in result["tests"] if "score" in x and x["name"].startswith("1a"))
+    assert "77" in said
+    assert (course.answers(owner)["1a"] in said) == is_shown

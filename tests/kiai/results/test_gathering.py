@@ -1,5 +1,6 @@
 """How a student's uploads add up."""
 
+import os
 import warnings
 import zipfile
 
@@ -210,3 +211,25 @@ def test_a_corrected_student_number_on_a_shared_sheet_is_noticed(tmp_path):
     course.grade(course.write("work.txt", course.form(0, student="s111")))
     graded = course.grade(course.write("work.txt", course.form(0, student="s112")))
     assert [(x["reason"], x["student"]) for x in graded.review] == [("gone-from-file", "s111")]
+
+
+@pytest.mark.parametrize("names", [[moodle(ANNA)] * 2, [f"vriesannade_2041_8831{n}_a.txt" for n in (0, 1)]])
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+@pytest.mark.parametrize(
+    ("newer", "loss", "reasons"), [("poor", True, ["order-unclear"]), ("photo", False, [])]
+)
+def test_the_newer_download_counts_whichever_is_graded_last(course, names, order, newer, loss, reasons):
+    contents = course.good, course.poor if newer == "poor" else PHOTO
+    zips = [course.zip({x: y}, f"{n}.zip") for n, (x, y) in enumerate(zip(names, contents, strict=True))]
+    *_, graded = (course.grade(zips[place], "--no-feedback") for place in order)
+    assert (graded.scores, graded.reasons) == ({ANNA: course.less if loss else FULL}, reasons)
+    assert len(graded.json["attempts"]) == 2
+
+
+def test_an_unpacked_download_goes_by_the_times_of_its_files(course):
+    course.write(f"new/{moodle(ANNA)}", course.good)
+    course.write(f"old/{moodle(ANNA)}", course.poor)
+    for path in (course.root / "old", *(course.root / "old").rglob("*")):
+        os.utime(path, (1e9, 1e9))
+    *_, graded = (course.grade(course.root / name, "--no-feedback") for name in ("new", "old"))
+    assert (graded.scores, graded.reasons) == ({ANNA: FULL}, [])

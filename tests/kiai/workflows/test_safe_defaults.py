@@ -5,6 +5,8 @@ import os
 import pytest
 
 from kiai.files.spreadsheets import write_csv
+from kiai.store import change_store
+from kiai.web import links
 from tests.kiai.course import (
     ANNA,
     EXERCISES,
@@ -139,3 +141,37 @@ def test_a_grade_edited_in_the_table_stops_the_gradebook(course):
     assert f"grade {ANNA} GRADE" in said
     course.override("grade", ANNA, "17", "--reason", "agreed")
     assert course.gradebook() == {ANNA: 17}
+
+
+def test_a_folder_that_follows_no_spec_keeps_no_old_deadline_in_silence(course):
+    with change_store(course.folder) as store:  # as 0.1.0 left it
+        store.remove("setting", "spec-file")
+        store.commit()
+    assert "these rules follow no spec" in course.grade().said
+    spec = course.write("spec.toml", FUTURE + EXERCISES)
+    assert f"kiai sheet {spec} --out" in course.run("grade", code=1).stderr
+    course.set_rules(FUTURE)
+    assert "Rules, from spec.toml" in course.grade().said
+
+
+def test_a_student_who_dropped_out_is_sent_nothing(course):
+    def recipients():
+        course.grade()
+        with change_store(course.folder) as store:
+            links.publish(store, "http://localhost/")
+            store.commit()
+        return [{row[0] for row in course.rows(name)[1:]} for name in ("distribution.csv", "links.csv")]
+
+    course.override("remove", TOM)
+    assert recipients() == [NAMES.keys() - {TOM}] * 2
+    course.override("undo", 1)
+    assert recipients() == [NAMES.keys()] * 2
+
+
+def test_an_extension_that_the_deadline_has_passed_holds_no_grade_back(course):
+    course.override("extend", ANNA, "2098-01-01 12:00")
+    course.grade({brightspace(x): course.form(x) for x in (ANNA, TOM)})
+    assert course.gradebook() == {TOM: FULL}
+    course.write("spec.toml", FUTURE + EXERCISES)
+    assert course.gradebook() == {ANNA: FULL, TOM: FULL}
+    assert "the deadline has not passed" in course.said
