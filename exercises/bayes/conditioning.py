@@ -7,6 +7,7 @@ from exercises.bayes.conditioning_working import condition_on, find_cutset
 from exercises.scenarios.loops import LOOPED
 from exercises.scenarios.networks import SPRINKLER, NetworkScenario
 from exercises.scenarios.settings import data_options, take_network
+from exercises.scenarios.shapes import draw_shape
 from exercises.working.notation import chance_label
 from kiai_engine.bayes.conditioning import is_cutset
 from kiai_engine.bayes.graph import Graph, children, looped
@@ -79,14 +80,7 @@ def draw(rng: Draw) -> Params:
     require(all(query(network, {top: x, **given}) > 0 for x in BOOLEAN), "a copy is impossible")
     true, false = (query(network, {bottom: TRUE}, {top: state, **given}) for state in BOOLEAN)
     rng.prefer(abs(true - false) >= _LEAST_GAP, "the copies nearly agree")
-    return Params(scenario, network, top, bottom, given, _tangle(rng))
-
-
-def _tangle(rng: Draw) -> Graph:
-    """Eight nodes with three loops. Parents are near in the order, which keeps the picture clear."""
-    nodes, counts = rng.sample("12345678", 8), [0, 1, *rng.sample([1, 1, 1, 2, 2, 2], 6)]
-    near = [nodes[max(0, place - 3) : place] for place in range(8)]
-    return {node: rng.sample(x, count) for node, x, count in zip(nodes, near, counts, strict=True)}
+    return Params(scenario, network, top, bottom, given, draw_shape(rng, (1, 1, 1, 2, 2, 2)))
 
 
 def solve(p: Params, work: Work) -> None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
 from exercises.scenarios.settings import data_options, take_network
+from exercises.working.construction import open_ways
 from exercises.working.parameters import network_step
 from kiai_engine.bayes.construction import forced_parents
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.graph import Graph
-from kiai_engine.bayes.independence import Path, paths
+from kiai_engine.bayes.independence import Path
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -58,7 +59,7 @@ def solve(p: Params, work: Work) -> None:
     network_step(work, graph, {}, {}, ask=True, order=None)
     for order in p.orders:
         forced = forced_parents(graph, order)
-        ways = {node: {x: _open_paths(graph, order, node, x) for x in forced[node]} for node in order}
+        ways = open_ways(graph, order)
         key, slips = ParentsKey(forced, names), dict[str, ParentsKey]()
         for slip, sees in _SEEN_BY.items():
             found = {node: tuple(x for x in ways[node] if any(map(sees, ways[node][x]))) for node in order}
@@ -69,12 +70,6 @@ def solve(p: Params, work: Work) -> None:
         own = Basis("parents", {"order": " ".join(order)})
         network_step(work, forced, {}, {}, ask="final", basis=own, order=order)
     work.say("causes-first")
-
-
-def _open_paths(graph: Graph, order: Sequence[str], node: str, parent: str) -> list[Path]:
-    """From the parent to the node, given the other nodes that were added before it."""
-    given = [x for x in order[: order.index(node)] if x != parent]
-    return [path for path in paths(graph, parent, node, given) if not path.blockers]
 
 
 def lecture() -> dict[str, Params]:

@@ -2,72 +2,45 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names
 from grader.notes import Note, Unreadable
-from grader.reading.node_words import NodeWords, names_a_node, without_latex
+from grader.reading.factors import PROBABILITY, names_a_factor, next_factor, without_complements
+from grader.reading.node_words import NodeWords, without_latex
 from kiai_engine.bands import BandsOfAllRoutes
 from kiai_engine.derivation import EXACT, Evaluation, Step
 from kiai_engine.exact import HALF, Rational
 from kiai_engine.expressions import product
 from kiai_engine.keys import Key
-from kiai_engine.keys.factorisation import Factor, FactorisationKey, Literal
+from kiai_engine.keys.factorisation import Factor, FactorisationKey
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import LOOSE, TIGHT
-from templates import vocabulary
 
 _BETWEEN_SIDES = re.compile(r"[=≈](?![^()\[\]]*[)\]])")
 _FACTOR = re.compile(r"pr?\s*[(\[]", re.IGNORECASE)
-_COMPLEMENT = re.compile(r"\(\s*1\s*[-−–]\s*p\s*\(\s*(\w\s*(?:[|∣][^()]*)?)\)\s*\)", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W\d]{2}|[≠!<>?]")
-_PROBABILITY = re.compile(r"pr?\s*[(\[][^()\[\]]*[)\]]", re.IGNORECASE)
-_P = ("p", "pr", "xp")
 _TIMES = ("∧", "×", "x", ".", ",", "∙", "•", "∗")
-_BAR = ("∨", "∣", "│", "¦", "/", *vocabulary.words("given"))
-_NOT = ("¬", "-", *vocabulary.words("not"))
 
 
 def read(text: str, key: FactorisationKey, names: Names) -> Reading:
     """Of `a = b = c`, the last side that is a product of probabilities is read."""
-    sides = _BETWEEN_SIDES.split(_COMPLEMENT.sub(r" P(¬\1)", without_latex(text)))
+    sides = _BETWEEN_SIDES.split(without_complements(without_latex(text)))
     side = max(reversed(sides), key=lambda side: min(2, len(_FACTOR.findall(side))))
     for other in sides:
-        if other is not side and _WORDS.search(_PROBABILITY.sub(" ", other)):
+        if other is not side and _WORDS.search(PROBABILITY.sub(" ", other)):
             raise Unreadable("factorisation-unexpected", text=other.strip()[:30])
     words = NodeWords(side, key.names, names, "factorisation")
-    factors = [_factor(words)]
+    factors = [next_factor(words)]
     while not words.at_end:
         words.take(*_TIMES)
-        factors.append(_factor(words))
+        factors.append(next_factor(words))
     return Reading(tuple(factors), key.written(factors))
 
 
 def rivals(text: str, reading: Reading, key: FactorisationKey, names: Names) -> bool:
-    return bool(_PROBABILITY.search(text)) or names_a_node(text, key.names, names)
-
-
-def _factor(words: NodeWords) -> Factor:
-    words.expect(*_P)
-    words.expect("(")
-    asked = list(_literals(words))
-    given = list(_literals(words)) if words.take(*_BAR) else []
-    words.expect(")")
-    return Factor.of(asked, given)
-
-
-def _literals(words: NodeWords) -> Iterator[Literal]:
-    while True:
-        negated = words.take(*_NOT)
-        *others, node = words.next_nodes()
-        if others and (negated or words.peek() == "="):  # ¬ab negates one variable, or both
-            raise words.stuck()
-        true = words.name(("T", "F")) == "T" if words.take("=") else True
-        yield from ((other, True) for other in others)
-        yield node, true != negated
-        if not words.take_and() and words.peek().casefold() in (")", *_BAR):
-            return
+    return names_a_factor(text, key.names, names)
 
 
 def check(reading: Reading, key: FactorisationKey, names: Names) -> Fit:

@@ -1,7 +1,7 @@
 """The parents of each node: `A: -; B: A; C: A, B`, or as arrows or factors. A node left out has none."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from math import comb
 
@@ -12,9 +12,11 @@ from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.reading.node_words import NodeWords, names_a_node, without_latex
 from kiai_engine.bayes.counting import network_numbers
+from kiai_engine.bayes.entries import Entry, needed_entries, table_entries
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys import Key
+from kiai_engine.keys.entries import QUERY, TABLE, EntriesKey
 from kiai_engine.keys.numbers import CountKey
 from kiai_engine.keys.parents import ParentsKey, follows_a_pattern, written
 from templates.vocabulary import pattern
@@ -104,9 +106,13 @@ def check(reading: Reading, key: ParentsKey, names: Names) -> Fit:
         return Fit(Verdict.CORRECT)
     order = list(key.parents)
     missing, extra = [x for x in right if x not in typed], [x for x in typed if x not in right]
-    late = [(parent, child) for parent, child in extra if order.index(parent) >= order.index(child)]
+    if key.is_causal:
+        late = [arrow for arrow in extra if arrow[::-1] in right]
+    else:
+        late = [(parent, child) for parent, child in extra if order.index(parent) >= order.index(child)]
     facts = {"missing": missing, "extra": [x for x in extra if x not in late], "late": late}
-    note = Note("parents-differ", {what: ", ".join(map(" → ".join, found)) for what, found in facts.items()})
+    code = "arrows-differ" if key.is_causal else "parents-differ"
+    note = Note(code, {what: ", ".join(map(" → ".join, found)) for what, found in facts.items()})
     # The share of the arrows that was found, less the share of the other pairs that got one. It is squared,
     # because half of the arrows can be had without thinking.
     gaps = comb(len(order), 2) - len(right)
@@ -120,7 +126,15 @@ def _arrows(graph: Graph) -> list[Arrow]:
 
 
 def imply(reading: Reading, key: ParentsKey, later: Key, facts: Mapping[str, str]) -> Key | None:
-    """The numbers that the student's own network needs, if it is for the fact `order`."""
+    """The entries or the numbers that the student's own network needs. A count is for the fact `order`."""
+    if isinstance(later, EntriesKey):
+        return EntriesKey.of(_entries(reading.value, facts), later.names)
     if not isinstance(later, CountKey) or facts["order"].split() != list(key.parents):
         return None
     return replace(later, value=Rational(network_numbers(reading.value)))
+
+
+def _entries(graph: Graph, facts: Mapping[str, str]) -> Iterable[Entry]:
+    if TABLE in facts:
+        return table_entries(graph, facts[TABLE])
+    return needed_entries(graph, facts[QUERY], {node: facts[node] for node in graph if node in facts})

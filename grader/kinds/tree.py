@@ -1,4 +1,4 @@
-"""A decision tree. Any tree that ID3 can produce is right, or any fitting tree with the fewest leaves."""
+"""A decision tree. Any tree that ID3 can produce is right, or any fitting tree that is least."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,6 +21,7 @@ from kiai_engine.learning.tree import (
     Leaf,
     Split,
     Tree,
+    depth,
     leaf_count,
     leaves,
     missing_branches,
@@ -42,8 +43,8 @@ def rivals(text: str, reading: Reading, key: TreeKey, names: Names) -> bool:
 
 def check(reading: Reading, key: TreeKey, names: Names) -> Fit:
     tree: Tree = reading.value
-    if key.goal == "fewest-leaves":
-        return _check_fewest(tree, key, names)
+    if key.goal != "id3":
+        return _check_least(tree, key, names)
     found = flaws(tree, key.table)
     if key.slip:
         return Fit(
@@ -88,17 +89,22 @@ def _id3_share(tree: Tree, found: Sequence[Flaw], key: TreeKey) -> Rational:
     return kept * right / max(total, size(key.tree))
 
 
-def _check_fewest(tree: Tree, key: TreeKey, names: Names) -> Fit:
+def _check_least(tree: Tree, key: TreeKey, names: Names) -> Fit:
     """A tree that is too large earns under half, and one with a single wrong or missing leaf half of that."""
     if isinstance(tree, Split) and tree.attribute == key.barred_root:
         return partly(ZERO, Note("tree-barred-root", {"attribute": names.shown(tree.attribute)}))
-    table, least = key.table, leaf_count(key.tree)
+    table, by_depth = key.table, key.goal == "least-depth"
     missing, wrong = missing_branches(tree, table.inputs), [table.rows[row] for row in errors(tree, table)]
-    count = leaf_count(tree) + len(missing)
+    least = depth(key.tree) if by_depth else leaf_count(key.tree)
+    count = depth(tree) if by_depth else leaf_count(tree) + len(missing)
     share = HALF * least / max(count, least)
     if not missing and not wrong:
+        if count <= least:
+            return Fit(Verdict.CORRECT)
+        if by_depth:
+            return partly(share, Note("tree-too-deep", {"depth": str(count)}))
         facts = {"leaves": str(count), "place": _needless_test(tree, names)}
-        return Fit(Verdict.CORRECT) if count <= least else partly(share, Note("tree-too-large", facts))
+        return partly(share, Note("tree-too-large", facts))
     # Below the least size, a wrong leaf stands for a whole subtree that was left out.
     nearly = len({*missing, *(route(tree, row)[0] for row in wrong)}) == 1 and count >= least
     if missing:

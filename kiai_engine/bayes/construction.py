@@ -1,13 +1,17 @@
 """Building a network node by node, in a given order. Starting with the causes keeps it small."""
 
-from collections.abc import Mapping, Sequence
-from itertools import product
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from itertools import permutations, product
 
+from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.graph import Graph, check_distinct, separated
 from kiai_engine.bayes.inference import JointTable, joint_table
 from kiai_engine.bayes.network import Network, Variable
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, probability
+
+MOST_FREE_NODES = 8
 
 
 def forced_parents(graph: Graph, order: Sequence[str]) -> dict[str, tuple[str, ...]]:
@@ -18,13 +22,31 @@ def forced_parents(graph: Graph, order: Sequence[str]) -> dict[str, tuple[str, .
     check_distinct(graph, order)
     if len(order) < len(graph):
         raise ModelError(f"the order leaves out {', '.join(node for node in graph if node not in order)}")
-    parents = {}
-    for place, node in enumerate(order):
-        earlier = order[:place]
-        parents[node] = tuple(
-            other for other in earlier if not separated(graph, [node], [other], set(earlier) - {other})
-        )
-    return parents
+    return {node: _parents_among(graph, node, order[:place]) for place, node in enumerate(order)}
+
+
+def _parents_among(graph: Graph, node: str, earlier: Collection[str]) -> tuple[str, ...]:
+    return tuple(other for other in earlier if not separated(graph, [node], [other], set(earlier) - {other}))
+
+
+def order_numbers(graph: Graph, order: Sequence[str]) -> int:
+    """How many numbers the network needs that this order forces, for true/false variables."""
+    return network_numbers(forced_parents(graph, order))
+
+
+def completions(graph: Graph, start: Sequence[str] = ()) -> dict[tuple[str, ...], int]:
+    """Every order with this start, and its `order_numbers`. The first goes on in the graph's own order."""
+    check_distinct(graph, start)
+    rest = [node for node in graph if node not in start]
+    if len(rest) > MOST_FREE_NODES:
+        raise ModelError(f"{len(rest)} nodes have too many orders to try; fix all but {MOST_FREE_NODES}")
+
+    @cache
+    def numbers(node: str, earlier: frozenset[str]) -> int:
+        return 1 << len(_parents_among(graph, node, earlier))
+
+    orders = ((*start, *end) for end in permutations(rest))
+    return {x: sum(numbers(node, frozenset(x[:place])) for place, node in enumerate(x)) for x in orders}
 
 
 def reorder(network: Network, order: Sequence[str]) -> Network:

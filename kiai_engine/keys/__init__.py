@@ -4,11 +4,13 @@ from typing import TypeAlias
 
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.code import CodeKey
+from kiai_engine.keys.entries import EntriesKey
 from kiai_engine.keys.factorisation import FactorisationKey
 from kiai_engine.keys.formula import FormulaKey
 from kiai_engine.keys.hypotheses import HypothesesKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.open import OpenKey
+from kiai_engine.keys.order import OrderKey
 from kiai_engine.keys.parents import ParentsKey
 from kiai_engine.keys.policy import PolicyKey
 from kiai_engine.keys.sets import SetKey
@@ -27,4 +29,6 @@ Key: TypeAlias = (
     | SetKey
     | FactorisationKey
     | ParentsKey
+    | OrderKey
+    | EntriesKey
 )

@@ -1,6 +1,6 @@
 """The key of a product of conditional probabilities, with a factor per variable of a network."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from kiai_engine.bayes.network import FALSE, Event, Network
@@ -22,6 +22,16 @@ class Factor(NamedTuple):
         return cls(tuple(sorted(set(asked))), tuple(sorted(set(given))))
 
 
+def written(factor: Factor, nodes: Sequence[str], spelt: Namer) -> str:
+    """As it is typed, with its variables in the order of `nodes`."""
+
+    def side(literals: tuple[Literal, ...]) -> str:
+        in_order = sorted(literals, key=lambda literal: nodes.index(literal[0]))
+        return ", ".join(("" if true else "¬") + spelt(node) for node, true in in_order)
+
+    return f"P({' | '.join(map(side, filter(None, factor)))})"
+
+
 class FactorisationKey(BaseKey, frozen=True, tag="factorisation"):
     """Letter case means nothing in an answer, so P(A | B) is read as the factor in which both are true."""
 
@@ -38,14 +48,8 @@ class FactorisationKey(BaseKey, frozen=True, tag="factorisation"):
         return [self._factor(node, self.false or ()) for node in self.parents]
 
     def written(self, factors: Iterable[Factor]) -> str:
-        def side(literals: tuple[Literal, ...]) -> str:
-            places = list(self.names)
-            in_order = sorted(literals, key=lambda literal: places.index(literal[0]))
-            return ", ".join(
-                ("" if true else "¬") + (x if self.false is None else x.lower()) for x, true in in_order
-            )
-
-        return " ".join(f"P({' | '.join(map(side, filter(None, factor)))})" for factor in factors)
+        spelt = str if self.false is None else str.lower
+        return " ".join(written(factor, list(self.names), spelt) for factor in factors)
 
     def answer(self, name: Namer = str) -> str:
         return self.written(self.factors)

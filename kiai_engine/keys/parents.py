@@ -1,4 +1,4 @@
-"""The key of the parents of each node, in a network that is built in a given order."""
+"""The key of the parents of each node, in a network that is built in a given order or from a story."""
 
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.keys.base import BaseKey, Namer
@@ -11,6 +11,8 @@ class ParentsKey(BaseKey, frozen=True, tag="parents"):
     """The nodes with their parents, in the order in which they are added."""
     names: dict[str, str]
     """The English name of each letter."""
+    is_causal: bool = False
+    """Whether the arrows come from a story, so that the student was given no order."""
 
     def answer(self, name: Namer = str) -> str:
         return written(self.parents)

@@ -1,4 +1,4 @@
-"""The key of a decision tree: one that ID3 can produce, or one with the fewest leaves."""
+"""The key of a decision tree: one that ID3 can produce, or one with the fewest leaves or least depth."""
 
 from typing import ClassVar, Literal
 
@@ -18,7 +18,7 @@ class TreeKey(BaseKey, frozen=True, tag="tree"):
     """The examples. Its domains are the attributes, branches and classes to choose from."""
     tree: Tree
     """One of the right trees."""
-    goal: Literal["id3", "fewest-leaves"] = "id3"
+    goal: Literal["id3", "fewest-leaves", "least-depth"] = "id3"
     barred_root: str | None = None
     slip: str | None = None
     """The slip in ID3 that this key stands for. Any tree fits whose first flaw is that slip."""

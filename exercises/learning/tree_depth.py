@@ -1,0 +1,91 @@
+"""A tree of least depth that fits a table, which greedy ID3 misses."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_table
+from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.freezing import require
+from kiai_engine.keys.sets import SetKey
+from kiai_engine.keys.tree import TreeKey
+from kiai_engine.learning.id3 import choice_at, id3
+from kiai_engine.learning.smallest import smallest_by_root
+from kiai_engine.learning.table import Table
+from kiai_engine.learning.tree import Split, Tree, depth, leaf_count
+from kiai_engine.work import Work
+
+
+@dataclass(frozen=True)
+class Params:
+    scenario: TableScenario
+    table: Table
+
+
+class Branch(NamedTuple):
+    """One branch below a root, with a subtree of least depth."""
+
+    value: str
+    examples: list[int]
+    subtree: Tree
+    depth: int
+
+
+def draw(rng: Draw) -> Params:
+    scenario, wanted = rng.option("scenario"), rng.once.choice((1, 2))
+    table = draw_table(rng, scenario, rng.randint(8, 9), 4)
+    by_root = smallest_by_root(table, depth)
+    roots = _best_roots(by_root)
+    require(depth(by_root[roots[0]]) == 2, "the tree is too shallow or too deep")
+    require(len(roots) == wanted, "another number of roots")
+    require(set(roots).isdisjoint(choice_at(table).options), "ID3 finds the root")
+    return Params(scenario, table)
+
+
+def _best_roots(by_root: dict[str, Split]) -> list[str]:
+    least = min(map(depth, by_root.values()))
+    return [root for root, tree in by_root.items() if depth(tree) == least]
+
+
+def solve(p: Params, work: Work) -> None:
+    work.use(p.scenario.words)
+    table, by_root, greedy = p.table, smallest_by_root(p.table, depth), id3(p.table)
+    roots = _best_roots(by_root)
+    tree = min((by_root[root] for root in roots), key=leaf_count)
+    is_beaten = set(roots).isdisjoint(choice_at(table).options)
+    work.ask(
+        "tree",
+        TreeKey(table, tree, "least-depth"),
+        ask="final",
+        slips={"greedy-tree": TreeKey(table, greedy)} if is_beaten else {},
+        points=3,
+        tree=tree,
+        least=depth(tree),
+        depths={root: depth(other) for root, other in by_root.items()},
+        branches={root: _branches(table, other) for root, other in by_root.items()},
+    )
+    key = SetKey.of(table.attributes, roots)
+    slips = key.mistakes({"highest-gain": choice_at(table).options})
+    work.ask("roots", key, slips=slips, roots=roots, least=depth(tree))
+    work.say("greedy", tree=greedy, own=depth(greedy), least=depth(tree))
+
+
+def _branches(table: Table, tree: Split) -> list[Branch]:
+    numbered = list(enumerate(table.rows, 1))
+    return [
+        Branch(value, [n for n, row in numbered if row[tree.attribute] == value], subtree, depth(subtree))
+        for value, subtree in tree.branches
+    ]
+
+
+def lecture() -> dict[str, Params]:
+    return {"tennis": Params(*TENNIS), "restaurant": Params(*RESTAURANT)}
+
+
+EXERCISE = Exercise(
+    "tree-depth",
+    minutes=12,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options={"scenario": Option("The story", SCENARIOS, steady=False)},
+)

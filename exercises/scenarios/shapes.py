@@ -1,0 +1,18 @@
+"""Networks without a story, for questions that are about the arrows alone."""
+
+import random
+from collections.abc import Sequence
+
+
+def draw_shape(rng: random.Random, parent_counts: Sequence[int]) -> dict[str, tuple[str, ...]]:
+    """Numbered nodes. The first has no parent, the second has one, and the rest have these counts.
+
+    Parents are near in the order, which keeps the figure clear.
+    """
+    size = len(parent_counts) + 2
+    nodes = rng.sample([str(number) for number in range(1, size + 1)], size)
+    counts = [0, 1, *rng.sample(parent_counts, len(parent_counts))]
+    return {
+        node: tuple(rng.sample(nodes[max(0, place - 3) : place], count))
+        for place, (node, count) in enumerate(zip(nodes, counts, strict=True))
+    }
