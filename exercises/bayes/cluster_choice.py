@@ -6,6 +6,7 @@ from itertools import combinations
 
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import SCENARIOS, SPRINKLER, NetworkScenario
+from exercises.scenarios.settings import data_options, take_network
 from exercises.scenarios.shapes import draw_shape
 from exercises.working.parameters import network_step
 from kiai_engine.bayes.clustering import (
@@ -17,6 +18,7 @@ from kiai_engine.bayes.clustering import (
     smallest_merges,
 )
 from kiai_engine.bayes.graph import Graph, looped
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.keys.sets import SetKey, outcomes
@@ -24,21 +26,27 @@ from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 
 _STORIES = [scenario for scenario in (*SCENARIOS, *LARGE) if looped(scenario.graph)]
+_MOST_LOOPED = 7
 
 
 @dataclass(frozen=True)
 class Params:
     scenario: NetworkScenario
     shape: Graph | None
-    """A second network, with two loops."""
+    """A second network, with two loops. There is none beside a network that is given."""
 
 
 def draw(rng: Draw) -> Params:
+    scenario = take_network(rng, rng.option("scenario"), true_or_false=True).scenario
+    if not 0 < len(looped(scenario.graph)) <= _MOST_LOOPED:
+        raise ModelError(f"this exercise needs a loop, and at most {_MOST_LOOPED} nodes on loops")
+    if rng.is_given("network"):
+        return Params(scenario, None)
     shape = draw_shape(rng, (1, 1, 1, 2, 2))
     merges = smallest_merges(shape)
     require(len(looped(shape)) >= 5, "the loops are too small")
     require(len(merges[0]) <= 3, "too many nodes have to be merged")
-    return Params(rng.option("scenario"), shape)
+    return Params(scenario, shape)
 
 
 def solve(p: Params, work: Work) -> None:
@@ -89,5 +97,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"scenario": Option("The story", _STORIES)},
+    options={"scenario": Option("The story", _STORIES), **data_options("network")},
 )

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from exercises.scenarios.loops import LARGE
-from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from exercises.scenarios.influences import INFLUENCES
+from exercises.scenarios.networks import BURGLARY, NetworkScenario
 from exercises.working.notation import chance_label
 from exercises.working.parameters import network_step
 from kiai_engine.bayes.counting import network_numbers
@@ -15,12 +15,10 @@ from kiai_engine.bayes.network import BOOLEAN, TRUE, Event
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.keys.entries import QUERY, TABLE, EntriesKey
-from kiai_engine.keys.parents import ParentsKey, follows_a_pattern
+from kiai_engine.keys.parents import ParentsKey
 from kiai_engine.latex import Tex
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
-
-_STORIES = [x for x in (*SCENARIOS, *LARGE) if len(x.graph) > 4 and not follows_a_pattern(x.graph)]
 
 
 @dataclass(frozen=True)
@@ -127,5 +125,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"scenario": Option("The story", _STORIES)},
+    options={"scenario": Option("The story", INFLUENCES)},
 )

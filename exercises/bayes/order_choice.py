@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from exercises.scenarios.settings import data_options, take_network
 from exercises.scenarios.shapes import draw_shape
 from exercises.working.construction import open_ways
 from exercises.working.parameters import network_step
 from kiai_engine.bayes.construction import completions, forced_parents
 from kiai_engine.bayes.counting import joint_numbers, network_numbers
 from kiai_engine.bayes.graph import Graph
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.keys.order import OrderKey
@@ -20,6 +22,7 @@ from kiai_engine.work import Work
 
 # With four nodes, an order is too easily guessed.
 _STORIES = [scenario for scenario in SCENARIOS if len(scenario.graph) > 4]
+_SIZES = range(4, 8)
 _ORDERS_PER_RIGHT_ONE = 4
 
 
@@ -32,15 +35,18 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario = rng.option("scenario")
-    graph = scenario.graph
-    start = tuple(rng.sample(list(graph), len(graph) - rng.randint(3, 4)))
+    scenario = take_network(rng, rng.option("scenario"), true_or_false=True).scenario
+    if len(graph := scenario.graph) not in _SIZES:
+        raise ModelError(
+            f"it has {len(graph)} variables, and this exercise takes {_SIZES[0]} to {_SIZES[-1]}"
+        )
+    start = tuple(rng.sample(list(graph), max(1, len(graph) - rng.randint(3, 4))))
     costs = completions(graph, start)
     least = min(costs.values())
     require(least > network_numbers(graph), "the start costs nothing")
-    require(least < next(iter(costs.values())), "the order of the figure is the answer")
-    require(_is_rare(least, costs), "the order can be guessed")
-    shape = draw_shape(rng, rng.choice([(1, 1, 2), (0, 1, 2), (0, 2, 2), (1, 2, 2)]))
+    rng.prefer(least < next(iter(costs.values())), "the order of the figure is the answer")
+    rng.prefer(_is_rare(least, costs), "the order can be guessed")
+    shape = draw_shape(rng, rng.choice([(1, 1, 2), (1, 2, 2)]))
     require(_is_rare(joint_numbers(shape), completions(shape)), "no worst order, or too many")
     return Params(scenario, start, shape)
 
@@ -105,5 +111,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"scenario": Option("The story", _STORIES, steady=False)},
+    options={"scenario": Option("The story", _STORIES, steady=False), **data_options("network")},
 )

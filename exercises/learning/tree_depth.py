@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from exercises.scenarios.settings import data_options, take_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_table
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.keys.tree import TreeKey
 from kiai_engine.learning.id3 import choice_at, id3
-from kiai_engine.learning.smallest import smallest_by_root
+from kiai_engine.learning.smallest import smallest_by_root, smallest_tree
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Split, Tree, depth, leaf_count
 from kiai_engine.work import Work
+
+_MOST_ATTRIBUTES = 6
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,15 @@ class Branch(NamedTuple):
 
 
 def draw(rng: Draw) -> Params:
-    scenario, wanted = rng.option("scenario"), rng.once.choice((1, 2))
-    table = draw_table(rng, scenario, rng.randint(8, 9), 4)
-    by_root = smallest_by_root(table, depth)
-    roots = _best_roots(by_root)
-    require(depth(by_root[roots[0]]) == 2, "the tree is too shallow or too deep")
-    require(len(roots) == wanted, "another number of roots")
-    require(set(roots).isdisjoint(choice_at(table).options), "ID3 finds the root")
+    story, wanted = rng.option("scenario"), rng.once.choice((1, 2))
+    scenario, table = take_table(rng, story, lambda: draw_table(rng, story, rng.randint(8, 9), 4))
+    if len(table.attributes) > _MOST_ATTRIBUTES:
+        raise ModelError(f"this exercise tries at most {_MOST_ATTRIBUTES} attributes; `ignore` the others")
+    least = depth(smallest_tree(table, depth))
+    require(least in ((2, 3) if rng.fixed else (2,)), "the least depth is too small or too large")
+    roots = _best_roots(smallest_by_root(table, depth))
+    require(len(roots) == wanted or rng.is_given("table"), "another number of roots")
+    rng.prefer(set(roots).isdisjoint(choice_at(table).options), "ID3 finds the root")
     return Params(scenario, table)
 
 
@@ -87,5 +93,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={"scenario": Option("The story", SCENARIOS, steady=False)},
+    options={"scenario": Option("The story", SCENARIOS, steady=False), **data_options("table")},
 )
