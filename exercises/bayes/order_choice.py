@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
 from exercises.scenarios.settings import data_options, take_network
 from exercises.scenarios.shapes import draw_shape
@@ -20,8 +21,11 @@ from kiai_engine.keys.order import OrderKey
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 
-# With four nodes, an order is too easily guessed.
-_STORIES = [scenario for scenario in SCENARIOS if len(scenario.graph) > 4]
+# In the other stories, every poor start is easily finished.
+_STORIES = [
+    *(x for x in SCENARIOS if x.id in ("traffic", "quiz", "deadline", "houseplant", "football")),
+    *LARGE,
+]
 _SIZES = range(4, 8)
 _ORDERS_PER_RIGHT_ONE = 4
 
@@ -43,7 +47,7 @@ def draw(rng: Draw) -> Params:
     start = tuple(rng.sample(list(graph), max(1, len(graph) - rng.randint(3, 4))))
     costs = completions(graph, start)
     least = min(costs.values())
-    require(least > network_numbers(graph), "the start costs nothing")
+    rng.prefer(least > network_numbers(graph), "the start costs nothing")
     rng.prefer(least < next(iter(costs.values())), "the order of the figure is the answer")
     rng.prefer(_is_rare(least, costs), "the order can be guessed")
     shape = draw_shape(rng, rng.choice([(1, 1, 2), (1, 2, 2)]))
@@ -98,7 +102,8 @@ def _worst(work: Work, graph: dict[str, tuple[str, ...]], names: dict[str, str])
     full = joint_numbers(graph)
     orders = [order for order, numbers in completions(graph).items() if numbers == full]
     key = OrderKey(graph, names, orders[0], (full,))
-    work.ask("worst", key, points=2, order=key.order, ways=open_ways(graph, key.order), numbers=full)
+    ways = open_ways(graph, key.order)
+    work.ask("worst", key, ask="final", points=2, order=key.order, ways=ways, numbers=full)
 
 
 def lecture() -> dict[str, Params]:

@@ -9,18 +9,16 @@ from kiai_engine.exact import Rational
 from kiai_engine.keys.entries import EntriesKey
 from kiai_engine.keys.factorisation import Factor
 
+_AROUND = ("(", ")", "-", "•")
+
 
 def read(text: str, key: EntriesKey, names: Names) -> Reading:
     words = NodeWords(without_complements(without_latex(text)), key.names, names, "entries")
-    is_bracketed = words.take("(")
-    factors = [next_factor(words)]
-    while not words.at_end and words.peek() != ")":
-        while words.take_and():
-            pass
-        factors.append(next_factor(words))
-    if is_bracketed:
-        words.expect(")")
-    if not words.at_end:
+    factors = []
+    while not words.at_end:
+        if not (words.take_and() or words.take(*_AROUND)):
+            factors.append(next_factor(words))
+    if not factors:
         raise words.stuck()
     entries = dict.fromkeys(Factor.of(((node, True) for node, _ in x.asked), x.given) for x in factors)
     return Reading(frozenset(entries), key.written(entries))

@@ -27,7 +27,7 @@ def test_the_lectures_network():
         ("P(e)\nP(a|b,e)\nP(a|b,~e)\nP(j|a)\nP(j|~a)", "correct"),
         ("P(e), P(a|b,e), P(a|b,~e), P(j|a), and P(j|~a).", "correct"),
         (f"We need {NEEDED} (the rest cancels)", "correct"),
-        (f"Ik denk {NEEDED}, want de rest valt weg", "correct"),
+        (f"Ik denk {NEEDED}, want de rest sommeert tot 1", "correct"),
         (f"{NEEDED}, P(b)", "cancelling-entries"),
         ("P(a|b,e), P(a|b,~e), P(j|a), P(j|~a)", "priors-left-out"),
         (f"P(e), {TABLE}, P(j|a), P(j|~a)", "rows-against-evidence"),

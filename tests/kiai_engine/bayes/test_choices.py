@@ -66,9 +66,8 @@ def test_smallest_merges_are_those_among_all_sets_of_nodes(seed):
     smallest = [x for x in working if len(x) == len(working[0])]
     assert set(map(frozenset, smallest_merges(graph))) == set(map(frozenset, smallest))
     merged = merge(network_of(graph, generic(rng, graph)), smallest[0])
-    assert merged_numbers(graph, smallest[0]) == sum(
-        len(r) - 1 for x in merged.values() for r in x.table.values()
-    )
+    rows = [row for variable in merged.values() for row in variable.table.values()]
+    assert merged_numbers(graph, smallest[0]) == sum(len(row) - 1 for row in rows)
 
 
 def test_the_entries_of_the_lectures_causal_query():
