@@ -11,6 +11,7 @@ from kiai.compose.sections import of_exercise
 from kiai.compose.wording import word
 from kiai.render import render
 from kiai.render.document import Block, Document, Heading, escape
+from kiai.spec.explanations import listed
 from kiai_engine.exercise import Drawn, Exercise, Option, draw
 
 PAGE = Path(__file__).with_name("catalogue.md")
@@ -31,6 +32,10 @@ that the feedback names and explains; where the explanation depends on the varia
 With no option pinned, an exercise has at least {ENOUGH:,} distinct variants unless its entry gives a number.\
 """
 
+_ABOUT_THE_BANK = """\
+A spec takes one as in `explain = "id3-greedy"`, and `kiai list explain id3-greedy` shows its model answer.\
+"""
+
 
 def page() -> bytes:
     blocks: list[Block] = [_INTRODUCTION]
@@ -38,6 +43,8 @@ def page() -> bytes:
         blocks.append(Heading(f"Topic: {topic}"))
         for exercise_id in ids:
             blocks += entry(exercises.load(exercise_id))
+    blocks += [Heading("The bank of open questions"), _ABOUT_THE_BANK]
+    blocks.append("\n".join(f"- `{x.id}` ({x.topic}, {x.points} points): {x.text}" for x in listed((), "en")))
     return render(Document("en", "The catalogue", tuple(blocks)), "md")
 
 

@@ -83,5 +83,11 @@ def lecture() -> dict[str, Params]:
 
 
 EXERCISE = Exercise(
-    "clustering", minutes=12, draw=draw, solve=solve, lecture=lecture, options=data_options("network")
+    "clustering",
+    minutes=12,
+    draw=draw,
+    solve=solve,
+    lecture=lecture,
+    options=data_options("network"),
+    reveals=lambda _: {("cluster-choice", "merge")},
 )

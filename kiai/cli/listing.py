@@ -8,6 +8,7 @@ import exercises
 from kiai.cli.common import JSON, LANGUAGE, complete_exercise, next_step, print_json, print_table, show
 
 _LONGEST = 90
+_BANK = "explain"
 
 
 @click.command("list")
@@ -21,7 +22,11 @@ def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
     Examples:
       kiai list
       kiai list inference     one exercise, with its options and its parts
+      kiai list explain       the bank of open questions; add a name for its model answer
     """
+    if names and names[0].lower() == _BANK:
+        _show_bank(names[1:], language, as_json)
+        return
     from kiai.compose.sections import of_exercise
     from kiai.spec import catalogue
 
@@ -44,7 +49,26 @@ def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
         show("")
         show(_about_parts(names[0]))
         print_table(_parts(names[0], language).items(), indent="  ")
+    if not names:
+        show("")
+        _show_bank((), language, as_json=False)
     next_step("make a sheet", "sheet", rows[0]["id"], "--out", "week1")
+
+
+def _show_bank(names: tuple[str, ...], language: str, as_json: bool) -> None:
+    from kiai.render import text
+    from kiai.spec.explanations import listed
+
+    rows = listed(names, language)
+    if as_json:
+        print_json(rows)
+        return
+    show('Open questions, for explain = "…" in a spec:')
+    print_table((row.id, row.topic, f"{row.points} points", row.title) for row in rows)
+    if len(rows) == 1:
+        (row,) = rows
+        elements = "\n".join(f"- {element.text} ({element.points})" for element in row.elements)
+        show("\n" + text.text((row.text, elements)))
 
 
 def _about_parts(name: str) -> str:

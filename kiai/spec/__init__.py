@@ -22,12 +22,14 @@ class Picture(Struct, frozen=True):
 
 
 class Open(Struct, frozen=True, omit_defaults=True):
-    """A question in the instructor's own words, as Markdown."""
+    """A question in the instructor's own words, or from the bank, as Markdown."""
 
     text: str
     solution: str = ""
     pictures: dict[str, Picture] = {}
     """What the two texts show, by the name that they give its file."""
+    explain: str = ""
+    """The name of a question of the bank. Its words come in the paper's language, in place of these."""
 
 
 class Exam(Struct, frozen=True, omit_defaults=True):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from kiai.files.toml import Settings
 from kiai.render import text
 from kiai.spec import Item, Open, Picture, catalogue, long_questions, part_names
+from kiai.spec.explanations import explanation
 from kiai.spec.long_questions import PartError
 from kiai.spec.own_text import picture_files, with_prices
 from kiai_engine.errors import KiaiError
@@ -25,6 +26,7 @@ _PART = ("id", "ask", "points", "final_only", "options")
 _PLACE = ("title", "by_hand", "variant", "room")
 _LONG = (*_PLACE, "points", "final_only", "part")
 _OPEN_PART = ("text", "solution", "points")
+_EXPLAIN_PART = ("explain", "points")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Source:
 def read_entry(entry: Settings, source: Source) -> Item:
     if "part" in entry.values:
         return _long(entry, source)
+    if "explain" in entry.values:
+        entry.allow((*_EXPLAIN_PART, "title", "room"))
+        return replace(_explanation(entry), title=entry.get("title", str) or "", room=_room(entry))
     if "text" in entry.values:
         entry.allow((*_OPEN_PART, "title", "room"))
         if not entry.get("title", str) or "points" not in entry.values:
@@ -85,6 +90,17 @@ def _open(entry: Settings, source: Source) -> Item:
     if not question.text:
         entry.refuse("text", "this is empty; write the question here")
     return Item(OPEN, points=entry.number("points", 0, _MOST_POINTS), open=question)
+
+
+def _explanation(entry: Settings) -> Item:
+    name, points = entry.get("explain", str) or "", entry.number("points", 0, _MOST_POINTS)
+    try:
+        found = explanation(name)
+    except KiaiError as error:
+        entry.refuse("explain", str(error))
+    return Item(
+        OPEN, points=Rational(found.points) if points is None else points, open=Open("", explain=found.id)
+    )
 
 
 def _pictures(entry: Settings, source: Source) -> dict[str, Picture]:
@@ -180,7 +196,7 @@ def _options(entry: Settings, others: Collection[str]) -> dict[str, str]:
 
 
 def _long(entry: Settings, source: Source) -> Item:
-    for name in ("id", "text"):
+    for name in PART_READERS:
         if name in entry.values:
             entry.refuse(name, "in a question with parts, this goes under a line [[exercise.part]]")
     entry.allow([*_LONG, *long_questions.SETTING_OPTIONS])
@@ -209,6 +225,11 @@ def _open_part(table: Settings, _: Settings, source: Source) -> Item:
     return _open(table, source)
 
 
+def _explain_part(table: Settings, *_: object) -> Item:
+    table.allow(_EXPLAIN_PART)
+    return _explanation(table)
+
+
 def _exercise_part(table: Settings, entry: Settings, source: Source) -> Item:
     item = _exercise(table, source)
     options, known = _options(table, _PART), catalogue.of_item(item).options
@@ -222,6 +243,7 @@ def _exercise_part(table: Settings, entry: Settings, source: Source) -> Item:
 
 
 PART_READERS: dict[str, Callable[[Settings, Settings, Source], Item]] = {
+    "explain": _explain_part,
     "text": _open_part,
     "id": _exercise_part,
 }

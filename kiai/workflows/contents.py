@@ -11,14 +11,18 @@ from kiai.compose import sections
 from kiai.compose.checking import check_math
 from kiai.compose.long import joined_words, setting_words
 from kiai.compose.naming import named
+from kiai.compose.voice import Markdown, Voice
 from kiai.compose.wording import with_sentences, word
 from kiai.compose.words import PartWords, Wording
+from kiai.documents.sheets import points_text
 from kiai.spec import Item, Paper, catalogue, own_text
+from kiai.spec.explanations import Explanation, explanation
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Drawn, lecture_examples
 from kiai_engine.exercise.joining import OPEN_VARIANT, join
 from kiai_engine.exercise.long import LongDrawn
+from kiai_engine.keys.open import Element, OpenKey
 from kiai_engine.variant import OPEN, Part, Variant
 
 # How often a place is drawn again when its variant has been handed out already.
@@ -160,9 +164,22 @@ def open_question(paper: Paper, item: Item) -> Finished:
     if item.open is None:
         return finished(paper, item, catalogue.drawer(item)(f"{OPEN}/{item.variant}"))
     variant = OPEN_VARIANT if item.points is None else _with_points(OPEN_VARIANT, [item.points])
+    if item.open.explain:
+        return _from_bank(paper, explanation(item.open.explain, paper.language), variant, item.title)
     prompt, solution = (own_text.passage(x, item.open.pictures) for x in (item.open.text, item.open.solution))
-    words = PartWords(prompt, solution)
-    return Finished(variant, Wording(item.title, (), (words,), (), {}))
+    return Finished(variant, Wording(item.title, (), (PartWords(prompt, solution),), (), {}))
+
+
+def _from_bank(paper: Paper, question: Explanation, variant: Variant, title: str) -> Finished:
+    """The points of the variant's one part are spread over the elements of the model answer."""
+    (part,), texts = variant.parts, [element.text for element in question.elements]
+    shares = apportion(part.points, [replace(part, points=Rational(x.points)) for x in question.elements])
+    key = OpenKey(tuple(map(Element, texts, shares)))
+    voice = Voice(paper.language, sections.common(paper.language, paper.templates))
+    listed = [(Markdown(x.text), points_text(voice, [replace(part, points=x.points)])) for x in key.elements]
+    words = PartWords((question.text,), voice.passage("elements", elements=listed))
+    wording = Wording(title or question.title, (), (words,), (), {})
+    return Finished(replace(variant, parts=(replace(part, key=key),)), wording)
 
 
 def _from_lectures(paper: Paper) -> Contents:
