@@ -13,6 +13,7 @@ from grader.causes import NO_CAUSE, Cause
 from grader.explanations import Explanation, Look, charged_once, is_confirmed, suspects
 from grader.kinds import kind
 from grader.marks import RIGHT, Mark, Verdict
+from grader.members import by_exercise
 from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.remarks import with_remarks
@@ -21,11 +22,17 @@ from grader.trail import Answered, Trail
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.open import OpenKey
 from kiai_engine.margins import accepted
-from kiai_engine.variant import Part, Variant
+from kiai_engine.variant import LONG, Part, Variant
 
 
 def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
     """A mark per part, from the text typed for each."""
+    if variant.exercise == LONG:
+        return list(by_exercise(variant, answers, _mark_one))
+    return _mark_one(variant, answers)
+
+
+def _mark_one(variant: Variant, answers: Sequence[str]) -> list[Mark]:
     names = Names.of(variant)
     looks = [_first_look(variant, *pair, names) for pair in zip(variant.parts, answers, strict=True)]
     if not any(look.strays for look in looks):

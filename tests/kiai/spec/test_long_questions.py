@@ -129,6 +129,21 @@ def test_an_exercise_is_marked_the_same_in_a_long_question_as_alone():
     assert [x.verdict for x in mark(whole, answers)] == alone
 
 
+def test_rounding_too_far_costs_each_exercise_what_it_would_alone():
+    variants = [catalogue.drawer(Item(name))(1).variant for name in ("joint", "inference", "td-update")]
+    typed = [
+        [
+            f"{float(x.key.value):.2f}" if isinstance(x.key, NumberKey) else x.key.answer()
+            for x in variant.parts
+        ]
+        for variant in variants
+    ]
+    alone = [x for pair in zip(variants, typed, strict=True) for x in mark(*pair)]
+    assert sum(x.verdict is Verdict.COARSE for x in alone) > 1
+    together = mark(join(variants).variant, [answer for answers in typed for answer in answers])
+    assert [x.credit() for x in together] == [x.credit() for x in alone]
+
+
 def test_a_mistake_is_followed_into_a_later_exercise_that_uses_the_answer():
     parts = 'id = "gain"\nask = ["before", "after"]', 'id = "gain"\nask = ["gain"]'
     variant = drawn(question("", *parts)).variant
@@ -278,3 +293,26 @@ def test_a_bank_says_what_each_part_needs(target):
     assert "learns Q-values" in bank
     assert "temporal difference" in bank
     assert "Explain it" not in bank
+
+
+AUTHOR = """\
+from exercises.scenarios.own import data_options, own_network, own_table
+from kiai_engine.exercise import Exercise
+
+def draw(rng):
+    table, network = own_table(rng), own_network(rng, with_tables=False)
+    return len(table[1].rows) if table else len(network[1]) if network else 99
+
+def solve(p, work):
+    work.count("size", "n", p, ask=True)
+
+EXERCISE = Exercise("size", 1, draw, solve, data_options("table") | data_options("network"))
+"""
+
+
+def test_an_authors_exercise_takes_a_file_or_the_setting_of_its_question():
+    Path("size.py").write_text(AUTHOR, encoding="utf-8")
+    Path("size.md").write_text("@title\nSize\n\n@question\nCount.\n", encoding="utf-8")
+    alone = '[[exercise]]\nid = "size.py"\n'
+    specs = alone, alone + 'table = "bicycles.csv"', question('scenario = "traffic"', "size.py", "inference")
+    assert [key_of(drawn(spec).variant)[0] for spec in specs] == ["99", "12", "5"]

@@ -11,6 +11,7 @@ from contextlib import closing
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
+import PIL.Image
 import pytest
 from msgspec.structs import replace
 
@@ -413,3 +414,19 @@ def test_a_backup_of_a_running_server_restores_answers_and_links(course, anna):
     publish(restored)
     with open_app(restored) as app:
         assert "0.123" in Visitor(app, course.links()[0]).get().text
+
+
+def test_a_long_question_has_its_setting_its_intros_and_its_picture_on_the_page(tmp_path, course):
+    PIL.Image.new("RGB", (20, 10)).save(tmp_path / "net.png")
+    parts = 'text = "See ![a net](net.png)."\npoints = 1', 'id = "td-update"', 'id = "bellman"'
+    spec = '[[exercise]]\nscenario = "mouse"\n' + "".join(f"[[exercise.part]]\n{x}\n" for x in parts)
+    (tmp_path / "long.toml").write_text(spec, encoding="utf-8")
+    course.folder = tmp_path / "long"
+    course.run("sheet", tmp_path / "long.toml", "--out", course.folder, "--format", "txt", "--seed", 1)
+    publish(course.folder)
+    with open_app(course.folder) as app:
+        page = Visitor(app, course.links()[0]).get()
+    assert page.text.count("A mouse in a cellar") == 1
+    order = ['data-part="1a"', "data:image/png", "For 1b to", 'data-part="1b"', "These parts are about"]
+    assert sorted(order, key=page.text.index) == order
+    assert "img-src 'self' data:" in page.headers["Content-Security-Policy"]
