@@ -126,7 +126,7 @@ def charged_once(variant: Variant, marks: list[Mark]) -> list[Mark]:
     coarse = [place for place, x in enumerate(marks) if x.verdict is Verdict.COARSE and x.share]
     paying = min(coarse, key=lambda place: variant.parts[place].points, default=None)
     return [
-        replace(x, verdict=Verdict.ROUNDED, note=Note("coarse-again"))
+        replace(x, verdict=Verdict.ROUNDED, note=Note("coarse-again"), review=None)
         if place in coarse and place != paying
         else x
         for place, x in enumerate(marks)

@@ -11,7 +11,7 @@ from kiai_engine.exact import HALF, ONE, ZERO, Rational
 
 
 class Verdict(StrEnum):
-    """In the order in which they are tried."""
+    """What an answer is found to be."""
 
     BLANK = "blank"
     UNREADABLE = "unreadable"

@@ -104,12 +104,14 @@ class Trail:
         self._carried[step] = _Carried(value, mark, wrong, excused, idle)
         self._bands[step] = band
 
-    def own_workings(self, steps: Collection[int]) -> Iterator[Evaluation[Band]]:
+    def own_workings(
+        self, steps: Collection[int], has_other_routes: bool = False
+    ) -> Iterator[Evaluation[Band]]:
         """Each way to work these steps out from the student's values. None, if that can only give the key."""
         inputs = self._feeding(steps).union(steps)
         if inputs and self.cause is not NO_CAUSE:
             yield Supposing(self.steps, arithmetic(self.cause.precision), self.cause, self._bands)
-        elif self.strayed & inputs & self._carried.keys() or any(self.steps[x].via for x in steps):
+        elif has_other_routes or self.strayed & inputs & self._carried.keys():
             yield Bands(self.steps, LOOSE, self._bands)
             if any(self.steps[x].general is not None for x in inputs - self._carried.keys()):
                 yield Supposing(self.steps, arithmetic(LOOSE), NO_CAUSE, self._bands)
@@ -119,7 +121,7 @@ class Trail:
 
     def own_bands(self, step: int) -> Iterator[Band]:
         """Where a step can end up from the student's values, along each route."""
-        for working in self.own_workings([step]):
+        for working in self.own_workings([step], has_other_routes=bool(self.steps[step].via)):
             with suppress(ArithmeticError):
                 yield working.afresh(step)
             for route in (*self.steps[step].also, *self.steps[step].via):

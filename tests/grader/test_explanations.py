@@ -123,6 +123,18 @@ def test_the_level_prior_may_come_from_the_students_own_ratio():
     assert credits(one.variant, list(map(TIGHT.text, values))) == [1, 1, 0, 1]
 
 
+def test_right_scores_leave_no_room_for_another_choice():
+    @variant_of
+    def variant(work):
+        scores = {
+            x: work.step(x, x, ratio(n, 1000), ask=True, via=[ratio(n, 1000)])
+            for x, n in (("a", 12), ("b", 14))
+        }
+        work.choose("best", scores)
+
+    assert verdicts(variant, "0.012", "0.014", "a")[2] == "wrong"
+
+
 def test_yes_or_no_goes_by_the_students_own_numbers():
     assert verdicts(lecture("noisy-or", "wet-grass").variant, "0.81", "no")[1] == "follow-through"
 
