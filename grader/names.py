@@ -1,5 +1,6 @@
 """Recognising the name of an option, attribute or value: in any language, and in any letter case."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -10,14 +11,16 @@ from kiai_engine.variant import Variant
 from templates.words import short_forms
 
 _AROUND = " \"'`“”‘’„*.!"
-_DASHES = str.maketrans("–—−‑_", "---- ")
+_SIGNS = str.maketrans({**dict.fromkeys("–—−‑", "-"), "_": " ", "≤": "<=", "≥": ">="})
+_AFTER_RELATION = re.compile(r"^([<>]=?) ")
 
 
 @lru_cache(maxsize=1 << 12)
 def folded(text: str) -> str:
     """Without case, accents, quotes or spare space."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
-    return " ".join("".join(letters).translate(_DASHES).casefold().split()).strip(_AROUND)
+    plain = " ".join("".join(letters).translate(_SIGNS).casefold().split()).strip(_AROUND)
+    return _AFTER_RELATION.sub(r"\1", plain)
 
 
 class Names:
@@ -29,6 +32,10 @@ class Names:
     @classmethod
     def of(cls, variant: Variant) -> "Names":
         return cls(variant.names, variant.synonyms)
+
+    def with_synonyms(self, extra: Mapping[str, str]) -> "Names":
+        added = {thing: (*self._synonyms.get(thing, ()), word) for thing, word in extra.items()}
+        return Names(self._names, {**self._synonyms, **added})
 
     def shown(self, thing: str) -> str:
         return self._names.get(thing, thing)

@@ -14,6 +14,7 @@ from kiai_engine.keys.choice import ChoiceKey
 from templates.vocabulary import pattern
 
 _BETWEEN = re.compile(rf"[,;/&+\n]|{pattern('or', 'and')}", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _NUMBERED = re.compile(r"^\s*x(?=\d)", re.IGNORECASE)
 
 is_single = True
@@ -21,7 +22,7 @@ is_single = True
 
 def read(text: str, key: ChoiceKey, names: Names) -> Reading:
     whole = names.find(text, key.options) or names.find(text.strip("()[]{} ."), key.options)
-    whole = whole or _by_sentence(text, key)
+    whole = whole or _by_sentence(text, key) or names.find(_DECIMAL_COMMA.sub(".", text), key.options)
     if whole:
         return Reading((whole,), names.shown(whole))
     pieces = [piece for piece in _BETWEEN.split(text) if piece.strip()] or [text]

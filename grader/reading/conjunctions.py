@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.names import Names, folded
 from grader.notes import Unreadable
+from grader.reading.signed_names import spelling
 from kiai_engine.keys.hypotheses import HypothesesKey
 from kiai_engine.learning.version_space import ANY, NOTHING, Hypothesis
 from templates.vocabulary import pattern, words
@@ -16,9 +17,20 @@ _ANY = frozenset({"?", "*", "_", *words("any")})
 _NOTHING = frozenset({NOTHING, "ø", "0"})
 _NO_HYPOTHESES = _NOTHING | {"", "-", *words("empty")}
 _BETWEEN_TESTS = re.compile(rf"[,∧&\n]|{pattern('and')}", re.IGNORECASE)
+_ONE_WORD = re.compile(r"\w+(?:-\w+)*")
 
 
 def read_hypotheses(text: str, key: HypothesesKey, names: Names) -> tuple[Hypothesis, ...]:
+    plain, names = _with_one_word_values(text, key, names)
+    try:
+        return _hypotheses(plain, key, names)
+    except Unreadable:
+        if plain == text:
+            raise
+        raise _wrong_length(text, key, names) from None  # The message quotes what was typed
+
+
+def _hypotheses(text: str, key: HypothesesKey, names: Names) -> tuple[Hypothesis, ...]:
     groups = _BRACKET.split(text.replace("？", "?"))
     if "=" in text:
         return (_from_tests(" ".join(groups), key, names),)
@@ -28,6 +40,24 @@ def read_hypotheses(text: str, key: HypothesesKey, names: Names) -> tuple[Hypoth
     if not rows:
         raise _wrong_length(text, key, names)
     return tuple(dict.fromkeys(_hypothesis(row, key, names) for row in rows))
+
+
+def _with_one_word_values(text: str, key: HypothesesKey, names: Names) -> tuple[str, Names]:
+    """A value with signs or spaces, such as `<=30`, is replaced by a word that stands for it."""
+    values = {value for _, domain in key.domains for value in domain}
+    awkward = sorted(
+        (x for x in values if not _ONE_WORD.fullmatch(names.shown(x))), key=lambda x: (-len(x), x)
+    )
+    stand_ins = {value: f"value{place}" for place, value in enumerate(awkward)}
+    plain = text
+    for value, stand_in in stand_ins.items():
+        start = r"(?<!\w)" if value[0].isalnum() else ""
+        found = re.compile(start + spelling(names.shown(value)).pattern, re.IGNORECASE)
+        plain = found.sub(f" {stand_in} ", plain)
+    # In `<30, ?>` the first sign may be a bracket, where 30 and <30 are both values.
+    if plain.count("<") != plain.count(">") and any(x[0] == "<" and x[1:].strip() in values for x in awkward):
+        raise _wrong_length(text, key, names)
+    return plain, names.with_synonyms(stand_ins)
 
 
 def _from_tests(text: str, key: HypothesesKey, names: Names) -> Hypothesis:

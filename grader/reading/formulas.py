@@ -99,7 +99,7 @@ class _Reader:
 
     def _test(self, attribute: str) -> Formula:
         words, values = self.words, self.table.values(attribute)
-        if not self._variable() and words.take("("):
+        if not self._variable() and not words.is_next(values) and words.take("("):
             if words.take("x"):
                 words.expect(",")
             test = Is(attribute, words.name(values))
@@ -107,8 +107,8 @@ class _Reader:
             return test
         if words.take("≠"):
             return Not(Is(attribute, words.name(values)))
-        if words.take("=", ":", *vocabulary.words("is")):
-            negated = words.take(*_NOT)
+        if words.take_link(values, "=", ":", *vocabulary.words("is")):
+            negated = not words.is_next(values) and words.take(*_NOT)
             test = Is(attribute, words.name(values))
             return Not(test) if negated else test
         if truth := truth_values(values):

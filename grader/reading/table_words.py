@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from grader.names import Names, folded
 from grader.notes import Unreadable
 from grader.reading.mentions import named_in
+from grader.reading.signed_names import signed_at
 from kiai_engine.learning.table import Table
 
 _SPELLINGS = {
@@ -50,14 +51,22 @@ class Words:
     """Read from left to right. Each sign has one spelling here; `kind` starts the codes of the messages."""
 
     def __init__(self, text: str, names: Names, kind: str) -> None:
-        self.names, self._kind, self._place = names, kind, 0
+        self.names, self._kind = names, kind
         # Names are compared without their accents, so a bar for "not" would get lost.
         if any(bar in unicodedata.normalize("NFD", text) for bar in _BARS):
             raise Unreadable(f"{kind}-unexpected", text=text.strip())
         plain = _QUOTED.sub(r" \1 ", unicodedata.normalize("NFKC", text)).translate(_DASHES)
         self._text = "".join(c for c in plain if unicodedata.category(c) != "Cf").strip().removesuffix(".")
-        self._found = list(_TOKEN.finditer(self._text))
+        self._go_on_at(0)
+
+    def _go_on_at(self, start: int) -> None:
+        """Split the text anew from here, since a name with signs may end within what looked like one sign."""
+        self._found, self._place = list(_TOKEN.finditer(self._text, start)), 0
         self._tokens = [_SIGNS[x.lastindex - 1] if x.lastindex else x[0] for x in self._found]
+
+    @property
+    def _start(self) -> int:
+        return len(self._text) if self.at_end else self._found[self._place].start()
 
     @property
     def at_end(self) -> bool:
@@ -79,12 +88,29 @@ class Words:
 
     def take_name(self, among: Collection[str]) -> str | None:
         """Go past the longest name that comes next."""
+        if signed := signed_at(self._text, self._start, among, self.names):
+            self._go_on_at(signed[1])
+            return signed[0]
         for length in range(_LONGEST_NAME, 0, -1):
             words = self._tokens[self._place : self._place + length]
             if len(words) == length and (name := self._name(words, among)):
                 self._place += length
                 return name
         return None
+
+    def take_link(self, values: Collection[str], *spellings: str) -> bool:
+        """Go past what joins an attribute to its value. A value with a sign needs nothing: `age<=30`."""
+        start = self._start
+        if signed_at(self._text, start, values, self.names):
+            return True
+        if self._text.startswith("=", start) and signed_at(self._text, start + 1, values, self.names):
+            self._go_on_at(start + 1)
+            return True
+        return self.take(*spellings)
+
+    def is_next(self, among: Collection[str]) -> bool:
+        """Whether one of these comes next, and has a sign that would otherwise mean something else."""
+        return signed_at(self._text, self._start, among, self.names) is not None
 
     def name(self, among: Collection[str]) -> str:
         if name := self.take_name(among):
@@ -96,9 +122,7 @@ class Words:
     def stuck(self) -> Unreadable:
         if self.at_end:
             return Unreadable(f"{self._kind}-unfinished")
-        return Unreadable(
-            f"{self._kind}-unexpected", text=self._text[self._found[self._place].start() :][:30]
-        )
+        return Unreadable(f"{self._kind}-unexpected", text=self._text[self._start :][:30])
 
     def _name(self, words: list[str], among: Collection[str]) -> str | None:
         text, truth = " ".join(words), truth_values(among)

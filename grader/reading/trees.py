@@ -66,7 +66,7 @@ def _bracketed(text: str, table: Table, names: Names) -> Tree:
 
 
 def _node(words: Words, table: Table, is_root: bool = False) -> Tree:
-    if words.take("("):
+    if not words.is_next(table.classes) and words.take("("):
         tree = _node(words, table, is_root=True)
         words.expect(")")
         return tree
@@ -81,8 +81,8 @@ def _node(words: Words, table: Table, is_root: bool = False) -> Tree:
 def _split(words: Words, table: Table, attribute: str, is_root: bool) -> Split:
     """Only where nothing can follow a split may its brackets be left out."""
     words.take("?")
-    words.take(*_LINKS)
-    bracketed = words.take("(")
+    words.take_link(table.values(attribute), *_LINKS)
+    bracketed = not words.is_next(table.values(attribute)) and words.take("(")
     if not bracketed and not is_root:
         raise Unreadable("tree-no-brackets", attribute=words.names.shown(attribute))
     branches: dict[str, Tree] = {}
@@ -101,12 +101,14 @@ def _split(words: Words, table: Table, attribute: str, is_root: bool) -> Split:
 
 def _branch(words: Words, table: Table, attribute: str) -> tuple[list[str], Tree]:
     """Several values may share a leaf. If they could share a subtree, a short line could be a huge tree."""
-    if words.take_name([attribute]):
-        words.expect("=")
+    if words.take_name([attribute]) and not words.take_link(table.values(attribute), "="):
+        raise words.stuck()
     values = [words.name(table.values(attribute))]
     while words.take("/", ",", "∨", *vocabulary.words("or")):
         values.append(words.name(table.values(attribute)))
-    words.take(*_LINKS)
+    # A dash is the link, unless it is the class and the branch ends after it.
+    if not (words.is_next(table.classes) and words.peek(1) in ("", ",", ")")):
+        words.take(*_LINKS)
     child = _node(words, table)
     if values[1:] and isinstance(child, Split):
         raise Unreadable("tree-shared-subtree", values=", ".join(map(words.names.shown, values)))
