@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from exercises.bayes.independence_by_numbers import Triple, compare_given, compare_outright
-from exercises.bayes.independence_by_paths import Claim, find_separated, judge_claim
+from exercises.bayes.independence_by_paths import find_separated, judge_claim
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario
-from exercises.scenarios.settings import data_options, take_network
+from exercises.scenarios.queries import own_letters
+from exercises.scenarios.settings import NetworkSetting, data_options, take_network
 from exercises.scenarios.triples import COMMON_CAUSE, COMMON_EFFECT
 from kiai_engine.bayes.graph import Graph, neighbours, separated
-from kiai_engine.bayes.independence import paths
+from kiai_engine.bayes.independence import Claim, paths
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable, boolean
 from kiai_engine.errors import ModelError
@@ -19,7 +20,7 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.work import Work
 
-_MOST_PATHS = 6
+_MOST_PATHS, _MOST_STATEMENTS = 6, 8
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,22 @@ class Arrows:
     form: str = "network"
 
 
-def draw(rng: Draw) -> Numbers | Arrows:
+@dataclass(frozen=True)
+class Statements:
+    """The instructor's own, of which only the verdicts are asked."""
+
+    scenario: NetworkScenario
+    claims: tuple[Claim, ...]
+    form: str = "network"
+
+
+def draw(rng: Draw) -> Numbers | Arrows | Statements:
     form, holds = rng.option("form", shared="network"), [rng.once.choice((True, False)) for _ in range(2)]
     if rng.shared and form != "network":
         raise ModelError(f"the form {form} has a joint table of its own; leave out the option form")
     if form == "network" or rng.is_given("network"):
-        return _arrows(rng, take_network(rng, rng.choice(LARGE)).scenario, holds)
+        setting = take_network(rng, rng.choice(LARGE))
+        return _stated(rng, setting) if "statements" in rng.pinned else _arrows(rng, setting.scenario, holds)
     scenario = rng.choice(COMMON_EFFECT if form == "outright" else COMMON_CAUSE)
     letters, tables = (_two_causes if form == "outright" else _two_effects)(rng, scenario, holds[0])
     x, y, z = tuple(letters)
@@ -80,6 +91,20 @@ def _table(name: str, parents: str, counts: list[int], out_of: int) -> Variable:
     return boolean(name, parents, [Rational(count, out_of) for count in counts])
 
 
+def _stated(rng: Draw, setting: NetworkSetting) -> Statements:
+    letter, graph = own_letters(rng, setting), setting.scenario.graph
+    claims = tuple(
+        Claim(letter[x.node], letter[x.other], tuple(letter[name] for name in x.given))
+        for x in rng.option("statements")
+    )
+    if len(claims) > _MOST_STATEMENTS:
+        raise ModelError(f"there are {len(claims)} statements, and an exercise holds {_MOST_STATEMENTS}")
+    for number, claim in enumerate(claims, 1):
+        if len(paths(graph, claim.node, claim.other)) > 2 * _MOST_PATHS:
+            raise ModelError(f"statement {number} takes over {2 * _MOST_PATHS} paths to check; leave it out")
+    return Statements(setting.scenario, claims)
+
+
 def _arrows(rng: Draw, scenario: NetworkScenario, holds: list[bool]) -> Arrows:
     graph, links = scenario.graph, neighbours(scenario.graph)
     counts = {(x, y): len(paths(graph, x, y)) for x, y in combinations(graph, 2) if y not in links[x]}
@@ -105,17 +130,21 @@ def _claim(rng: Draw, graph: Graph, x: str, y: str, holds: bool) -> Claim:
     return Claim(x, y, rng.choice(fitting))
 
 
-def solve(p: Numbers | Arrows, work: Work) -> None:
+def solve(p: Numbers | Arrows | Statements, work: Work) -> None:
     work.use(p.scenario.words)
     if isinstance(p, Numbers):
         (compare_outright if p.form == "outright" else compare_given)(work, p.triple)
+        return
+    if isinstance(p, Statements):
+        for claim in p.claims:
+            judge_claim(work, p.scenario.graph, claim)
         return
     for claim, name in zip(p.claims, ("first-paths", "second-paths"), strict=True):
         judge_claim(work, p.scenario.graph, claim, name)
     find_separated(work, p.scenario.graph, p.scenario.names, p.node, p.given)
 
 
-def lecture() -> dict[str, Numbers | Arrows]:
+def lecture() -> dict[str, Numbers | Arrows | Statements]:
     return {"burglary": Arrows(BURGLARY[0], (Claim("M", "E", ("A",)), Claim("B", "E", ("J",))), "B", ("A",))}
 
 
@@ -128,5 +157,6 @@ EXERCISE = Exercise(
     options={
         "form": Option("What is asked", ("outright", "conditional"), on_request=("network",)),
         **data_options("network", "form"),
+        "statements": Option.text("Your own statements, as in A, B | C; A, D", "network"),
     },
 )

@@ -1,9 +1,11 @@
 """The worked solution for independence by the numbers, from the joint table of three variables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from exercises.working.joint_table import Joint
 from exercises.working.notation import chance_label, literals
+from exercises.working.slips import that_differ
 from kiai_engine.bayes.inference import JointTable
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
 from kiai_engine.derivation import PROBABILITY
@@ -42,8 +44,7 @@ class Triple:
         return [[literals({self.z: z}), *(cell.value for cell in self.cells({self.z: z}))] for z in BOOLEAN]
 
     def cells(self, event: Event) -> list[Const]:
-        worlds = ((dict(zip((self.x, self.y, self.z), row, strict=True)), p) for row, p in self.table.items())
-        return [Const(p, chance_label(world)) for world, p in worlds if event.items() <= world.items()]
+        return Joint((self.x, self.y, self.z), self.table).cells(event)
 
     def chance(self, event: Event) -> Expr:
         return total(self.cells(event))
@@ -73,7 +74,7 @@ def compare_given(work: Work, triple: Triple) -> None:
 def _marginal(work: Work, triple: Triple, event: Event, ask: Ask, assumed: Expr | None = None) -> Ref:
     expr, label = triple.chance(event), chance_label(event)
     slips = {"row-left-out": triple.chance({**event, triple.z: TRUE})}
-    slips |= _if_other(work, expr, {"independence-assumed": assumed})
+    slips |= that_differ(work, expr, {"independence-assumed": assumed})
     return work.step(
         "marginal", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule="", event=literals(event)
     )
@@ -89,14 +90,9 @@ def _conditional(work: Work, triple: Triple, given: Event, ask: Ask, assumed: Ex
     joint = triple.chance({**x, **given})
     expr = joint / triple.chance(given)
     slips = {"not-normalised": joint, "reversed-condition": joint / triple.chance(x)}
-    slips |= _if_other(work, expr, {"independence-assumed": assumed})
+    slips |= that_differ(work, expr, {"independence-assumed": assumed})
     label, rule = chance_label(x, given), rf"\frac{{{chance_label({**x, **given})}}}{{{chance_label(given)}}}"
     return work.step("conditional", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule=rule)
-
-
-def _if_other(work: Work, right: Expr, slips: Mapping[str, Expr | None]) -> dict[str, Expr]:
-    """Assuming independence is no slip that shows where it holds."""
-    return {name: x for name, x in slips.items() if x is not None and work.value(x) != work.value(right)}
 
 
 def _decide(work: Work, name: str, pairs: Iterable[tuple[Ref, Ref]]) -> None:

@@ -1,11 +1,11 @@
 """The worked solution for independence by the arrows: which paths are open, and what follows."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
+from exercises.working.notation import symbol
 from kiai_engine.bayes.graph import Graph
-from kiai_engine.bayes.independence import Junction, Path, paths
+from kiai_engine.bayes.independence import Claim, Junction, Path, paths
 from kiai_engine.exact import HALF
 from kiai_engine.keys.sets import SetKey, outcomes
 from kiai_engine.latex import Tex
@@ -22,35 +22,34 @@ _WRONG_RULES: Mapping[str, _Blocks] = {
 }
 
 
-@dataclass(frozen=True)
-class Claim:
-    """That `node` is independent of `other`, given the evidence."""
-
-    node: str
-    other: str
-    given: tuple[str, ...]
+def listed_paths(graph: Graph, claim: Claim) -> list[tuple[str, Tex, Path]]:
+    """Each with its number, and as it is printed."""
+    found = paths(graph, claim.node, claim.other, claim.given)
+    return [(str(number), _drawn(graph, path), path) for number, path in enumerate(found, 1)]
 
 
-def judge_claim(work: Work, graph: Graph, claim: Claim, name: str) -> None:
-    """Two parts. `name` tells them from those of another claim."""
-    found = dict(zip("123456789", paths(graph, claim.node, claim.other, claim.given), strict=False))
+def judge_claim(work: Work, graph: Graph, claim: Claim, name: str | None = None) -> None:
+    """The verdict. With a `name`, a part of that name first asks which paths are open."""
+    listed = listed_paths(graph, claim)
+    found = {number: path for number, _, path in listed}
 
     def still_open(blocks: _Blocks) -> list[str]:
         return [number for number, path in found.items() if _is_open(path, blocks)]
 
     right = [number for number, path in found.items() if not path.blockers]
     wrong = {slip: still_open(blocks) for slip, blocks in _WRONG_RULES.items()}
-    key = SetKey.of(found, right)
-    listed = [(number, _drawn(graph, path), path) for number, path in found.items()]
-    work.ask(name, key, slips=key.mistakes(wrong), claim=claim, paths=listed)
+    if name:
+        key = SetKey.of(found, right)
+        work.ask(name, key, slips=key.mistakes(wrong), claim=claim, paths=listed)
     work.pick(
         "claim",
         ("yes", "no"),
         _verdict(right),
         slips={slip: _verdict(numbers) for slip, numbers in wrong.items()},
         ask="final",
-        points=HALF,
-        basis=Basis(name, outcomes(key.members, _verdict)),
+        points=HALF if name else 1,
+        basis=Basis(name, outcomes(list(found), _verdict)) if name else None,
+        stands_alone=not name,
         claim=claim,
         paths=listed,
     )
@@ -92,5 +91,5 @@ def _verdict(open_paths: Sequence[str]) -> str:
 
 
 def _drawn(graph: Graph, path: Path) -> Tex:
-    steps = (rf" \to {b}" if a in graph[b] else rf" \gets {b}" for a, b in pairwise(path.nodes))
-    return Tex(path.nodes[0] + "".join(steps))
+    steps = ((r" \to " if a in graph[b] else r" \gets ") + symbol(b) for a, b in pairwise(path.nodes))
+    return Tex(symbol(path.nodes[0]) + "".join(steps))

@@ -7,6 +7,7 @@ from itertools import combinations
 from math import prod
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
+from exercises.scenarios.queries import pinned_query
 from exercises.scenarios.settings import NetworkSetting, data_options, take_network
 from exercises.working.notation import chance_label
 from exercises.working.query import work_out_query
@@ -79,8 +80,8 @@ def _queries(
 def draw(rng: Draw) -> Params:
     kind, route = rng.option("kind"), rng.option("route")
     setting = take_network(rng, rng.option("scenario"))
-    if "query" in rng.pinned:
-        return _pinned(rng, setting, route == "stepwise")
+    if pinned := pinned_query(rng, setting):
+        return _pinned(setting, *pinned, route == "stepwise")
     scenario, states = setting.scenario, setting.states
     shape = tuple((name, parents, len(states[name])) for name, parents in scenario.graph.items())
     stepwise = kind == "causal" or (kind == "diagnostic" and route == "stepwise")
@@ -96,16 +97,9 @@ def draw(rng: Draw) -> Params:
     return Params(scenario, network, node, given, stepwise, "kind" not in rng.pinned, state)
 
 
-def _pinned(rng: Draw, setting: NetworkSetting, stepwise: bool) -> Params:
-    """The query has the names and states of the file, or the letters of a story."""
-    scenario, network = setting.scenario, setting.network
-    typed = rng.pinned.get("network", network)
-    letters = dict(zip(typed, network, strict=True))
-    (node, state), *seen = (
-        (letters[name], setting.states[letters[name]][typed[name].states.index(state)])
-        for name, state in rng.option("query")
-    )
-    graph, given = network.graph, dict(seen)
+def _pinned(setting: NetworkSetting, event: Event, given: Event, stepwise: bool) -> Params:
+    scenario, network, graph = setting.scenario, setting.network, setting.scenario.graph
+    [(node, state)] = event.items()
     if relevant(graph, node, given).keys() == set(graph[node]):
         raise ModelError("the answer to this query stands in a table; ask one that takes working")
     terms, has_middle = _terms(graph, network.sizes, [node, *given]), middle_node(graph, node, given)
@@ -116,6 +110,8 @@ def _pinned(rng: Draw, setting: NetworkSetting, stepwise: bool) -> Params:
 
 
 def solve(p: Params, work: Work) -> None:
+    if not p.given:
+        raise ModelError("ask about one variable, with some evidence, as in P(b | j)")
     work.use(p.scenario.words, labels("query-kinds"))
     kind = query_kind(p.scenario.graph, p.node, p.given)
     if p.name_the_kind:

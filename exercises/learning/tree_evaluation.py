@@ -1,5 +1,6 @@
 """How good a tree is: stumps, training and test accuracy, cross-validation, pruning and thresholds."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from exercises.learning.tree_evaluation_working import (
@@ -8,8 +9,8 @@ from exercises.learning.tree_evaluation_working import (
     cross_validate,
     two_levels,
 )
-from exercises.scenarios.columns import draw_measured
-from exercises.scenarios.settings import TableSetting, data_options, take_table
+from exercises.scenarios.columns import draw_measured, with_only
+from exercises.scenarios.settings import TableSetting, any_table, data_options, take_table
 from exercises.scenarios.tables import SCENARIOS, DrawableScenario, TableScenario, draw_table
 from exercises.working.splits import compare_thresholds
 from kiai_engine.errors import ModelError
@@ -19,12 +20,12 @@ from kiai_engine.freezing import require
 from kiai_engine.learning.evaluation import accuracy, errors, folds, prunings, stump
 from kiai_engine.learning.information import entropy, gain_of
 from kiai_engine.learning.table import Table
-from kiai_engine.learning.thresholds import threshold_splits
+from kiai_engine.learning.thresholds import candidate_thresholds, threshold_splits
 from kiai_engine.learning.tree import Path, Split, Tree, classify, nodes
 from kiai_engine.work import Work
 
 _FOLDS = 3
-_LEAST_TRAINED, _MOST_STUMPS = 7, 4
+_LEAST_TRAINED, _MOST_STUMPS, _MOST_THRESHOLDS = 7, 4, 4
 # A smaller gain is hard to tell from rounding.
 _LEAST_GAIN = Rational(2, 100)
 
@@ -40,7 +41,7 @@ class Params:
     """That of the stump which is tested."""
     node: Path = ()
     """The node that may be pruned."""
-    thresholds: tuple[int, ...] = ()
+    thresholds: tuple[Rational, ...] = ()
 
     @property
     def training(self) -> Table:
@@ -65,7 +66,7 @@ def draw(rng: Draw) -> Params:
     story, form = rng.option("scenario"), rng.option("form")
     if form == "threshold":
         if rng.is_given("table"):
-            raise ModelError("the form threshold draws a column of numbers for itself; choose another form")
+            return _own_thresholds(rng, *any_table(rng, story))
         return _draw_thresholds(rng, story)
     if form == "cross-validation":
         scenario, table = _setting(rng, story, 5 * _FOLDS, 3)
@@ -124,7 +125,7 @@ def _draw_thresholds(rng: Draw, scenario: DrawableScenario) -> Params:
     """The best threshold and two worse ones, so placed that each is as likely to be the best."""
     table, lower = draw_measured(rng, scenario, rng.randint(9, 10)), rng.once.randrange(3)
     splits = threshold_splits(table, scenario.numeric.name)
-    gains = {int(point): gain_of(split) for point, split in splits.items() if min(map(sum, split)) > 1}
+    gains = {point: gain_of(split) for point, split in splits.items() if min(map(sum, split)) > 1}
     best = max(gains, key=gains.__getitem__)
     worse = [point for point, gain in gains.items() if _LEAST_GAIN < gain < gains[best]]
     below, above = [x for x in worse if x < best], [x for x in worse if x > best]
@@ -132,6 +133,22 @@ def _draw_thresholds(rng: Draw, scenario: DrawableScenario) -> Params:
     require(gains[best] < entropy(table.counts()), "a threshold separates the classes")
     chosen = sorted([best, *rng.sample(below, lower), *rng.sample(above, 2 - lower)])
     return Params(scenario, "threshold", table, thresholds=tuple(chosen))
+
+
+def _own_thresholds(rng: Draw, scenario: TableScenario, table: Table) -> Params:
+    """Those at which the class changes, in one of the columns of numbers. Of many, the best few."""
+    candidates = {}
+    for name in table.attributes:
+        with suppress(ModelError):  # Not numbers
+            candidates[name] = candidate_thresholds(table, name)
+    if rng.shared or not (names := [name for name, points in candidates.items() if points[1:]]):
+        raise ModelError(
+            "the form threshold needs its own table, with numbers in which the class changes twice"
+        )
+    name = rng.choice(names)
+    splits = threshold_splits(table, name)
+    best = sorted(candidates[name], key=lambda x: gain_of(splits[x]), reverse=True)[:_MOST_THRESHOLDS]
+    return Params(scenario, "threshold", with_only(table, [name]), thresholds=tuple(sorted(best)))
 
 
 def solve(p: Params, work: Work) -> None:

@@ -1,6 +1,6 @@
 """Candidate elimination: S and G after each example, the size of the space, and its word on a new example."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from exercises.learning.version_space_working import Update, ask_hypotheses, ask_size, ask_verdict, updates
@@ -35,6 +35,8 @@ def draw(rng: Draw) -> Params:
         return draw_conjunctive(rng, story, signs, 5, 3 if signs.count("+") > 2 else rng.randint(3, 4))
 
     scenario, table = take_table(rng, story, drawn)
+    for name, value in rng.option("unseen") or ():
+        table = replace(table, domains={**table.domains, name: (*table.values(name), value)})
     _check_suits(table)
     trace = updates(table)
     rng.prefer(all(x.before != x.after for x in trace), "an example changes nothing")
@@ -99,5 +101,6 @@ EXERCISE = Exercise(
         "scenario": Option("The story", SCENARIOS, steady=False),
         "form": Option("What is asked besides the last S and G", ("boundaries", "sizes", "members")),
         **data_options("table"),
+        "unseen": Option.text("Values that none of its examples has, as in Sky=cloudy, Wind=weak", "table"),
     },
 )

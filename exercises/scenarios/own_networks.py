@@ -1,9 +1,11 @@
 """An instructor's network as a sheet has it: with letters, and with their numbers or drawn ones."""
 
 import random
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, product
 from math import prod
+from string import ascii_uppercase
 
 from exercises.scenarios.networks import NetworkScenario
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable
@@ -15,15 +17,16 @@ from templates.words import Words
 MOST_PROBABILITIES = 80
 """In the tables of a network that stand on a sheet."""
 
-_LETTERS = "ABCDEGHJKMNQRSUVWXY"
-"""The others read as a digit or have a job."""
+_SPARE = "ABCDEGHJKMNQRSUVWXY"
+"""For a variable whose initial is taken. The other letters read as a digit or have a job."""
 
 Row = tuple[Rational, ...]
 
 
 def lettered(network: Network, true_or_false: bool) -> tuple[NetworkScenario, Network]:
     """Each variable gets a letter. With `true_or_false`, one with two other states stands for the first."""
-    letters, names = _letters(network), {name: name for name in network}
+    # With a prime for its apostrophe, T' is not read as a quoted T.
+    letters, names = _letters(network), {name: re.sub("'$", "′", name) for name in network}
     states = {name: variable.states for name, variable in network.items()}
     for name in network if true_or_false else ():
         if len(states[name]) > 2:
@@ -31,6 +34,7 @@ def lettered(network: Network, true_or_false: bool) -> tuple[NetworkScenario, Ne
         if states[name] != BOOLEAN:
             names[name], states[name] = f"{name} = {states[name][0]}", BOOLEAN
     renamed = Network(_renamed(network, name, letters, states) for name in network)
+    renamed.has_numbers = network.has_numbers
     words, named = Words("stories/networks", "own"), {letters[x]: names[x] for x in network}
     return NetworkScenario("own", words.text("story"), named, renamed.graph, words), renamed
 
@@ -43,15 +47,14 @@ def check_tables(network: Network) -> None:
 
 
 def _letters(network: Network) -> dict[str, str]:
-    """Its own letters if it has them. Otherwise an initial goes to the first variable that has it."""
-    if all(len(name) == 1 and "A" <= name < "Z" for name in network):
-        return {name: name for name in network}
+    """Each variable has its initial. Where several share one, it goes to a bare letter, or to the first."""
     letters: dict[str, str] = {}
-    for only_initials in (True, False):
-        for name in (name for name in network if name not in letters):
-            wanted = name.upper()[:1] if only_initials else name.upper() + _LETTERS
-            if letter := next((x for x in wanted if x in _LETTERS and x not in letters.values()), None):
-                letters[name] = letter
+    for name in sorted(network, key=lambda name: len(name) > 1):
+        if (initial := name.upper()[0]) in ascii_uppercase and initial not in letters.values():
+            letters[name] = initial
+    for name in (name for name in network if name not in letters):
+        spare = (x for x in name.upper() + _SPARE if x in _SPARE and x not in letters.values())
+        letters[name] = next(spare)
     return letters
 
 

@@ -61,7 +61,14 @@ class NetworkSetting:
     @cached_property
     def network(self) -> Network:
         self.has_tables = True
-        check_tables(self.unprinted)
+        check_tables(self.numbered)
+        return self.numbered
+
+    @property
+    def numbered(self) -> Network:
+        """The network, for an exercise that needs its numbers and prints them in its own way."""
+        if not self.unprinted.has_numbers:
+            raise ModelError("it has no probabilities; give them, or give the option numbers = drawn")
         return self.unprinted
 
     @cached_property
@@ -79,6 +86,9 @@ def data_options(kind: DataKind, *excludes: str) -> dict[str, Option]:
     if kind == "table":
         options["target"] = Option.text("Its column with the class, if that is not the last", kind)
         options["ignore"] = Option.text("Its columns to leave out", kind)
+        options["categories"] = Option.text("Its columns in which each number or spelling is a value", kind)
+        about = "Whether its first row holds names, if that is in doubt"
+        options["header"] = Option.text(f"{about}: true or false", kind)
     if kind == "network":
         about = "Its numbers: as in the file, or drawn for each sheet"
         options["numbers"] = Option(about, (), on_request=("given", "drawn"), needs=(kind,))

@@ -5,9 +5,10 @@ from functools import lru_cache, reduce
 from operator import sub
 from typing import Any
 
+from exercises.working.branches import weighted_mean, weighted_mean_step
 from exercises.working.counts import Tallies
 from kiai_engine.derivation import NOT_NEGATIVE
-from kiai_engine.expressions import Expr, Operator, Ref, mean, op, ratio, total
+from kiai_engine.expressions import Expr, Operator, Ref, op, ratio, total
 from kiai_engine.latex import word
 from kiai_engine.learning.table import Table
 from kiai_engine.work import Ask, Work
@@ -93,19 +94,13 @@ def entropy_after(
         for value, counts in split.items()
     }
 
-    def weighted(sizes: Mapping[str, Counts]) -> Expr:
-        size = sum(map(sum, sizes.values()))
-        return total(ratio(sum(sizes[value]), size) * entropy for value, entropy in branches.items())
+    def shares(sizes: Mapping[str, Counts]) -> list[Expr]:
+        return [ratio(sum(sizes[value]), sum(map(sum, sizes.values()))) for value in branches]
 
-    slips = {
-        "unweighted-mean": mean(branches.values()),
-        "unweighted-sum": total(branches.values()),
-        "whole-table": weighted(at_root),
-    }
-    label = rf"H_{{{word('after')}}}({word(attribute)})"
-    options: dict[str, Any] = {"rule": "", "within": NOT_NEGATIVE, "attribute": attribute}
-    general = tallies.entropy_after(attribute, branches)
-    return work.step("after", label, weighted(split), ask=ask, slips=slips, general=general, **options)
+    entropies, label = list(branches.values()), rf"H_{{{word('after')}}}({word(attribute)})"
+    slips = {"whole-table": weighted_mean(shares(at_root), entropies)}
+    options = {"ask": ask, "general": tallies.entropy_after(attribute, branches), "attribute": attribute}
+    return weighted_mean_step(work, "after", label, shares(split), entropies, slips, **options)
 
 
 def gain_step(

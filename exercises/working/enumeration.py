@@ -1,28 +1,21 @@
 """A query by enumeration: sum the joint over the hidden variables, and normalise."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from exercises.working.notation import chance_label, entry, literal
-from kiai_engine.bayes.graph import ancestry
+from exercises.working.notation import chance_label, entry, symbol, table_label
+from kiai_engine.bayes import elimination
 from kiai_engine.bayes.network import Event, Network
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, product, total
-from kiai_engine.latex import word
 from kiai_engine.work import Ask, Work
 
 Factor = Callable[[Network, str, Event], Expr | None]
 
 
-def hidden_variables(network: Network, known: Iterable[str]) -> list[str]:
-    """Those that have to be summed over. The rest of the network sums to 1."""
-    names = set(known)
-    relevant = ancestry(network.graph, names) - names
-    return [name for name in network if name in relevant]
-
-
 def nested_sum(network: Network, event: Event, factor: Factor = entry, first_only: bool = False) -> Expr:
     """P(event), with each factor outside every sum that it does not depend on."""
-    hidden = hidden_variables(network, event)
+    hidden = elimination.hidden(network.graph, event)
     levels = _levels(network, event, hidden)
 
     def inside(depth: int, states: Event) -> Expr:
@@ -96,7 +89,7 @@ def joint_step(work: Work, network: Network, asked: str, event: Event, ask: Ask 
         "no-complement": nested_sum(network, event, without_complement),
         "term-left-out": nested_sum(network, event, first_only=True),
     }
-    hidden = hidden_variables(network, event)
+    hidden = elimination.hidden(network.graph, event)
     rule = _sum_rule(network, event, hidden) if hidden else None
     expr, label = nested_sum(network, event), chance_label(event)
     return work.step("joint", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule=rule, hidden=hidden)
@@ -113,13 +106,7 @@ def _levels(network: Network, event: Event, hidden: Sequence[str]) -> list[list[
 
 
 def _sum_rule(network: Network, event: Event, hidden: Sequence[str]) -> str:
-    def shown(name: str) -> str:
-        return literal(name, event[name]) if name in event else name if len(name) == 1 else word(name)
-
-    def factor(name: str) -> str:
-        parents = ", ".join(map(shown, network[name].parents))
-        return rf"P({shown(name)} \mid {parents})" if parents else f"P({shown(name)})"
-
-    signs = ["", *(rf"\sum_{{{shown(name)}}}" for name in hidden)]
+    signs = ["", *(rf"\sum_{{{symbol(name)}}}" for name in hidden)]
+    factor = partial(table_label, network.graph, event=event)
     levels = zip(signs, _levels(network, event, hidden), strict=True)
     return r" \, ".join(piece for sign, names in levels for piece in (sign, *map(factor, names)) if piece)

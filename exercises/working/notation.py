@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.expressions import Const
 from kiai_engine.latex import Tex, word
@@ -17,6 +18,17 @@ def literal(name: str, state: str) -> Tex:
 
 def literals(event: Event) -> Tex:
     return Tex(", ".join(map(literal, event, event.values())))
+
+
+def symbol(name: str) -> Tex:
+    """A variable in a formula."""
+    return Tex(name) if len(name) == 1 and name.isalpha() else word(name)
+
+
+def table_label(graph: Graph, name: str, event: Event) -> Tex:
+    """P(variable | parents), with the states that the event has filled in."""
+    own, *parents = (literal(x, event[x]) if x in event else symbol(x) for x in (name, *graph[name]))
+    return Tex(rf"P({own} \mid {', '.join(parents)})" if parents else f"P({own})")
 
 
 def chance_label(event: Event, given: Event | None = None) -> Tex:

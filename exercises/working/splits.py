@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache, reduce
 from operator import sub
 
+from exercises.working.branches import weighted_mean
 from exercises.working.counts import Tallies
 from exercises.working.entropy import Counts, entropy_before, entropy_step, gain_step, of_counts
 from kiai_engine.derivation import NOT_NEGATIVE
@@ -13,6 +14,7 @@ from kiai_engine.expressions import Expr, Operator, Ref, log2, op, product, rati
 from kiai_engine.latex import word
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import threshold_splits
+from kiai_engine.rounding import decimal
 from kiai_engine.work import Ask, Work
 
 
@@ -24,7 +26,7 @@ def remainder_step(work: Work, subject: str, branches: Sequence[Counts], general
         for counts in dict.fromkeys(mixed)
     }
     size = sum(map(sum, branches))
-    weighted = total(ratio(sum(counts), size) * entropies[counts] for counts in mixed)
+    weighted = weighted_mean((ratio(sum(x), size) for x in mixed), (entropies[x] for x in mixed))
     slips = {"unweighted-mean": total(map(entropies.__getitem__, mixed)) / len(branches) if mixed else None}
     label = rf"H_{{{word('after')}}}({subject})"
     return work.step(
@@ -85,15 +87,15 @@ def ratio_step(work: Work, table: Table, attribute: str, gain: Expr, information
     )
 
 
-def compare_thresholds(work: Work, table: Table, thresholds: Sequence[int]) -> None:
+def compare_thresholds(work: Work, table: Table, thresholds: Sequence[Rational]) -> None:
     """The gain of some thresholds on the table's one attribute, which is numeric, and the best of them."""
     [attribute] = table.attributes
     splits = threshold_splits(table, attribute)
     before, gains = entropy_before(work, table, ask=True), {}
     for point in thresholds:
-        below, above = splits[Rational(point)]
+        below, above = splits[point]
         work.say("sides", attribute=attribute, threshold=point, below=below, above=above)
-        after = remainder_step(work, word(str(point)), (below, above))
-        gains[str(point)] = gain_step(work, str(point), before, after, ask="final")
+        after = remainder_step(work, word(decimal(point)), (below, above))
+        gains[decimal(point)] = gain_step(work, decimal(point), before, after, ask="final")
     lowest = min(gains, key=lambda point: work.value(gains[point]))
     work.choose("best-threshold", gains, ask="final", slips={"lowest-gain": lowest})

@@ -59,6 +59,8 @@ def imply(reading: Reading, key: SetKey, later: Key, facts: Mapping[str, str]) -
     match later:
         case ChoiceKey():
             return replace(later, right=(outcome,))
+        case SetKey():
+            return replace(later, right=(tuple(outcome.split(JOINT)),))
         case CountKey():
             return replace(later, value=Rational(outcome))
         case NumberKey():

@@ -97,12 +97,20 @@ def solve() -> None:
 
 @solve.command()
 @_TABLE
+@click.option(
+    "--measure",
+    type=click.Choice(("entropy", "gini"), case_sensitive=False),
+    default="entropy",
+    show_default=True,
+    help="How mixed the classes are.",
+)
 @_OUTPUT
-def gain(**options: Any) -> None:
+def gain(measure: str, **options: Any) -> None:
     """The gain and gain ratio of each column of TABLE (CSV, xlsx, ods or ARFF)."""
     from kiai.solve.gain import solve_gain
+    from kiai.solve.gini import solve_gini
 
-    _deliver(solve_gain(_examples(**options)), **options)
+    _deliver((solve_gini if measure == "gini" else solve_gain)(_examples(**options)), **options)
 
 
 @solve.command()
@@ -113,6 +121,16 @@ def id3(**options: Any) -> None:
     from kiai.solve.id3 import solve_id3
 
     _deliver(solve_id3(_examples(**options)), **options)
+
+
+@solve.command("version-space")
+@_TABLE
+@_OUTPUT
+def version_space(**options: Any) -> None:
+    """The boundaries S and G after each example of TABLE."""
+    from kiai.solve.version_space import solve_version_space
+
+    _deliver(solve_version_space(_examples(**options)), **options)
 
 
 @solve.command("naive-bayes")
@@ -135,10 +153,41 @@ def naive_bayes(example: tuple[str, ...], smoothing: int, **options: Any) -> Non
 
 @solve.command()
 @_file("NETWORK")
+@click.argument("statements", nargs=-1, required=True)
+@_OUTPUT
+def independence(statements: tuple[str, ...], **options: Any) -> None:
+    """Whether the arrows of a NETWORK guarantee STATEMENTS such as "A, B | C": A and B, given C."""
+    from kiai.data.networks import read_network
+    from kiai.data.queries import read_claims
+    from kiai.solve.structure import solve_independence
+
+    network = read_network(*_contents(options["file"]))
+    _deliver(solve_independence(network, read_claims(";".join(statements), network)), **options)
+
+
+@solve.command()
+@_file("NETWORK")
+@click.argument("query")
+@click.option("--order", metavar="A,B,...", default="", help="[default: the smallest product first]")
+@_OUTPUT
+def elimination(query: str, order: str, **options: Any) -> None:
+    """The factors that variable elimination makes for a QUERY on a NETWORK, and their sizes."""
+    from kiai.data.networks import read_network
+    from kiai.data.queries import read_query, read_variables
+    from kiai.solve.structure import solve_elimination
+
+    network = read_network(*_contents(options["file"]))
+    _deliver(
+        solve_elimination(network, read_query(query, network), read_variables(order, network)), **options
+    )
+
+
+@solve.command()
+@_file("NETWORK")
 @click.argument("query")
 @_OUTPUT
 def bayes(query: str, **options: Any) -> None:
-    """A QUERY on a NETWORK (BIF, XMLBIF or TOML).
+    """A QUERY on a NETWORK (BIF, XMLBIF or TOML), or on a joint table.
 
     \b
     Put the query in quotes:

@@ -13,7 +13,6 @@ from kiai_engine.learning.information import MISSING
 MAX_ROWS, MAX_CELLS = 200_000, 2_000_000
 
 _RULE = re.compile(r":?-{3,}:?")
-_EITHER = "give --no-header if it is an example, or --header if it holds the names of the columns"
 
 
 class Column(NamedTuple):
@@ -123,7 +122,7 @@ def _has_header(rows: Sequence[Row], below_title: bool, notes: list[Note]) -> bo
         return True
     if len(echoes) < max(2, telling) or below_title:
         problem = f"this may be an example and not a header, as {quoted(echoes[0])} fits in with its column"
-        raise LineError(first.number, f"{problem}; {_EITHER}")
+        raise LineError(first.number, f"{problem}; say which it is, with", "no-header", "header")
     notes.append(Note("no-header", {"line": first.number}))
     return False
 

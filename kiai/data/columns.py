@@ -85,7 +85,9 @@ def _check_no_stray(name: str, lines: Mapping[str, int], read: Collection[str], 
     if len(either) > max(_FEW, 3 * (len(lines) - len(either))):
         stray = next(cell for cell in lines if cell not in read)
         problem = f"{name} holds numbers, and {quoted(stray)} is not one like the others"
-        raise LineError(lines[stray], f"{problem}; correct it, write ? for missing, or give --categories")
+        raise LineError(
+            lines[stray], f"{problem}; correct it, write ? for missing, or name the column with", "categories"
+        )
 
 
 def spellings(cells: Sequence[str]) -> list[list[str]]:

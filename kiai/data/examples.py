@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from kiai.data.arff import IS_ARFF, read_arff
 from kiai.data.cells import MAX_ROWS, Cells, Column, arranged, check_size, filled
 from kiai.data.columns import absent, counts_rows, numbers, spellings
-from kiai.data.source import LineError, Note, find, listed, quoted, some, text_of
+from kiai.data.source import LineError, Note, as_flag, find, listed, quoted, some, text_of
 from kiai.files.kinds import Kind, kind_of
 from kiai.files.refusal import UnusableFile
 from kiai.files.tables import Row, read_worksheets, split_table
@@ -57,17 +57,23 @@ def read_examples(
     data: bytes,
     target: str | None = None,
     layout: ColumnOptions | None = None,
-    option_prefix: str = "--",
+    spelt: Callable[[str], str] = as_flag,
 ) -> Examples:
     """The table in a file. Its class is the last column, unless `target` names another.
 
-    `option_prefix` stands before the name of an option in an error.
+    `spelt` gives an option as an error is to name it.
     """
     layout = layout or ColumnOptions()
     try:
-        return _examples(_named(_cells(name, data, layout.header), layout.names), target, layout)
+        return _examples(_named(read_cells(name, data, layout.header), layout.names), target, layout)
     except LineError as error:
-        raise error.within(name, option_prefix) from None
+        raise error.within(name, spelt) from None
+
+
+def read_cells(name: str, data: bytes, header: bool | None) -> Cells:
+    """The columns of the table in a file, as text. Raises LineError."""
+    try:
+        return _cells(name, data, header)
     except UnusableFile as error:
         raise KiaiError(f"{name}: {error.refusal.message}") from None
 
@@ -108,7 +114,7 @@ def _named(cells: Cells, names: Sequence[str]) -> Cells:
     for name, times in Counter(column.name for column in columns).items():
         if times > 1:
             problem = f"{times} columns are called {quoted(name)}; give each its own name"
-            raise LineError(line, f"{problem}, or give --no-header if this line is an example")
+            raise LineError(line, f"{problem} or, if this line is an example, give", "no-header")
     return cells._replace(
         columns=columns, notes=[x for x in cells.notes if not names or x.code != "no-header"]
     )

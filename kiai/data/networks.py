@@ -3,20 +3,30 @@
 import re
 
 from kiai.data.bif import read_bif
+from kiai.data.examples import read_cells
+from kiai.data.joint_tables import read_joint
 from kiai.data.nodes import ReadNetwork
 from kiai.data.source import LineError, text_of
 from kiai.data.typed_network import read_typed_network
 from kiai.data.xmlbif import read_xmlbif
+from kiai.files.kinds import Kind, kind_of
 
 _TOML = re.compile(r"""(?:\s++|#.*+)*+(?:\[|[\w"'. -]++=)""")
+_TABLE_ROW = re.compile(r"""[,;\t|] *"?[0-9.,/]+ ?%?"?[,;\t| ]*$""", re.MULTILINE)
 
 
 def read_network(name: str, data: bytes) -> ReadNetwork:
-    """A network from BIF, XMLBIF or the short TOML form. Its `notes` say whether rows were rescaled."""
-    text = text_of(name, data, "a network in BIF, XMLBIF or TOML")
+    """A network from BIF, XMLBIF, the short TOML form or a joint table. Its `notes` say what was changed."""
     try:
+        if kind_of(data) is Kind.WORKBOOK:
+            return read_joint(read_cells(name, data, header=True))
+        text = text_of(name, data, "a network in BIF, XMLBIF or TOML, or a joint table")
         if text.lstrip().startswith("<"):
             return read_xmlbif(text)
-        return read_typed_network(name, text) if _TOML.match(text) else read_bif(text)
+        if _TOML.match(text) and not text.lstrip().lower().startswith("sep="):
+            return read_typed_network(name, text)
+        if "{" not in text and any(_TABLE_ROW.search(line[-80:]) for line in text.split("\n", 20)[:20]):
+            return read_joint(read_cells(name, data, header=True))
+        return read_bif(text)
     except LineError as error:
         raise error.within(name) from None

@@ -1,16 +1,16 @@
 """From the variables of a network file, in any format, to a checked network."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from kiai.data.source import LineError, Note, find, listed, number, quoted
-from kiai_engine.bayes.network import Network, Variable
+from kiai.data.source import LineError, Note, find, listed, number, quoted, some
+from kiai_engine.bayes.network import Network, Variable, uniform
 from kiai_engine.exact import ZERO, Rational
-from kiai_engine.rounding import decimal
+from kiai_engine.rounding import decimal, decimals
 
 MAX_VARIABLES = 2_000
 MAX_STATES = 1_000
@@ -18,6 +18,8 @@ MAX_ENTRIES = 1_000_000
 """The limit on the size of all tables together. A `default` row can stand for any number of them."""
 
 _SLACK = Rational(1, 10**6)
+_CUT_OFF = (3, 6, 7, 9, 12)
+"""The denominators of fractions that people write as a few decimals."""
 
 
 class Entry(NamedTuple):
@@ -49,6 +51,8 @@ class Definition:
 
 class ReadNetwork(Network):
     notes: tuple[Note, ...] = ()
+    is_joint = False
+    """Whether the file held a joint table."""
 
 
 def chances(line: int, words: Sequence[str]) -> list[Rational]:
@@ -67,15 +71,36 @@ def build(declared: Sequence[Declared], definitions: Sequence[Definition]) -> Re
         if name not in defined:
             raise LineError(line, f"{name} has no table of probabilities")
     _check_shape(defined, states)
-    variables, rescaled = [], 0
+    variables, changes = [], []
     for name, own in states.items():
         rows = dict(_rows(defined[name], states))
-        table = {row: _summing_to_one(name, row, entry, len(own)) for row, entry in rows.items()}
-        rescaled += sum(table[row] != tuple(entry.chances) for row, entry in rows.items())
+        table = {row: summing_to_one(name, row, entry, len(own)) for row, entry in rows.items()}
+        changes += [(entry.chances, table[row]) for row, entry in rows.items()]
         variables.append(Variable(name, own, tuple(defined[name].parents), table))
     network = ReadNetwork(variables)
-    network.notes = (Note("rescaled", {"rows": rescaled}),) if rescaled else ()
+    network.notes = notes_on_rows(changes)
     return network
+
+
+def build_arrows(declared: Sequence[Declared], definitions: Sequence[Definition]) -> ReadNetwork:
+    """A network whose file has no probabilities at all."""
+    states = _states(declared)
+    defined = _by_variable(definitions, states)
+    _check_shape(defined, states)
+    network = ReadNetwork(uniform(states, {name: defined[name].parents for name in states}))
+    network.has_numbers = False
+    return network
+
+
+def notes_on_rows(rows: Iterable[tuple[Sequence[Rational], Sequence[Rational]]]) -> tuple[Note, ...]:
+    """What was done to rows of probabilities. Each is given as it was written, and as it was taken."""
+    changed = [(written, taken) for written, taken in rows if tuple(written) != tuple(taken)]
+    far = [(written, taken) for written, taken in changed if abs(sum(written, ZERO) - 1) > _SLACK]
+    notes = [Note("rescaled", {"rows": len(changed) - len(far)})] if len(changed) > len(far) else []
+    meant = {decimal(x): str(y) for pair in far for x, y in zip(*pair, strict=True) if x != y}
+    if meant:
+        notes.append(Note("fractions", {"written": some(list(meant)), "taken": some(list(meant.values()))}))
+    return tuple(notes)
 
 
 def _states(declared: Sequence[Declared]) -> dict[str, tuple[str, ...]]:
@@ -175,7 +200,7 @@ def _labelled(definition: Definition, entry: Entry, states: Mapping[str, tuple[s
     return tuple(row)
 
 
-def _summing_to_one(name: str, row: Sequence[str], entry: Entry, size: int) -> tuple[Rational, ...]:
+def summing_to_one(name: str, row: Sequence[str], entry: Entry, size: int) -> tuple[Rational, ...]:
     values = entry.chances
     total = sum(values, ZERO)
     if len(values) != size:
@@ -183,10 +208,27 @@ def _summing_to_one(name: str, row: Sequence[str], entry: Entry, size: int) -> t
     elif min(values) < 0 or max(values) > 1 + _SLACK:
         problem = f"has {decimal(max(values) if max(values) > 1 else min(values))}, which is no probability"
     elif abs(total - 1) > _SLACK:
+        if meant := _as_fractions(values):
+            return meant
         problem = f"has probabilities that sum to {decimal(total)}; they must sum to 1, to within 0.000001"
     else:
         return tuple(value / total for value in values)
     raise LineError(entry.line, f"{_place(name, row)} {problem}")
+
+
+def _as_fractions(values: Sequence[Rational]) -> tuple[Rational, ...] | None:
+    """The thirds or the like that sum to 1, if these are what is left of them after rounding or cutting.
+
+    Two decimals say too little, unless the numbers are all the same.
+    """
+    places = max(decimals(value) or 0 for value in values)
+    if places < (2 if len(set(values)) == 1 else 3):
+        return None
+    for parts in (*_CUT_OFF, len(values)):
+        meant = tuple(Rational(round(value * parts), parts) for value in values)
+        if sum(meant) == 1 and all(abs(x - y) * 10**places < 1 for x, y in zip(values, meant, strict=True)):
+            return meant
+    return None
 
 
 def _place(name: str, row: Sequence[str]) -> str:

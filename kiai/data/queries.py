@@ -1,13 +1,14 @@
 """A query or an example as a person writes it: `P(b | j, ¬m)`, or `Outlook = sunny, Wind = strong`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from kiai.data.source import find, listed, plain, quoted
 from kiai.data.truth import true_and_false, truth_state
-from kiai_engine.bayes.network import Network
+from kiai_engine.bayes.independence import Claim
+from kiai_engine.bayes.network import BOOLEAN, Network
 from kiai_engine.errors import KiaiError
 from kiai_engine.messages import did_you_mean
 
@@ -15,6 +16,8 @@ MAX_LENGTH = 20_000
 
 _WRAPPED = re.compile(r"(?:pr?|prob) ?(?:\((.*)\)|\[(.*)\])(?: ?= ?\??)?", re.IGNORECASE)
 _BAR = re.compile(r"\||∣|\\mid\b")
+_GIVEN = re.compile(rf"{_BAR.pattern}| given | gegeven ", re.IGNORECASE)
+_INDEPENDENT = re.compile("[⊥⟂⫫]+")
 _AND = re.compile(r"((?<![0-9]),|,(?![0-9])|[;∧&]| and | en )", re.IGNORECASE)
 _NOT = re.compile(r"[¬~!−-]|(?:not|niet) |\\(?:neg|lnot)\b", re.IGNORECASE)
 _RELATION = re.compile(r"==|!=|≠|[=:]|(?=[<>≤≥])")
@@ -51,6 +54,29 @@ def read_query(text: str, network: Network) -> Query:
 def read_states(text: str, domains: Domains) -> dict[str, str]:
     """A state for each of some variables. One without any states listed may have any."""
     return _event(list(_literals(_one_line(text), domains)), domains)
+
+
+def read_variables(text: str, names: Collection[str]) -> list[str]:
+    """Some variables in their order, each by its name or its initial."""
+    typed = [piece.strip() for piece in _AND.split(_one_line(text).strip("{}()[]"))[::2] if piece.strip()]
+    return [find(x, names) or _by_initial(x, dict.fromkeys(names, BOOLEAN))[0] for x in typed]
+
+
+def read_claims(text: str, names: Collection[str]) -> list[Claim]:
+    """Statements of independence such as `A, B | C; A ⊥ D`."""
+    claims = []
+    for statement in filter(str.strip, re.split("[;\n]", text)):
+        pair, *evidence = _GIVEN.split(statement)
+        two, given = (
+            read_variables(_INDEPENDENT.sub(",", pair), names),
+            read_variables(",".join(evidence), names),
+        )
+        if len(two) != 2 or evidence[1:] or len({*two, *given}) < 2 + len(given):
+            raise KiaiError(f"cannot read the statement {quoted(statement)}; write it like A, B | C, D")
+        claims.append(Claim(two[0], two[1], tuple(given)))
+    if not claims:
+        raise KiaiError("give a statement, such as A, B | C, D")
+    return claims
 
 
 def _one_line(text: str) -> str:

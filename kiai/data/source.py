@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -34,19 +34,23 @@ class Note(NamedTuple):
     facts: dict[str, Any]
 
 
+def as_flag(option: str) -> str:
+    return f"--{option}"
+
+
 class LineError(KiaiError):
     """A fault at a line of a file. The reader that knows the file's name adds it with `within`.
 
-    `option` ends the sentence: it is the option that mends the fault, without its dashes.
+    `options` end the sentence: each is a flag of `kiai solve` that mends the fault, without its dashes.
     """
 
-    def __init__(self, line: int, problem: str, option: str = "") -> None:
-        super().__init__(line, problem, option)
-        self.line, self.problem, self.option = line, problem, option
+    def __init__(self, line: int, problem: str, *options: str) -> None:
+        super().__init__(line, problem, *options)
+        self.line, self.problem, self.options = line, problem, options
 
-    def within(self, name: str, option_prefix: str = "--") -> KiaiError:
-        remedy = f" {option_prefix}{self.option}" if self.option else ""
-        return KiaiError(f"{name}, line {self.line}: {self.problem}{remedy}")
+    def within(self, name: str, spelt: Callable[[str], str] = as_flag) -> KiaiError:
+        remedy = " or ".join(map(spelt, self.options))
+        return KiaiError(f"{name}, line {self.line}: {self.problem} {remedy}".rstrip())
 
 
 def text_of(name: str, data: bytes, wanted: str) -> str:

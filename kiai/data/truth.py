@@ -1,8 +1,10 @@
 """The words for true and false."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kiai.data.source import plain
+from kiai_engine.learning.table import Table
 
 SPREADSHEET_TRUE = ("true", "waar", "wahr", "vrai", "verdadero", "vero")
 SPREADSHEET_FALSE = ("false", "onwaar", "falsch", "faux", "falso")
@@ -21,3 +23,10 @@ def true_and_false(states: Sequence[str]) -> dict[bool | None, str]:
 def truth_state(typed: str, states: Sequence[str]) -> str | None:
     """The state that means the same as a word such as T or no."""
     return true_and_false(states).get(_TRUTH.get(plain(typed)))
+
+
+def with_positive_first(table: Table) -> Table:
+    """Of classes such as yes and no, or + and -, the positive one first. Other classes keep their order."""
+    if not (truth := true_and_false(table.classes)):
+        return table
+    return replace(table, domains={**table.domains, table.target: (truth[True], truth[False])})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from kiai.data.nodes import Declared, Definition, Entry, ReadNetwork, build
+from kiai.data.nodes import Declared, Definition, Entry, ReadNetwork, build, build_arrows
 from kiai.data.source import LineError, find, plain, quoted, typed_number
 from kiai.data.truth import truth_state
 from kiai.files.toml import Settings
@@ -47,7 +47,9 @@ def read_typed_network(name: str, text: str) -> ReadNetwork:
     tables = {variable: _settings(file, variable) for variable in file.variables}
     states = {x: _names(file, x, "states", table.get("states", list(BOOLEAN))) for x, table in tables.items()}
     declared = [Declared(file.line(variable), variable, own) for variable, own in states.items()]
-    return build(declared, [_definition(file, variable, table, states) for variable, table in tables.items()])
+    definitions = [_definition(file, variable, table, states) for variable, table in tables.items()]
+    only_arrows = any(x.parents for x in definitions) and not any("p" in x for x in tables.values())
+    return (build_arrows if only_arrows else build)(declared, definitions)
 
 
 def _settings(file: _File, name: str) -> dict[str, Any]:

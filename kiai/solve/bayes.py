@@ -7,20 +7,24 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from exercises.working.enumeration import enumerate_query, hidden_variables, joint_step
+from exercises.working.enumeration import enumerate_query, joint_step
+from exercises.working.joint_table import Joint, work_out_from_cells
 from exercises.working.notation import chance_label, literals
 from exercises.working.query import work_out_query
+from kiai.compose.figures import joint as joint_figure
 from kiai.compose.figures import network as network_figure
 from kiai.compose.voice import Voice
 from kiai.compose.wording import worked_out
 from kiai.data.nodes import ReadNetwork
 from kiai.data.queries import Query
 from kiai.render.document import Block, Equation
-from kiai.solve.solved import Solved, heading, scientific, shown
+from kiai.solve.solved import Solved, chances_table, heading, scientific
 from kiai_engine import latex
+from kiai_engine.bayes.elimination import hidden
 from kiai_engine.bayes.graph import ancestry
-from kiai_engine.bayes.inference import distribution, elimination_order, joint, query
+from kiai_engine.bayes.inference import distribution, elimination_order, joint, joint_table, query
 from kiai_engine.bayes.network import Event, Network
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Ref, leaves, total
 from kiai_engine.rounding import Precision, decimal
@@ -40,6 +44,8 @@ _RESULT = Precision(decimals=6, digits=4)
 
 
 def solve_bayes(network: ReadNetwork, asked: Query) -> Solved:
+    if not network.has_numbers:
+        raise ModelError("the network has no probabilities; `kiai solve elimination` needs only its arrows")
     names, event, given = asked
     chances = distribution(network, names[0], given) if len(names) == 1 else None
     value = None if not event else chances[event[names[0]]] if chances else query(network, event, given)
@@ -51,6 +57,8 @@ def solve_bayes(network: ReadNetwork, asked: Query) -> Solved:
         "distribution": chances,
         "elimination_order": elimination_order(network, names, given),
     }
+    if network.is_joint:
+        return Solved("joint", facts, network.notes, partial(_explain_cells, network, asked, value, facts))
     return Solved("bayes", facts, network.notes, partial(_explain, network, asked, value, facts))
 
 
@@ -75,12 +83,29 @@ def _explain(
     else:
         yield from voice.passage("solve-elimination", order=facts["elimination_order"], given=given)
         yield from _quotient(part, event, given)
+    yield from _outcome(voice, asked, value, facts)
+
+
+def _explain_cells(
+    network: Network, asked: Query, value: Rational | None, facts: Mapping[str, Any], language: str
+) -> Iterator[Block]:
+    voice, (names, event, given) = Voice(language), asked
+    first = event or {names[0]: network[names[0]].states[0]}
+    if prod(network.sizes.values()) <= _MOST_CASES and not first.keys() & given.keys():
+        cells = Joint(tuple(network), joint_table(network, list(network)))
+        yield joint_figure.depict(voice, cells.names, cells.table, {})
+        yield heading(voice, "working")
+        work_out_from_cells(work := Work(), cells, first, given)
+        yield from worked_out(work, voice)
+    yield from _outcome(voice, asked, value, facts)
+
+
+def _outcome(voice: Voice, asked: Query, value: Rational | None, facts: Mapping[str, Any]) -> Iterator[Block]:
     yield heading(voice, "result")
     if value is not None:
-        yield from _result(voice, label, value)
+        yield from _result(voice, chance_label(asked.event, asked.given), value)
     if facts["distribution"] and (value is None or len(facts["distribution"]) > 2):
-        rows = [(state, shown(chance)) for state, chance in facts["distribution"].items()]
-        yield from voice.passage("solve-chances", name=names[0], rows=rows)
+        yield from chances_table(voice, asked.asked[0], facts["distribution"])
 
 
 def _distribution_label(name: str, given: Event) -> latex.Tex:
@@ -118,7 +143,7 @@ def _with_short_numbers(network: Network) -> Network:
 
 def _working(network: Network, event: Event, given: Event) -> Work | None:
     """The working, or None if it would run past a few pages."""
-    summed = [*hidden_variables(network, [*event, *given]), *(event if given else ())]
+    summed = [*hidden(network.graph, [*event, *given]), *(event if given else ())]
     if prod(network.sizes[name] for name in summed) > _MOST_CASES or len(network) > _MOST_DRAWN:
         return None
     work = _recorded(network, event, given)

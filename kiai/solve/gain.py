@@ -5,22 +5,22 @@ from functools import partial
 
 from exercises.working.entropy import entropy_after, entropy_before, gain_step
 from exercises.working.missing_values import spread_entropy_after
-from kiai.compose.naming import glossary
 from kiai.compose.voice import Voice
 from kiai.compose.wording import worked_out
 from kiai.data.examples import Examples
 from kiai.data.source import some
 from kiai.render.document import Block
 from kiai.solve.solved import Solved, heading, shown
-from kiai.solve.tables import discretised, introduction, notes_on, side_words, thresholds
+from kiai.solve.tables import introduction, is_short, notes_on, thresholds, working_voice
 from kiai_engine.learning.information import Ratio, entropy, gain_ratio_of, winners
 from kiai_engine.learning.mixed import Test, root_tests
 from kiai_engine.learning.table import Table
+from kiai_engine.learning.thresholds import candidate_thresholds, discretised
 from kiai_engine.rounding import amount
 from kiai_engine.work import Work
 
-_MOST_LINES, _MOST_CLASSES = 60, 6
-"""The most equations that the working may have, and the most terms of each entropy."""
+_MOST_VALUES = 100
+"""The most different numbers of a column whose candidate thresholds are listed."""
 
 
 def solve_gain(examples: Examples) -> Solved:
@@ -35,6 +35,9 @@ def solve_gain(examples: Examples) -> Solved:
         "entropy": entropy(table.counts()).approximation,
         "best": best,
         "thresholds": points,
+        "candidates": {
+            x: candidate_thresholds(table, x) for x in points if len(table.values(x)) <= _MOST_VALUES
+        },
     }
     notes = notes_on(examples, "spread", "thresholds", points=some(list(points.values())))
     return Solved("gain", facts, notes, partial(_explain, table, tests, ratios, best))
@@ -46,7 +49,7 @@ def _explain(
     voice = Voice(language)
     yield from introduction(voice, table)
     ranked = sorted(ratios, key=lambda name: ratios[name].gain.approximation, reverse=True)
-    worked = next(names for names in (list(tests), best[:1], []) if _is_short([tests[x] for x in names]))
+    worked = next(names for names in (list(tests), best[:1], []) if is_short([tests[x] for x in names]))
     yield heading(voice, "working")
     if len(worked) < len(tests):
         yield from voice.passage("solve-gain-shortened", worked=worked)
@@ -66,11 +69,6 @@ def _explain(
     yield from voice.passage("solve-gains", rows=rows, best=some(best), by_ratio=some(winners(ratios)))
 
 
-def _is_short(tests: Sequence[Test]) -> bool:
-    branches = [counts for test in tests for counts in test.branches]
-    return len(branches) + 2 * len(tests) <= _MOST_LINES and all(len(x) <= _MOST_CLASSES for x in branches)
-
-
 def _working(table: Table, tests: Mapping[str, Test], language: str) -> Sequence[Block]:
     points, work = thresholds(tests), Work()
     table = discretised(table, points)
@@ -78,8 +76,5 @@ def _working(table: Table, tests: Mapping[str, Test], language: str) -> Sequence
     for name, test in tests.items():
         after = spread_entropy_after(work, test) if any(test.unknown) else entropy_after(work, table, name)
         gain_step(work, name, before, after)
-    # The words of the working are translated, and those of the instructor are not.
-    theirs = {*table.domains, *(value for values in table.domains.values() for value in values)}
-    ours = {x: y for x, y in glossary(work, language).items() if x not in theirs}
-    voice = Voice(language, glossary=ours | side_words(language, points))
+    voice = working_voice(work, table, points, language)
     return worked_out(work, voice, results=["gain"], examples=table, amount=amount)

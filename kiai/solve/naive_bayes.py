@@ -13,7 +13,7 @@ from kiai.data.queries import read_states
 from kiai.data.source import quoted, some, typed_number
 from kiai.render.document import Block
 from kiai.solve.solved import Solved, heading, shown
-from kiai.solve.tables import discretised, introduction, notes_on, side_of, side_words, thresholds
+from kiai.solve.tables import introduction, notes_on, side_words, thresholds
 from kiai_engine.bayes import naive_bayes
 from kiai_engine.bayes.naive_bayes import NaiveBayes
 from kiai_engine.errors import KiaiError
@@ -21,6 +21,7 @@ from kiai_engine.exact import Rational
 from kiai_engine.learning.information import MISSING
 from kiai_engine.learning.mixed import root_tests
 from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.thresholds import discretised, side_of
 from kiai_engine.work import Work
 
 _UNKNOWN = re.compile(r"(?<![^,])(?:[^,=]*+=)?\s*+\?\s*+(?![^,])")

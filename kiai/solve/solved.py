@@ -1,12 +1,12 @@
 """What each solver returns, and the pieces that they share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from kiai.compose.voice import Markdown, Voice
 from kiai.data.source import Note
 from kiai.render import text
-from kiai.render.document import Block, Document, Heading
+from kiai.render.document import Block, Document, Heading, Passage
 from kiai_engine.exact import Rational
 from kiai_engine.rounding import TIGHT, fixed
 
@@ -61,3 +61,7 @@ def scientific(value: Rational) -> str | None:
         return None
     power = len(str(value.denominator // abs(value.numerator)))
     return rf"{fixed(value * 10**power, 3)} \cdot 10^{{-{power}}}"
+
+
+def chances_table(voice: Voice, name: str, chances: Mapping[str, Rational]) -> Passage:
+    return voice.passage("solve-chances", name=name, rows=[(x, shown(p)) for x, p in chances.items()])

@@ -1,17 +1,22 @@
 """What the solvers for a table share: how it is introduced, and how its numbers become categories."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from kiai.compose.naming import glossary
 from kiai.compose.voice import Voice
 from kiai.data.examples import Examples
 from kiai.data.source import Note, some
 from kiai.render.document import Passage
-from kiai_engine.exact import Rational, rational
+from kiai_engine.exact import Rational
 from kiai_engine.learning.information import MISSING
-from kiai_engine.learning.mixed import Test, sides
+from kiai_engine.learning.mixed import Test
 from kiai_engine.learning.table import Table
+from kiai_engine.learning.thresholds import sides
+from kiai_engine.work import Work
 
 _MOST_ROWS, _MOST_COLUMNS = 40, 13
+_MOST_LINES, _MOST_CLASSES = 60, 6
+"""The most equations that the working may have, and the most terms of each entropy."""
 
 
 def introduction(voice: Voice, table: Table) -> Passage:
@@ -34,23 +39,6 @@ def thresholds(tests: Mapping[str, Test]) -> dict[str, Rational]:
     return {name: test.threshold for name, test in tests.items() if test.threshold is not None}
 
 
-def side_of(value: Rational, threshold: Rational) -> str:
-    return sides(threshold)[value > threshold]
-
-
-def discretised(table: Table, points: Mapping[str, Rational]) -> Table:
-    """The table with each number replaced by its side of the column's threshold."""
-    if not points:
-        return table
-    names = {
-        name: {x: x if x == MISSING else side_of(rational(x), point) for x in table.values(name)}
-        for name, point in points.items()
-    }
-    domains = {**table.domains, **{name: tuple(dict.fromkeys(new.values())) for name, new in names.items()}}
-    rows = ({**row, **{name: new[row[name]] for name, new in names.items()}} for row in table.rows)
-    return Table(domains, table.target, tuple(rows))
-
-
 def side_words(language: str, points: Mapping[str, Rational]) -> dict[str, str]:
     """The working writes `attribute = value`, in which words read better than a second relation."""
     voice = Voice(language)
@@ -59,3 +47,15 @@ def side_words(language: str, points: Mapping[str, Rational]) -> dict[str, str]:
         for point in points.values()
         for side, section in zip(sides(point), ("solve-at-most", "solve-above"), strict=True)
     }
+
+
+def is_short(tests: Sequence[Test]) -> bool:
+    branches = [counts for test in tests for counts in test.branches]
+    return len(branches) + 2 * len(tests) <= _MOST_LINES and all(len(x) <= _MOST_CLASSES for x in branches)
+
+
+def working_voice(work: Work, table: Table, points: Mapping[str, Rational], language: str) -> Voice:
+    """The words of the working are translated, and those of the instructor are not."""
+    theirs = {*table.domains, *(value for values in table.domains.values() for value in values)}
+    ours = {x: y for x, y in glossary(work, language).items() if x not in theirs}
+    return Voice(language, glossary=ours | side_words(language, points))

@@ -18,14 +18,15 @@ from kiai.compose.voice import Markdown, Voice
 from kiai.data.examples import ColumnOptions, Examples, read_examples
 from kiai.data.grids import read_grid
 from kiai.data.networks import read_network
-from kiai.data.queries import read_query, read_states
+from kiai.data.nodes import ReadNetwork
+from kiai.data.queries import read_claims, read_query, read_states, read_variables
 from kiai.data.source import Note, find, listed, quoted
-from kiai.data.truth import true_and_false
+from kiai.data.truth import true_and_false, with_positive_first
 from kiai.render import text
 from kiai.spec import Data, StoredVariable
 from kiai.spec.own_text import with_prices
 from kiai_engine.bayes.inference import distribution, query_kind
-from kiai_engine.bayes.network import BOOLEAN, Network, Variable
+from kiai_engine.bayes.network import BOOLEAN, Network, Variable, uniform
 from kiai_engine.by_hand import digits
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
@@ -34,6 +35,7 @@ from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.tree import TreeKey
 from kiai_engine.learning.table import Table
+from kiai_engine.learning.thresholds import best_thresholds, discretised
 from kiai_engine.learning.tree import Leaf, Split, one_line
 from kiai_engine.mdp.grid import Grid
 from kiai_engine.rounding import TIGHT
@@ -50,14 +52,39 @@ _MOST_DIGITS = 4
 def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
     content = path.read_bytes()
     if kind == "network":
-        return _printable(_nodes(read_network(path.name, content)))
+        return _network_data(read_network(path.name, content))
     if kind == "grid":
         return Data(_grid_rows(read_grid(path.name, content)))
-    ignore = [name.strip() for name in options.get("ignore", "").split(",") if name.strip()]
-    columns = ColumnOptions(ignore=ignore)
-    examples = read_examples(path.name, content, options.get("target"), columns, option_prefix="the option ")
+    examples = read_examples(path.name, content, options.get("target"), _column_options(options), _in_a_spec)
+    if options.get("form") != "threshold":
+        examples = _with_measurements_split(examples)
     rows = _table_rows(examples)
     return Data(rows, notes=(*_told(examples.notes), *_about_width(rows)))
+
+
+def _column_options(options: Mapping[str, str]) -> ColumnOptions:
+    ignore, categories = (
+        [name.strip() for name in options.get(option, "").split(",") if name.strip()]
+        for option in ("ignore", "categories")
+    )
+    if (header := options.get("header", "").lower()) not in ("", "true", "false"):
+        raise ModelError(f"the option header is true or false, and not {quoted(header)}")
+    return ColumnOptions(header == "true" if header else None, ignore=ignore, categories=categories)
+
+
+def _in_a_spec(flag: str) -> str:
+    return "the option " + {"header": "header = true", "no-header": "header = false"}.get(flag, flag)
+
+
+def _with_measurements_split(examples: Examples) -> Examples:
+    """A column of many different numbers becomes one of two values: the sides of its best threshold."""
+    table = examples.table
+    many = [name for name in examples.numeric if len(table.values(name)) > MOST_NUMBERS]
+    if not many or len(table.rows) > MOST_ROWS or examples.incomplete:
+        return examples
+    points = {name: best_thresholds(table, name)[0] for name in many}
+    note = Note("thresholds", {"columns": many, "points": list(points.values())})
+    return examples._replace(table=discretised(table, points), notes=(*examples.notes, note))
 
 
 def _told(notes: Iterable[Note]) -> tuple[str, ...]:
@@ -74,10 +101,6 @@ def _table_rows(examples: Examples) -> tuple[tuple[str, ...], ...]:
         )
     if examples.incomplete:
         raise ModelError(f"values are missing in {listed(examples.incomplete)}; fill them in, or {leave_out}")
-    if numeric := [name for name in examples.numeric if len(table.values(name)) > MOST_NUMBERS]:
-        raise ModelError(
-            f"there are measurements in {listed(numeric)}; group them into categories, or {leave_out}"
-        )
     if max(table.counts()) == len(table.rows):
         raise ModelError(f"all examples have the same {table.target}; name the class with the option target")
     header = (*table.attributes, table.target)
@@ -92,12 +115,17 @@ def _about_width(rows: Sequence[Sequence[str]]) -> Iterator[str]:
         yield f"The table is {width} characters wide, and so is printed small; shorter names would help."
 
 
-def _printable(nodes: tuple[StoredVariable, ...]) -> Data:
-    """The network with short numbers, so that the answers are worked out from what is printed."""
+def _network_data(network: ReadNetwork) -> Data:
+    """With short numbers, so that the answers are worked out from what is printed."""
+    nodes, notes = _nodes(network), _told(note for note in network.notes if note.code != "rescaled")
+    if not network.has_numbers:
+        return Data(nodes=tuple(replace(node, chances=()) for node in nodes))
+    if network.is_joint:
+        return Data(nodes=nodes, notes=notes)
     short = tuple(replace(node, chances=tuple(map(_shortened, node.chances))) for node in nodes)
     changed = [node.name for node, before in zip(short, nodes, strict=True) if node != before]
     note = f"Long probabilities were rounded, in the tables of {listed(changed)}."
-    return Data(nodes=short, notes=(note,) if changed else ())
+    return Data(nodes=short, notes=(*notes, note) if changed else notes)
 
 
 def _shortened(row: tuple[Rational, ...]) -> tuple[Rational, ...]:
@@ -144,10 +172,14 @@ def _grid_rows(grid: Grid) -> tuple[tuple[str, ...], ...]:
 
 def model(kind: DataKind, data: Data) -> Table | Network | Grid:
     if kind == "table":
-        return Table.of(data.rows[0], data.rows[1:])
+        return with_positive_first(Table.of(data.rows[0], data.rows[1:]))
     if kind == "grid":
         return Grid.of(*map(" ".join, data.rows))
     states = {node.name: node.states for node in data.nodes}
+    if not data.nodes[0].chances:
+        network = Network(uniform(states, {node.name: node.parents for node in data.nodes}))
+        network.has_numbers = False
+        return network
     return Network(
         Variable(
             x.name,
@@ -165,9 +197,7 @@ def check_typing(variant: Variant) -> None:
         for typed in _possible_answers(part.key):
             answers = [typed if other is part else "" for other in variant.parts]
             if mark(variant, answers)[place].verdict is Verdict.UNREADABLE:
-                advice = (
-                    "give it names that differ in their letters and digits, without brackets or punctuation"
-                )
+                advice = "give it names that differ in more than case, accents or quotes"
                 raise ModelError(f"the answer `{typed}` could not be read; {advice}")
 
 
@@ -194,16 +224,34 @@ def meaning(name: str, values: Mapping[str, Any]) -> Any:
             return found
         case "example":
             return read_states(typed, values["table"].inputs)
+        case "unseen":
+            return _unseen(typed, values["table"])
+        case "statements":
+            return read_claims(typed, values["network"])
+        case "order":
+            return read_variables(typed, _network(values))
         case "query":
-            return _query(typed, values.get("network") or draw_network(Random(0), values["scenario"]))
+            return _query(typed, _network(values))
     return typed
+
+
+def _network(values: Mapping[str, Any]) -> Network:
+    """The network whose names an option may use."""
+    return values.get("network") or draw_network(Random(0), values["scenario"])
+
+
+def _unseen(typed: str, table: Table) -> list[tuple[str, str]]:
+    """Each attribute with a value that no example has."""
+    anything = dict.fromkeys(table.attributes, ())
+    pairs = [pair for piece in typed.split(",") for pair in read_states(piece, anything).items()]
+    return [(name, value) for name, value in dict.fromkeys(pairs) if not find(value, table.values(name))]
 
 
 def _query(typed: str, network: Network) -> list[tuple[str, str]]:
     """The variable that is asked with its state, and then the evidence."""
     (name, *more), event, given = read_query(typed, network)
-    if more or not given:
-        raise ModelError("ask about one variable, with some evidence, as in P(b | j)")
+    if more:
+        raise ModelError("ask about one variable, as in P(b | j)")
     query_kind(network.graph, name, given)
     distribution(network, name, given)  # refuses evidence that is impossible
     return [(name, event.get(name, network[name].states[0])), *given.items()]

@@ -9,6 +9,11 @@ Graph = Mapping[str, Sequence[str]]
 """The parents of each node."""
 
 
+def as_names(names: Iterable[str]) -> tuple[str, ...]:
+    """A string is one name, and not a row of letters."""
+    return (names,) if isinstance(names, str) and names else tuple(names)
+
+
 def check_nodes(graph: Graph, nodes: Iterable[str]) -> None:
     for node in nodes:
         if node not in graph:
@@ -51,13 +56,14 @@ def reachable(
 
 def ancestry(graph: Graph, nodes: Iterable[str]) -> set[str]:
     """The nodes and all their ancestors: the only ones that matter to a query about them."""
-    return reachable(graph, nodes)
+    return reachable(graph, as_names(nodes))
 
 
 def separated(
     graph: Graph, these: Collection[str], those: Collection[str], given: Collection[str] = ()
 ) -> bool:
     """D-separation: `given` cuts every connection in the moral graph of the nodes' ancestry."""
+    these, those, given = map(as_names, (these, those, given))
     named = [*these, *those, *given]
     check_nodes(graph, named)
     moral: dict[str, set[str]] = {node: set() for node in ancestry(graph, named)}

@@ -9,6 +9,7 @@ from typing import Literal
 from kiai_engine.bayes.graph import (
     Graph,
     ancestry,
+    as_names,
     check_distinct,
     check_nodes,
     children,
@@ -22,6 +23,15 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, ZERO, Rational
 
 MAX_PATHS = 10_000
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That `node` is independent of `other`, given the evidence."""
+
+    node: str
+    other: str
+    given: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,7 @@ class Path:
 
 def paths(graph: Graph, start: str, end: str, given: Collection[str] = ()) -> tuple[Path, ...]:
     """Every path between two nodes, along or against the arrows, shortest first."""
+    given = as_names(given)
     check_distinct(graph, [start, end, *given])
     walks = list(islice(_walks(neighbours(graph), start, end), MAX_PATHS + 1))
     if len(walks) > MAX_PATHS:
@@ -85,6 +96,7 @@ def dependence(
     network: Network, these: Sequence[str], those: Sequence[str], given: Sequence[str] = ()
 ) -> Event | None:
     """The first states for which P(these, those | given) is not P(these | given) P(those | given), if any."""
+    these, those, given = map(as_names, (these, those, given))
     table = joint_table(network, [*given, *these, *those])
     rows, columns = list(network.rows(these)), list(network.rows(those))
     for case in network.rows(given):

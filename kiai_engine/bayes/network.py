@@ -7,7 +7,7 @@ from itertools import product
 from math import lcm
 from typing import NamedTuple
 
-from kiai_engine.bayes.graph import check_nodes
+from kiai_engine.bayes.graph import Graph, check_nodes
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Exact, Rational, probability
 
@@ -45,6 +45,15 @@ def boolean(name: str, parents: Sequence[str], chances: Sequence[Exact]) -> Vari
     return Variable(name, BOOLEAN, tuple(parents), table)
 
 
+def uniform(states: Mapping[str, tuple[str, ...]], graph: Graph) -> Iterator[Variable]:
+    """The variables of a network of which only the states and the arrows are known."""
+    for name, own in states.items():
+        rows = product(*(states[parent] for parent in graph[name]))
+        yield Variable(
+            name, own, tuple(graph[name]), dict.fromkeys(rows, (Rational(1, len(own)),) * len(own))
+        )
+
+
 def describe(event: Event) -> str:
     return ", ".join(f"{name}={state}" for name, state in event.items())
 
@@ -59,6 +68,9 @@ class WholeTable(NamedTuple):
 
 class Network(Mapping[str, Variable]):
     """Variables by name, parents before children. Building one checks that it is a network."""
+
+    has_numbers = True
+    """False where only its arrows were given. Its tables are then uniform, and mean nothing."""
 
     def __init__(self, variables: Iterable[Variable]) -> None:
         named: dict[str, Variable] = {}

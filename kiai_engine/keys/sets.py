@@ -63,7 +63,8 @@ def written(chosen: Iterable[str], name: Namer) -> str:
 def outcomes(deciding: Sequence[str], outcome: Callable[[tuple[str, ...]], object]) -> dict[str, str]:
     """The facts of a `Basis` on a set: a later part's answer for each choice among the members that matter.
 
-    `outcome` gives an option, a count, or a number that takes one operation; None if there is no answer.
+    `outcome` gives an option, a count, a number that takes one operation, or members joined by `JOINT`.
+    It gives None if there is no answer.
     """
     subsets = (chosen for size in range(len(deciding) + 1) for chosen in combinations(deciding, size))
     return {JOINT.join(chosen): "" if (x := outcome(chosen)) is None else str(x) for chosen in subsets}

@@ -1,15 +1,15 @@
-"""Entropy, gain and gain ratio, in exact bits.
+"""Entropy, gain and gain ratio in exact bits, and the Gini index.
 
 A measure of a split takes a table and an attribute or, if its name ends in `_of`, the bare class counts per
 branch, such as `[(2, 3), (4, 0), (3, 2)]`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, total_ordering
 from math import log2
-from typing import TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 from kiai_engine.bits import Bits
 from kiai_engine.errors import ModelError
@@ -21,6 +21,8 @@ MISSING = "?"
 Branches: TypeAlias = Iterable[Iterable[int | Rational]]
 Counts: TypeAlias = tuple[int | Rational, ...]
 _Counts: TypeAlias = tuple[Counts, ...]
+
+Measure: TypeAlias = Literal["entropy", "gini"]
 
 ROUGHNESS = 1e-11
 """A margin far above the error of floats in an entropy."""
@@ -54,6 +56,7 @@ class Ratio:
         return float(self.approximation)
 
 
+_Impurity = TypeVar("_Impurity", Bits, Rational)
 _Key = TypeVar("_Key")
 _Score = TypeVar("_Score", Bits, Ratio, int | Rational, Rational)
 
@@ -65,10 +68,24 @@ def entropy(weights: Iterable[Exact]) -> Bits:
 
 def remainder_of(branches: Branches) -> Bits:
     """The entropy after a split: that of each branch, weighted by its share of the examples."""
+    return _weighted_mean(entropy, branches)
+
+
+def gini(weights: Iterable[Exact]) -> Rational:
+    """1 − Σ p²: the chance that two examples, drawn with replacement, differ in class. None have 0."""
+    counts = tuple(map(rational, weights))
+    return 1 - sum(((count / sum(counts)) ** 2 for count in counts), ZERO) if any(counts) else ZERO
+
+
+def gini_after_of(branches: Branches) -> Rational:
+    return _weighted_mean(gini, branches)
+
+
+def _weighted_mean(impurity: Callable[[Counts], _Impurity], branches: Branches) -> _Impurity:
     counts = _counts(branches)
     if len(set(map(len, counts))) > 1:
         raise ModelError("each branch needs a count for every class, like (2, 3) or (4, 0)")
-    weighted = sum((entropy(branch) * sum(branch) for branch in counts), Bits())
+    weighted = sum((impurity(branch) * sum(branch) for branch in counts), impurity(()))
     return weighted / (sum(map(sum, counts)) or 1)
 
 
@@ -113,8 +130,10 @@ def best_attributes(table: Table) -> frozenset[str]:
     return frozenset(winners({name: gain(table, name) for name in table.attributes}))
 
 
-def best_splits(splits: Mapping[_Key, Sequence[Counts]]) -> tuple[_Key, ...]:
-    """The splits of the same examples that have maximal gain. Floats only rule out what is clearly worse."""
+def best_splits(splits: Mapping[_Key, Sequence[Counts]], measure: Measure = "entropy") -> tuple[_Key, ...]:
+    """The splits of the same examples that leave the least. Floats only rule out what is clearly worse."""
+    if measure == "gini":
+        return winners({key: -gini_after_of(branches) for key, branches in splits.items()})
     rough = {key: _rough_remainder(branches) for key, branches in splits.items()}
     most = min(rough.values(), default=0.0) + ROUGHNESS
     near = tuple(key for key, left in rough.items() if left <= most)

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational, rational
 from kiai_engine.learning.id3 import MAX_DEPTH, Case
-from kiai_engine.learning.information import MISSING, ROUGHNESS, Counts, best_splits, spread, winners
+from kiai_engine.learning.information import MISSING, ROUGHNESS, Counts, Measure, best_splits, spread, winners
 from kiai_engine.learning.table import Table
+from kiai_engine.learning.thresholds import sides
 from kiai_engine.learning.tree import Leaf, Split, Tree
-from kiai_engine.rounding import amount, decimal
+from kiai_engine.rounding import amount
 
 MAX_NODES = 500_000
 
@@ -95,14 +96,9 @@ class Node(NamedTuple):
             yield from child.walk((*route, (self.test, value)))
 
 
-def sides(threshold: Rational) -> tuple[str, str]:
-    """The names of the two branches."""
-    return f"≤ {decimal(threshold)}", f"> {decimal(threshold)}"
-
-
-def root_tests(table: Table, numeric: Collection[str] = ()) -> dict[str, Test]:
+def root_tests(table: Table, numeric: Collection[str] = (), measure: Measure = "entropy") -> dict[str, Test]:
     """The best test on each attribute. An attribute without any known value has none."""
-    learner = _Learner(table, numeric, whole=1)
+    learner = _Learner(table, numeric, whole=1, measure=measure)
     return learner.tests(table.attributes, learner.all_rows)
 
 
@@ -125,7 +121,10 @@ class _Rows(NamedTuple):
 class _Learner:
     """Holds a value as its place in its domain, which for a number is its rank, and a weight in parts."""
 
-    def __init__(self, table: Table, numeric: Collection[str], whole: int) -> None:
+    def __init__(
+        self, table: Table, numeric: Collection[str], whole: int, measure: Measure = "entropy"
+    ) -> None:
+        self.measure = measure
         self.classes, self.whole, self.nodes = table.classes, whole, 0
         self.values = {name: [x for x in domain if x != MISSING] for name, domain in table.domains.items()}
         self.numbers = {name: sorted(set(map(rational, self.values[name]))) for name in numeric}
@@ -147,7 +146,7 @@ class _Learner:
             return Node(self.classes, rows.places, counts, Case.ONE_CLASS, majority, {}, {})
         if not (tests := self.tests(attributes, rows)):
             return Node(self.classes, rows.places, counts, Case.NO_ATTRIBUTES, majority, {}, {})
-        best = best_splits({name: test.branches for name, test in tests.items()})
+        best = best_splits({name: test.branches for name, test in tests.items()}, self.measure)
         test = tests[best[0]]
         branches = self.values[test.attribute] if test.threshold is None else list(test.known)
         self.nodes += len(branches)
@@ -184,8 +183,11 @@ class _Learner:
             return Test(name, dict(zip(values, map(self._exact, counts), strict=True)), unknown)
         below = counts.cumsum(axis=0)[:-1]
         above = counts.sum(axis=0) - below
-        near = {cut: (self._exact(below[cut]), self._exact(above[cut])) for cut in _contenders(below, above)}
-        cut = best_splits(near)[0]
+        near = {
+            cut: (self._exact(below[cut]), self._exact(above[cut]))
+            for cut in _contenders(below, above, self.measure)
+        }
+        cut = best_splits(near, self.measure)[0]
         middle = (self.numbers[name][codes[cut]] + self.numbers[name][codes[cut + 1]]) / 2
         return Test(name, dict(zip(sides(middle), near[cut], strict=True)), unknown, middle)
 
@@ -223,12 +225,13 @@ class _Learner:
             yield value, _Rows(*map(np.concatenate, zip(own, extra, strict=True)))
 
 
-def _contenders(below: _Array, above: _Array) -> list[int]:
+def _contenders(below: _Array, above: _Array, measure: Measure) -> list[int]:
     """The thresholds that floats cannot rule out, from the class counts on both sides of each."""
 
     def left(counts: _Array) -> NDArray[np.float64]:
         shares = np.maximum(counts, 1) / counts.sum(axis=1, keepdims=True)
-        return np.asarray(-(counts * np.log2(shares)).sum(axis=1))
+        each = 1 - shares if measure == "gini" else -np.log2(shares)
+        return np.asarray((counts * each).sum(axis=1))
 
     rough = (left(below) + left(above)) / (below[0] + above[0]).sum()
     return [int(cut) for cut in (rough <= rough.min() + ROUGHNESS).nonzero()[0]]

@@ -97,6 +97,7 @@ FILES = {
 }
 DATA = {"table": ["course.csv", "plain.csv"], "network": ["burglary.bif", "roads.bif"], "grid": ["world.txt"]}
 CHOOSY = {
+    "joint-table": ["lawn.bif"],
     "tree-evaluation": ["long.csv"],
     "version-space": ["sport.csv"],
     **{name: ["lawn.bif"] for name in ("clustering", "conditioning", "sampling", "node-order")},
@@ -107,7 +108,7 @@ CASES = [
     for kind in DATA
     if kind in exercises.load(exercise_id).options
     for file in CHOOSY.get(exercise_id, DATA[kind])
-    if (exercise_id, file) not in (("joint", "roads.bif"), ("id3", "course.csv"))
+    if (exercise_id, file) != ("joint", "roads.bif")
 ]
 
 
@@ -170,6 +171,31 @@ def test_a_pinned_question_has_the_known_answer(written, exact):
     assert abs(shown(written)[0].variant.parts[-1].key.value - Fraction(exact)) < Fraction(2, 10**6)
 
 
+def test_each_variable_keeps_its_initial():
+    rows = "p.TT = 0.9\np.TF = 0.7\np.FT = 0.4\np.FF = 0.1"
+    leak = f'[Lek]\np = 0.1\n[Tuin]\np = 0.3\n[Vies]\nparents = ["Lek", "Tuin"]\n{rows}\n'
+    Path("lek.toml").write_text(leak, encoding="utf-8")
+    assert shown("inference:network=lek.toml:query=P(l|v,t)")[0].params.query == r"P(l \mid v, t)"
+
+
+def test_measurements_are_split_at_their_best_threshold():
+    rows = (f"{n},{'pq'[n % 2]},{'-+'[n > 40 and n != 63]}" for n in (12, 25, 31, 38, 44, 52, 63, 70, 77))
+    Path("d.csv").write_text("\n".join(["Age,B,Class", *rows]), encoding="utf-8")
+    table = shown("id3:table=d.csv")[0].params.table
+    assert (table.values("Age"), table.classes) == (("≤ 41", "> 41"), ("+", "-"))
+    assert "Age at 41" in issue("gain:table=d.csv")
+    assert len(shown("gain:table=d.csv:categories=Age")[0].params.table.values("Age")) == 9
+
+
+def test_thirds_stay_thirds():
+    door = '[Door]\nstates = ["a", "b", "c"]\np = [0.3333, 0.3333, 0.3333]\n'
+    Path("d").write_text(
+        f'{door}[Win]\nparents = ["Door"]\np = {{a = 0.9, b = 0.2, c = 0.1}}', encoding="utf-8"
+    )
+    assert shown("marginal:network=d")[0].params.network["D"].table[()] == (Fraction(1, 3),) * 3
+    assert "0.3333 was taken as 1/3" in issue("marginal:network=d")
+
+
 def test_what_is_not_pinned_is_still_drawn():
     params = [shown("bellman:grid=world.txt:noise=0.1", seed)[0].params for seed in range(6)]
     assert {(p.grid.noise, p.grid.terminals[5, 4]) for p in params} == {(Fraction(1, 10), 10)}
@@ -221,18 +247,15 @@ def test_a_class_on_data_with_few_variants_is_warned():
     [
         ('id = "gain"\ntable = "d"', EVEN + "x,?,no\n", ":3: .*values are missing in B"),
         ('id = "gain"\ntable = "d"', EVEN + "x,p,no\n" * 30, "38 examples, and a sheet holds 30"),
-        (
-            'id = "id3"\ntable = "d"',
-            "A,C\n" + "".join(f"{3 * n}.5,{'ab'[n % 2]}\n" for n in range(8)),
-            "measurements in A",
-        ),
         ('id = "gain"\ntable = "d"\ntarget = "Klass"', EVEN, 'no column "Klass"'),
         ('id = "gain"\ntable = "d"\nattribute = "C"', EVEN, ':4: .*no attribute "C"'),
         ('id = "gain"\ntable = "d"\nrows = 9', EVEN, "together with rows"),
         ('id = "gain"\ntarget = "Class"', "", "needs the option table"),
         ('id = "gain"\ntable = "gone.csv"', "", ":3: .*gone.csv: No such file"),
-        ('id = "id3"\ntable = "course.csv"', "", "now, and then.* could not be read"),
         ('id = "gain"\ntable = "d"', EVEN.replace("B", "A*"), "could not be read"),
+        ('id = "gain"\ntable = "d"', "x,B,Class" + EVEN[9:].replace("q", "B"), "the option header = false"),
+        ('id = "gain"\ntable = "d"', "A,C\n" + "".join(f"{x},a\n" for x in "9182736O"), "option categories"),
+        ('id = "marginal"\nnetwork = "d"', '[A]\n[B]\nparents = ["A"]', "no probabilities.*numbers = drawn"),
         ('id = "entropy"\ntable = "d"', EVEN, "unknown setting"),
         ('id = "joint"\nnetwork = "roads.bif"', "", "two states, and TimeOfYear has more"),
         ('id = "inference"\nnetwork = "burglary.bif"\nquery = "P(j|a)"', "", ":4: .*stands in a table"),

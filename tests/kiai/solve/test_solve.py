@@ -10,6 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from exercises.scenarios.tables import TENNIS
+from kiai.data.nodes import ReadNetwork
 from kiai.data.queries import Query
 from kiai.render import FORMATS
 from kiai.render.document import Equation
@@ -129,7 +130,7 @@ def test_the_working_ends_in_the_result(network, data):
     event, evidence, truth = data.draw(events(network)), data.draw(events(network)), Joint(network)
     event = {name: state for name, state in list(event.items())[:2] if name not in evidence}
     assume(event and truth.p(evidence))
-    network.notes = ()
+    network = ReadNetwork(network.values())
     solved = solve_bayes(network, Query(tuple(event), event, evidence))
     value = truth.p(event, evidence) / truth.p(evidence)
     assert Fraction(solved.facts["exact"]) == value
