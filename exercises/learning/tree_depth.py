@@ -70,7 +70,9 @@ def solve(p: Params, work: Work) -> None:
         branches={root: _branches(table, other) for root, other in by_root.items()},
     )
     key = SetKey.of(table.attributes, roots)
-    slips = key.mistakes({"highest-gain": choice_at(table).options})
+    gaining = choice_at(table).options
+    wrong = {"highest-gain": gaining, "any-root": table.attributes, "highest-gain-too": [*roots, *gaining]}
+    slips = key.mistakes(wrong)
     work.ask("roots", key, slips=slips, roots=roots, least=depth(tree))
     work.say("greedy", tree=greedy, own=depth(greedy), least=depth(tree))
 

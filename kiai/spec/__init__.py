@@ -91,7 +91,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     @property
     def name(self) -> str:
         """What a message calls it."""
-        return " + ".join(part.id for part in self.parts) or self.id
+        return " + ".join(part.id for part in self.parts) or (self.open and self.open.explain) or self.id
 
     @property
     def is_drawn(self) -> bool:
