@@ -97,6 +97,8 @@ FILES = {
 }
 DATA = {"table": ["course.csv", "plain.csv"], "network": ["burglary.bif", "roads.bif"], "grid": ["world.txt"]}
 CHOOSY = {
+    "order-choice": ["lawn.bif"],
+    "cluster-choice": ["lawn.bif"],
     "joint-table": ["lawn.bif"],
     "tree-evaluation": ["long.csv"],
     "version-space": ["sport.csv"],
