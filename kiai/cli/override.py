@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -212,9 +211,17 @@ def _void(store: "Store", part: str) -> object:
 
 @_action("extend")
 @click.argument("student")
-@click.argument("deadline", type=click.DateTime(("%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M")), metavar="TIME")
-def _extend(store: "Store", student: str, deadline: datetime) -> object:
-    """Give a student a deadline of their own, as "2027-04-20 12:00"."""
+@click.argument("text", metavar="TIME")
+def _extend(store: "Store", student: str, text: str) -> object:
+    """Give a student a deadline of their own, as "2027-04-20 12:00". A date alone is the end of that day."""
+    from kiai.files.toml import local_moment
+
+    try:
+        deadline = local_moment(text)
+    except (ValueError, OverflowError):
+        raise click.BadParameter(
+            f'{text!r} is no date; write it like 2027-04-20 or "2027-04-20 12:00"', param_hint="TIME"
+        ) from None
     return _correcting().extend(store, student, deadline)
 
 

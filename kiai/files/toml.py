@@ -99,14 +99,9 @@ class Settings:
         return rational(format(Decimal(value), "f"))
 
     def moment(self, name: str) -> datetime | None:
-        """In local time. A date alone means the end of that day."""
         value = self.values.get(name)
         try:
-            if isinstance(value, str):
-                value = (date if len(value) <= len("2027-03-01") else datetime).fromisoformat(value)
-            if isinstance(value, datetime):
-                return value.astimezone().replace(tzinfo=None) if value.tzinfo else value
-            return None if value is None else datetime.combine(value, time(23, 59, 59))
+            return None if value is None else local_moment(value)
         except (TypeError, ValueError, OverflowError):
             self.refuse(name, "this must be a date and time, such as 2027-03-01 23:59:00")
 
@@ -148,3 +143,12 @@ def _check(value: object, file: str, name: str = "", depth: int = 0) -> None:
         raise KiaiError(f"{file}: {name}: {_TOO_LARGE}")
     elif isinstance(value, str) and "\0" in value:
         raise KiaiError(f"{file}: {name}: text cannot hold \\u0000; remove it")
+
+
+def local_moment(value: str | date) -> datetime:
+    """In local time. A date alone means the end of that day."""
+    if isinstance(value, str):
+        value = (date if len(value) <= len("2027-03-01") else datetime).fromisoformat(value)
+    if isinstance(value, datetime):
+        return value.astimezone().replace(tzinfo=None) if value.tzinfo else value
+    return datetime.combine(value, time(23, 59, 59))

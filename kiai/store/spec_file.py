@@ -52,7 +52,9 @@ def check_specs_nearby(folder: Path, stored: Spec) -> None:
     for path in (path for place in (Path(), folder.parent, folder) for path in sorted(place.glob("*.toml"))):
         with suppress(KiaiError, OSError):  # It may be any TOML file
             rules, rest = read_rules(str(path), path.read_bytes())
-            if "exercise" in rest and rest.get("title", "") == stored.paper.title:
+            exercises = rest.get("exercise")
+            is_as_long = isinstance(exercises, list) and len(exercises) == len(stored.paper.items)
+            if is_as_long and rest.get("title", "") == stored.paper.title:
                 found[path] = rules
     if found and stored.rules not in found.values():
         path = next(iter(found))

@@ -241,6 +241,7 @@ def test_undo(course):
         (("void", "9a"), "no part '9a'"),
         (("settle", "R123"), "not on the review list"),
         (("extend", ANNA, "2025-11-01 12:00"), "ends after the deadline"),
+        (("extend", ANNA, "2025-11-13"), "ends after the deadline"),
         (("extend", ANNA, "9999-12-31 23:59"), "before 3000"),
         (("grade", ANNA, "21", *WHY), "runs from 0 to 20"),
         (("weigh", "1g", "5"), "whole exercise"),

@@ -169,7 +169,8 @@ def test_a_student_who_dropped_out_is_sent_nothing(course):
 
 
 def test_an_extension_that_the_deadline_has_passed_holds_no_grade_back(course):
-    course.override("extend", ANNA, "2098-01-01 12:00")
+    assert "2098-01-01 23:59" in course.override("extend", ANNA, "2098-01-01")
+    assert "is no date" in course.override("extend", ANNA, "Monday", code=2)
     course.grade({brightspace(x): course.form(x) for x in (ANNA, TOM)})
     assert course.gradebook() == {TOM: FULL}
     course.write("spec.toml", FUTURE + EXERCISES)
