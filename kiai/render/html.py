@@ -218,7 +218,7 @@ def _aside(text: str) -> str:
     return f" {_element('span', 'aside', text)}" if text else ""
 
 
-@lru_cache(CACHE_SIZE)
+@lru_cache(4 * CACHE_SIZE)  # A class's feedback repeats its formulas, but many sheets apart
 def _math(source: str, display: bool) -> str:
     opening = '<math displaystyle="true">' if display else "<math>"
     return "<wbr>".join(
