@@ -45,7 +45,9 @@ class Line:
 class Work:
     """Further keyword arguments of each method are facts for that line's template sections."""
 
-    def __init__(self) -> None:
+    def __init__(self, final_only: bool = False, chosen: tuple[str, ...] = ()) -> None:
+        self.final_only, self.chosen = final_only, chosen
+        """Which parts will be asked, for an exercise that puts another question when one stands alone."""
         self.steps: list[Step] = []
         self.lines: list[Line] = []
         self.glossaries: list[Glossary] = []

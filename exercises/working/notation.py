@@ -31,6 +31,13 @@ def table_label(graph: Graph, name: str, event: Event) -> Tex:
     return Tex(rf"P({own} \mid {', '.join(parents)})" if parents else f"P({own})")
 
 
+class ChanceLabel(Tex):
+    """The label of a probability, which keeps what it is the probability of."""
+
+    event: tuple[tuple[str, str], ...]
+    given: tuple[tuple[str, str], ...]
+
+
 def chance_label(event: Event, given: Event | None = None) -> Tex:
     return _label(tuple(event.items()), tuple(given.items()) if given else ())
 
@@ -38,7 +45,9 @@ def chance_label(event: Event, given: Event | None = None) -> Tex:
 @lru_cache(maxsize=1 << 12)
 def _label(event: tuple[tuple[str, str], ...], given: tuple[tuple[str, str], ...]) -> Tex:
     asked = literals(dict(event))
-    return Tex(rf"P({asked} \mid {literals(dict(given))})" if given else f"P({asked})")
+    label = ChanceLabel(rf"P({asked} \mid {literals(dict(given))})" if given else f"P({asked})")
+    label.event, label.given = event, given
+    return label
 
 
 def entry(network: Network, name: str, event: Event) -> Const:

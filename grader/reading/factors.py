@@ -11,8 +11,8 @@ from templates import vocabulary
 PROBABILITY = re.compile(r"pr?\s*[(\[][^()\[\]]*[)\]]", re.IGNORECASE)
 _P = ("p", "pr", "xp")
 _COMPLEMENT = re.compile(r"\(\s*1\s*[-−–]\s*p\s*\(\s*(\w\s*(?:[|∣][^()]*)?)\)\s*\)", re.IGNORECASE)
-_BAR = ("∨", "∣", "│", "¦", "/", *vocabulary.words("given"))
-_NOT = ("¬", "-", *vocabulary.words("not"))
+BAR = ("∨", "∣", "│", "¦", "/", *vocabulary.words("given"))
+NOT = ("¬", "-", *vocabulary.words("not"))
 
 
 def without_complements(text: str) -> str:
@@ -28,19 +28,19 @@ def next_factor(words: NodeWords) -> Factor:
     words.expect(*_P)
     words.expect("(")
     asked = list(_literals(words))
-    given = list(_literals(words)) if words.take(*_BAR) else []
+    given = list(_literals(words)) if words.take(*BAR) else []
     words.expect(")")
     return Factor.of(asked, given)
 
 
 def _literals(words: NodeWords) -> Iterator[Literal]:
     while True:
-        negated = words.take(*_NOT)
+        negated = words.take(*NOT)
         *others, node = words.next_nodes()
         if others and (negated or words.peek() == "="):  # ¬ab negates one variable, or both
             raise words.stuck()
         true = words.name(("T", "F")) == "T" if words.take("=") else True
         yield from ((other, True) for other in others)
         yield node, true != negated
-        if not words.take_and() and words.peek().casefold() in (")", *_BAR):
+        if not words.take_and() and words.peek().casefold() in (")", *BAR):
             return

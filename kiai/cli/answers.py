@@ -45,7 +45,9 @@ def key(folder: Path, which: str | None, slips: bool, as_json: bool) -> None:
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("text")
-@click.option("--kind", type=click.Choice(("number", "count")), default="number", show_default=True)
+@click.option(
+    "--kind", type=click.Choice(("number", "count", "symbolic")), default="number", show_default=True
+)
 @click.option("--lang", "language", type=LANGUAGE, default="en", help="The language of the messages.")
 @JSON
 def read(text: str, kind: str, language: str, as_json: bool) -> None:
@@ -55,13 +57,15 @@ def read(text: str, kind: str, language: str, as_json: bool) -> None:
     Examples:
       kiai read "1 - 0,459"
       kiai read 1.048.575 --kind count
+      kiai read "sum_b P(a|b)P(b)" --kind symbolic
     """
     from grader.answers import read_numeric
     from grader.notes import Unreadable
+    from grader.symbolic import alone
 
     for line in _piped_lines() if text == "-" else [text]:
         try:
-            value, shown = read_numeric(line, kind)
+            value, shown = (None, alone.shown(line)) if kind == "symbolic" else read_numeric(line, kind)
             print_json({"value": value, "read_as": shown}) if as_json else show(shown)
         except Unreadable as unreadable:
             from kiai.compose.notes import unreadable_line

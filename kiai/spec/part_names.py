@@ -13,6 +13,7 @@ _DRAWS, _DRAWS_PER_FORM = 16, 4
 def samples(exercise: Exercise[Any]) -> Iterator[Drawn]:
     """Variants that between them have every part."""
     yield from map(Drawer(exercise), range(_DRAWS))
+    yield Drawer(exercise, final_only=True)(0)
     for name, option in exercise.options.items():
         if name != "scenario" and option.values and not option.within:
             for value in (*option.values, *option.on_request):

@@ -141,7 +141,7 @@ class Drawer:
     def _variant(self, rng: Draw, refused: Counter[str]) -> Drawn:
         exercise, final_only = self.exercise, self.final_only and not self.ask
         params = exercise.draw(rng)
-        work = _solved(exercise, params)
+        work = _solved(exercise, params, Work(final_only, self.ask))
         filtered = rng.filtered
         if filtered and self._filters_whole:
             freeze(exercise.id, work)
@@ -193,7 +193,7 @@ def draw(
 
 def example(exercise: Exercise[P], params: P, final_only: bool = False, lecture: str | None = None) -> Drawn:
     """A variant from given parameters. It skips the filter: where a slip gives the key, the key wins."""
-    work = _solved(exercise, params)
+    work = _solved(exercise, params, Work(final_only))
     variant = freeze(exercise.id, work, final_only, filtered=False)
     return Drawn(variant, params, work, final_only, lecture=lecture, file=exercise.file)
 
@@ -202,7 +202,6 @@ def lecture_examples(exercise: Exercise[Any], final_only: bool = False) -> list[
     return [example(exercise, params, final_only, name) for name, params in exercise.lecture().items()]
 
 
-def _solved(exercise: Exercise[P], params: P) -> Work:
-    work = Work()
+def _solved(exercise: Exercise[P], params: P, work: Work) -> Work:
     exercise.solve(params, work)
     return work

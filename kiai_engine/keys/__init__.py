@@ -14,6 +14,7 @@ from kiai_engine.keys.order import OrderKey
 from kiai_engine.keys.parents import ParentsKey
 from kiai_engine.keys.policy import PolicyKey
 from kiai_engine.keys.sets import SetKey
+from kiai_engine.keys.symbolic import SymbolicKey
 from kiai_engine.keys.tree import TreeKey
 
 Key: TypeAlias = (
@@ -31,4 +32,5 @@ Key: TypeAlias = (
     | ParentsKey
     | OrderKey
     | EntriesKey
+    | SymbolicKey
 )

@@ -78,8 +78,12 @@ def assert_marked(variant, answers, language):
     assert all(0 <= x.credit() <= 1 for x in marks)
 
 
-KINDS = "number count choice set tree formula policy code parents factorisation hypotheses"
+KINDS = "number count choice set tree formula policy code parents factorisation hypotheses symbolic"
 SPELLINGS = ["x = -(1/3)log2(1/3) + 2^-3 ≈ 6,5e-1", r"\frac{3}{4} \cdot \sqrt{2}", "H(1/4, 3/4)", "12.5 %"]
+FORMULAS = [
+    r"P(a|b) = α \sum_{a',b} \frac{P(¬a|b)}{(1 - P(B=T))^-2}\nP(b) ∝ Σ_s P(s)",
+    "U(s) ← R + γ max_a' Q(a',(1,2)) - max(2; log2 p) / ln(n)",
+]
 SHAPES = ["The answer is {0} (or {1}).", "x = {1}\n  - {1}\ndus {0}, want ~~{1}~~", "**{0}**, I think"]
 
 
@@ -94,6 +98,7 @@ def parts():
                 keys = [part.key, *(mistake.key for mistake in part.mistakes)]
                 answers = [key.answer(name) for key in keys for name in (str, _dutch(variant))]
                 answers += SPELLINGS if part.key.kind in ("number", "count") else []
+                answers += FORMULAS if part.key.kind == "symbolic" else []
                 answers += [shape.format(*answers[:1], answers[-1]) for shape in SHAPES]
                 found.setdefault(part.key.kind, []).append((variant, place, answers))
     return found
