@@ -78,7 +78,9 @@ def assert_marked(variant, answers, language):
     assert all(0 <= x.credit() <= 1 for x in marks)
 
 
-KINDS = "number count choice set tree formula policy code parents factorisation hypotheses symbolic"
+KINDS = (
+    "number count choice set tree formula policy code parents factorisation hypotheses symbolic order entries"
+)
 SPELLINGS = ["x = -(1/3)log2(1/3) + 2^-3 ≈ 6,5e-1", r"\frac{3}{4} \cdot \sqrt{2}", "H(1/4, 3/4)", "12.5 %"]
 FORMULAS = [
     r"P(a|b) = α \sum_{a',b} \frac{P(¬a|b)}{(1 - P(B=T))^-2}\nP(b) ∝ Σ_s P(s)",
