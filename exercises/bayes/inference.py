@@ -111,7 +111,7 @@ def _pinned(setting: NetworkSetting, event: Event, given: Event, stepwise: bool)
 
 def solve(p: Params, work: Work) -> None:
     if not p.given:
-        raise ModelError("ask about one variable, with some evidence, as in P(b | j)")
+        raise ModelError("ask with some evidence, as in P(b | j); without any, use the exercise marginal")
     work.use(p.scenario.words, labels("query-kinds"))
     kind = query_kind(p.scenario.graph, p.node, p.given)
     if p.name_the_kind:

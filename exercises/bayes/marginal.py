@@ -8,13 +8,16 @@ from exercises.scenarios.networks import SCENARIOS, NetworkScenario
 from exercises.scenarios.queries import QUERY, pinned_query
 from exercises.scenarios.settings import data_options, take_network
 from kiai_engine.bayes.elimination import hidden, rows
+from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import Network
 from kiai_engine.errors import ModelError
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.work import Work
 
 _MOST_PARTS, _MOST_TERMS, _MOST_CASES = 8, 9, 64
+_LEAST_WEIGHT = Rational(1, 10)
 _DEEP = [x for x in SCENARIOS if any(x.graph[parent] for parents in x.graph.values() for parent in parents)]
 
 
@@ -42,8 +45,16 @@ def draw(rng: Draw) -> Params:
     terms = max(rows(graph[name], network.sizes) for name in (*above, node))
     is_short = terms <= _MOST_TERMS and rows(above, network.sizes) <= _MOST_CASES
     require(is_short, "the sums are too long for a sheet; ask about a variable with fewer ancestors")
+    tells = rng.fixed or all(_every_row_tells(network, name) for name in (*above, node))
+    require(tells, "a mistake would hardly show")
     states = network[node].states
     return Params(setting.scenario, network, node, [state] if len(states) == 2 else states)
+
+
+def _every_row_tells(network: Network, name: str) -> bool:
+    """No row of its table weighs next to nothing, and no weight is close to its own complement."""
+    weights = joint_table(network, network.graph[name]).values()
+    return all(weight >= _LEAST_WEIGHT and abs(2 * weight - 1) >= _LEAST_WEIGHT for weight in weights)
 
 
 def solve(p: Params, work: Work) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 
-from kiai.data.cells import Cells
+from kiai.data.cells import Cells, Column
+from kiai.data.columns import spellings
 from kiai.data.nodes import Entry, ReadNetwork, notes_on_rows, summing_to_one
-from kiai.data.source import LineError, listed, plain, quoted, typed_number
+from kiai.data.source import LineError, listed, quoted, typed_number
 from kiai_engine.bayes.network import Variable
 from kiai_engine.exact import ZERO, Rational
 
@@ -17,9 +18,12 @@ _Row = tuple[str, ...]
 
 
 def read_joint(cells: Cells) -> ReadNetwork:
-    """A column for each variable, and the probabilities in the last."""
-    *columns, last = cells.columns
+    """A column for each variable, and one for the probabilities: the last whose numbers sum to about 1."""
+    last = next(filter(_sums_to_about_one, reversed(cells.columns)), cells.columns[-1])
+    columns = [column for column in cells.columns if column is not last]
     names = [column.name for column in columns]
+    if not cells.lines:
+        raise LineError(cells.header_line, "there are no rows under the header of the joint table")
     if not all(names) or len(set(names)) < len(names):
         raise LineError(cells.header_line, "give each variable of the joint table a name of its own")
     states = [_spelt_alike(column.cells) for column in columns]
@@ -48,9 +52,13 @@ def read_joint(cells: Cells) -> ReadNetwork:
     return network
 
 
+def _sums_to_about_one(column: Column) -> bool:
+    return abs(sum((typed_number(cell) or ZERO for cell in column.cells), ZERO) - 1) < Rational(1, 10)
+
+
 def _spelt_alike(cells: Sequence[str]) -> list[str]:
-    first: dict[str, str] = {}
-    return [first.setdefault(plain(cell), cell) for cell in cells]
+    commonest = {cell: " ".join(group[0].split()) for group in spellings(cells) for cell in group}
+    return [commonest[cell] for cell in cells]
 
 
 def _chain(names: Sequence[str], domains: Sequence[_Row], chances: dict[_Row, Rational]) -> list[Variable]:

@@ -12,7 +12,7 @@ from kiai.data.xmlbif import read_xmlbif
 from kiai.files.kinds import Kind, kind_of
 
 _TOML = re.compile(r"""(?:\s++|#.*+)*+(?:\[|[\w"'. -]++=)""")
-_TABLE_ROW = re.compile(r"""[,;\t|] *"?[0-9.,/]+ ?%?"?[,;\t| ]*$""", re.MULTILINE)
+_SEPARATOR = re.compile(r"[,;\t|]")
 
 
 def read_network(name: str, data: bytes) -> ReadNetwork:
@@ -25,7 +25,7 @@ def read_network(name: str, data: bytes) -> ReadNetwork:
             return read_xmlbif(text)
         if _TOML.match(text) and not text.lstrip().lower().startswith("sep="):
             return read_typed_network(name, text)
-        if "{" not in text and any(_TABLE_ROW.search(line[-80:]) for line in text.split("\n", 20)[:20]):
+        if "{" not in text and _SEPARATOR.search(text):  # BIF has braces
             return read_joint(read_cells(name, data, header=True))
         return read_bif(text)
     except LineError as error:

@@ -104,10 +104,11 @@ class Drawer:
             some = list(islice(self._usable(seed, like or {}, refused, filtered=False), _UNFILTERED_COMPARED))
             if some:
                 return min(some, key=lambda drawn: weakness(drawn.variant))
-        pins = " with the options that are pinned" if self.pinned else ""
+        settled = [*self.pinned, *(["by_hand"] if self.by_hand else []), *(["ask"] if self.ask else [])]
+        remedy = f"; change or leave out {' or '.join(settled)}" if settled else ""
         mostly = max(refused, key=lambda reason: (isinstance(reason, _UnmetReason), refused[reason]))
         raise NoVariant(
-            self.exercise.id, f"no usable variant in {refused.total()} draws{pins}; mostly, {mostly}"
+            self.exercise.id, f"no usable variant in {refused.total()} draws; mostly, {mostly}{remedy}"
         )
 
     def _usable(

@@ -115,7 +115,7 @@ def many_parents(count):
         (BIF.replace("[ 2 ]", "[ 3 ]"), "2: 3 states are announced, and 2 listed"),
         (BIF[:-3], "7: .* is not closed"),
         (many_parents(40), "82: .* more than the limit of 1,000,000 entries"),
-        ("Sky,Play\nsun,no", "1: cannot read"),
+        ("Sky,Play\nsun,no", "2: .no. is no probability; a joint table"),
         (XML.replace("0 1<", "0<"), "8: the table of Wet has 7 numbers, and needs 8"),
         (XML.replace("</FOR>", "", 1), "8: this is not valid XML"),
         (XML.replace("<VARIABLE>", '<VARIABLE TYPE="decision">'), "4: Rain is a decision node"),
