@@ -27,7 +27,7 @@ def key(folder: Path, which: str | None, slips: bool, as_json: bool) -> None:
     from kiai_engine.rounding import amount
 
     with open_store(folder) as store:
-        sheets = keys(store, which and find_sheet(store, which))
+        sheets = keys(store, which and find_sheet(store, which), with_hints=as_json)
         if as_json:
             print_json(list(sheets))
             return

@@ -1,7 +1,6 @@
 """`kiai practice`."""
 
 from contextlib import suppress
-from functools import partial
 
 import click
 
@@ -14,13 +13,25 @@ from kiai.cli.common import LANGUAGE, complete_exercise, language_option, print_
 @click.option("--lang", "language", type=LANGUAGE, default="en", show_default=True, help="The language.")
 @click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
 @click.option("--seed", metavar="N", help="Start with this variant, such as one that a friend had.")
+@click.option(
+    "--exam",
+    "minutes",
+    type=click.IntRange(5, 240),
+    metavar="MINUTES",
+    help="Sit a mock exam of this length.",
+)
 @click.option("--progress", "only_progress", is_flag=True, help="Only show how you have done so far.")
 def practice(
-    names: tuple[str, ...], language: str, final_only: bool, seed: str | None, only_progress: bool
+    names: tuple[str, ...],
+    language: str,
+    final_only: bool,
+    seed: str | None,
+    minutes: int | None,
+    only_progress: bool,
 ) -> None:
     """Practise in the terminal, with a verdict at once, hints and solutions.
 
-    Of several exercises, or with none named, you get the one that you get wrong most.
+    Of several exercises, or with none named, a coach picks the next one and says why.
 
     \b
     At the prompt:
@@ -32,38 +43,49 @@ def practice(
       kiai practice
       kiai practice bayes --lang nl
       kiai practice bellman:gamma=0.9
+      kiai practice mdp --exam 30
     """
-    import random
-
     from msgspec.structs import replace
 
     from kiai.compose.voice import Voice
-    from kiai.practice import progress, terminal
-    from kiai.practice.rounds import new_token, practice_round, weakest
+    from kiai.practice import terminal
+    from kiai.practice.rounds import new_token
     from kiai.spec import catalogue
 
-    items = {
-        item.id: item for item in catalogue.items(names or list(exercises.TOPICS), "", whole_topics=True)
-    }
-    file, voice, token = progress.progress_file(), Voice(language), seed or new_token()
+    named = catalogue.items(names or list(exercises.TOPICS), "", whole_topics=True)
+    items, voice = {item.id: replace(item, final_only=final_only) for item in named}, Voice(language)
     if only_progress:
-        tallies = progress.tallies(file)
-        rows = [
-            (name, voice.plain("practice-count", tally=tallies[name])) for name in items if name in tallies
-        ]
-        print_table(rows)
-        tell(f"{voice.plain('practice-kept')} {file}" if rows else voice.plain("practice-nothing-yet"))
-        suggest(voice.plain("practice-go-on"), "practice", *language_option(language))
+        _show_progress(list(items), language)
         return
     with suppress(ImportError):
         import readline  # noqa: F401 (importing it gives the prompt editing and a history)
-    terminal.show(voice.passage("practice-keys"))
-    with suppress(click.Abort):
-        while True:
-            item = items[weakest(progress.tallies(file), list(items), random.Random(token))]
-            drawn = practice_round(replace(item, final_only=final_only), token, language)
-            click.echo(f"{item.id}, variant {token}")
-            terminal.Round(drawn, voice, partial(progress.record, file, item.id)).play()
-            token = new_token()
+    if minutes:
+        terminal.sit_exam(items, minutes, seed or new_token(), voice)
+    else:
+        terminal.practise(items, seed, voice)
     click.echo()
     suggest(voice.plain("practice-see-progress"), "practice", *language_option(language), "--progress")
+
+
+def _show_progress(among: list[str], language: str) -> None:
+    from time import time
+
+    from kiai.compose.voice import Voice
+    from kiai.practice import coach, progress, terminal
+
+    voice, history = Voice(language), progress.load()
+    rows = [
+        (name, mastery.score_text(voice), voice.plain(f"level {mastery.level}"))
+        for name, mastery in coach.masteries(history, int(time())).items()
+        if name in among and mastery.parts
+    ]
+    print_table(rows)
+    if rows:
+        habits = terminal.habit_blocks(
+            "coach-habits", [x for x in coach.habits(history) if x.exercise in among], voice
+        )
+        terminal.show([*habits, terminal.advice_callout(terminal.next_step(among), voice)])
+    tell(
+        f"{voice.plain('practice-kept')} {progress.folder()}" if rows else voice.plain("practice-nothing-yet")
+    )
+    suggest(voice.plain("practice-go-on"), "practice", *language_option(language))

@@ -1,37 +1,45 @@
-"""What a student has got right so far, in their own data folder."""
+"""The history of practice in the terminal, in the student's own data folder."""
 
 from pathlib import Path
+from typing import TypeVar
 
 import click
 import msgspec
 
+from kiai.practice.history import Round, faded, history
 from kiai.workflows.folder import write_whole
 
-# Older parts fade, so that an exercise that has since been mastered stops coming back.
-_REMEMBERED_PARTS = 24
+_ROUNDS, _TALLIES = "rounds.json", "progress.json"
+
+T = TypeVar("T")
 
 
-def progress_file() -> Path:
-    return Path(click.get_app_dir("kiai"), "progress.json")
+def folder() -> Path:
+    return Path(click.get_app_dir("kiai"))
 
 
-def tallies(file: Path) -> dict[str, tuple[int, int]]:
-    """How many parts of each exercise were right at the first try, and how many were tried."""
-    return {name: (sum(parts), len(parts)) for name, parts in _read(file).items()}
+def load() -> list[Round]:
+    """The tallies that version 0.1.0 wrote count too, and their file is left as it is."""
+    return history(_read(_ROUNDS, list[Round]) or [], _read(_TALLIES, dict[str, list[bool]]) or {})
 
 
-def record(file: Path, exercise_id: str, right: bool) -> None:
-    """Add one part. The file is read anew each time, as another terminal may be practising too."""
-    history = _read(file)
-    history[exercise_id] = [*history.get(exercise_id, []), right][-_REMEMBERED_PARTS:]
-    write_whole(file, msgspec.json.encode(history))
+def record(new: Round, replacing: Round | None = None) -> None:
+    """The file is read anew each time, as another terminal may be practising too."""
+    rounds = _read(_ROUNDS, list[Round]) or []
+    if replacing in rounds:
+        rounds.remove(replacing)
+    rounds.append(new)
+    for old in faded(rounds):
+        rounds.remove(old)
+    write_whole(folder() / _ROUNDS, msgspec.json.encode(rounds))
 
 
-def _read(file: Path) -> dict[str, list[bool]]:
+def _read(name: str, shape: type[T]) -> T | None:
+    file = folder() / name
     try:
-        return msgspec.json.decode(file.read_bytes(), type=dict[str, list[bool]])
+        return msgspec.json.decode(file.read_bytes(), type=shape)
     except FileNotFoundError:
-        return {}
+        return None
     except msgspec.DecodeError:
         file.replace(file.with_suffix(".damaged"))
-        return {}
+        return None

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from kiai.classroom.students import Student
+from kiai.compose.hints import hints
+from kiai.compose.voice import Voice
+from kiai.documents.sheets import Place, places, voice_of
+from kiai.render import text
 from kiai.store import Store
-from kiai.store.sheet import Sheet
 from kiai_engine.exact import Rational
 from kiai_engine.keys.numbers import CountKey, NumberKey
 
@@ -24,6 +27,7 @@ class PartKey(Struct, frozen=True):
     answer: str
     value: Rational | None
     slips: list[SlipKey]
+    hints: list[str]
 
 
 class SheetKey(Struct, frozen=True):
@@ -32,17 +36,19 @@ class SheetKey(Struct, frozen=True):
     parts: list[PartKey]
 
 
-def keys(store: Store, only: str | None = None) -> Iterator[SheetKey]:
+def keys(store: Store, only: str | None = None, with_hints: bool = False) -> Iterator[SheetKey]:
+    voice = voice_of(store.spec.paper) if with_hints else None
     students = store.all("student", Student)
     for issued in store.issued():
         if only in (None, issued.code):
             student = students[issued.student].id if issued.student else None
-            yield SheetKey(issued.code, student, list(_parts(store.sheet(issued.code))))
+            own = places(store.sheet(issued.code), store.wordings(issued.code))
+            yield SheetKey(issued.code, student, [part for place in own for part in _parts(place, voice)])
 
 
-def _parts(sheet: Sheet) -> Iterator[PartKey]:
-    for part_id, variant, part in sheet.parts():
-        name = variant.name
+def _parts(place: Place, voice: Voice | None) -> Iterator[PartKey]:
+    variant, name = place.variant, place.variant.name
+    for index, (part_id, part, words) in enumerate(place.parts()):
         value = part.key.value if isinstance(part.key, NumberKey | CountKey) else None
         slips = [SlipKey(mistake.slip, mistake.key.answer(name)) for mistake in part.mistakes]
         yield PartKey(
@@ -53,4 +59,5 @@ def _parts(sheet: Sheet) -> Iterator[PartKey]:
             part.key.answer(name),
             value,
             slips,
+            [text.text(hint).strip() for hint in hints(variant, index, words, voice)] if voice else [],
         )

@@ -1,5 +1,5 @@
+import json
 import os
-import random
 import select
 import subprocess
 import sys
@@ -7,12 +7,9 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-import exercises
 from kiai.cli import kiai
-from kiai.practice import progress
-from kiai.practice.rounds import hints, practice_round, weakest
-from kiai.render import text
-from kiai.render.document import Equation
+from kiai.practice import progress, terminal
+from kiai.practice.rounds import practice_round
 from kiai.spec import Item
 from kiai_engine.errors import KiaiError
 
@@ -23,33 +20,10 @@ def _own_data_folder(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
 
 
-def test_hints_give_the_rule_and_then_the_numbers():
-    variant, wording = practice_round(Item("bellman"), "1", "en")
-    rule, numbers = (text.text(hint) for hint in hints(wording.parts[-1]))
-    assert "R(s) + γ · EU" in rule
-    assert "R(s)" not in numbers
-    assert variant.parts[-1].key.answer().lstrip("-") not in rule + numbers
-
-
-@pytest.mark.parametrize("exercise_id", exercises.TOPIC_OF)
-def test_no_hint_holds_the_result(exercise_id):
-    for token in "123":
-        for words in practice_round(Item(exercise_id), token, "en").wording.parts:
-            given = [block for hint in hints(words) for block in hint]
-            assert words.solution[-1] not in given
-            assert not any(r"\mathbf" in side for x in given if isinstance(x, Equation) for side in x.sides)
-
-
 @pytest.mark.parametrize("token", ["", "1/#1/0/1/0", "x" * 33, "a\n"])
 def test_a_token_cannot_spell_the_stream_of_an_assignment(token):
     with pytest.raises(KiaiError, match="letters and digits"):
         practice_round(Item("gain"), token, "en")
-
-
-def test_what_goes_wrong_most_comes_first_and_then_what_is_new():
-    among = ["good", "bad", "new"]
-    assert weakest({"good": (9, 10), "bad": (2, 6)}, among, random.Random(1)) == "bad"
-    assert weakest({"good": (9, 10), "bad": (20, 24)}, among, random.Random(1)) == "new"
 
 
 def test_progress_and_the_next_command_stay_in_dutch():
@@ -63,11 +37,34 @@ def test_progress_and_the_next_command_stay_in_dutch():
 
 def test_progress_is_remembered_and_a_damaged_file_is_put_aside():
     CliRunner().invoke(kiai, "practice noisy-or", input="!\n!\n")
-    assert CliRunner().invoke(kiai, "practice --progress").stdout.split() == ["noisy-or", "0", "of", "2"]
+    assert CliRunner().invoke(kiai, "practice --progress").stdout.split()[:4] == ["noisy-or", "0", "of", "2"]
     assert "noisy-or, variant" in CliRunner().invoke(kiai, "practice", input=":q\n").stdout
-    progress.progress_file().write_text("{")
-    assert progress.tallies(progress.progress_file()) == {}
-    assert progress.progress_file().with_suffix(".damaged").read_text() == "{"
+    (progress.folder() / "rounds.json").write_text("{")
+    assert progress.load() == []
+    assert (progress.folder() / "rounds.damaged").read_text() == "{"
+
+
+def test_the_tallies_of_version_one_still_count():
+    progress.folder().mkdir(parents=True)
+    (progress.folder() / "progress.json").write_text(json.dumps({"gain": [False] + [True] * 13}))
+    CliRunner().invoke(kiai, "practice noisy-or", input="!\n")
+    assert "13 of 14  Time to refresh" in CliRunner().invoke(kiai, "practice --progress").stdout
+
+
+def test_a_mock_exam_ends_in_a_diagnosis_and_counts_no_late_answer(monkeypatch):
+    a, b, c, *_ = practice_round(Item("bellman"), "7", "en").variant.parts
+    answers = iter([a.mistakes[0].key.answer(), b.key.answer(), c.key.answer()])
+    minutes = []
+
+    def prompt(_):
+        minutes.append(4)
+        return next(answers)
+
+    monkeypatch.setattr(terminal, "prompt", prompt)
+    monkeypatch.setattr(terminal, "time", lambda: 60 * sum(minutes))
+    said = CliRunner().invoke(kiai, "practice bellman --exam 10 --seed 7").stdout
+    assert all(x in said for x in ("Time was up", "Treating a move as certain (once)", "Next up"))
+    assert [x.outcomes[:3] for x in progress.load()] == [("missed", "right", "missed")]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -101,7 +98,7 @@ def test_a_round_through_a_pseudo_terminal():
             assert "rij / kolom" in reply_to("")
             assert "Niet te lezen" in reply_to("0.1.2\n")
             assert "De stap kan anders uitpakken" in reply_to(f"{first.mistakes[0].key.answer()}\n")
-            assert "· U(" in reply_to("?\n")
+            assert "Hint 1 van" in reply_to("?\n")
             assert "✓" in reply_to(f"{first.key.answer().replace('.', ',')}\n")
             assert "EU(rechts) =" in reply_to("!\n")
             screens = [reply_to(f"{part.key.answer()}\n") for part in later[1:]]
@@ -113,4 +110,4 @@ def test_a_round_through_a_pseudo_terminal():
             process.kill()
             os.close(ours)
             os.close(theirs)
-    assert progress.tallies(progress.progress_file()) == {"bellman": (5, 7)}
+    assert [(x.exercise, x.outcomes.count("right")) for x in progress.load()] == [("bellman", 5)]

@@ -1,4 +1,5 @@
 import csv
+import os
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import sync_playwright
 
 from kiai.cli import kiai
 from kiai.store import open_store
@@ -99,3 +101,39 @@ def serve():
 def practice_address():
     with serving() as server:
         yield server.address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not path:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def errors():
+    """What the console has shown. A test that expects some takes them out."""
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def visit(browser, errors, serve):  # noqa: ARG001 (a server must outlive its pages)
+    """Opens an address in a browser of its own, or in a new tab `beside` a page."""
+
+    def visit(address, beside=None, **options):
+        page = (
+            beside.context if beside else contexts.enter_context(browser.new_context(**options))
+        ).new_page()
+        page.on(
+            "console", lambda message: message.type in ("error", "warning") and errors.append(message.text)
+        )
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(address)
+        return page
+
+    with ExitStack() as contexts:
+        yield visit

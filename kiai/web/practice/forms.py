@@ -1,0 +1,65 @@
+"""What the practice pages share: a part as a field, and what the browser sends back."""
+
+from functools import lru_cache
+from time import time
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from flask import abort, request
+
+from grader.names import Names
+from kiai.compose.roles import Role
+from kiai.documents.sheets import Place
+from kiai.practice.history import Round, history
+from kiai.practice.rounds import TOKEN, practice_round
+from kiai.render.document import Passage, Question
+from kiai.spec import Item
+from kiai.web.fields import Field, field
+
+T = TypeVar("T")
+
+
+class Asked(NamedTuple):
+    field: Field
+    typing: Passage
+    """How to type the answer, which someone who clicks it together need not read."""
+
+
+@lru_cache(1024)
+def place_of(language: str, exercise: str, token: str) -> Place:
+    if not TOKEN.fullmatch(token):
+        abort(404)
+    return Place(1, *practice_round(Item(exercise), token, language))
+
+
+def asked(place: Place, numbered: bool = False) -> list[Asked]:
+    """The parts under their letters, or `numbered` as on a sheet."""
+    names, found = Names.of(place.variant), []
+    for part_id, part, words in place.parts():
+        label = part_id if numbered else part_id[-1]
+        own = field(label, Question(label, words.prompt, box="none"), part.key, names)
+        if own.widget and any(x.role is Role.TYPING for x in words.roles):
+            own = own._replace(question=Question(label, words.prompt_without(Role.TYPING), box="none"))
+            found.append(Asked(own, words.prompt_without(*(x for x in Role if x is not Role.TYPING))))
+        else:
+            found.append(Asked(own, ()))
+    return found
+
+
+def decoded(text: str | msgspec.Raw, shape: type[T]) -> T | None:
+    """None for what a browser has kept in a damaged state, so that the rest still counts."""
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
+def posted_history(*latest: Round) -> list[Round]:
+    """The history that the browser keeps. The `latest` rounds replace what it has of their variants."""
+    kept = (decoded(x, Round) for x in decoded(request.form.get("rounds", ""), list[msgspec.Raw]) or [])
+    rounds = {(x.exercise, x.token): x for x in (*kept, *latest) if x}
+    return history(rounds.values(), decoded(request.form.get("tallies", ""), dict[str, list[bool]]) or {})
+
+
+def now() -> int:
+    return int(time())
