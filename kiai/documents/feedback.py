@@ -7,8 +7,8 @@ from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.words import Wording
 from kiai.documents.sheets import Place, document, voice_of, worked
-from kiai.render.document import Block, Callout, Document, Heading, Passage, Tone, escape
-from kiai.results.records import PartResult, Result
+from kiai.render.document import Block, Callout, Document, Heading, Inline, Passage, Tone, escape
+from kiai.results.records import PartResult, Result, RubricLine
 from kiai.results.scoring import grade_of
 from kiai.spec import Spec
 from kiai.store.sheet import Sheet
@@ -49,6 +49,8 @@ def feedback(
             body = [*words.prompt[:1], *answer_line(marked.mark, voice)]
             if not is_withheld or marked.staff_note is not None or marked.mark.verdict is Verdict.UNREADABLE:
                 body += _why(marked, wording, voice)
+            if marked.remarks:  # a rubric tells what the model answer says
+                body += voice.passage("remarks-withheld") if is_withheld else [_remarks(marked)]
             if not is_withheld and not (brief and marked.mark.verdict in RIGHT):
                 body += worked(voice, variant, part, words)
             heading = f"{marked.id}. {voice.plain(_verdict(marked))}"
@@ -73,10 +75,28 @@ def answer_line(mark: Mark, voice: Voice) -> Passage:
     """What was typed, and how it was read."""
     if not mark.typed:
         return ()
+    if mark.verdict is Verdict.OPEN and "\n" in mark.typed:
+        return (f"{voice.say('you-typed')}:", *_paragraphs(f"“{mark.typed}”"))
     is_whole = mark.verdict is Verdict.OPEN or len(mark.typed) <= _LONGEST_SHOWN
     typed = mark.typed if is_whole else f"{mark.typed[:_LONGEST_SHOWN]}…"
     read = f", {voice.say('read-as')} **{escape(mark.read_as)}**" if mark.read_as else ""
     return (f"{voice.say('you-typed')} “{escape(typed)}”{read}.",)
+
+
+def _paragraphs(text: str) -> Passage:
+    return tuple(escape(line) for line in text.splitlines() if line.strip())
+
+
+def line_text(line: RubricLine) -> Inline:
+    return " ".join(line.text.split()) if line.is_markdown else escape(line.text)
+
+
+def signed(points: Rational) -> str:
+    return f"−{amount(-points)}" if points < 0 else f"+{amount(points)}"
+
+
+def _remarks(marked: PartResult) -> Block:
+    return "\n".join(f"- {line_text(x)} ({signed(x.points * marked.weight)})" for x in marked.remarks)
 
 
 def _why(marked: PartResult, wording: Wording, voice: Voice) -> Passage:

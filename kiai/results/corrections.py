@@ -1,6 +1,6 @@
 """The overrides that are in force, arranged for looking up. Of two about one thing, the later holds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -14,7 +14,9 @@ from kiai.store.records import (
     OfOneStudent,
     Override,
     ReadAs,
+    Remark,
     Remove,
+    Reply,
     SetMark,
     Settle,
     Share,
@@ -48,6 +50,13 @@ class Corrections:
     def __init__(self, log: Sequence[Override]) -> None:
         self.marks: defaultdict[str, dict[str, tuple[SetMark, str]]] = defaultdict(dict)
         """By who and part, with the reason."""
+        self.numbers: dict[tuple[str, str], int] = {}
+        """By who and part, the number in the log of that mark."""
+        self.remarks: defaultdict[str, dict[int, Remark]] = defaultdict(dict)
+        """By question and number."""
+        self.last_remark: Counter[str] = Counter()
+        """By question, the highest number that a remark has had, undone or not."""
+        self.replies: dict[tuple[str, str], Reply] = {}
         self.readings: defaultdict[str, dict[str, ReadAs]] = defaultdict(dict)
         self.accepted: list[tuple[Accept, str]] = []
         self.assigned: dict[str, Assign] = {}
@@ -63,6 +72,8 @@ class Corrections:
         self.settled: set[str] = set()
         for override in in_force(log):
             self._add(override)
+        for remark in (x.correction for x in log if isinstance(x.correction, Remark)):
+            self.last_remark[remark.question] = max(self.last_remark[remark.question], remark.number)
 
     @property
     def removed(self) -> set[str]:
@@ -80,6 +91,11 @@ class Corrections:
         match override.correction:
             case SetMark() as mark:
                 self.marks[mark.who][mark.part] = mark, override.reason
+                self.numbers[mark.who, mark.part] = override.number
+            case Remark() as remark:
+                self.remarks[remark.question][remark.number] = remark
+            case Reply() as reply:
+                self.replies[reply.who, reply.part] = reply
             case ReadAs() as reading:
                 self.readings[reading.who][reading.part] = reading
                 self.marks[reading.who].pop(reading.part, None)

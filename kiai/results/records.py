@@ -24,6 +24,18 @@ _ABOUT_WORK_THAT_WAS_READ = frozenset(
 )
 
 
+class RubricLine(Struct, frozen=True):
+    """A reusable remark on an open question, as it reads now."""
+
+    number: int
+    text: str
+    points: Rational
+    """Out of the points that the sheet prints. Below 0 it takes points off."""
+    is_markdown: bool = False
+    """An element of the model answer is Markdown. What staff type is plain text."""
+    is_retired: bool = False
+
+
 class PartResult(Struct, frozen=True, gc=False):
     id: str
     exercise: str
@@ -36,6 +48,7 @@ class PartResult(Struct, frozen=True, gc=False):
     """The reason of the override that decided the points."""
     weight: Rational = ONE
     """What a point on the sheet is worth, now that staff may have reweighed the exercise."""
+    remarks: tuple[RubricLine, ...] = ()
 
     @property
     def is_unmarked(self) -> bool:

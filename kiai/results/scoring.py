@@ -12,6 +12,7 @@ from grader.names import Names, folded
 from grader.notes import Note, Unreadable
 from kiai.results.corrections import Corrections, selectors
 from kiai.results.records import PartResult, Result
+from kiai.results.rubric import as_it_stands, rubric_of
 from kiai.results.work import Work
 from kiai.spec import Scale, Spec
 from kiai.store.records import OfOneAnswer
@@ -83,7 +84,7 @@ class Scorer:
             points = part.points * mark.credit(self.credits)
             result = PartResult(part_id, variant.exercise_of(part), part.name, mark, points, part.points)
             result = self._corrected(result, work, part, variant)
-            is_left_open = result.is_unmarked and not (is_disputed or self._is_typed_in(work))
+            is_left_open = result.is_unmarked and not (is_disputed or self.is_typed_in(work))
             if is_left_open and is_blank(text, part.key, Names.of(variant)):
                 result = replace(result, mark=Mark(text, Verdict.BLANK))
             if weight is not None:
@@ -92,7 +93,7 @@ class Scorer:
                 )
             yield result if mark.typed == text else replace(result, mark=replace(result.mark, typed=text))
 
-    def _is_typed_in(self, work: Work) -> bool:
+    def is_typed_in(self, work: Work) -> bool:
         """Whether staff typed the answers from paper or from a photo, and may have left an essay there."""
         from_paper = (x.originals or (x.form.row and not (x.time or x.account)) for x in work.attempts)
         return self.on_paper or not work.attempts or any(from_paper)
@@ -102,7 +103,9 @@ class Scorer:
             return replace(result, points=ZERO, max=ZERO, staff_note=reason)
         given = self.corrections.marks[work.who].get(result.id)
         if given and applies(given[0], work):
-            return replace(result, points=given[0].points, staff_note=given[1])
+            rubric = rubric_of(part.key, self.corrections.remarks[selectors(result.id, part.name)[1]])
+            points, remarks = as_it_stands(given[0], rubric, part.points)
+            return replace(result, points=points, staff_note=given[1], remarks=tuple(remarks))
         for accepted, reason in self.corrections.accepted:
             if (
                 result.mark.verdict not in RIGHT

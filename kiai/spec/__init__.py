@@ -151,6 +151,8 @@ class Rules(Struct, frozen=True, omit_defaults=True):
     deadline: datetime | None = None
     """The deadline in local time, as the platforms' downloads give it."""
     late: Late = Late()
+    appeal_days: int = 0
+    """For so long after release a student can query a mark on the web."""
 
     @property
     def credits(self) -> dict[Verdict, Rational]:

@@ -8,7 +8,7 @@ from kiai.spec import Late, LateRule, Rules, Scale
 from kiai_engine.exact import ZERO
 
 YEARS = range(1971, 3000)
-MARKING = ("scale", "deadline", "late", "credit")
+MARKING = ("scale", "deadline", "late", "credit", "appeal_days")
 _CREDITED: dict[str, Verdict] = {
     verdict.replace("-", "_"): verdict
     for verdict in Verdict
@@ -31,7 +31,11 @@ def rules_of(top: Settings) -> Rules:
         top.refuse("deadline", f"a deadline lies between the years {YEARS[0]} and {YEARS[-1]}")
     if late.values and deadline is None:
         late.refuse(None, "a late rule needs a deadline, above the first [table] of the file")
-    return Rules(credits, top.choice("scale", get_args(Scale)) or "points", deadline, _late(late))
+    appeal_days = top.number("appeal_days", 0, 365) or ZERO
+    if appeal_days != int(appeal_days):
+        top.refuse("appeal_days", "this must be a whole number of days")
+    scale: Scale = top.choice("scale", get_args(Scale)) or "points"
+    return Rules(credits, scale, deadline, _late(late), int(appeal_days))
 
 
 def _late(late: Settings) -> Late:

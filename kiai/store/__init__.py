@@ -39,6 +39,8 @@ Shelf: TypeAlias = Literal[
     "web",
     "download",
     "shown",
+    "appeal",
+    "request",
 ]
 """Each is a mapping from a name to a record, in the order of arrival."""
 
@@ -59,6 +61,7 @@ class Store:
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder, self._db = folder, connection
+        self._log: list[Override] = []
 
     def share(self) -> None:
         """From now on readers and a writer do not wait for each other, as a server needs."""
@@ -72,6 +75,8 @@ class Store:
         self._db.commit()
 
     def rollback(self) -> None:
+        if self._db.in_transaction:
+            self._log = []
         self._db.rollback()
 
     def get(self, shelf: Shelf, name: str, kind: type[T]) -> T | None:
@@ -133,7 +138,10 @@ class Store:
         return 0 if row is None else unpack(row, Submission).run
 
     def overrides(self) -> list[Override]:
-        return list(self.all("override", Override).values())
+        """The log only grows, so each entry is read once. A server asks for it at every save."""
+        query = "SELECT record FROM records WHERE shelf = 'override' AND name + 0 > ? ORDER BY name + 0"
+        self._log += [unpack(record, Override) for (record,) in self._db.execute(query, (len(self._log),))]
+        return list(self._log)
 
     def issued(self) -> list[Issued]:
         return [Issued(*row) for row in self._db.execute("SELECT code, owner FROM sheets ORDER BY rowid")]

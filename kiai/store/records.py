@@ -9,7 +9,7 @@ from kiai.classroom.form import Form
 from kiai.classroom.origin import Origin
 from kiai.files.refusal import Refusal
 from kiai.spec import Scale
-from kiai_engine.exact import ONE, Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 
 
 class Issued(Struct, frozen=True):
@@ -70,6 +70,18 @@ class Release(Struct, frozen=True):
     time: datetime
 
 
+class Appeal(Struct, frozen=True):
+    """A student's query about the mark of one part."""
+
+    who: str
+    sheet: str
+    part: str
+    text: str
+    time: datetime
+    points: Rational
+    """What the part had then."""
+
+
 class _Correction(Struct, frozen=True, tag_field="action", omit_defaults=True):
     pass
 
@@ -89,6 +101,34 @@ class SetMark(OfOneAnswer, frozen=True, tag="mark"):
     """What one such point was worth when the mark was given."""
     was: Rational | None = None
     """The mark that it replaced."""
+    remarks: tuple[int, ...] = ()
+    """Numbers in the rubric. With these the mark follows the rubric, and `points` is how it began."""
+    own: Rational = ZERO
+    """The points that it has beside those of its remarks."""
+
+    @property
+    def given(self) -> Rational:
+        """The points that come from no remark."""
+        return self.own if self.remarks else self.points
+
+
+class Remark(_Correction, frozen=True, tag="remark"):
+    """A line in the rubric of an open question. It replaces an earlier one with its number."""
+
+    question: str
+    number: int
+    text: str
+    points: Rational
+    is_retired: bool = False
+    """It is no longer offered, and still counts for those who got it."""
+
+
+class Reply(_Correction, frozen=True, tag="reply"):
+    """The answer to an appeal."""
+
+    who: str
+    part: str
+    text: str
 
 
 class ReadAs(OfOneAnswer, frozen=True, tag="read"):
@@ -185,7 +225,7 @@ class Undo(_Correction, frozen=True, tag="undo"):
     number: int
 
 
-_OfAnswers: TypeAlias = SetMark | ReadAs | Accept | Void | Weigh
+_OfAnswers: TypeAlias = SetMark | Remark | Reply | ReadAs | Accept | Void | Weigh
 _OfFiles: TypeAlias = Assign | Use | Copy | Share | Drop | Withdraw
 _OfStudents: TypeAlias = Extend | SetGrade | Excuse | Remove
 Correction: TypeAlias = _OfAnswers | _OfFiles | _OfStudents | Settle | Undo

@@ -28,10 +28,14 @@ from kiai.store.records import (
     Void,
 )
 from kiai.workflows.lookup import Finder, find_part, find_sheet, part_id
+from kiai.workflows.refusals import Refused
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
 from kiai_engine.keys.open import OpenKey
 from kiai_engine.rounding import amount, rounded
+
+MAX_TEXT = 2000
+"""The most characters in a reason, an appeal or a reply."""
 
 # Not 1/2 or 50%: those may be meant as a share of the part's points.
 _POINTS = re.compile(r"(?=[.,]?[0-9])([0-9]{0,6})(?:[.,]([0-9]{0,20}))?")
@@ -39,7 +43,7 @@ _POINTS = re.compile(r"(?=[.,]?[0-9])([0-9]{0,6})(?:[.,]([0-9]{0,20}))?")
 
 def log(store: Store, corrections: Iterable[Correction], reason: str, by: str) -> list[Override]:
     """All of them, or none."""
-    now = datetime.now().replace(microsecond=0)
+    now, reason = datetime.now().replace(microsecond=0), checked_text(reason, MAX_TEXT)
     overrides = [
         Override(n, now, by, reason, x) for n, x in enumerate(corrections, len(store.overrides()) + 1)
     ]
@@ -47,6 +51,14 @@ def log(store: Store, corrections: Iterable[Correction], reason: str, by: str) -
         store.put("override", str(override.number), override)
     store.commit()
     return overrides
+
+
+def checked_text(text: str, most: int) -> str:
+    """What a person typed, with plain line ends. It is refused if it is too long, and never cut."""
+    text = text.replace("\r\n", "\n").strip()
+    if len(text) > most:
+        raise Refused("too-long", length=len(text), most=most)
+    return text
 
 
 def set_mark(store: Store, student: str, part: str, points: str) -> SetMark:
@@ -69,17 +81,22 @@ def part_of(parts: Sequence[PartResult], text: str) -> PartResult:
 def read_points(text: str, what: str) -> Rational:
     number = _POINTS.fullmatch(text.strip())
     if not number:
-        raise KiaiError(f"{text[:40]!r} for {what} is not a number of points; write it like 2, 1.5 or 1,5")
+        raise Refused("not-points", text=repr(text[:40]), what=what)
     whole, decimals = number.groups("")
     return Rational(int(whole + decimals), 10 ** len(decimals))
 
 
+def within(text: str, part: str, most: Rational) -> Rational:
+    """The points that were typed for a part that is worth `most`."""
+    points = read_points(text, part)
+    points = most if points == rounded(most, 2) else points  # as the sheet prints it
+    if points > most:
+        raise Refused("too-many-points" if most else "void", part=part, most=amount(most), text=text)
+    return points
+
+
 def mark_for(work: Work, part: PartResult, text: str) -> SetMark:
-    points = read_points(text, part.id)
-    points = part.max if points == rounded(part.max, 2) else points  # as the sheet prints it
-    if points > part.max:
-        worth = f"is worth 0 to {amount(part.max)} points" if part.max else "does not count"
-        raise KiaiError(f"part {part.id} {worth}, so it cannot get {text}")
+    points = within(text, part.id, part.max)
     return SetMark(
         *_answer(work, part.id), points / part.weight, part.weight, None if part.is_unmarked else part.points
     )
@@ -156,9 +173,7 @@ def extend(store: Store, student: str, deadline: datetime) -> Extend:
     if usual is None:
         raise KiaiError(f"{store.folder} has no deadline; set one in its spec")
     if deadline <= usual or deadline.year not in YEARS:
-        raise KiaiError(
-            f"an extension ends after the deadline of {usual:%Y-%m-%d %H:%M}, and before {YEARS.stop}"
-        )
+        raise Refused("extension", deadline=f"{usual:%Y-%m-%d %H:%M}", year=YEARS.stop)
     return Extend(Finder(store).student(student).key, deadline)
 
 
@@ -170,23 +185,26 @@ def settle(store: Store, ids: Sequence[str]) -> Settle:
     for name in map(str.upper, ids):
         if name not in pending:
             raise KiaiError(f"{name} is not on the review list; `kiai grade {store.folder}` shows it")
-        closing = [x for x in pending[name] if x.reason != OPEN_QUESTION]
-        if not closing:
-            raise KiaiError(f"{name} is an open question without a mark; use `marks` or `mark`, also for a 0")
-        doubts += closing
-    return _settling(doubts)
+        doubts += closable(name, pending[name])
+    return settling(doubts)
+
+
+def closable(name: str, doubts: Iterable[Doubt]) -> list[Doubt]:
+    """The doubts of an item that can be left as they are."""
+    closing = [x for x in doubts if x.reason != OPEN_QUESTION]
+    if not closing:
+        raise KiaiError(f"{name} is an open question without a mark; use `marks` or `mark`, also for a 0")
+    return closing
 
 
 def settle_all(store: Store) -> tuple[list[Settle], int]:
     """Leaves what may be work that nobody has read. Also gives how many items stay for that."""
     review = mark_all(store).review
     doubts = [x for item in review for x in item.doubts if not x.is_unread]
-    return [_settling(doubts)] if doubts else [], sum(
-        any(x.is_unread for x in item.doubts) for item in review
-    )
+    return [settling(doubts)] if doubts else [], sum(any(x.is_unread for x in item.doubts) for item in review)
 
 
-def _settling(doubts: Sequence[Doubt]) -> Settle:
+def settling(doubts: Sequence[Doubt]) -> Settle:
     named = list(dict.fromkeys(f"{x.reason} of {x.student or x.attempt}" for x in doubts))
     about = ", ".join(named[:3]) + (f" and {len(named) - 3:,} more" if named[3:] else "")
     return Settle(tuple(dict.fromkeys(x.id for x in doubts)), about)
