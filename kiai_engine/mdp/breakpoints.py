@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple
 
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.mdp.evaluation import check_size, evaluate_rewards
 from kiai_engine.mdp.optimal import ending_policy
-from kiai_engine.mdp.process import Process, State
+from kiai_engine.mdp.process import Outcome, Process, State
 
 MAX_STATES = 100
 """Lower than for one optimum: the number of breakpoints grows with the world too."""
@@ -41,6 +42,8 @@ class RewardRange(Generic[State]):
 def reward_ranges(process: Process[State]) -> list[RewardRange[State]]:
     """The ranges between the breakpoints, from −∞ up to 0. Only the terminals keep their own rewards."""
     check_size(process, MAX_STATES)
+    if process.pays_on_transitions:
+        raise ModelError("the ranges are those of a reward R(s), and this process has rewards on transitions")
     process = replace(process, rewards=dict(process.rewards) | dict.fromkeys(process.free, -ONE))
     policy = ending_policy(process)
     ranges: list[RewardRange[State]] = []
@@ -76,10 +79,10 @@ def _advantages(
 
 
 def _expected(
-    outcomes: Iterable[tuple[Rational, State]], utilities: Mapping[State, Linear]
+    outcomes: Iterable[Outcome[State]], utilities: Mapping[State, Linear]
 ) -> tuple[Rational, Rational]:
     constant = slope = ZERO
-    for chance, after in outcomes:
+    for chance, after, _ in outcomes:
         constant += chance * utilities[after].constant
         slope += chance * utilities[after].slope
     return constant, slope

@@ -1,12 +1,13 @@
 """Grid worlds. A cell is (column, row), from (1, 1) at the bottom left."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import Exact, Rational, probability, rational
-from kiai_engine.mdp.process import Process
+from kiai_engine.exact import ZERO, Exact, Rational, probability, rational
+from kiai_engine.mdp.conventions import LECTURE, Conventions
+from kiai_engine.mdp.process import Outcome, Process
 
 Cell = tuple[int, int]
 
@@ -27,13 +28,15 @@ class Grid:
     terminals: Mapping[Cell, Rational]
     """The reward of each terminal cell, which is also its utility."""
     noise: Rational
+    rewards: Mapping[Cell, Rational] = field(default_factory=dict)
+    """The free cells that have a reward of their own."""
 
     def __post_init__(self) -> None:
         if self.columns * self.rows > MAX_CELLS:
             raise ModelError(
                 f"a {self.columns}x{self.rows} grid is too large: the limit is {MAX_CELLS} cells"
             )
-        for cell in (*self.walls, *self.terminals):
+        for cell in (*self.walls, *self.terminals, *self.rewards):
             if not (1 <= cell[0] <= self.columns and 1 <= cell[1] <= self.rows):
                 raise ModelError(f"cell {cell} lies outside the {self.columns}x{self.rows} grid")
             if cell in self.walls and cell in self.terminals:
@@ -41,16 +44,19 @@ class Grid:
 
     @classmethod
     def of(cls, *lines: str, noise: Exact = "0.2") -> "Grid":
-        """A grid from a line per row, top row first: `.` is free, `#` a wall and a number a terminal."""
+        """A grid from a line per row, top row first.
+
+        `.` is a free cell, `#` a wall, a number a terminal, and one in brackets a free cell's own reward.
+        """
         rows = [line.split() for line in lines]
         if not rows or any(len(row) != len(rows[0]) for row in rows):
             raise ModelError("a grid needs rows of equal length")
         marks = {(x, len(rows) - y): mark for y, row in enumerate(rows) for x, mark in enumerate(row, 1)}
         walls = frozenset(cell for cell, mark in marks.items() if mark == "#")
-        terminals = {
-            cell: rational(mark.lstrip("+")) for cell, mark in marks.items() if mark not in ("#", ".")
-        }
-        return cls(len(rows[0]), len(rows), walls, terminals, probability(noise))
+        numbers = {x: rational(mark.strip("()+")) for x, mark in marks.items() if mark not in ("#", ".")}
+        rewards = {cell: number for cell, number in numbers.items() if marks[cell].startswith("(")}
+        terminals = {cell: number for cell, number in numbers.items() if cell not in rewards}
+        return cls(len(rows[0]), len(rows), walls, terminals, probability(noise), rewards)
 
     @property
     def cells(self) -> list[Cell]:
@@ -98,12 +104,30 @@ class Grid:
                         queue.append(after)
         return steps
 
-    def process(self, reward: Exact, discount: Exact = 1) -> Process[Cell]:
-        """The decision process in which every cell but the terminals has this reward."""
-        step = rational(reward)
-        rewards = {cell: self.terminals.get(cell, step) for cell in self.cells}
-        model = {cell: {action: self.outcomes(cell, action) for action in ACTIONS} for cell in self.free}
+    def process(self, reward: Exact, discount: Exact = 1, conventions: Conventions = LECTURE) -> Process[Cell]:
+        """The decision process in which this is the reward of every free cell that has none of its own."""
+        step, is_entry = rational(reward), conventions.terminal == "entry"
+        rewards = dict.fromkeys(self.cells, step) | dict(self.rewards) | dict(self.terminals)
+
+        def outcomes(cell: Cell, action: str) -> list[Outcome[Cell]]:
+            ways = self.outcomes(cell, action)
+            if not conventions.on_transition:
+                return [Outcome(*way) for way in ways]
+            return [Outcome(p, after, self.move_reward(cell, after, step, conventions)) for p, after in ways]
+
+        model = {cell: {action: outcomes(cell, action) for action in ACTIONS} for cell in self.free}
+        if conventions.on_transition:
+            rewards |= dict.fromkeys(self.cells if is_entry else self.free, ZERO)
         return Process(rewards, model, rational(discount))
+
+    def move_reward(self, cell: Cell, after: Cell, step: Rational, conventions: Conventions) -> Rational:
+        """What a move earns: the reward of the cell that it leaves or, in some courses, of the one it enters.
+
+        There a terminal's number comes on top of the reward for a step.
+        """
+        if conventions.terminal == "entry":
+            return self.rewards.get(after, step) + self.terminals.get(after, ZERO)
+        return self.rewards.get(cell, step)
 
 
 @lru_cache(maxsize=256)

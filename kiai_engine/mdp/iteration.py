@@ -6,8 +6,8 @@ from typing import Generic
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Exact, Rational
-from kiai_engine.mdp.evaluation import action_of, evaluate_policy
-from kiai_engine.mdp.process import Process, State
+from kiai_engine.mdp.evaluation import evaluate_policy
+from kiai_engine.mdp.process import Process, State, choice_of
 from kiai_engine.mdp.updates import bellman_update, best_actions, utility
 
 MAX_SWEEPS = 1_000
@@ -46,7 +46,7 @@ def improve_policy(
 ) -> dict[State, str]:
     """A best action for every state. On a tie the old action stays, so that iteration cannot go round."""
     return {
-        state: policy[state] if action_of(policy, state) in best else best[0]
+        state: policy[state] if choice_of(policy, state) in best else best[0]
         for state, best in best_policy(process, utilities).items()
     }
 
@@ -56,7 +56,7 @@ def policy_iteration(process: Process[State], start: Mapping[State, str]) -> lis
 
     That policy is optimal, except that with discount 1 it can overlook staying for ever at reward 0.
     """
-    policy = {state: action_of(start, state) for state in process.free}
+    policy = {state: choice_of(start, state) for state in process.free}
     rounds: list[Round[State]] = []
     while not rounds or policy != rounds[-1].policy:
         rounds.append(Round(policy, evaluate_policy(process, policy)))

@@ -28,10 +28,11 @@ def optimum(process: Process[State]) -> Optimum[State]:
     start = ending_policy(process)
     try:
         last = policy_iteration(process, start)[-1]
-    except EndlessError:
+    except EndlessError as error:
         raise EndlessError(
             "the utilities are unbounded: with discount 1 the agent can collect a positive reward for ever; "
-            "take a negative reward, or a discount below 1"
+            "take a negative reward, or a discount below 1",
+            error.state,
         ) from None
     return Optimum(last.utilities, best_policy(process, last.utilities), last.policy)
 
@@ -48,13 +49,14 @@ def ending_policy(process: Process[State]) -> dict[State, str]:
         if state not in steps and process.discount == 1:
             raise EndlessError(
                 f"no terminal can be reached from {state}, so with discount 1 its utility is unbounded; "
-                "open a way to a terminal, or take a discount below 1"
+                "open a way to a terminal, or take a discount below 1",
+                state,
             )
 
     def heading(state: State) -> str:
         def progress(action: str) -> Rational:
             outcomes = process.outcomes(state, action)
-            return sum((p for p, after in outcomes if after in steps and steps[after] < steps[state]), ZERO)
+            return sum((p for p, after, _ in outcomes if after in steps and steps[after] < steps[state]), ZERO)
 
         return max(process.actions(state), key=progress)
 
@@ -63,14 +65,14 @@ def ending_policy(process: Process[State]) -> dict[State, str]:
 
 def _resting(process: Process[State]) -> dict[State, str]:
     """Where the agent can stay for ever at reward 0, and how. Improvement alone would not find that out."""
-    calm = {state for state in process.free if process.rewards[state] == 0}
+    calm = set(process.free)
     while True:
         staying = {
             state: action
             for state in process.free
             if state in calm
             for action, outcomes in process.transitions[state].items()
-            if all(after in calm for _, after in outcomes)
+            if not process.expected_reward(state, outcomes) and all(x.after in calm for x in outcomes)
         }
         if len(staying) == len(calm):
             return staying

@@ -7,22 +7,22 @@ from math import lcm
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, rational
-from kiai_engine.mdp.evaluation import action_of
-from kiai_engine.mdp.process import Process, State
+from kiai_engine.mdp.episodes import discounted_sums
+from kiai_engine.mdp.process import Policy, Process, State
 from kiai_engine.mdp.updates import q_update, td_update, utility
 
 
 def draw_trial(
-    rng: random.Random, process: Process[State], policy: Mapping[State, str], start: State, steps: int = 1000
+    rng: random.Random, process: Process[State], policy: Policy[State], start: State, steps: int = 1000
 ) -> list[State]:
     """Follow the policy to a terminal, or for so many steps if that is sooner."""
     trial = [start]
     while process.actions(trial[-1]) and len(trial) <= steps:
-        outcomes = process.outcomes(trial[-1], action_of(policy, trial[-1]))
-        tickets = lcm(*(chance.denominator for chance, _ in outcomes))
+        outcomes = process.outcomes_under(policy, trial[-1])
+        tickets = lcm(*(x.chance.denominator for x in outcomes))
         drawn = Rational(rng.randrange(tickets), tickets)
-        bounds = accumulate(chance for chance, _ in outcomes)
-        trial.append(next(after for (_, after), bound in zip(outcomes, bounds, strict=True) if drawn < bound))
+        bounds = accumulate(x.chance for x in outcomes)
+        trial.append(next(x.after for x, bound in zip(outcomes, bounds, strict=True) if drawn < bound))
     return trial
 
 
@@ -31,10 +31,8 @@ def rewards_to_go(process: Process[State], trial: Sequence[State]) -> list[Ratio
     _check(process, trial)
     if not trial or process.actions(trial[-1]):
         raise ModelError("the trial does not end in a terminal, so its rewards-to-go are not known")
-    totals = [ZERO]
-    for state in reversed(trial):
-        totals.append(process.reward(state) + process.discount * totals[-1])
-    return totals[:0:-1]
+    rewards = [process.step_reward(state, after) for state, after in pairwise(trial)]
+    return discounted_sums([*rewards, process.reward(trial[-1])], process.discount)
 
 
 def direct_estimates(process: Process[State], trials: Iterable[Sequence[State]]) -> dict[State, Rational]:

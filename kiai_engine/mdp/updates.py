@@ -24,22 +24,23 @@ def expected_utility(
 ) -> Rational:
     """Σ T(s, a, s') U(s')."""
     outcomes = process.outcomes(state, action)
-    return sum((chance * utility(process, utilities, after) for chance, after in outcomes), ZERO)
+    return sum((chance * utility(process, utilities, after) for chance, after, _ in outcomes), ZERO)
 
 
 def best_actions(process: Process[State], utilities: Mapping[State, Exact], state: State) -> list[str]:
-    """Every action of maximal expected utility."""
-    actions = process.actions(state)
-    return winners({action: expected_utility(process, utilities, state, action) for action in actions})
+    """Every action of maximal expected utility, with the rewards of its outcomes if there are such."""
+    score = q_value if process.pays_on_transitions else expected_utility
+    return winners({action: score(process, utilities, state, action) for action in process.actions(state)})
 
 
 def q_value(process: Process[State], utilities: Mapping[State, Exact], state: State, action: str) -> Rational:
-    """Q(a, s) = R(s) + γ Σ T(s, a, s') U(s')."""
-    return process.reward(state) + process.discount * expected_utility(process, utilities, state, action)
+    """Q(a, s) = R(s) + Σ T(s, a, s') (r + γ U(s')), where r is the reward of the outcome."""
+    earned = process.expected_reward(state, process.outcomes(state, action))
+    return earned + process.discount * expected_utility(process, utilities, state, action)
 
 
 def bellman_update(process: Process[State], utilities: Mapping[State, Exact], state: State) -> Rational:
-    """R(s) + γ max Σ T(s, a, s') U(s')."""
+    """The highest Q(a, s); for a terminal, its reward."""
     values = (q_value(process, utilities, state, action) for action in process.actions(state))
     return max(values, default=process.reward(state))
 
@@ -48,8 +49,8 @@ def td_update(
     process: Process[State], utilities: Mapping[State, Exact], state: State, after: State, alpha: Exact
 ) -> Rational:
     """U(s) + α (R(s) + γ U(s') − U(s)), on seeing the step from `state` to `after`."""
-    target = process.reward(state) + process.discount * utility(process, utilities, after)
-    return _towards(utility(process, utilities, state), target, alpha)
+    target = process.step_reward(state, after) + process.discount * utility(process, utilities, after)
+    return towards(utility(process, utilities, state), target, alpha)
 
 
 def q_utility(process: Process[State], q: Mapping[tuple[str, State], Exact], state: State) -> Rational:
@@ -72,11 +73,12 @@ def q_update(
     alpha: Exact,
 ) -> Rational:
     """Q(a, s) + α (R(s) + γ max Q(a', s') − Q(a, s)), on seeing `action` lead from `state` to `after`."""
-    target = process.reward(state) + process.discount * q_utility(process, q, after)
-    return _towards(_entry(q, action, state), target, alpha)
+    target = process.step_reward(state, after, action) + process.discount * q_utility(process, q, after)
+    return towards(_entry(q, action, state), target, alpha)
 
 
-def _towards(old: Rational, target: Rational, alpha: Exact) -> Rational:
+def towards(old: Rational, target: Rational, alpha: Exact) -> Rational:
+    """old + α (target − old)."""
     rate = rational(alpha)
     if not 0 <= rate <= 1:
         raise ModelError(f"the learning rate is {alpha}; it must lie between 0 and 1")
