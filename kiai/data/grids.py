@@ -1,4 +1,7 @@
-"""A grid world from a file: a row per line, `.` for a free cell, `#` for a wall, a number for a terminal."""
+"""A grid world from a file: a row per line, `.` for a free cell, `#` for a wall, a number for a terminal.
+
+A number in brackets is a free cell with a reward of its own.
+"""
 
 import re
 from collections import Counter
@@ -33,7 +36,7 @@ def read_grid(name: str, data: bytes, noise: Exact = "0.2") -> Grid:
     except KiaiError as error:
         raise KiaiError(f"{name}: {error}") from None
     if not grid.free:
-        raise KiaiError(f"{name}: the grid has no free cell; write a . for one, as any number is a terminal")
+        raise KiaiError(f"{name}: the grid has no free cell; write a . for one, or put its reward in brackets")
     return grid
 
 
@@ -51,6 +54,8 @@ def _are_cells(row: Iterable[str]) -> bool:
 
 
 def _mark(cell: str) -> str | None:
+    if cell[0] + cell[-1] == "()" and (own := typed_number(cell[1:-1])) is not None:
+        return f"({own})"
     reward = typed_number(cell)
     return _SIGNS.get(cell) if reward is None else str(reward)
 

@@ -10,6 +10,9 @@ from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.process import Process, State, check_discount
 from kiai_engine.mdp.updates import towards
 
+END = ""
+"""The terminal of an episode that does not name one."""
+
 
 class Transition(NamedTuple, Generic[State]):
     """One step that the agent saw. The action is empty where it does not matter."""

@@ -34,11 +34,12 @@ def depict(
     marked: Collection[Cell] = (),
     path: Sequence[Cell] = (),
 ) -> Figure:
-    """A terminal always shows its reward. The steps of `path` are numbered from 1."""
+    """A terminal always shows its reward, and another cell its own in brackets. The steps of `path` are numbered from 1."""
     texts = _texts(voice, grid, values or {})
     arrows = {cell: [does] if isinstance(does, str) else does for cell, does in (policy or {}).items()}
     steps = _steps(grid, path)
-    side = _side(texts, arrows, steps)
+    own = {cell: f"({signed(reward)})" for cell, reward in grid.rewards.items()}
+    side = _side(texts, arrows, steps) + (2 * _STEP_SIZE if own else 0)
 
     def centre(cell: Cell) -> Point:
         return _AXIS + (cell[0] - 0.5) * side, _EDGE + (grid.rows - cell[1] + 0.5) * side
@@ -47,6 +48,9 @@ def depict(
     for cell in [*sorted(grid.walls), *grid.cells]:
         shapes.append(Box(centre(cell), side, side, _fill(grid, cell)))
         shapes += _contents(centre(cell), texts.get(cell, ""), arrows.get(cell, ()))
+    for cell, text in own.items():
+        x, y = centre(cell)
+        shapes.append(Label((x - side / 2 + text_width(text, _STEP_SIZE) / 2 + 2, y - side / 2 + 6), text, _STEP_SIZE))
     shapes += [Box(centre(cell), side, side, weight=2.4) for cell in sorted(marked)]
     for (cell, direction), numbers in steps.items():
         shapes += _step(centre(cell), side / 2, direction, numbers, bump=grid.move(cell, direction) == cell)
@@ -54,12 +58,13 @@ def depict(
     shapes += [_axis((centre((x, 1))[0], height - 6), x) for x in range(1, grid.columns + 1)]
     shapes += [_axis((6, centre((1, y))[1]), y) for y in range(1, grid.rows + 1)]
     trial = (voice.say("grid-trial", path=path),) if path else ()
+    texts |= {cell: f"{texts.get(cell, '')} {text}" for cell, text in own.items()}
     as_text = (_table(voice, grid, texts, arrows, marked), *trial)
     return Figure(width, height, tuple(shapes), voice.plain("grid-description", grid=grid), as_text)
 
 
 def signed(reward: Rational) -> str:
-    return f"+{decimal(reward)}" if reward > 0 else decimal(reward).replace("-", "−")
+    return (f"+{decimal(reward)}" if reward > 0 else decimal(reward)).replace("-", "−")
 
 
 def _texts(voice: Voice, grid: Grid, values: Mapping[Cell, Rational | str]) -> dict[Cell, str]:

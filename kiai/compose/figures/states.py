@@ -31,6 +31,7 @@ _LOOP = 9
 _APART = 8
 """The distance between arrows that run side by side."""
 _BEND = 6
+_MOST_STATES, _MOST_ARROWS, _LONGEST = 5, 16, 12
 
 
 class _Row(NamedTuple):
@@ -44,10 +45,21 @@ class _Row(NamedTuple):
         return self.first + place * (self.width + self.gap)
 
 
-def depict(voice: Voice, process: Process[str]) -> Figure:
-    """Terminals are shaded. Actions that lead to the same state share an arrow."""
+def fits(process: Process[str]) -> bool:
+    """Whether its diagram is still legible at the width of a page."""
+    names = [len(name) for row in process.rows for name in row[:3]]
+    return len(process.states) <= _MOST_STATES and len(process.rows) <= _MOST_ARROWS and max(names) <= _LONGEST
+
+
+def depict(voice: Voice, process: Process[str]) -> Figure | Table:
+    """Terminals are shaded. Actions that lead to the same state share an arrow. A large process is a table."""
+    if not fits(process):
+        return _table(voice, process)
     labels = _labels(voice, process)
-    texts = [(voice.name(state), f"R = {signed(reward)}") for state, reward in process.rewards.items()]
+    texts = [
+        (voice.name(state), f"R = {signed(reward)}" if _pays_in_states(process) else "")
+        for state, reward in process.rewards.items()
+    ]
     skips = sorted((edge for edge in labels if _span(edge) > 1), key=_span)
     widest = max((text_width(line, _SIZE) for lines in labels.values() for line in lines), default=0)
     ports = max(sum(place in edge for edge in skips) for place in range(len(texts)))
@@ -64,7 +76,9 @@ def depict(voice: Voice, process: Process[str]) -> Figure:
         shapes.append(
             Box((x, row.y), width, 2 * _HALF, "white" if process.actions(state) else "shade", _LOOP)
         )
-        shapes += [Label((x, row.y - 6), name), Label((x, row.y + 7), reward, _SIZE)]
+        shapes.append(Label((x, row.y - 6 if reward else row.y), name))
+        if reward:
+            shapes.append(Label((x, row.y + 7), reward, _SIZE))
     for edge, lines in labels.items():
         if _span(edge) == 0:
             shapes += _loop(row, edge[0], lines, row.y - above)
@@ -84,11 +98,17 @@ def _span(edge: Edge) -> int:
     return abs(edge[1] - edge[0])
 
 
-def _chances(process: Process[str], state: str, action: str) -> dict[str, Rational]:
-    chances: dict[str, Rational] = {}
-    for chance, after in process.outcomes(state, action):
-        chances[after] = chances.get(after, ZERO) + chance
-    return chances
+def _pays_in_states(process: Process[str]) -> bool:
+    return any(process.rewards.values())
+
+
+def _chances(process: Process[str], state: str, action: str) -> Iterator[tuple[str, str]]:
+    """Each next state with its probability, and with the reward where transitions have one."""
+    chances: dict[tuple[str, Rational], Rational] = {}
+    for chance, after, reward in process.outcomes(state, action):
+        chances[after, reward] = chances.get((after, reward), ZERO) + chance
+    for (after, reward), chance in chances.items():
+        yield after, decimal(chance) + (f" ({signed(reward)})" if process.pays_on_transitions else "")
 
 
 def _labels(voice: Voice, process: Process[str]) -> dict[Edge, list[str]]:
@@ -96,9 +116,8 @@ def _labels(voice: Voice, process: Process[str]) -> dict[Edge, list[str]]:
     labels: dict[Edge, list[str]] = {}
     for state in process.free:
         for action in process.actions(state):
-            for after, chance in _chances(process, state, action).items():
-                line = f"{voice.name(action)} {decimal(chance)}"
-                labels.setdefault((places[state], places[after]), []).append(line)
+            for after, chance in _chances(process, state, action):
+                labels.setdefault((places[state], places[after]), []).append(f"{voice.name(action)} {chance}")
     return labels
 
 
@@ -153,15 +172,13 @@ def _port(row: _Row, place: int, edge: Edge, skips: Sequence[Edge]) -> float:
 
 
 def _table(voice: Voice, process: Process[str]) -> Table:
-    def outcomes(chances: Mapping[str, Rational]) -> str:
-        return escape(", ".join(f"{voice.name(after)} {decimal(p)}" for after, p in chances.items()))
+    def outcomes(state: str, action: str) -> str:
+        return escape(", ".join(f"{voice.name(x)} {chance}" for x, chance in _chances(process, state, action)))
 
-    rows = []
+    rows, has_rewards = [], _pays_in_states(process)
     for state, reward in process.rewards.items():
-        moves = [
-            (voice.inline(act), outcomes(_chances(process, state, act))) for act in process.actions(state)
-        ]
-        for move in moves or [("", voice.say("states-terminal"))]:
-            rows.append((voice.inline(state), escape(signed(reward)), *move))
-    header = ("$s$", "$R(s)$", "$a$", voice.say("states-outcomes"))
-    return Table(header, tuple(rows))
+        own = [escape(signed(reward))] if has_rewards else []
+        moves = [(voice.inline(action), outcomes(state, action)) for action in process.actions(state)]
+        rows += [(voice.inline(state), *own, *move) for move in moves or [("", voice.say("states-terminal"))]]
+    last = voice.say("states-outcomes", has_rewards=process.pays_on_transitions)
+    return Table(("$s$", *(["$R(s)$"] if has_rewards else []), "$a$", last), tuple(rows))

@@ -1,0 +1,57 @@
+"""Episodes from a table with a row per step."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from kiai.data.processes import check_terminals, first_lines
+from kiai.data.records import Record, read_records, reading
+from kiai.data.source import LineError, Note, some
+from kiai_engine.mdp.episodes import END, Transition
+
+COLUMNS = ("episode", "state", "action", "next", "reward")
+MAX_STEPS = 2_000
+"""In one episode. Each step adds digits to the returns of all the steps before it."""
+
+
+class EpisodesFile(NamedTuple):
+    episodes: tuple[tuple[Transition[str], ...], ...]
+    notes: tuple[Note, ...]
+    name: str
+    lines: Mapping[str, int]
+    """The first row of each state that has any."""
+
+
+def read_episodes(name: str, data: bytes) -> EpisodesFile:
+    """An episode ends with its last row, in which `next` may be empty. `action` may be empty throughout."""
+    with reading(name):
+        records, notes = read_records(name, data, COLUMNS, optional=["action"])
+        groups = _by_episode(records)
+        episodes = {label: _steps(group) for label, group in groups.items()}
+        lines = first_lines(records)
+        check_terminals(records, lines, "give it a name that differs more")
+    if short := [label for label, steps in episodes.items() if steps[-1].after in lines]:
+        notes.append(Note("stops-short", {"episodes": some(short)}))
+    return EpisodesFile(tuple(episodes.values()), tuple(notes), name, lines)
+
+
+def _by_episode(records: Sequence[Record]) -> dict[str, list[Record]]:
+    """A row without an episode belongs to that of the row above it, as under a merged cell."""
+    groups: dict[str, list[Record]] = {}
+    label = records[0].name("episode")
+    for record in records:
+        label = record.cells["episode"] or label
+        groups.setdefault(label, []).append(record)
+    return groups
+
+
+def _steps(records: Sequence[Record]) -> tuple[Transition[str], ...]:
+    if len(records) > MAX_STEPS:
+        raise LineError(records[MAX_STEPS].line, f"an episode has at most {MAX_STEPS:,} steps")
+    for before, record in zip(records, records[1:], strict=False):
+        if (state := record.name("state")) != (after := before.name("next")):
+            problem = f"the episode jumps: this step starts in {state}, but line {before.line} ends in {after}"
+            raise LineError(record.line, f"{problem}; correct one of them, or start another episode here")
+    return tuple(
+        Transition(x.name("state"), x.cells.get("action", ""), x.cells["next"] or END, x.number("reward"))
+        for x in records
+    )

@@ -1,0 +1,132 @@
+"""A decision process from a table with a row per outcome, and a policy from one with a row per choice."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+from kiai.data.records import Record, distribution, read_records, reading
+from kiai.data.source import LineError, Note, find, listed, quoted, some
+from kiai_engine.errors import KiaiError
+from kiai_engine.exact import ONE, Exact, Rational
+from kiai_engine.mdp.evaluation import EndlessError
+from kiai_engine.mdp.process import Process, State
+
+K = TypeVar("K", bound=Hashable)
+
+COLUMNS = ("state", "action", "next", "probability", "reward")
+MAX_STATES = 10_000
+_MOST_NOTES = 3
+_SHORTEST_MISTYPED = 4
+
+
+class ProcessFile(NamedTuple):
+    process: Process[str]
+    notes: tuple[Note, ...]
+    name: str
+    lines: Mapping[str, int]
+    """The first row of each state that has any."""
+
+
+def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
+    """A row with nothing but a state says that it is a terminal, as is any state without rows."""
+    with reading(name):
+        records, notes = read_records(name, data, COLUMNS)
+        steps = [x for x in records if any(x.cells[column] for column in COLUMNS[1:])]
+        if not steps:
+            raise LineError(records[0].line, "no row has an action; give a row for each outcome of each action")
+        rounded: list[Note] = []
+        rows = [
+            (state, action, record.name("next"), chance, record.number("reward"))
+            for (state, action), group in _grouped(steps, lambda x: (x.name("state"), x.name("action"))).items()
+            for record, chance in zip(group, distribution(group, f"{action} in {state}", rounded), strict=True)
+        ]
+        lines = first_lines(steps)
+        if len(lines) > MAX_STATES:
+            raise LineError(sorted(lines.values())[MAX_STATES], f"a process has at most {MAX_STATES:,} states")
+        check_terminals(steps, {record.cells["state"] for record in records}, "add a row with only its name")
+    process = Process.of_rows(rows, discount)
+    if process.terminals:
+        notes.append(Note("terminals", {"names": some(list(process.terminals))}))
+    return ProcessFile(process, (*notes, *rounded[:_MOST_NOTES]), name, lines)
+
+
+def first_lines(records: Sequence[Record]) -> dict[str, int]:
+    return {record.cells["state"]: record.line for record in reversed(records)}
+
+
+@contextmanager
+def at_its_row(name: str, lines: Mapping[str, int]) -> Iterator[None]:
+    """Where a state turns out to have no finite utility, say at which row of the file it starts."""
+    try:
+        yield
+    except EndlessError as error:
+        raise LineError(lines[str(error.state)], str(error)).within(name) from None
+
+
+def check_terminals(steps: Sequence[Record], known: Collection[str], remedy: str) -> None:
+    """A slip of the keyboard would otherwise pass for a terminal."""
+    reached = Counter(record.cells["next"] for record in steps)
+    suspects = [x for x in steps if reached[x.cells["next"]] == 1 and x.cells["next"] not in known]
+    slips = {slip: state for state in known for slip in _slips(state)} if suspects else {}
+    for record in suspects:
+        after = record.cells["next"]
+        if meant := slips.get(after):
+            problem = f"{quoted(after)} is not a state that has rows; write {quoted(meant)} if you mean that"
+            raise LineError(record.line, f"{problem}, or if it is a terminal, {remedy}")
+
+
+def _slips(name: str) -> Iterator[str]:
+    """The name with one letter dropped, doubled or swapped with the next."""
+    for place, letter in enumerate(name if len(name) >= _SHORTEST_MISTYPED else ""):
+        start, rest = name[:place], name[place + 1 :]
+        if letter.islower():
+            yield from (start + rest, start + letter + letter + rest)
+            if rest[:1].islower():
+                yield start + rest[0] + letter + rest[1:]
+
+
+def _grouped(records: Iterable[Record], key: Callable[[Record], K]) -> dict[K, list[Record]]:
+    groups: dict[K, list[Record]] = {}
+    for record in records:
+        groups.setdefault(key(record), []).append(record)
+    return groups
+
+
+def read_policy(name: str, data: bytes, process: Process[State]) -> dict[State, dict[str, Rational]]:
+    """From the columns `state` and `action`, and `probability` where a state has several rows.
+
+    A cell of a grid is written as column,row.
+    """
+    states = {_bare(state): state for state in process.states}
+    with reading(name):
+        records, _ = read_records(name, data, ("state", "action", "probability"), optional=["probability"])
+        groups = _grouped(records, lambda x: states[_one_of(x, _bare(x.name("state")), states, "a state")])
+        policy = {
+            state: _choices(group, process.actions(state), str(state))
+            for state, group in groups.items()
+            if process.actions(state) or any(record.cells["action"] for record in group)
+        }
+    if missing := [state for state in process.free if state not in policy]:
+        raise KiaiError(f"{name}: there is no row for {listed(missing)}; only a terminal may be left out")
+    return policy
+
+
+def _bare(state: object) -> str:
+    return str(state).strip("()[]").replace(", ", ",")
+
+
+def _one_of(record: Record, typed: str, names: Collection[str], what: str) -> str:
+    if (found := find(typed, names)) is None:
+        raise LineError(record.line, f"{quoted(typed)} is not {what}; there are {listed(names) or 'none'}")
+    return found
+
+
+def _choices(group: Sequence[Record], actions: Collection[str], state: str) -> dict[str, Rational]:
+    chosen = [_one_of(record, record.name("action"), actions, f"an action in {state}") for record in group]
+    has_numbers = any(record.cells.get("probability") for record in group)
+    if len(set(chosen)) < len(chosen) or (group[1:] and not has_numbers):
+        problem = f"{state} has several rows; give each another action, and its probability"
+        raise LineError(group[-1].line, problem)
+    shares = distribution(group, f"the actions in {state}", []) if has_numbers else [ONE]
+    return dict(zip(chosen, shares, strict=True))

@@ -1,0 +1,140 @@
+"""A table whose columns have fixed meanings: the steps of a process, of a policy or of episodes."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from kiai.data.cells import arranged
+from kiai.data.columns import spellings
+from kiai.data.source import LineError, Note, listed, quoted, some, typed_number
+from kiai.files.headings import squash
+from kiai.files.tables import read_table
+from kiai_engine.errors import KiaiError
+from kiai_engine.exact import Rational
+
+MAX_ROWS = 50_000
+MAX_NAME = 100
+_LARGEST, _MOST_DECIMALS = 10**9, 24
+
+_HEADINGS = {
+    "episode": "episode|episodes|trial|run",
+    "state": "state|s|from|fromstate|toestand|van",
+    "action": "action|a|actie",
+    "next": "next|nextstate|snext|s2|sprime|to|tostate|volgende|volgendetoestand|naar",
+    "probability": "probability|prob|p|chance|kans",
+    "reward": "reward|r|beloning",
+}
+_PRIME = re.compile("['’′]")
+_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
+_FLOAT_NOISE = Rational(1, 10**6)
+_SIMPLE = 12
+"""The largest denominator of a fraction that people write as a rounded decimal."""
+
+
+class Record(NamedTuple):
+    line: int
+    cells: Mapping[str, str]
+    """By column. A column that the file may leave out, and does, is not here."""
+
+    def name(self, column: str) -> str:
+        if not (text := self.cells[column]):
+            raise LineError(self.line, f"the cell under {column} is empty; fill it in")
+        return text
+
+    def number(self, column: str) -> Rational:
+        text = self.name(column)
+        if _THOUSANDS.fullmatch(text):
+            either = f"write {text.replace(',', '')} or {text.replace(',', '.')}"
+            raise LineError(self.line, f"the {column} {text} may have decimals or thousands; {either}")
+        if (value := typed_number(text)) is None:
+            raise LineError(self.line, f"the {column} {quoted(text)} is not a number such as 0.8 or 4/5")
+        if abs(value) > _LARGEST or value.denominator > 10**_MOST_DECIMALS:
+            limits = f"{_LARGEST:,} and {_MOST_DECIMALS} decimals"
+            raise LineError(self.line, f"the {column} {quoted(text)} is past the limits of {limits}")
+        return value
+
+    def probability(self) -> Rational:
+        if not 0 <= (value := self.number("probability")) <= 1:
+            raise LineError(self.line, f"the probability {self.cells['probability']} is not between 0 and 1")
+        return value
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Put the file's name in front of a fault at one of its lines."""
+    try:
+        yield
+    except LineError as error:
+        raise error.within(name) from None
+
+
+def read_records(
+    name: str, data: bytes, columns: Sequence[str], optional: Sequence[str] = ()
+) -> tuple[list[Record], list[Note]]:
+    """The rows under the header, in which each state and action has one spelling."""
+    wanted = f"a table with the columns {', '.join(columns)}"
+    if not (rows := read_table(name, data)):
+        raise KiaiError(f"{name}: the file is empty; give {wanted}")
+    if len(rows) > MAX_ROWS + 1:
+        raise LineError(rows[MAX_ROWS + 1].number, f"the table is past the limit of {MAX_ROWS:,} rows")
+    table = arranged(rows, header=True)
+    found: dict[str, list[str]] = {}
+    for column in table.columns:
+        if meaning := _meaning(column.name, columns):
+            if meaning in found:
+                raise LineError(table.header_line, f"two columns hold the {meaning}; keep one")
+            found[meaning] = [" ".join(cell.split()) for cell in column.cells]
+    if missing := [column for column in columns if column not in (*found, *optional)]:
+        raise LineError(table.header_line, f"there is no column {listed(missing)}; give {wanted}")
+    if not table.lines:
+        raise LineError(table.header_line, "there are no rows under the header")
+    notes = [*table.notes, *_respell(found, "state", "next"), *_respell(found, "action")]
+    records = [
+        Record(line, dict(zip(found, cells, strict=True)))
+        for line, *cells in zip(table.lines, *found.values(), strict=True)
+    ]
+    for record in records:
+        if (longest := max(record.cells.values(), key=len))[MAX_NAME:]:
+            raise LineError(record.line, f"{quoted(longest)} is longer than {MAX_NAME} characters")
+    return records, notes
+
+
+def _meaning(heading: str, columns: Iterable[str]) -> str | None:
+    text = squash(_PRIME.sub("prime", heading))
+    return next((column for column in columns if re.fullmatch(_HEADINGS[column], text)), None)
+
+
+def _respell(found: dict[str, list[str]], *columns: str) -> list[Note]:
+    """Names that differ only in case or accents get their commonest spelling. The letters a and A differ."""
+    present = [column for column in columns if column in found]
+    groups = [x for x in spellings([cell for column in present for cell in found[column] if cell[1:]]) if x[1:]]
+    usual = {spelling: group[0] for group in groups for spelling in group}
+    for column in present:
+        found[column] = [usual.get(cell, cell) for cell in found[column]]
+    return [Note("respelled", {"names": some([group[0] for group in groups])})] if groups else []
+
+
+def distribution(records: Sequence[Record], of: str, notes: list[Note]) -> list[Rational]:
+    """The probabilities of these rows, with sum 1. Three times 0.333 are thirds, and a note says so."""
+    chances = [record.probability() for record in records]
+    if (total := sum(chances)) == 1:
+        return chances
+    simple = [_simple_fraction(chance) for chance in chances]
+    if sum(simple) == 1:
+        notes.append(Note("fractions", {"line": records[0].line, "fractions": some([*map(str, simple)])}))
+        return simple
+    if abs(total - 1) <= _FLOAT_NOISE:
+        chances[chances.index(max(chances))] += 1 - total
+        return chances
+    lines = f" (lines {listed([record.line for record in records])})" if records[1:] else ""
+    raise LineError(records[0].line, f"the probabilities of {of} add up to {float(total):g}, not to 1{lines}")
+
+
+def _simple_fraction(chance: Rational) -> Rational:
+    """The fraction that this number is a rounding of, to two decimals or more; otherwise the number."""
+    places = next((n for n in range(2, _MOST_DECIMALS) if (chance * 10**n).denominator == 1), None)
+    if places is None:
+        return chance
+    near = (Rational(round(chance * n), n) for n in range(1, _SIMPLE + 1))
+    return next((x for x in near if abs(x - chance) <= Rational(1, 2 * 10 ** min(places, 6))), chance)
