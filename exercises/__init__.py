@@ -33,6 +33,8 @@ TOPICS = {
         "td-update",
         "q-update",
         "update-formulas",
+        "sarsa",
+        "model-estimation",
     ),
     "bayes": (
         "bayes-rule",

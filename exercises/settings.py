@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from exercises.mdp.options import GRID_OPTIONS, PROCESS_GAMMA
+from exercises.mdp.options import GRID_OPTIONS, PROCESS_OPTIONS
 from exercises.scenarios import grids, loops, networks, processes, tables
 from exercises.scenarios.settings import (
     NOISE,
@@ -39,7 +39,7 @@ SETTINGS: Mapping[str, Exercise[Any]] = {
     "table": _kind("table", any_table, tables.SCENARIOS, data_options("table")),
     "network": _kind("network", take_network, (*networks.SCENARIOS, *loops.LARGE), data_options("network")),
     "grid": _kind("grid", take_grid, grids.SCENARIOS, _GRID),
-    "process": _kind("process", take_process, processes.SCENARIOS, {"gamma": PROCESS_GAMMA}),
+    "process": _kind("process", take_process, processes.SCENARIOS, PROCESS_OPTIONS),
 }
 NO_SETTING = _asking_nothing(lambda _: None, {"story": Option.text("Your own words above the parts")})
 """For a long question with only open parts, or with one exercise that has no setting."""

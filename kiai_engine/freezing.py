@@ -161,6 +161,7 @@ class _Keys:
         if all(way.slip in met for way in self._ways if step in way.reached):
             return
         shown = [x for x in self.outcomes(step) if not (line.plain and x.value == self.values[step])]
+        shown = [x for x in shown if x.slip not in self.work.unfiltered]
         clash = any(x.slip not in met and meet(x.loose, self.loose[step]) for x in shown)
         require(not clash, "a slip gives the right answer")
         for one, other in combinations(shown, 2):

@@ -52,6 +52,10 @@ class Work:
         self.lines: list[Line] = []
         self.glossaries: list[Glossary] = []
         self.values = Evaluation(self.steps, EXACT)
+        self.facts: dict[str, Any] = {}
+        """Facts for every section of the template."""
+        self.unfiltered: set[str] = set()
+        """The slips that are named where they show, but for which no variant is drawn again."""
         self._named: dict[str, dict[int, Expr]] = {}
         self._built_in: list[Slip] = []
 

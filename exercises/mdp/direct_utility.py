@@ -1,23 +1,28 @@
 """Direct utility estimation: the reward-to-go of each visit to a cell, their mean, and a second cell."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
-from exercises.mdp.direct_utility_working import estimate_step, moves_to_go, visit_steps
-from exercises.mdp.options import GRID_OPTIONS
+from exercises.mdp.direct_utility_working import Trial, estimate_step, moves_to_go, visit_steps
+from exercises.mdp.options import TRIAL_OPTIONS, own_episodes
+from exercises.scenarios.episodes import Observed
 from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials
-from exercises.scenarios.own import data_options, draw_world
-from exercises.working.updates import Rates
+from exercises.scenarios.settings import conventions_of, take_grid
+from exercises.working.model import Model
 from kiai_engine.exact import ONE, ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
+from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.grid import Cell, Grid
 from kiai_engine.work import Work
 
-Trial = tuple[Cell, ...]
+Path = tuple[Cell, ...]
 
 _LONGEST = 7
 _MOST_RATES = 10
+_MOST_VISITS = 4
 _SMALL = Rational(15, 100)
 """Rounding the powers of γ would swamp a smaller answer."""
 
@@ -26,15 +31,22 @@ _SMALL = Rational(15, 100)
 class Params:
     scenario: GridScenario
     grid: Grid
-    trials: tuple[Trial, ...]
+    trials: tuple[Path, ...]
     cell: Cell
     other: Cell
     """A second cell, whose estimate is asked without the steps."""
     reward: Rational
     gamma: Rational
+    conventions: Conventions = LECTURE
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
 
-def draw(rng: Draw) -> Params:
+def draw(rng: Draw) -> Params | Observed:
+    if observed := own_episodes(rng):
+        return observed
     scenario, count = rng.option("scenario"), rng.option("trials")
     scenario, grid = draw_world(rng, scenario)
     starts = [
@@ -55,7 +67,7 @@ def draw(rng: Draw) -> Params:
     for _ in range(_MOST_RATES):
         reward, gamma = rng.option("reward"), rng.option("gamma")
         if all(_is_sizeable(samples[at], reward, gamma) for at in (cell, other)):
-            return Params(scenario, grid, tuple(trials), cell, other, reward, gamma)
+            return Params(scenario, grid, tuple(trials), cell, other, reward, gamma, conventions_of(rng))
     raise Flaw("a value is too small")
 
 
@@ -65,9 +77,9 @@ def _is_sizeable(samples: list[tuple[int, Rational]], reward: Rational, gamma: R
     return all(abs(x) > _SMALL for x in (*values, sum(values, ZERO) / len(values)))
 
 
-def _sharing_a_cell(trials: Iterable[Trial], count: int) -> tuple[Cell, list[Trial]]:
+def _sharing_a_cell(trials: Iterable[Path], count: int) -> tuple[Cell, list[Path]]:
     """A cell, one trial that visits it twice, and others that visit it once, each with another outcome."""
-    seen: list[Trial] = []
+    seen: list[Path] = []
     for trial in trials:
         seen.append(trial)
         for cell in trial[:-1]:
@@ -79,14 +91,30 @@ def _sharing_a_cell(trials: Iterable[Trial], count: int) -> tuple[Cell, list[Tri
     raise Flaw("the trials are too much alike")
 
 
-def solve(p: Params, work: Work) -> None:
+def solve(p: Params | Observed, work: Work) -> None:
     work.use(p.scenario.words)
-    rates = Rates.of(p.reward, p.gamma)
+    model = p.model
+    model.introduce(work)
     work.say("to-go")
-    visits = visit_steps(work, p.grid, p.trials, p.cell, rates)
-    estimate_step(work, p.cell, visits, ask="final")
-    visits = visit_steps(work, p.grid, p.trials, p.other, rates, answered=visits)
-    estimate_step(work, p.other, visits, ask=True, points=2)
+    if isinstance(p, Observed):
+        _every_state(p, work)
+        return
+    trials = [Trial.through(model, cells) for cells in p.trials]
+    visits = visit_steps(work, model, trials, p.cell)
+    estimate_step(work, model, p.cell, visits, ask="final")
+    visits = visit_steps(work, model, trials, p.other, answered=visits)
+    estimate_step(work, model, p.other, visits, ask=True, points=2)
+
+
+def _every_state(p: Observed, work: Work) -> None:
+    """The visits are asked of the state that has the most, if a few; the estimate of every state."""
+    trials = [Trial.of(p.model, episode) for episode in p.episodes]
+    counts = Counter(move.state for move in p.moves)
+    first = next((state for state, count in counts.most_common() if 1 < count <= _MOST_VISITS), None)
+    answered = {} if first is None else visit_steps(work, p.model, trials, first)
+    for state in sorted(counts, key=lambda state: state != first):
+        visits = answered if state == first else visit_steps(work, p.model, trials, state, answered)
+        estimate_step(work, p.model, state, visits, ask="final")
 
 
 def lecture() -> dict[str, Params]:
@@ -100,9 +128,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={
-        **GRID_OPTIONS,
-        "trials": Option("The number of trials", (2, 3)),
-        **data_options("grid"),
-    },
+    options={**TRIAL_OPTIONS, "trials": Option("The number of trials", (2, 3), excludes=("episodes",))},
 )

@@ -1,18 +1,21 @@
-"""The options that the exercises on grid worlds share."""
+"""The options that the exercises on decision processes share."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from exercises.scenarios.episodes import Observed
 from exercises.scenarios.grids import SCENARIOS
-from exercises.scenarios.settings import NOISE, data_options
+from exercises.scenarios.settings import NOISE, conventions_of, data_options, either_file, own_story
 from kiai_engine.derivation import ANY, PROBABILITY
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.exercise import Draw, Option
 from kiai_engine.freezing import require
+from kiai_engine.mdp.conventions import PRESETS
 from kiai_engine.mdp.grid import Cell, Grid
 
+CONVENTIONS = Option("How rewards are counted and written", (), on_request=tuple(PRESETS.values()))
 # A discount of 1, a rate of a half and a small reward each hide a slip.
 GRID_OPTIONS = {
     "scenario": Option("The story", SCENARIOS),
@@ -20,15 +23,34 @@ GRID_OPTIONS = {
     "reward": Option.number(
         "The reward in each non-terminal state", "-0.04 -0.05 -0.06 -0.08 -0.1 -0.12 -0.2", ANY
     ),
+    "conventions": CONVENTIONS,
 }
-# At 0 there is nothing to solve, and at 1 a policy that never ends has no utilities.
-PROCESS_GAMMA = replace(GRID_OPTIONS["gamma"], within=(Rational(1, 100), Rational(99, 100)))
-ALPHA = Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY)
 WORLD_OPTIONS = {**GRID_OPTIONS, "noise": NOISE, **data_options("grid")}
+PROCESS_OPTIONS = {
+    # At 0 there is nothing to solve.
+    "gamma": replace(GRID_OPTIONS["gamma"], within=(Rational(1, 100), ONE)),
+    "conventions": CONVENTIONS,
+    **data_options("process"),
+}
+EPISODE_OPTIONS = data_options("episodes")
+TRIAL_OPTIONS = {**GRID_OPTIONS, **either_file(data_options("grid"), data_options("episodes", "grid", "reward"))}
+LEARNING_OPTIONS = {
+    **TRIAL_OPTIONS,
+    "alpha": Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY),
+    "initial": Option("What each estimate starts from, if not 0", (), within=ANY, needs=("episodes",)),
+}
 
 
-def cell_option(about: str) -> Option:
-    return Option(f"{about}, as column,row", (), parse=_cell)
+def cell_option(about: str, *excludes: str) -> Option:
+    return Option(f"{about}, as column,row", (), parse=_cell, excludes=excludes)
+
+
+def own_episodes(rng: Draw, learns: bool = False) -> Observed | None:
+    """The instructor's episodes, if there are any. An exercise that `learns` has a learning rate."""
+    if "episodes" not in rng.pinned:
+        return None
+    observed = Observed(own_story(rng), rng.pinned["episodes"], rng.option("gamma"), conventions_of(rng))
+    return replace(observed, alpha=rng.option("alpha"), initial=rng.option("initial") or ZERO) if learns else observed
 
 
 def draw_cell(rng: Draw, grid: Grid, cells: Sequence[Cell]) -> Cell:

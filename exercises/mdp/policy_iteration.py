@@ -1,27 +1,25 @@
 """Evaluate a policy exactly, and price one deviation from it; on request, improve it once."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from exercises.mdp.options import PROCESS_GAMMA
+from exercises.mdp.options import PROCESS_OPTIONS
 from exercises.mdp.policy_iteration_working import Equations, solving_order
 from exercises.scenarios.processes import SCENARIOS, ProcessScenario
-from exercises.scenarios.settings import take_process
+from exercises.scenarios.settings import conventions_of, take_process
+from exercises.working.model import Model
 from exercises.working.policy import margin, policy_step
-from exercises.working.updates import (
-    Rates,
-    discounted_step,
-    expectation,
-    expected_label,
-    expected_step,
-    q_label,
-)
+from exercises.working.updates import discounted_step
+from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Const, Expr
-from kiai_engine.freezing import require
-from kiai_engine.mdp.evaluation import evaluate_policy
-from kiai_engine.mdp.process import Process
-from kiai_engine.mdp.updates import expected_utility, winners
+from kiai_engine.freezing import Flaw, require
+from kiai_engine.mdp.conventions import LECTURE, Conventions
+from kiai_engine.mdp.evaluation import EndlessError, evaluate_policy
+from kiai_engine.mdp.process import Process, choice_of
+from kiai_engine.mdp.updates import winners
 from kiai_engine.work import Work
 
 
@@ -31,51 +29,87 @@ class Params:
     process: Process[str]
     policy: Mapping[str, str]
     deviation: str | None
-    """The state in which the other action is tried once. None where the whole policy is improved."""
+    """The state in which another action is tried once. None where there is none, or all are tried."""
+    improves: bool = False
+    conventions: Conventions = LECTURE
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.of_process(self.process, self.conventions)
 
 
 def draw(rng: Draw) -> Params:
     scenario, process = take_process(rng, rng.once.choice(SCENARIOS))
     task, process = rng.option("task"), replace(process, discount=rng.option("gamma"))
-    policy = {state: rng.choice(scenario.actions) for state in process.free}
+    policy = _policy(rng, process)
     require(solving_order(process, policy) is not None, "three equations have to be solved together")
-    if task == "evaluate":
-        return Params(scenario, process, policy, rng.choice(process.free))
-    utilities = evaluate_policy(process, policy)
-    rows = {x: {a: expected_utility(process, utilities, x, a) for a in scenario.actions} for x in policy}
+    params = Params(scenario, process, policy, None, task == "improve", conventions_of(rng))
+    try:
+        utilities = evaluate_policy(params.model.process, policy)
+    except EndlessError:
+        raise Flaw("the policy never ends; take a gamma below 1") from None
+    choosing = [state for state in process.free if process.actions(state)[1:]]
+    if not params.improves:
+        return replace(params, deviation=rng.choice(choosing) if choosing else None)
+    if choosing != process.free or len({frozenset(process.actions(x)) for x in choosing}) > 1:
+        raise ModelError("to improve a policy, all states need the same two or more actions; take task=evaluate")
+    rows = {x: {a: params.model.score_of(utilities, x, a) for a in process.actions(x)} for x in policy}
     clear = max(map(abs, utilities.values())) / 50
-    require(all(margin([*row.values()]) > clear for row in rows.values()), "a choice is a near tie")
-    require(any(policy[x] not in winners(row) for x, row in rows.items()), "the policy cannot be improved")
-    return Params(scenario, process, policy, None)
+    rng.prefer(all(margin([*row.values()]) > clear for row in rows.values()), "a choice is a near tie")
+    rng.prefer(any(policy[x] not in winners(row) for x, row in rows.items()), "the policy cannot be improved")
+    return params
+
+
+def _policy(rng: Draw, process: Process[str]) -> dict[str, str]:
+    """The instructor's policy, which may leave out a state with one action; or else a drawn one."""
+    if (given := rng.option("policy")) is None:
+        return {state: rng.choice(process.actions(state)) for state in process.free}
+    for state, action in given.items():
+        process.outcomes(state, action)
+    forced = {state: actions[0] for state in process.free if not (actions := process.actions(state))[1:]}
+    return {state: choice_of(forced | given, state) for state in process.free}
+
+
+def _pairs(text: str) -> dict[str, str]:
+    pairs = [[name.strip() for name in pair.split("=")] for pair in re.split("[,;]", text) if pair.strip()]
+    if any(len(pair) != 2 for pair in pairs):
+        raise ModelError(f"{text!r} is not a policy; write it as in cool=fast, warm=slow")
+    return dict(pairs)
 
 
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
-    work.say("equations")
-    equations, order = Equations(work, p.process, p.policy), solving_order(p.process, p.policy) or []
+    model = p.model
+    model.introduce(work)
+    work.say("equations", process=model.process.following(p.policy))
+    equations, order = Equations(work, model, p.policy), solving_order(p.process, p.policy) or []
     for group in order:
         equations.solve(group, "final" if group == order[-1] else True)
     if p.deviation:
-        action = next(x for x in p.scenario.actions if x != p.policy[p.deviation])
-        expected = _expected(p, work, equations.known, p.deviation, action)
-        rates = Rates.of(p.process.reward(p.deviation), p.process.discount)
-        discounted_step(work, "q", q_label(action, p.deviation), rates, expected, ask=True, action=action)
-        return
+        action = next(x for x in p.process.actions(p.deviation) if x != p.policy[p.deviation])
+        score = _score(p, work, equations.known, p.deviation, action)
+        if not model.on_transition:
+            label = model.q_label(action, p.deviation)
+            discounted_step(work, "q", label, model.rates(p.deviation), score, ask=True, action=action)
+    if p.improves:
+        _improve(p, work, equations.known)
+
+
+def _improve(p: Params, work: Work, utilities: Mapping[str, Expr]) -> None:
+    actions = p.process.actions(p.process.free[0])
     scores: dict[str, dict[str, Expr]] = {}
     for state, old in p.policy.items():
-        in_turn = sorted(p.scenario.actions, key=old.__ne__)
-        steps = {action: _expected(p, work, equations.known, state, action) for action in in_turn}
-        scores[state] = {action: steps[action] for action in p.scenario.actions}
-    rewards = {state: Const(reward) for state, reward in p.process.rewards.items()}
-    greedy = {
-        x: {a: expectation(p.process.outcomes(x, a), rewards) for a in row} for x, row in scores.items()
-    }
-    policy_step(work, "improved", scores, {"rewards-for-utilities": greedy}, ask="final", points=2)
+        steps = {action: _score(p, work, utilities, state, action) for action in sorted(actions, key=old.__ne__)}
+        scores[state] = {action: steps[action] for action in actions}
+    rewards = {state: Const(reward) for state, reward in p.model.process.rewards.items()}
+    greedy = {state: {x: p.model.score(state, x, rewards) for x in actions} for state in scores}
+    slip = "rewards-only" if p.model.on_transition else "rewards-for-utilities"
+    policy_step(work, "improved", scores, {slip: greedy}, ask="final", points=2)
 
 
-def _expected(p: Params, work: Work, utilities: Mapping[str, Expr], state: str, action: str) -> Expr:
-    outcomes, label = p.process.outcomes(state, action), expected_label(action, state)
-    return expected_step(work, state, action, outcomes, utilities, label, ask=action != p.policy[state])
+def _score(p: Params, work: Work, utilities: Mapping[str, Expr], state: str, action: str) -> Expr:
+    label = p.model.score_label(action, state)
+    return p.model.score_step(work, state, action, utilities, label, ask=action != p.policy[state])
 
 
 EXERCISE = Exercise(
@@ -83,11 +117,11 @@ EXERCISE = Exercise(
     minutes=14,
     draw=draw,
     solve=solve,
-    drawn_settings=("process",),
     options={
         "task": Option(
             "Only evaluate the policy, or also improve it", ("evaluate",), on_request=("improve",)
         ),
-        "gamma": PROCESS_GAMMA,
+        **PROCESS_OPTIONS,
+        "policy": Option("The policy, as in cool=fast, warm=slow", (), parse=_pairs, needs=("process",)),
     },
 )

@@ -1,15 +1,19 @@
 """Exact policy evaluation by hand: substitution in a system in which at most two states need each other."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from exercises.working.updates import reward_of, transition, utility_label
-from kiai_engine.expressions import Expr, Ref, bare, total
-from kiai_engine.mdp.process import Process
+from exercises.working.model import Model, borrowed, outcome_reward
+from exercises.working.updates import reward_of, transition
+from kiai_engine.exact import Rational
+from kiai_engine.expressions import Const, Expr, Ref, bare, total
+from kiai_engine.mdp.process import Outcome, Process
 from kiai_engine.work import Ask, Work
 
-_SLIPS = ("no-discount", "reward-discounted", "stay-dropped", "rewards-for-utilities")
+_ON_STATES = ("no-discount", "reward-discounted", "stay-dropped", "rewards-for-utilities")
+_ON_TRANSITIONS = ("no-discount", "reward-discounted", "stay-dropped", "rewards-only")
 
 
 class _Equation(NamedTuple):
@@ -25,7 +29,7 @@ class _Equation(NamedTuple):
 
 def solving_order(process: Process[str], policy: Mapping[str, str]) -> list[tuple[str, ...]] | None:
     """The states, alone or in pairs, so that each needs only earlier ones. None if there is no such order."""
-    needs = {x: {after for _, after in process.outcomes(x, policy[x])} for x in process.free}
+    needs = {x: {outcome.after for outcome in process.outcomes(x, policy[x])} for x in process.free}
     order: list[tuple[str, ...]] = []
     while needs:
         groups = [*((x,) for x in needs), *((x, y) for x in needs for y in needs if x != y)]
@@ -38,11 +42,23 @@ def solving_order(process: Process[str], policy: Mapping[str, str]) -> list[tupl
 
 
 class Equations:
-    """The equations U(s) = R(s) + γ Σ T(s, π(s), s′) U(s′), solved into `known` one state at a time."""
+    """The Bellman equations of a policy, solved into `known` one state at a time.
 
-    def __init__(self, work: Work, process: Process[str], policy: Mapping[str, str]) -> None:
-        self.work, self.process, self.policy = work, process, policy
-        self.known: dict[str, Expr] = {state: reward_of(state, x) for state, x in process.terminals.items()}
+    `chances` has those that are earlier steps, by state and next state. `rivals` has the utilities that
+    other methods give, by the name of that slip.
+    """
+
+    def __init__(
+        self,
+        work: Work,
+        model: Model,
+        policy: Mapping[str, str],
+        chances: Mapping[tuple[str, str], Expr] | None = None,
+        rivals: Mapping[str, Mapping[str, Rational]] | None = None,
+    ) -> None:
+        self.work, self.model, self.process, self.policy = work, model, model.process, policy
+        self.chances, self.rivals = chances or {}, rivals or {}
+        self.known = model.terminals()
 
     def solve(self, group: tuple[str, ...], ask: Ask) -> None:
         """One group of `solving_order`. `ask` is for its last state."""
@@ -59,7 +75,7 @@ class Equations:
             return equation.isolated(equation.constant)
 
         facts = {"state": state, "loops": self._equation(state).own is not None}
-        self.known[state] = self._step("utility", _label(state), formula, ask=ask, also=also, **facts)
+        self.known[state] = self._step("utility", self._label(state), formula, ask=ask, also=also, **facts)
 
     def _solve_pair(self, first: str, second: str, ask: Ask) -> None:
         """Write U(second) as c + k · U(first), and put that into the equation of the first."""
@@ -71,35 +87,62 @@ class Equations:
         other_way = _substituted(partner, right.isolated(right.constant), right.isolated(_other(right)))
         also = [right.isolated(right.constant + _other(right) * other_way)]
         value = self.known[first] = self._step(
-            "pair", _label(first), lambda slip: _substituted(one(slip), c, k), ask=True, also=also, **facts
+            "pair", self._label(first), lambda slip: _substituted(one(slip), c, k), ask=True, also=also, **facts
         )
         rest = value if right.own is None else value - right.own * value
         # By hand, the second value may come from either equation, or be found first.
         self._solve_one(second, ask, (c + k * value, other_way, (rest - right.constant) / _other(right)))
 
+    def _label(self, state: str) -> str:
+        return self.model.label(state, r"^\pi")
+
     def _step(self, name: str, label: str, formula: Callable[[str], Expr], **options: Any) -> Ref:
-        slips = {slip: formula(slip) for slip in _SLIPS}
-        return self.work.step(name, label, formula(""), slips=slips, rule="", **options)
+        work, right = self.work, formula("")
+        slips = {slip: formula(slip) for slip in (_ON_TRANSITIONS if self.model.on_transition else _ON_STATES)}
+        if self.process.discount == 1:
+            del slips["no-discount"], slips["reward-discounted"]
+        if options.get("ask"):
+            others: dict[str, Expr] = {x: Const(rival[options["state"]]) for x, rival in self.rivals.items()}
+            if name == "utility" and not (self.model.on_transition or options["also"]):
+                others["reward-on-arrival"] = formula("reward-on-arrival")
+            with suppress(ZeroDivisionError):  # a slip that has no value cannot be compared
+                slips |= borrowed(work, right, slips, others)
+        return work.step(name, label, right, slips=slips, rule="", **options)
 
     def _equation(self, state: str, slip: str = "") -> _Equation:
-        gamma, reward = bare(r"\gamma", self.process.discount), reward_of(state, self.process.reward(state))
-        terms: list[Expr] = [gamma * reward if slip == "reward-discounted" else reward]
-        own = other = None
-        for chance, after in self.process.outcomes(state, self.policy[state]):
-            weight = transition(chance) if slip == "no-discount" else gamma * transition(chance)
+        gamma, outcomes = bare(r"\gamma", self.process.discount), self.process.outcomes(state, self.policy[state])
+        reward = self._reward(state, slip)
+        terms = [gamma * reward if slip == "reward-discounted" else reward]
+        own: list[Expr] = []
+        other: list[Expr] = []
+        for outcome in () if slip == "rewards-only" else outcomes:
+            after, chance = outcome.after, self._chance(state, outcome)
+            weight = chance if slip == "no-discount" else gamma * chance
             if slip == "rewards-for-utilities":
                 terms.append(weight * reward_of(after, self.process.reward(after)))
+            elif after in self.process.terminals and (self.model.on_transition or slip == "reward-on-arrival"):
+                continue
             elif after in self.known:
                 terms.append(weight * self.known[after])
             elif after != state:
-                other = weight
+                other.append(weight)
             elif slip != "stay-dropped":
-                own = weight
-        return _Equation(total(terms), own, other)
+                own.append(weight)
+        return _Equation(total(terms), total(own) if own else None, total(other) if other else None)
 
+    def _reward(self, state: str, slip: str) -> Expr:
+        """What a step from this state earns on average."""
+        outcomes = self.process.outcomes(state, self.policy[state])
+        if slip == "reward-on-arrival":
+            return total(self._chance(state, x) * self.process.reward(x.after) for x in outcomes)
+        if not self.model.on_transition:
+            return reward_of(state, self.process.reward(state))
+        if len(outcomes) == 1:
+            return outcome_reward(outcomes[0])
+        return total(self._chance(state, x) * outcome_reward(x) for x in outcomes)
 
-def _label(state: str) -> str:
-    return utility_label(state, r"U^\pi")
+    def _chance(self, state: str, outcome: Outcome[str]) -> Expr:
+        return self.chances.get((state, outcome.after), transition(outcome.chance))
 
 
 def _other(equation: _Equation) -> Expr:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from exercises.mdp import reward_threshold_panels
-from exercises.mdp.options import GRID_OPTIONS
+from exercises.mdp.options import CONVENTIONS, GRID_OPTIONS
 from exercises.mdp.reward_threshold_working import Dilemma, dilemma_steps
 from exercises.scenarios.dilemmas import SCENARIOS
 from exercises.scenarios.processes import ProcessScenario, draw_process
+from exercises.scenarios.settings import conventions_of
+from exercises.working.model import Model
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -20,6 +22,7 @@ class Params:
     scenario: ProcessScenario
     dilemma: Dilemma
     form: Literal["reward", "discount"]
+    model: Model
 
 
 def draw(rng: Draw) -> Params | reward_threshold_panels.Params:
@@ -31,7 +34,7 @@ def draw(rng: Draw) -> Params | reward_threshold_panels.Params:
     process = replace(draw_process(rng, scenario), discount=rng.option("gamma"))
     dilemma = Dilemma.of(process)
     require(optimum(process).actions[dilemma.state] == [best], "another action was to be best")
-    return Params(scenario, dilemma, form)
+    return Params(scenario, dilemma, form, Model.of_process(process, conventions_of(rng)))
 
 
 def solve(p: Params | reward_threshold_panels.Params, work: Work) -> None:
@@ -39,7 +42,8 @@ def solve(p: Params | reward_threshold_panels.Params, work: Work) -> None:
         reward_threshold_panels.solve(p, work)
         return
     work.use(p.scenario.words)
-    threshold = work.value(dilemma_steps(work, p.dilemma, p.form))
+    p.model.introduce(work)
+    threshold = work.value(dilemma_steps(work, p.model, p.dilemma, p.form))
     if p.form == "reward":
         require(threshold * p.dilemma.process.reward(p.dilemma.state) > 0, "a cost would turn into a gain")
     else:
@@ -58,5 +62,6 @@ EXERCISE = Exercise(
             ("reward", "discount", "grid"),
         ),
         "gamma": replace(GRID_OPTIONS["gamma"], about="The discount factor, except in a grid"),
+        "conventions": CONVENTIONS,
     },
 )

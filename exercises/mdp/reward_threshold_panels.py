@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from exercises.mdp.reward_threshold_working import crossing_steps
 from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario, draw_grid
-from kiai_engine.exact import Rational, rational
+from exercises.scenarios.settings import conventions_of
+from exercises.working.model import Model
+from kiai_engine.exact import ONE, ZERO, Rational, rational
 from kiai_engine.exercise import Draw
 from kiai_engine.freezing import require
 from kiai_engine.mdp.breakpoints import Linear, RewardRange, reward_ranges
+from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.rounding import rounded
 from kiai_engine.work import Work
@@ -51,7 +54,13 @@ class Params:
     grid: Grid
     panels: Mapping[str, Panel]
     crossing: Crossing
+    conventions: Conventions = LECTURE
+    """Without a discount, all of them count alike."""
     form = "grid"
+
+    @property
+    def model(self) -> Model:
+        return Model.of_grid(self.grid, ZERO, ONE, self.conventions)
 
 
 def draw(rng: Draw) -> Params:
@@ -64,7 +73,8 @@ def draw(rng: Draw) -> Params:
     crossings = [_crossing(grid, below, above) for below, above in pairwise(ranges) if below.high < _SMALL]
     beside_pit = [x for x in crossings if x and _is_about_the_pit(grid, x)]
     require(bool(beside_pit), "no action changes beside the pit")
-    return Params(scenario, grid, dict(sorted(zip(letters, panels, strict=True))), rng.choice(beside_pit))
+    lettered = dict(sorted(zip(letters, panels, strict=True)))
+    return Params(scenario, grid, lettered, rng.choice(beside_pit), conventions_of(rng))
 
 
 def _panel(grid: Grid, ranges: Sequence[RewardRange[Cell]], reward: str) -> Panel:
@@ -95,6 +105,7 @@ def _is_about_the_pit(grid: Grid, crossing: Crossing) -> bool:
 
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
+    p.model.introduce(work)
     letters = sorted(p.panels, key=lambda letter: p.panels[letter].reward)
     # The last policy is the one that is left.
     for place, letter in enumerate(letters[:-1]):

@@ -3,16 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from exercises.working.updates import (
-    Rates,
-    discounted_step,
-    expectation,
-    expectation_slips,
-    expected_label,
-    expected_step,
-    reward_of,
-    utility_label,
-)
+from exercises.working.model import Model
+from exercises.working.updates import Rates, discounted_step, expectation, expectation_slips, reward_of
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, mean
 from kiai_engine.freezing import require
@@ -39,31 +31,27 @@ class Dilemma(NamedTuple):
     def of(cls, process: Process[str]) -> "Dilemma":
         (state,) = process.free
         staying, ending = process.actions(state)
-        outcomes = sorted(process.outcomes(state, staying), key=lambda outcome: outcome[1] != state)
-        return cls(process, state, staying, ending, outcomes[0][0], outcomes[1][1])
+        outcomes = sorted(process.outcomes(state, staying), key=lambda outcome: outcome.after != state)
+        return cls(process, state, staying, ending, outcomes[0].chance, outcomes[1].after)
 
 
-def dilemma_steps(work: Work, dilemma: Dilemma, unknown: Literal["reward", "discount"]) -> Expr:
-    """Compare the actions at the given rates. Then find the reward or discount at which they tie."""
+def dilemma_steps(work: Work, model: Model, dilemma: Dilemma, unknown: Literal["reward", "discount"]) -> Expr:
+    """Compare the actions at the given rates. Then find the reward or discount at which they tie.
+
+    The threshold is the same whether the state pays on leaving or on arrival.
+    """
     process, state, staying, ending, stay, exit = dilemma
-    ends = {terminal: reward_of(terminal, reward) for terminal, reward in process.terminals.items()}
     reward, gamma = rates = Rates.of(process.reward(state), process.discount)
-    outcomes, label = process.outcomes(state, ending), expected_label(ending, state)
-    at_once = expected_step(work, state, ending, outcomes, ends, label, ask=True)
-    utilities = {ending: discounted_step(work, "ending", _label(dilemma, ending), rates, at_once, ask=True)}
-    leaving = Const(1 - stay) * ends[exit]
-    slips = {
-        "no-discount": (reward + leaving) / (1 - Const(stay)),
-        "reward-discounted": gamma * (reward + leaving) / (1 - gamma * stay),
-        "no-reward": gamma * leaving / (1 - gamma * stay),
-        "stay-dropped": reward + gamma * leaving,
-    }
-    looping = (reward + gamma * leaving) / (1 - gamma * stay)
-    utilities[staying] = work.step(
-        "staying", _label(dilemma, staying), looping, ask=True, slips=slips, rule=""
-    )
-    work.choose("action", {action: utilities[action] for action in (staying, ending)})
-    tie = work.step("tie", utility_label(state), (at_once - leaving) / stay, ask=True, rule="")
+    label = model.score_label(ending, state)
+    at_once = ends = model.score_step(work, state, ending, model.terminals(), label, ask=True)
+    if not model.on_transition:
+        ends = discounted_step(work, "ending", _label(model, dilemma, ending), rates, at_once, ask=True)
+    leaving = Const(1 - stay) * reward_of(exit, process.reward(exit))
+    looping, slips = _on_arrival(rates, stay, leaving) if model.on_transition else _on_leaving(rates, stay, leaving)
+    stays = work.step("staying", _label(model, dilemma, staying), looping, ask=True, slips=slips, rule="")
+    work.choose("action", {staying: stays, ending: ends})
+    earned = rf"r + \gamma\,{model.label(state)}" if model.on_transition else model.label(state)
+    tie = work.step("tie", earned, (at_once - leaving) / stay, ask=True, rule="")
     if unknown == "reward":
         slips = {"no-discount": tie - at_once, "sign-lost": gamma * at_once - tie}
         return work.step("reward", "R^*", tie - gamma * at_once, ask="final", slips=slips, rule="")
@@ -71,8 +59,31 @@ def dilemma_steps(work: Work, dilemma: Dilemma, unknown: Literal["reward", "disc
     return work.step("discount", r"\gamma^*", (tie - reward) / at_once, ask="final", slips=slips, rule="")
 
 
-def _label(dilemma: Dilemma, action: str) -> str:
-    return utility_label(dilemma.state, f"U^{{{word(action)}}}")
+def _on_leaving(rates: Rates, stay: Rational, leaving: Expr) -> tuple[Expr, dict[str, Expr]]:
+    """The utility of always staying, with its slips."""
+    reward, gamma = rates
+    slips: dict[str, Expr] = {
+        "no-discount": (reward + leaving) / (1 - Const(stay)),
+        "reward-discounted": gamma * (reward + leaving) / (1 - gamma * stay),
+        "no-reward": gamma * leaving / (1 - gamma * stay),
+        "stay-dropped": reward + gamma * leaving,
+    }
+    return (reward + gamma * leaving) / (1 - gamma * stay), slips
+
+
+def _on_arrival(rates: Rates, stay: Rational, leaving: Expr) -> tuple[Expr, dict[str, Expr]]:
+    """The same where a reward is earned on the way into its state."""
+    earned, gamma = stay * rates.reward + leaving, rates.gamma
+    slips = {
+        "no-discount": earned / (1 - Const(stay)),
+        "reward-discounted": gamma * earned / (1 - gamma * stay),
+        "stay-dropped": leaving,
+    }
+    return earned / (1 - gamma * stay), slips
+
+
+def _label(model: Model, dilemma: Dilemma, action: str) -> str:
+    return model.label(dilemma.state, f"^{{{word(action)}}}")
 
 
 def crossing_steps(

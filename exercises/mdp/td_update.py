@@ -2,20 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from exercises.mdp.options import ALPHA, GRID_OPTIONS
+from exercises.mdp.options import LEARNING_OPTIONS, own_episodes
+from exercises.scenarios.episodes import Observed
 from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials, draw_utilities
-from exercises.scenarios.settings import data_options, take_grid
-from exercises.working.updates import Rates, discounted_step, learning_step, utility_label
+from exercises.scenarios.settings import conventions_of, take_grid
+from exercises.working.model import Model
+from exercises.working.q_learning import target_step
+from exercises.working.updates import learning_step, update_asks
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
 from kiai_engine.freezing import require
+from kiai_engine.mdp.conventions import LECTURE, Conventions
+from kiai_engine.mdp.episodes import Transition
 from kiai_engine.mdp.grid import Cell, Grid
-from kiai_engine.work import Ask, Work
-from templates.words import labels
+from kiai_engine.work import Work
 
 
 @dataclass(frozen=True)
@@ -27,16 +32,27 @@ class Params:
     reward: Rational
     gamma: Rational
     alpha: Rational
+    conventions: Conventions = LECTURE
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
+
+    @property
+    def moves(self) -> list[Transition[Any]]:
+        return [self.model.move(*step) for step in pairwise(self.path)]
 
 
-def draw(rng: Draw) -> Params:
+def draw(rng: Draw) -> Params | Observed:
+    if observed := own_episodes(rng, learns=True):
+        return observed
     scenario, moves = rng.option("scenario"), rng.option("moves")
     scenario, grid = take_grid(rng, scenario)
     trials = draw_trials(rng, grid, rng.choice(grid.free), moves)
     path = next((x for x in trials if len(x) > moves and _builds_on_itself(x)), ())
     require(bool(path), "no update uses an earlier one")
-    rates = (rng.option(name) for name in ("reward", "gamma", "alpha"))
-    return Params(scenario, grid, draw_utilities(rng, grid), path, *rates)
+    reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
+    return Params(scenario, grid, draw_utilities(rng, grid), path, reward, gamma, alpha, conventions_of(rng))
 
 
 def _builds_on_itself(path: tuple[Cell, ...]) -> bool:
@@ -44,30 +60,28 @@ def _builds_on_itself(path: tuple[Cell, ...]) -> bool:
     return path[0] != path[1] and not set(path[-2:]).isdisjoint(path[:-2])
 
 
-def solve(p: Params, work: Work) -> None:
-    work.use(p.scenario.words, labels("updates"))
-    rates = Rates.of(p.reward, p.gamma)
-    start = {
-        x: work.given(utility_label(x), value) for x, value in {**p.utilities, **p.grid.terminals}.items()
-    }
-    now: dict[Cell, Expr] = dict(start)
-    for move, (cell, after) in enumerate(pairwise(p.path), 1):
+def solve(p: Params | Observed, work: Work) -> None:
+    work.use(p.scenario.words)
+    model, moves = p.model, p.moves
+    model.introduce(work)
+    given = {**p.utilities, **model.process.terminals}
+    start = {x: work.given(model.label(x or "end"), value) for x, value in given.items()}
+    now: dict[Any, Expr] = dict(start)
+    for number, (move, ask) in enumerate(zip(moves, update_asks([x.state for x in moves]), strict=True), 1):
+        cell, after, rates = move.state, move.after, model.rates_of(move)
         changed = [x for x in dict.fromkeys((cell, after)) if now[x] != start[x]]
-        facts: dict[str, Any] = {"move": move, "cell": cell, "after": after, "changed": changed}
+        facts: dict[str, Any] = {"move": number, "cell": cell, "after": after, "changed": changed}
         slips = {"stale-value": rates.reward + rates.gamma * start[after]}
-        target = discounted_step(
-            work, "target", r"\text{target}", rates, now[after], slips, ask=move == 1, **facts
-        )
+        target = target_step(work, model, move, now[after], slips, ask=number == 1, **facts)
         slips = {"stale-value": start[cell] + p.alpha * (target - start[cell])} if cell in changed else {}
-        ask: Ask = "final" if move == len(p.path) - 1 else True
-        label = utility_label(cell, f"U_{move}")
+        label = model.label(cell, f"_{{{number}}}" if number > 9 else f"_{number}")
         now[cell] = learning_step(work, "update", label, now[cell], target, p.alpha, slips, ask=ask, **facts)
 
 
 def lecture() -> dict[str, Params]:
     utilities = {(1, 3): rational("0.84"), (2, 3): rational("0.92")}
-    rates = map(rational, ("-0.04", "1", "0.2"))
-    return {"four-by-three": Params(*FOUR_BY_THREE, utilities, ((1, 3), (2, 3)), *rates)}
+    reward, gamma, alpha = map(rational, ("-0.04", "1", "0.2"))
+    return {"four-by-three": Params(*FOUR_BY_THREE, utilities, ((1, 3), (2, 3)), reward, gamma, alpha)}
 
 
 EXERCISE = Exercise(
@@ -76,10 +90,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={
-        **GRID_OPTIONS,
-        "alpha": ALPHA,
-        "moves": Option("The number of updates", (3, 4)),
-        **data_options("grid"),
-    },
+    options={**LEARNING_OPTIONS, "moves": Option("The number of updates", (3, 4), excludes=("episodes",))},
 )

@@ -1,13 +1,14 @@
 """Grid worlds: their stories, and drawing a world and estimates of its utilities."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from kiai_engine.exact import ONE, Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.exercise import is_by_hand
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
+from kiai_engine.mdp.process import Policy
 from kiai_engine.mdp.trials import draw_trial
 from templates.words import Words
 
@@ -15,6 +16,7 @@ _SMALL_SIZES = ((3, 3, 1), (4, 3, 1), (4, 3, 2))
 """Columns, rows and walls of the worlds in which a whole policy can be found by hand."""
 _SIZES = (*_SMALL_SIZES, (5, 3, 1), (5, 3, 2), (4, 4, 1), (4, 4, 2))
 _MOST_TRIALS = 40
+_LONG_WAY = Rational(10)
 NOISES = (Rational(2, 10), Rational(3, 10), Rational(4, 10))
 
 
@@ -71,6 +73,12 @@ def _connected(grid: Grid) -> bool:
     return len(grid.distances(grid.free[0])) == len(grid.cells)
 
 
+def scale_of(grid: Grid) -> tuple[Rational, Rational]:
+    """An origin and a unit in which the goal is worth 1. Without a prize, the way there is what costs."""
+    goal = grid.terminals[grid.goal]
+    return (ZERO, goal) if goal > 0 else (goal - _LONG_WAY, _LONG_WAY)
+
+
 def draw_utilities(rng: random.Random, grid: Grid) -> dict[Cell, Rational]:
     """Estimates in hundredths of the goal's reward, as halfway through learning: all different, and never
     0 or ±0.5. By hand they are tenths, and may repeat.
@@ -81,11 +89,12 @@ def draw_utilities(rng: random.Random, grid: Grid) -> dict[Cell, Rational]:
     }
     wanted = {cell: 97 - 12 * to_goal[cell] - fear.get(cell, 0) + rng.randint(-8, 8) for cell in grid.free}
     utilities, hundredths = dict(grid.terminals), 100
+    origin, unit = scale_of(grid)
     for cell in sorted(wanted, key=wanted.__getitem__, reverse=True):
         hundredths = min(wanted[cell], hundredths - 1)
         hundredths -= hundredths % 50 == 0
         shown = 10 * (min(9, wanted[cell] // 10 + rng.randint(-1, 1)) or 1) if is_by_hand(rng) else hundredths
-        utilities[cell] = Rational(shown, 100) * grid.terminals[grid.goal]
+        utilities[cell] = origin + Rational(shown, 100) * unit
     return {cell: utilities[cell] for cell in grid.cells}
 
 
@@ -93,13 +102,22 @@ def draw_trials(rng: random.Random, grid: Grid, start: Cell, steps: int) -> Iter
     """Some trials of an agent that aims for the goal by a shortest route, cut off after so many steps.
 
     A list of cells does not say on which side a bump was, and a figure must. So bumps are kept to cells
-    with one blocked side.
+    with one blocked side. Where moves cannot go astray, or only by bumping, the agent itself wanders.
     """
     shunned = {cell: len(grid.cells) for cell in grid.terminals if cell != grid.goal}
     process, to_goal = grid.process(0), grid.distances(grid.goal) | shunned
     ways = {cell: {action: grid.move(cell, action) for action in ACTIONS} for cell in grid.free}
-    policy = {cell: min(rng.sample(ACTIONS, 4), key=lambda x: to_goal[ways[cell][x]]) for cell in grid.free}
+    aims = {cell: min(rng.sample(ACTIONS, 4), key=lambda x: to_goal[ways[cell][x]]) for cell in grid.free}
+    policy: Policy[Cell] = aims
+    if not grid.noise or 1 in (grid.columns, grid.rows):
+        process = replace(grid, noise=ZERO).process(0)
+        policy = {cell: _wandering(aim, [x for x in ACTIONS if ways[cell][x] != cell]) for cell, aim in aims.items()}
     for _ in range(_MOST_TRIALS):
         trial = draw_trial(rng, process, policy, start, steps)
         if all(cell != after or [*ways[cell].values()].count(cell) == 1 for cell, after in pairwise(trial)):
             yield tuple(trial)
+
+
+def _wandering(aim: str, open_ways: Sequence[str]) -> dict[str, Rational]:
+    """The way to the goal is twice as likely as each other one."""
+    return {way: Rational(2 if way == aim else 1, len(open_ways) + 1) for way in open_ways}

@@ -55,6 +55,12 @@ def process_scenario(
     return ProcessScenario(words.entry, words.text("story"), rewards, (cautious, bold), moves, words)
 
 
+def own_scenario() -> ProcessScenario:
+    """For an instructor's process or episodes, which bring their own states and actions."""
+    words = Words("stories/processes", "own")
+    return ProcessScenario("own", words.text("story"), {}, ("", ""), {}, words)
+
+
 SCENARIOS = (
     process_scenario(
         Words("stories/processes", "band"),

@@ -12,13 +12,14 @@ from typing import NamedTuple, TypeVar
 from exercises.scenarios.grids import NOISES, GridScenario, draw_grid, grid_scenario
 from exercises.scenarios.networks import NetworkScenario, draw_network
 from exercises.scenarios.own_networks import check_tables, lettered, with_drawn_numbers
-from exercises.scenarios.processes import ProcessScenario, draw_process
+from exercises.scenarios.processes import ProcessScenario, draw_process, own_scenario
 from exercises.scenarios.tables import DrawableScenario, TableScenario, draw_table, table_scenario
 from kiai_engine.bayes.network import BOOLEAN, Network
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import DataKind, Draw, Option
 from kiai_engine.learning.table import Table
+from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.grid import Grid
 from kiai_engine.mdp.process import Process
 
@@ -81,7 +82,7 @@ def data_options(kind: DataKind, *excludes: str) -> dict[str, Option]:
     """The options for an instructor's file. `excludes` are the options that say how such data is drawn."""
     options = {
         kind: Option.file(f"The file of your own {kind}", kind, *excludes),
-        "story": Option.text(f"Your own words above that {kind}", kind),
+        "story": Option.text(f"Your own words above the {kind}", kind),
     }
     if kind == "table":
         options["target"] = Option.text("Its column with the class, if that is not the last", kind)
@@ -93,6 +94,12 @@ def data_options(kind: DataKind, *excludes: str) -> dict[str, Option]:
         about = "Its numbers: as in the file, or drawn for each sheet"
         options["numbers"] = Option(about, (), on_request=("given", "drawn"), needs=(kind,))
     return options
+
+
+def either_file(one: Mapping[str, Option], other: Mapping[str, Option]) -> dict[str, Option]:
+    """The options for two kinds of file, of which an exercise takes one."""
+    kinds = one["story"].needs + other["story"].needs
+    return {**one, **other, "story": Option.text(f"Your own words above the {' or '.join(kinds)}", *kinds)}
 
 
 def _taken(rng: Draw, make: Callable[[], T]) -> T:
@@ -169,7 +176,19 @@ def take_process(rng: Draw, scenario: ProcessScenario) -> ProcessSetting:
     """The exercise gives the process its discount."""
 
     def make() -> ProcessSetting:
+        if own := rng.pinned.get("process"):
+            return ProcessSetting(own_story(rng), own)
         told = _told(rng, scenario)
         return ProcessSetting(told, draw_process(rng, told))
 
     return _taken(rng, make)
+
+
+def own_story(rng: Draw) -> ProcessScenario:
+    """What is told above an instructor's process or episodes."""
+    return _told(rng, own_scenario())
+
+
+def conventions_of(rng: Draw) -> Conventions:
+    conventions: Conventions = rng.pinned.get("conventions", LECTURE)
+    return conventions

@@ -1,24 +1,23 @@
 """Value iteration as a derivation. Only the updates that an asked value needs are written out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from exercises.working.updates import (
-    Outcomes,
-    Rates,
-    State,
-    discount_slips,
-    expectation,
-    expectation_slips,
-    utility_label,
-)
-from kiai_engine.exact import Rational
+from exercises.working.model import Model, borrowed
+from exercises.working.updates import State, showing, utility_label
+from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Ref, largest, mean, smallest
+from kiai_engine.mdp.conventions import Conventions
 from kiai_engine.mdp.iteration import value_iteration
-from kiai_engine.mdp.process import Process
-from kiai_engine.mdp.updates import expected_utility, winners
+from kiai_engine.mdp.process import Outcome
+from kiai_engine.mdp.updates import winners
 from kiai_engine.work import Ask, Work
+
+
+def first_sweep(conventions: Conventions) -> int:
+    """The first sweep with anything to work out. Where terminals start at 0, sweep 1 only copies rewards."""
+    return 2 if conventions.terminal == "exit" else 1
 
 
 class Sweeps:
@@ -27,77 +26,81 @@ class Sweeps:
     Two actions fit on one line. Of more, the line shows the best one, and its words give the others.
     """
 
-    def __init__(self, work: Work, process: Process[Any], start: Mapping[Any, Rational], sweeps: int) -> None:
-        self.work, self.process = work, process
-        self.tables = value_iteration(process, start, sweeps - 1)
+    def __init__(self, work: Work, model: Model, start: Mapping[Any, Rational], sweeps: int) -> None:
+        self.work, self.model, self.process = work, model, model.process
+        self.tables = value_iteration(model.process, start, sweeps - 1)
         """The values before each sweep."""
+        self._first = first_sweep(model.conventions)
         self._steps: dict[object, Ref] = {}
         self._asked: dict[tuple[int, State], Ref] = {}
         self._unwritten: dict[tuple[int, State], Ref] = {}
-        self._numbers = cache(self._expected_utilities)
+        self._numbers = cache(self._score_values)
+        self._other_table = cache(self._from_the_other_start)
 
     def ask(self, sweep: int, state: State, ask: Ask) -> None:
         self._asked[sweep, state] = self._update(sweep, state, ask)
 
-    def expected(self, sweep: int, state: State) -> dict[str, Expr]:
-        """The expected utility of each action, as this sweep works it out."""
-        return self._expected(state, self._before(sweep, state))
+    def scores(self, sweep: int, state: State) -> dict[str, Expr]:
+        """The score of each action, as this sweep works it out."""
+        return self._scores(state, self._before(sweep, state))
 
-    def _expected(self, state: State, utilities: Mapping[State, Expr]) -> dict[str, Expr]:
-        return {
-            x: expectation(outcomes, utilities) for x, outcomes in self.process.transitions[state].items()
-        }
+    def _scores(self, state: State, values: Mapping[State, Expr]) -> dict[str, Expr]:
+        return {action: self.model.score(state, action, values) for action in self.process.actions(state)}
 
-    def _expected_utilities(self, sweep: int, state: State) -> dict[str, Rational]:
+    def _score_values(self, sweep: int, state: State) -> dict[str, Rational]:
         table = self.tables[sweep - 1]
-        return {x: expected_utility(self.process, table, state, x) for x in self.process.actions(state)}
+        return {action: self.model.score_of(table, state, action) for action in self.process.actions(state)}
 
-    def _best_outcomes(self, sweep: int, state: State) -> Outcomes:
+    def _best_outcomes(self, sweep: int, state: State) -> Sequence[Outcome[Any]]:
         return self.process.outcomes(state, winners(self._numbers(sweep, state))[0])
 
+    def _reached(self, state: State) -> Iterable[State]:
+        return dict.fromkeys(x.after for ways in self.process.transitions[state].values() for x in ways)
+
     def _calculation(self, sweep: int, state: State) -> object:
-        terms = sorted((chance, self.tables[sweep - 1][x]) for chance, x in self._best_outcomes(sweep, state))
+        table = self.tables[sweep - 1]
+        terms = sorted((chance, table[x], reward) for chance, x, reward in self._best_outcomes(sweep, state))
         return sweep, self.process.reward(state), *terms
 
     def _before(self, sweep: int, state: State) -> dict[State, Expr]:
-        needed = {
-            after: self._value(sweep - 1, after, True) for _, after in self._best_outcomes(sweep, state)
-        }
-        reached = dict.fromkeys(x for ways in self.process.transitions[state].values() for _, x in ways)
-        return needed | {x: self._value(sweep - 1, x, False) for x in reached if x not in needed}
+        needed = {x.after: self._value(sweep - 1, x.after, True) for x in self._best_outcomes(sweep, state)}
+        return needed | {x: self._value(sweep - 1, x, False) for x in self._reached(state) if x not in needed}
+
+    def _takes_an_update(self, sweep: int, state: State) -> bool:
+        return sweep >= self._first and state in self.process.transitions
 
     def _value(self, sweep: int, state: State, needed: bool) -> Expr:
         if (sweep, state) in self._asked:
             return self._asked[sweep, state]
-        if sweep and self.process.actions(state):
-            if (calculation := self._calculation(sweep, state)) in self._steps:
-                return self._steps[calculation]
-            if needed:
-                return self._update(sweep, state, ask=False)
-            return Const(self.tables[sweep][state])
-        return self._start(sweep, state)
+        if not self._takes_an_update(sweep, state):
+            return self._start(sweep, state)
+        if (calculation := self._calculation(sweep, state)) in self._steps:
+            return self._steps[calculation]
+        return self._update(sweep, state, ask=False) if needed else Const(self.tables[sweep][state])
 
     def _in_full(self, sweep: int, state: State) -> Expr:
         """The update over every action, in which each state has a value of its own."""
-        ways = self.process.transitions[state].values()
-        before = {after: self._own_value(sweep - 1, after) for outcomes in ways for _, after in outcomes}
-        future = largest(dict.fromkeys(self._expected(state, before).values()))
-        return self._reward(state) + Const(self.process.discount, r"\gamma") * future
+        before = {after: self._own_value(sweep - 1, after) for after in self._reached(state)}
+        best = largest(dict.fromkeys(self._scores(state, before).values()))
+        return self.model.backed_up(state, best, self._reward(state))
 
     def _own_value(self, sweep: int, state: State) -> Expr:
         value = self.tables[sweep][state]
         if (sweep, state) in self._asked:
             return self._asked[sweep, state]
-        if not sweep or not self.process.actions(state):
+        if not self._takes_an_update(sweep, state):
             return self._start(sweep, state)
         if (sweep, state) not in self._unwritten:
             self._unwritten[sweep, state] = self.work.unwritten(value, self._in_full(sweep, state))
         return self._unwritten[sweep, state]
 
     def _start(self, sweep: int, state: State) -> Const:
-        """A value that takes no update. It is the state's reward, or the 0 that a cell starts from."""
+        """A value that takes no update. It is a reward, or the 0 that a state starts from."""
         value = self.tables[sweep][state]
-        return Const(value, origin=self._reward(state) if value == self.process.reward(state) else None)
+        if not self.model.on_transition:
+            return Const(value, origin=self._reward(state) if value == self.process.reward(state) else None)
+        label = "R(s, a, s')" if state in self.process.transitions else utility_label(state, "R")
+        return Const(value, origin=Const(value, label) if value else None)
 
     def _reward(self, state: State) -> Const:
         """The free cells of a grid have one reward between them."""
@@ -108,37 +111,65 @@ class Sweeps:
         every = list(options)
         return largest(every) if len(every) == 2 else max(every, key=self.work.value)
 
-    def _wrong_futures(self, sweep: int, state: State, before: dict[State, Expr]) -> dict[str, Expr]:
-        expected = list(self._expected(state, before).values())
-        slipped = [expectation_slips(state, x, before) for x in self.process.transitions[state].values()]
-        futures = {name: self._maximum(slips[name] for slips in slipped) for name in slipped[0]}
-        futures["mean-not-max"] = mean(expected)
+    def _wrong_scores(self, sweep: int, state: State, before: dict[State, Expr]) -> dict[str, Expr]:
+        """What each wrong method takes for the best score."""
+        scores = self._scores(state, before)
+        slipped = {action: self.model.score_slips(state, action, before) for action in scores}
+        wrong = {
+            name: self._maximum(slipped[action].get(name, score) for action, score in scores.items())
+            for name in dict.fromkeys(name for slips in slipped.values() for name in slips)
+        }
+        wrong["mean-not-max"] = mean(scores.values())
         fresh: dict[State, Expr] = {x: step for (when, x), step in self._asked.items() if when == sweep}
-        if sweep == 1 and len(expected) == 2:
+        if sweep == 1 and len(scores) == 2:
             # As numbers, so that a right answer shows work even after a wrong one. In a grid it shows none.
             fresh = {x: Const(self.work.value(step)) for x, step in fresh.items()}
         if fresh:
-            futures["new-value-reused"] = self._maximum(self._expected(state, before | fresh).values())
-        return futures | ({"not-the-maximum": smallest(expected)} if len(expected) == 2 else {})
+            wrong["new-value-reused"] = self._maximum(self._scores(state, before | fresh).values())
+        return wrong | ({"not-the-maximum": smallest(scores.values())} if len(scores) == 2 else {})
+
+    def _from_the_other_start(self) -> dict[State, Expr]:
+        """The values before the first sweep that counts, if the terminals start as in another course."""
+        ends = self.process.terminals
+        other = ends if self.model.on_transition else dict.fromkeys(ends, ZERO)
+        table = value_iteration(self.process, self.tables[0] | other, self._first - 1)[-1]
+        return {state: Const(value) for state, value in table.items()}
+
+    def _other_courses(self, sweep: int, state: State, before: dict[State, Expr]) -> dict[str, Expr]:
+        """The update as other courses' conventions have it."""
+        ways = [self.model.borrowed_q(state, action, before) for action in self.process.actions(state)]
+        others = {name: self._maximum(way[name] for way in ways) for name in ways[0]}
+        if self.model.grid and sweep == self._first:
+            best = self._maximum(self._scores(state, self._other_table()).values())
+            name = "terminals-from-reward" if self.model.on_transition else "terminals-from-zero"
+            others[name] = self.model.backed_up(state, best)
+        return others
 
     def _update(self, sweep: int, state: State, ask: Ask) -> Ref:
+        work, model = self.work, self.model
         numbers, before = self._numbers(sweep, state), self._before(sweep, state)
-        reward, gamma = rates = Rates.of(self.process.reward(state), self.process.discount)
-        expected = self._expected(state, before).values()
-        future, value = self._maximum(expected), reward.value + gamma.value * max(numbers.values())
-        wrong = {x: reward + gamma * y for x, y in self._wrong_futures(sweep, state, before).items()}
-        slips = discount_slips(rates, future) | wrong
-        step = self.work.step(
+        scores = self._scores(state, before).values()
+        best = self._maximum(scores)
+        update = model.backed_up(state, best)
+        wrong = {name: model.backed_up(state, x) for name, x in self._wrong_scores(sweep, state, before).items()}
+        slips = showing(work, update, model.backup_slips(state, best) | wrong)
+        others = self._other_courses(sweep, state, before) if ask else {}
+        # By a student's own values another action may be best.
+        routes = [model.backed_up(state, largest(scores))] if sweep > 1 and len(scores) > 2 else []
+        earned = [self.process.reward(state)]
+        if model.on_transition:
+            routes.append(self._maximum(model.factored(state, action, before) for action in numbers))
+            earned = [outcome.reward for outcome in self._best_outcomes(sweep, state)]
+        step = work.step(
             "update",
-            utility_label(state, f"U_{sweep}"),
-            reward + gamma * future,
+            model.label(state, f"_{sweep}"),
+            update,
             ask=ask,
-            slips={name: slip for name, slip in slips.items() if self.work.value(slip) != value},
-            # By a student's own values another action may be best.
-            also=[reward + gamma * largest(expected)] if sweep > 1 and len(expected) > 2 else [],
+            slips=slips | borrowed(work, update, slips, others),
+            also=routes,
             general=self._in_full(sweep, state),
             rule="",
-            plain=value == reward.value,
+            plain=set(earned) == {work.value(update)},
             state=state,
             numbers=numbers,
             best=winners(numbers),

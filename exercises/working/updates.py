@@ -1,16 +1,20 @@
 """Bellman and learning updates as derivations, with their slips. Their words are in `common/updates.md`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Ref, bare, largest, mean, total
+from kiai_engine.expressions import Const, Expr, Ref, bare, expression, largest, mean, total
 from kiai_engine.latex import Tex, word
 from kiai_engine.mdp.grid import Cell
-from kiai_engine.work import Slips, Work
+from kiai_engine.mdp.process import Outcome
+from kiai_engine.work import Ask, Slips, Work
 
 State = Cell | str
-Outcomes = Sequence[tuple[Rational, Any]]
+Outcomes = Sequence[tuple[Rational, Any] | Outcome[Any]]
+
+_MOST_UPDATES = 4
+"""In a run of which every update is asked."""
 
 
 class Rates(NamedTuple):
@@ -32,10 +36,6 @@ def utility_label(state: State, symbol: str = "U") -> Tex:
     return Tex(f"{symbol}({word(state)})" if isinstance(state, str) else symbol + state_label(state))
 
 
-def q_label(action: str, state: State, symbol: str = "Q") -> Tex:
-    return Tex(f"{symbol}({word(action)}, {state_label(state)})")
-
-
 def expected_label(action: str, state: State | None = None) -> Tex:
     at = "" if state is None else f", {state_label(state)}"
     return Tex(rf"\mathrm{{EU}}({word(action)}{at})")
@@ -49,40 +49,26 @@ def reward_of(state: State, reward: Rational) -> Const:
     return bare(utility_label(state, "R"), reward)
 
 
+def showing(work: Work, right: Expr, slips: Slips) -> dict[str, Expr]:
+    """The slips that give another value than the right one."""
+    value = work.value(right)
+    return {name: expression(x) for name, x in slips.items() if x is not None and work.value(x) != value}
+
+
 def expectation(outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> Expr:
     """Σ T(s,a,s′) U(s′)."""
-    return total(transition(chance) * utilities[after] for chance, after in outcomes)
+    if len(outcomes) == 1 and outcomes[0][0] == 1:
+        return utilities[outcomes[0][1]]
+    return total(transition(chance) * utilities[after] for chance, after, *_ in outcomes)
 
 
 def expectation_slips(state: State, outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> dict[str, Expr]:
     """In a grid the first outcome is the intended one, and to stay is to bump."""
-    moving = expectation([(chance, after) for chance, after in outcomes if after != state], utilities)
+    moving = expectation([outcome for outcome in outcomes if outcome[1] != state], utilities)
     if isinstance(state, str):
-        return {"outcomes-unweighted": mean(utilities[x] for _, x in outcomes), "stay-dropped": moving}
+        return {"outcomes-unweighted": mean(utilities[x[1]] for x in outcomes), "stay-dropped": moving}
     certain = {"move-certain": utilities[outcomes[0][1]]} if len(outcomes) > 1 else {}
     return {**certain, "bump-dropped": moving}
-
-
-def expected_step(
-    work: Work,
-    state: State,
-    action: str,
-    outcomes: Outcomes,
-    utilities: Mapping[Any, Expr],
-    label: str | None = None,
-    slips: Slips | None = None,
-    **options: Any,
-) -> Ref:
-    return work.step(
-        "expected",
-        label or expected_label(action),
-        expectation(outcomes, utilities),
-        slips={**expectation_slips(state, outcomes, utilities), **(slips or {})},
-        action=action,
-        state=state,
-        bumps=sum(after == state for _, after in outcomes),
-        **options,
-    )
 
 
 def discount_slips(rates: Rates, future: Expr) -> dict[str, Expr]:
@@ -107,7 +93,7 @@ def discounted_step(
 def best_step(
     work: Work, name: str, label: str, values: Sequence[Expr], slips: Slips | None = None, **options: Any
 ) -> Ref:
-    every = {"mean-not-max": mean(values), **(slips or {})}
+    every = {"mean-not-max": mean(values) if values[1:] else None, **(slips or {})}
     return work.step(name, label, largest(values), slips=every, **options)
 
 
@@ -131,3 +117,10 @@ def learning_step(
     }
     blended = (1 - rate) * old + rate * target
     return work.step(name, label, old + rate * (target - old), slips=every, also=[blended], **options)
+
+
+def update_asks(updated: Sequence[Hashable]) -> list[Ask]:
+    """Which updates of a run are asked: all of a short one; of a long one the first, and the last of each entry."""
+    is_short = len(updated) <= _MOST_UPDATES
+    asks: list[Ask] = [is_short or not place or x not in updated[place + 1 :] for place, x in enumerate(updated)]
+    return [*asks[:-1], "final"]

@@ -66,7 +66,7 @@ class _Explainer:
     """Turns recorded lines into blocks."""
 
     def __init__(self, work: Work, steps: Sequence[Step], voice: Voice, facts: dict[str, object]) -> None:
-        self.steps, self.voice, self.facts = steps, voice, facts
+        self.steps, self.voice, self.facts = steps, voice, work.facts | facts
         self.solution = Solution(steps, work.values)
 
     def _facts(self, line: Line) -> dict[str, object]:

@@ -29,12 +29,10 @@ class Exercise(Generic[P]):
     """The Python file of an instructor's own exercise, which has the template beside it."""
     unwritten: Callable[[P], Iterable[Expr]] = lambda _: ()
     """Calculations that the student needs and that are no steps. By hand, they count too."""
-    drawn_settings: tuple[SettingKind, ...] = ()
-    """The kinds of setting that it takes without having an option for their file."""
     reveals: Callable[[P], Container[tuple[str, str]]] = lambda _: ()
     """The parts of other exercises, as (exercise, part), whose answer its question shows."""
 
     @property
     def settings(self) -> tuple[SettingKind, ...]:
         """The kinds of setting that it can share with other exercises."""
-        return (*(option.data for option in self.options.values() if option.data), *self.drawn_settings)
+        return tuple(x.data for x in self.options.values() if x.data and x.data != "episodes")

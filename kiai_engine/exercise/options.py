@@ -9,7 +9,7 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational, rational
 from kiai_engine.rounding import decimal
 
-DataKind: TypeAlias = Literal["table", "network", "grid"]
+DataKind: TypeAlias = Literal["table", "network", "grid", "process", "episodes"]
 
 _LARGEST = 10**9
 
@@ -29,7 +29,7 @@ class Option:
     parse: Callable[[str], Any] | None = None
     """The reader of a value that is not from a list."""
     data: DataKind | None = None
-    """The kind of file that it names. Its value is then the Table, Network or Grid in that file."""
+    """The kind of file that it names. Its value is then what that file holds, such as a Table."""
     fixes: bool = False
     """Whether it fixes so many numbers that the filter may keep nothing, and is then skipped."""
     needs: tuple[str, ...] = ()

@@ -3,14 +3,14 @@
 import hashlib
 import random
 from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from kiai_engine.by_hand import digits
 from kiai_engine.exact import Rational
 from kiai_engine.exercise.options import DataKind, Option
 from kiai_engine.freezing import require
 
-SettingKind: TypeAlias = DataKind | Literal["process"]
+SettingKind: TypeAlias = DataKind
 
 
 def digest(*pieces: object) -> bytes:

@@ -81,12 +81,17 @@ def estimated_process(episodes: Iterable[Episode[State]], discount: Exact = 1) -
     return Process.of_rows(rows, discount)
 
 
+def without_actions(episodes: Iterable[Episode[State]], discount: Exact = 1) -> Process[State]:
+    """The estimated process under the policy that the episodes show. Its one action has an empty name."""
+    return estimated_process([[step._replace(action="") for step in steps_of(episodes)]], discount)
+
+
 def batch_td(episodes: Iterable[Episode[State]], discount: Exact) -> dict[State, Rational]:
     """Where TD learning ends up if it goes over these episodes again and again, with a small enough rate.
 
     Those are the utilities in the estimated process, of the policy that the episodes show.
     """
-    process = estimated_process([[step._replace(action="") for step in steps_of(episodes)]], discount)
+    process = without_actions(episodes, discount)
     utilities = evaluate_policy(process, dict.fromkeys(process.free, ""))
     return {state: utilities[state] for state in process.free}
 

@@ -1,0 +1,115 @@
+"""Estimate a transition model from episodes, and find the utilities at which batch TD learning ends up."""
+
+from collections import Counter
+from itertools import pairwise
+
+from exercises.mdp.options import CONVENTIONS, EPISODE_OPTIONS, GRID_OPTIONS, own_episodes
+from exercises.mdp.policy_iteration_working import Equations, solving_order
+from exercises.scenarios.episodes import Observed
+from exercises.scenarios.processes import SCENARIOS, draw_process
+from exercises.scenarios.settings import conventions_of
+from exercises.working.model import Model
+from exercises.working.updates import showing
+from kiai_engine.derivation import PROBABILITY
+from kiai_engine.errors import ModelError
+from kiai_engine.exact import Rational
+from kiai_engine.exercise import Draw, Exercise
+from kiai_engine.expressions import Expr, bare, ratio, total
+from kiai_engine.freezing import require
+from kiai_engine.latex import word
+from kiai_engine.mdp.episodes import END, Transition, batch_td, direct_values, without_actions
+from kiai_engine.mdp.trials import draw_trial
+from kiai_engine.work import Work
+
+_SCENARIOS = [x for x in SCENARIOS if len(x.moves) == 2]
+_EPISODES, _STEPS = 4, range(9, 15)
+_MOST_ASKED = 8
+"""Probabilities. Any others are worked out in the solution."""
+
+
+def draw(rng: Draw) -> Observed:
+    if observed := own_episodes(rng):
+        return observed
+    scenario = rng.once.choice(_SCENARIOS)
+    process = draw_process(rng, scenario).paying_on_arrival()
+    policy = {state: rng.choice(scenario.actions) for state in process.free}
+    trials = [draw_trial(rng, process, policy, process.free[0], _STEPS[-1]) for _ in range(_EPISODES)]
+    episodes = [
+        [Transition(x, policy[x], y, process.step_reward(x, y, policy[x])) for x, y in pairwise(trial)]
+        for trial in trials
+    ]
+    observed = Observed(scenario, episodes, rng.option("gamma"), conventions_of(rng))
+    require(len(observed.moves) in _STEPS and not observed.stops_short, "the episodes are too long or short")
+    require(len(observed.model.process.rows) == len(process.rows) // 2, "an outcome does not occur")
+    return observed
+
+
+def solve(p: Observed, work: Work) -> None:
+    work.use(p.scenario.words)
+    p.model.introduce(work)
+    chances = _chances(p, work)
+    batch_td(p.episodes, p.gamma)  # refuses utilities that are not finite
+    model = Model(without_actions(p.episodes, p.gamma), p.model.conventions)
+    policy = dict.fromkeys(model.process.free, "")
+    if (order := solving_order(model.process, policy)) is None:
+        if not chances:
+            raise ModelError("every step has a sure outcome, so there is no probability to estimate")
+        return
+    work.say("equations", process=model.process)
+    direct = direct_values(p.episodes, p.gamma)
+    equations = Equations(work, model, policy, chances, {"direct-estimate": direct})
+    for group in order:
+        equations.solve(group, "final" if group == order[-1] else True)
+
+
+def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
+    """Ask the estimates that are not 1. It gives those of states with one action, by state and next state."""
+    seen, process = Counter(move[:3] for move in p.moves), p.model.process
+    chances: dict[tuple[str, str], Expr] = {}
+    room = _MOST_ASKED
+    for state, actions in process.transitions.items():
+        for action, outcomes in actions.items():
+            tried = sum(seen[state, action, x.after] for x in outcomes)
+            earlier: list[Expr] = []
+            for outcome in outcomes if outcomes[1:] else ():
+                count = bare(f"N({_names(state, action, outcome.after)})", Rational(seen[state, action, outcome.after]))
+                estimate = ratio(count, bare(f"N({_names(state, action)})", Rational(tried)))
+                pooled = [move.after for move in p.moves if move.state == state]
+                slips = {
+                    "divided-by-steps": ratio(count, len(p.moves)),
+                    "divided-by-episodes": ratio(count, len(p.episodes)),
+                    "action-ignored": ratio(pooled.count(outcome.after), len(pooled)),
+                }
+                step = work.step(
+                    "chance",
+                    rf"\hat{{T}}({_names(state, action, outcome.after)})",
+                    estimate,
+                    ask=room > 0,
+                    slips=showing(work, estimate, slips),
+                    via=[1 - total(earlier)] if outcome is outcomes[-1] else [],
+                    within=PROBABILITY,
+                    rule="",
+                    move=Transition(state, action, outcome.after, outcome.reward),
+                    count=count.value,
+                    tried=tried,
+                )
+                earlier.append(step)
+                room -= 1
+                if len(actions) == 1:
+                    chances[state, outcome.after] = step
+    return chances
+
+
+def _names(state: str, action: str, after: str | None = None) -> str:
+    names = [state, action] if action else [state]
+    return ", ".join(map(word, names if after is None else [*names, "end" if after == END else after]))
+
+
+EXERCISE = Exercise(
+    "model-estimation",
+    minutes=14,
+    draw=draw,
+    solve=solve,
+    beyond_lectures=True,
+    options={"gamma": GRID_OPTIONS["gamma"], "conventions": CONVENTIONS, **EPISODE_OPTIONS},
+)

@@ -1,0 +1,58 @@
+"""SARSA beside Q-learning: the same two moves, from the same Q-values, under each of the two rules."""
+
+from typing import Any
+
+from exercises.mdp.options import LEARNING_OPTIONS, cell_option, draw_cell, own_episodes
+from exercises.scenarios.episodes import Observed
+from exercises.scenarios.q_runs import QRun, draw_run
+from exercises.scenarios.settings import conventions_of, take_grid
+from exercises.working.q_learning import QTable, target_step
+from exercises.working.updates import update_asks
+from kiai_engine.errors import ModelError
+from kiai_engine.exercise import Draw, Exercise
+from kiai_engine.freezing import require
+from kiai_engine.work import Work
+
+_MOVES = 2
+
+
+def draw(rng: Draw) -> QRun | Observed:
+    if observed := own_episodes(rng, learns=True):
+        return observed
+    scenario, grid = take_grid(rng, rng.option("scenario"))
+    q, path, actions = draw_run(rng, grid, draw_cell(rng, grid, grid.free), _MOVES)
+    explores = path[-1] in q and q[path[-1]][actions[-1]] < max(q[path[-1]].values())
+    require(explores, "the two rules agree on the last move")
+    reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
+    return QRun(scenario, grid, q, path, actions, reward, gamma, alpha, conventions_of(rng))
+
+
+def solve(p: QRun | Observed, work: Work) -> None:
+    work.use(p.scenario.words)
+    p.model.introduce(work)
+    every = enumerate(zip(p.moves, p.next_actions, strict=True), 1)
+    steps = [(number, move, taken) for number, (move, taken) in every if taken or move.after not in p.q]
+    if not steps:
+        raise ModelError("SARSA needs the action after a step; give an episode two steps, or let it end")
+    asks = update_asks([move[:2] for _, move, _ in steps])
+    for method in ("sarsa", "q-learning"):
+        table = QTable(work, p.model, p.q, p.alpha)
+        work.say(f"{method}-rule")
+        for (number, move, taken), ask in zip(steps, asks, strict=True):
+            facts: dict[str, Any] = {"move": number, "cell": move.state, "after": move.after}
+            facts |= {"action": move.action, "taken": taken, "method": method}
+            if method == "sarsa":
+                target = table.sarsa_target(move, taken, ask=number == steps[0][0], **facts)
+            else:
+                target = target_step(work, p.model, move, table.best_next(move, taken, **facts), **facts)
+            table.update(method, move, target, rf"^{{\mathrm{{{method[0].upper()}}}}}_{{{number}}}", ask=ask, **facts)
+
+
+EXERCISE = Exercise(
+    "sarsa",
+    minutes=10,
+    draw=draw,
+    solve=solve,
+    beyond_lectures=True,
+    options={**LEARNING_OPTIONS, "cell": cell_option("The cell in which the agent starts", "episodes")},
+)
