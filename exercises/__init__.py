@@ -63,6 +63,9 @@ TOPICS = {
 }
 """The exercises of each topic, in the order of the lectures."""
 
+CONVENTIONS = ("lecture", "cs188", "sutton")
+"""The presets of `kiai_engine.mdp.conventions`, by name."""
+
 TOPIC_OF = {exercise_id: topic for topic, ids in TOPICS.items() for exercise_id in ids}
 
 

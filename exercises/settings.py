@@ -11,13 +11,25 @@ from exercises.mdp.options import GRID_OPTIONS, PROCESS_OPTIONS
 from exercises.scenarios import grids, loops, networks, processes, tables
 from exercises.scenarios.settings import (
     NOISE,
+    GridSetting,
+    ProcessSetting,
     any_table,
     data_options,
     take_grid,
     take_network,
     take_process,
 )
+from exercises.working.model import Model
 from kiai_engine.exercise import Draw, Exercise, Option
+from kiai_engine.mdp.conventions import LECTURE
+
+
+def model_of(setting: object, numbers: Mapping[str, Any]) -> Model | None:
+    """A grid or process with the rewards, discount and conventions of its question."""
+    conventions = numbers.get("conventions", LECTURE)
+    if isinstance(setting, GridSetting):
+        return Model.of_grid(setting.grid, numbers["reward"], numbers["gamma"], conventions)
+    return Model.of_process(setting.process, conventions) if isinstance(setting, ProcessSetting) else None
 
 
 def _kind(

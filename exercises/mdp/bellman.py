@@ -59,7 +59,11 @@ def draw(rng: Draw) -> Params:
 def _solved(process: Process[Cell], policy: str | None) -> dict[Cell, Rational]:
     if policy is None:
         return {}
-    exact = optimum(process).utilities if policy == "optimal" else evaluate_policy(process, uniform_policy(process))
+    exact = (
+        optimum(process).utilities
+        if policy == "optimal"
+        else evaluate_policy(process, uniform_policy(process))
+    )
     return {cell: rounded(value, 2) for cell, value in exact.items()}
 
 
@@ -71,10 +75,14 @@ def solve(p: Params, work: Work) -> None:
     labels = {x: model.q_label(x, cell) if model.on_transition else expected_label(x) for x in ACTIONS}
     scores = {x: model.score_step(work, cell, x, values, labels[x], ask=True) for x in ACTIONS}
     shown = {**p.utilities, **p.grid.terminals}
-    work.choose("action", scores, slips={"best-neighbour": max(ACTIONS, key=lambda x: shown[p.grid.move(cell, x)])})
+    work.choose(
+        "action", scores, slips={"best-neighbour": max(ACTIONS, key=lambda x: shown[p.grid.move(cell, x)])}
+    )
     options, new = list(scores.values()), model.label(cell, "'")
     if model.on_transition:
-        best_step(work, "utility", new, options, ask="final", plain=True, rule=rf"\max_a Q({model.pair('a', 's')})")
+        best_step(
+            work, "utility", new, options, ask="final", plain=True, rule=rf"\max_a Q({model.pair('a', 's')})"
+        )
         return
 
     def backup(name: str, label: str, score: Expr, actions: tuple[str, ...], ask: Ask) -> None:
@@ -83,7 +91,9 @@ def solve(p: Params, work: Work) -> None:
         others = {slip: largest(way[slip] for way in ways) for slip in ways[0]}
         work.step(name, label, right, ask=ask, slips=slips | borrowed(work, right, slips, others))
 
-    backup("utility", new, best_step(work, "best", r"\max_a \mathrm{EU}(a)", options, rule=""), ACTIONS, "final")
+    backup(
+        "utility", new, best_step(work, "best", r"\max_a \mathrm{EU}(a)", options, rule=""), ACTIONS, "final"
+    )
     backup("q", model.q_label(p.action, cell), scores[p.action], (p.action,), True)
 
 

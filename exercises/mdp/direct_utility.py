@@ -48,7 +48,7 @@ def draw(rng: Draw) -> Params | Observed:
     if observed := own_episodes(rng):
         return observed
     scenario, count = rng.option("scenario"), rng.option("trials")
-    scenario, grid = draw_world(rng, scenario)
+    scenario, grid = take_grid(rng, scenario)
     starts = [
         cell
         for cell, steps in grid.distances(grid.goal).items()

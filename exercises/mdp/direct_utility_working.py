@@ -47,7 +47,9 @@ def visit_steps(
         steps: dict[int, Ref] = {}
         for visit, place in reversed(list(enumerate(places, 1))):
             # A later visit in the same trial has done part of the work.
-            onward = [_discounted(gamma, [*rewards[place:at], later]) for at, later in reversed(steps.items())]
+            onward = [
+                _discounted(gamma, [*rewards[place:at], later]) for at, later in reversed(steps.items())
+            ]
             routes = [*onward, _discounted(gamma, rewards[place:]), _backwards(gamma, rewards[place:])]
             answers = steps if answered is None else answered.get(number, {})
             nearest = min((at for at in answers if at > place), default=None)
@@ -55,7 +57,9 @@ def visit_steps(
             slips = _slips(gamma, rewards[place:])
             slips = showing(work, routes[0], slips) if model.on_transition else slips
             ends = model.borrowed_target(moves[-1]) if answered is None else {}
-            others = {name: _discounted(gamma, [*rewards[place : len(moves) - 1], x]) for name, x in ends.items()}
+            others = {
+                name: _discounted(gamma, [*rewards[place : len(moves) - 1], x]) for name, x in ends.items()
+            }
             steps[place] = work.step(
                 "visit",
                 f"G_{{{number},{visit}}}{_argument(state)}",
@@ -87,7 +91,9 @@ def estimate_step(work: Work, model: Model, state: State, found: Visits, **optio
     }
     right, label = mean(visits), model.label(state, r"^\pi")
     wrong = showing(work, right, slips)
-    return work.step("estimate", label, right, slips=wrong, rule="", cell=state, visits=len(visits), **options)
+    return work.step(
+        "estimate", label, right, slips=wrong, rule="", cell=state, visits=len(visits), **options
+    )
 
 
 def _argument(state: State) -> str:

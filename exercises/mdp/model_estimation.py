@@ -72,7 +72,9 @@ def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
             tried = sum(seen[state, action, x.after] for x in outcomes)
             earlier: list[Expr] = []
             for outcome in outcomes if outcomes[1:] else ():
-                count = bare(f"N({_names(state, action, outcome.after)})", Rational(seen[state, action, outcome.after]))
+                count = bare(
+                    f"N({_names(state, action, outcome.after)})", Rational(seen[state, action, outcome.after])
+                )
                 estimate = ratio(count, bare(f"N({_names(state, action)})", Rational(tried)))
                 pooled = [move.after for move in p.moves if move.state == state]
                 slips = {

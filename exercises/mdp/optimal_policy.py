@@ -91,7 +91,9 @@ def solve(p: Params, work: Work) -> None:
             if not model.on_transition and (model.process.reward(cell) or p.gamma != 1):
                 others["reward-included"] = model.process.reward(cell) + p.gamma * scores[cell][action]
             label, bounds = model.score_label(action, cell), ANY if model.on_transition else possible
-            scores[cell][action] = model.score_step(work, cell, action, values, label, others, ask=True, within=bounds)
+            scores[cell][action] = model.score_step(
+                work, cell, action, values, label, others, ask=True, within=bounds
+            )
     policy_step(work, "policy", scores, slips, p.grid, ask="final", points=4)
 
 

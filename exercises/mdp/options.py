@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import exercises
 from exercises.scenarios.episodes import Observed
 from exercises.scenarios.grids import SCENARIOS
 from exercises.scenarios.settings import NOISE, conventions_of, data_options, either_file, own_story
@@ -15,7 +16,9 @@ from kiai_engine.freezing import require
 from kiai_engine.mdp.conventions import PRESETS
 from kiai_engine.mdp.grid import Cell, Grid
 
-CONVENTIONS = Option("How rewards are counted and written", (), on_request=tuple(PRESETS.values()))
+CONVENTIONS = Option(
+    "How rewards are counted and written", (), on_request=[PRESETS[name] for name in exercises.CONVENTIONS]
+)
 # A discount of 1, a rate of a half and a small reward each hide a slip.
 GRID_OPTIONS = {
     "scenario": Option("The story", SCENARIOS),
@@ -33,7 +36,10 @@ PROCESS_OPTIONS = {
     **data_options("process"),
 }
 EPISODE_OPTIONS = data_options("episodes")
-TRIAL_OPTIONS = {**GRID_OPTIONS, **either_file(data_options("grid"), data_options("episodes", "grid", "reward"))}
+TRIAL_OPTIONS = {
+    **GRID_OPTIONS,
+    **either_file(data_options("grid"), data_options("episodes", "grid", "reward")),
+}
 LEARNING_OPTIONS = {
     **TRIAL_OPTIONS,
     "alpha": Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY),
@@ -50,7 +56,11 @@ def own_episodes(rng: Draw, learns: bool = False) -> Observed | None:
     if "episodes" not in rng.pinned:
         return None
     observed = Observed(own_story(rng), rng.pinned["episodes"], rng.option("gamma"), conventions_of(rng))
-    return replace(observed, alpha=rng.option("alpha"), initial=rng.option("initial") or ZERO) if learns else observed
+    return (
+        replace(observed, alpha=rng.option("alpha"), initial=rng.option("initial") or ZERO)
+        if learns
+        else observed
+    )
 
 
 def draw_cell(rng: Draw, grid: Grid, cells: Sequence[Cell]) -> Cell:

@@ -52,7 +52,9 @@ def draw(rng: Draw) -> Params:
     if not params.improves:
         return replace(params, deviation=rng.choice(choosing) if choosing else None)
     if choosing != process.free or len({frozenset(process.actions(x)) for x in choosing}) > 1:
-        raise ModelError("to improve a policy, all states need the same two or more actions; take task=evaluate")
+        raise ModelError(
+            "to improve a policy, all states need the same two or more actions; take task=evaluate"
+        )
     rows = {x: {a: params.model.score_of(utilities, x, a) for a in process.actions(x)} for x in policy}
     clear = max(map(abs, utilities.values())) / 50
     rng.prefer(all(margin([*row.values()]) > clear for row in rows.values()), "a choice is a near tie")
@@ -99,7 +101,9 @@ def _improve(p: Params, work: Work, utilities: Mapping[str, Expr]) -> None:
     actions = p.process.actions(p.process.free[0])
     scores: dict[str, dict[str, Expr]] = {}
     for state, old in p.policy.items():
-        steps = {action: _score(p, work, utilities, state, action) for action in sorted(actions, key=old.__ne__)}
+        steps = {
+            action: _score(p, work, utilities, state, action) for action in sorted(actions, key=old.__ne__)
+        }
         scores[state] = {action: steps[action] for action in actions}
     rewards = {state: Const(reward) for state, reward in p.model.process.rewards.items()}
     greedy = {state: {x: p.model.score(state, x, rewards) for x in actions} for state in scores}

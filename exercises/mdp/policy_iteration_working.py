@@ -87,7 +87,12 @@ class Equations:
         other_way = _substituted(partner, right.isolated(right.constant), right.isolated(_other(right)))
         also = [right.isolated(right.constant + _other(right) * other_way)]
         value = self.known[first] = self._step(
-            "pair", self._label(first), lambda slip: _substituted(one(slip), c, k), ask=True, also=also, **facts
+            "pair",
+            self._label(first),
+            lambda slip: _substituted(one(slip), c, k),
+            ask=True,
+            also=also,
+            **facts,
         )
         rest = value if right.own is None else value - right.own * value
         # By hand, the second value may come from either equation, or be found first.
@@ -98,7 +103,9 @@ class Equations:
 
     def _step(self, name: str, label: str, formula: Callable[[str], Expr], **options: Any) -> Ref:
         work, right = self.work, formula("")
-        slips = {slip: formula(slip) for slip in (_ON_TRANSITIONS if self.model.on_transition else _ON_STATES)}
+        slips = {
+            slip: formula(slip) for slip in (_ON_TRANSITIONS if self.model.on_transition else _ON_STATES)
+        }
         if self.process.discount == 1:
             del slips["no-discount"], slips["reward-discounted"]
         if options.get("ask"):
@@ -110,7 +117,10 @@ class Equations:
         return work.step(name, label, right, slips=slips, rule="", **options)
 
     def _equation(self, state: str, slip: str = "") -> _Equation:
-        gamma, outcomes = bare(r"\gamma", self.process.discount), self.process.outcomes(state, self.policy[state])
+        gamma, outcomes = (
+            bare(r"\gamma", self.process.discount),
+            self.process.outcomes(state, self.policy[state]),
+        )
         reward = self._reward(state, slip)
         terms = [gamma * reward if slip == "reward-discounted" else reward]
         own: list[Expr] = []
@@ -120,7 +130,9 @@ class Equations:
             weight = chance if slip == "no-discount" else gamma * chance
             if slip == "rewards-for-utilities":
                 terms.append(weight * reward_of(after, self.process.reward(after)))
-            elif after in self.process.terminals and (self.model.on_transition or slip == "reward-on-arrival"):
+            elif after in self.process.terminals and (
+                self.model.on_transition or slip == "reward-on-arrival"
+            ):
                 continue
             elif after in self.known:
                 terms.append(weight * self.known[after])

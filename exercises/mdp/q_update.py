@@ -33,7 +33,12 @@ def solve(p: QRun | Observed, work: Work) -> None:
     asks = update_asks([move[:2] for move in moves])
     for number, (move, taken, ask) in enumerate(zip(moves, p.next_actions, asks, strict=True), 1):
         changed = any(earlier.state == move.after for earlier in moves[: number - 1])
-        facts: dict[str, Any] = {"move": number, "cell": move.state, "after": move.after, "action": move.action}
+        facts: dict[str, Any] = {
+            "move": number,
+            "cell": move.state,
+            "after": move.after,
+            "action": move.action,
+        }
         best = table.best_next(move, taken, ask=number == 1 and p.grid is not None, changed=changed, **facts)
         target = target_step(work, model, move, best, ask=number == 1, **facts)
         table.update("update", move, target, "'", ask=ask, **facts)
@@ -48,7 +53,9 @@ def lecture() -> dict[str, QRun]:
     rows = {(1, 3): "0.45 0.5 0.3 0.42", (2, 3): "0.65 0.8 0.55 0.2"}
     q = {cell: dict(zip(ACTIONS, map(rational, row.split()), strict=True)) for cell, row in rows.items()}
     reward, gamma, alpha = map(rational, ("-0.04", "0.9", "0.2"))
-    return {"four-by-three": QRun(*FOUR_BY_THREE, q, ((1, 3), (2, 3)), ("right", "left"), reward, gamma, alpha)}
+    return {
+        "four-by-three": QRun(*FOUR_BY_THREE, q, ((1, 3), (2, 3)), ("right", "left"), reward, gamma, alpha)
+    }
 
 
 EXERCISE = Exercise(

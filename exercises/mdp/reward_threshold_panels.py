@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ class Params:
     """Without a discount, all of them count alike."""
     form = "grid"
 
-    @property
+    @cached_property
     def model(self) -> Model:
         return Model.of_grid(self.grid, ZERO, ONE, self.conventions)
 

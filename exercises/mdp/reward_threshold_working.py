@@ -10,6 +10,7 @@ from kiai_engine.expressions import Const, Expr, mean
 from kiai_engine.freezing import require
 from kiai_engine.latex import word
 from kiai_engine.mdp.breakpoints import Linear
+from kiai_engine.mdp.episodes import Transition
 from kiai_engine.mdp.grid import Cell, Grid
 from kiai_engine.mdp.process import Process
 from kiai_engine.work import Work
@@ -41,13 +42,15 @@ def dilemma_steps(work: Work, model: Model, dilemma: Dilemma, unknown: Literal["
     The threshold is the same whether the state pays on leaving or on arrival.
     """
     process, state, staying, ending, stay, exit = dilemma
-    reward, gamma = rates = Rates.of(process.reward(state), process.discount)
+    reward, gamma = rates = model.rates_of(Transition(state, staying, state, process.reward(state)))
     label = model.score_label(ending, state)
     at_once = ends = model.score_step(work, state, ending, model.terminals(), label, ask=True)
     if not model.on_transition:
         ends = discounted_step(work, "ending", _label(model, dilemma, ending), rates, at_once, ask=True)
     leaving = Const(1 - stay) * reward_of(exit, process.reward(exit))
-    looping, slips = _on_arrival(rates, stay, leaving) if model.on_transition else _on_leaving(rates, stay, leaving)
+    looping, slips = (
+        _on_arrival(rates, stay, leaving) if model.on_transition else _on_leaving(rates, stay, leaving)
+    )
     stays = work.step("staying", _label(model, dilemma, staying), looping, ask=True, slips=slips, rule="")
     work.choose("action", {staying: stays, ending: ends})
     earned = rf"r + \gamma\,{model.label(state)}" if model.on_transition else model.label(state)

@@ -45,7 +45,9 @@ def solve(p: QRun | Observed, work: Work) -> None:
                 target = table.sarsa_target(move, taken, ask=number == steps[0][0], **facts)
             else:
                 target = target_step(work, p.model, move, table.best_next(move, taken, **facts), **facts)
-            table.update(method, move, target, rf"^{{\mathrm{{{method[0].upper()}}}}}_{{{number}}}", ask=ask, **facts)
+            table.update(
+                method, move, target, rf"^{{\mathrm{{{method[0].upper()}}}}}_{{{number}}}", ask=ask, **facts
+            )
 
 
 EXERCISE = Exercise(

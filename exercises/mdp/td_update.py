@@ -51,8 +51,9 @@ def draw(rng: Draw) -> Params | Observed:
     trials = draw_trials(rng, grid, rng.choice(grid.free), moves)
     path = next((x for x in trials if len(x) > moves and _builds_on_itself(x)), ())
     require(bool(path), "no update uses an earlier one")
+    utilities = draw_utilities(rng, grid)
     reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
-    return Params(scenario, grid, draw_utilities(rng, grid), path, reward, gamma, alpha, conventions_of(rng))
+    return Params(scenario, grid, utilities, path, reward, gamma, alpha, conventions_of(rng))
 
 
 def _builds_on_itself(path: tuple[Cell, ...]) -> bool:

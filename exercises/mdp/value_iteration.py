@@ -6,7 +6,14 @@ from typing import Any
 from exercises.mdp.options import GRID_OPTIONS, cell_option, draw_cell
 from exercises.scenarios import processes
 from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario
-from exercises.scenarios.settings import NOISE, conventions_of, data_options, either_file, take_grid, take_process
+from exercises.scenarios.settings import (
+    NOISE,
+    conventions_of,
+    data_options,
+    either_file,
+    take_grid,
+    take_process,
+)
 from exercises.working.model import Model
 from exercises.working.sweeps import Sweeps, first_sweep
 from exercises.working.updates import State
@@ -88,7 +95,10 @@ def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     most = _MOST_OWN_UPDATES if "process" in rng.pinned else _MOST_UPDATES
     require(sweeps * len(process.free) <= most, f"the sweeps take more than {most} updates")
     model, last = Model.of_process(replace(process, discount=gamma), conventions_of(rng)), process.free[-1]
-    best, table = rng.once.choice(process.actions(last)), value_iteration(model.process, model.start, sweeps - 1)[-1]
+    best, table = (
+        rng.once.choice(process.actions(last)),
+        value_iteration(model.process, model.start, sweeps - 1)[-1],
+    )
     rng.prefer(best_actions(model.process, table, last) == [best], "another action was to be best")
     return Params(scenario, model, (tuple(process.free),) * sweeps)
 

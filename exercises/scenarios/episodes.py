@@ -45,7 +45,9 @@ class Observed:
     def q(self) -> Mapping[Any, Mapping[str, Rational]]:
         if not all(move.action for move in self.moves):
             raise ModelError("Q-values need the action of every step; fill in the column action")
-        return {x: dict.fromkeys(actions, self.initial) for x, actions in self.model.process.transitions.items()}
+        return {
+            x: dict.fromkeys(actions, self.initial) for x, actions in self.model.process.transitions.items()
+        }
 
     @property
     def stops_short(self) -> bool:

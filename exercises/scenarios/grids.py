@@ -111,7 +111,9 @@ def draw_trials(rng: random.Random, grid: Grid, start: Cell, steps: int) -> Iter
     policy: Policy[Cell] = aims
     if not grid.noise or 1 in (grid.columns, grid.rows):
         process = replace(grid, noise=ZERO).process(0)
-        policy = {cell: _wandering(aim, [x for x in ACTIONS if ways[cell][x] != cell]) for cell, aim in aims.items()}
+        policy = {
+            cell: _wandering(aim, [x for x in ACTIONS if ways[cell][x] != cell]) for cell, aim in aims.items()
+        }
     for _ in range(_MOST_TRIALS):
         trial = draw_trial(rng, process, policy, start, steps)
         if all(cell != after or [*ways[cell].values()].count(cell) == 1 for cell, after in pairwise(trial)):

@@ -101,7 +101,9 @@ class Model:
     def move(self, state: State, after: State, action: str = "") -> Transition[Any]:
         """A move through the grid, with what it earns."""
         assert self.grid and not isinstance(state, str) and not isinstance(after, str)
-        return Transition(state, action, after, self.grid.move_reward(state, after, self.reward, self.conventions))
+        return Transition(
+            state, action, after, self.grid.move_reward(state, after, self.reward, self.conventions)
+        )
 
     def rates_of(self, move: Transition[Any]) -> Rates:
         """The reward of a move that was seen, and γ."""
@@ -150,7 +152,14 @@ class Model:
         }
 
     def score_step(
-        self, work: Work, state: State, action: str, values: Values, label: str, slips: Slips | None = None, **options: Any
+        self,
+        work: Work,
+        state: State,
+        action: str,
+        values: Values,
+        label: str,
+        slips: Slips | None = None,
+        **options: Any,
     ) -> Ref:
         score, outcomes = self.score(state, action, values), self.process.outcomes(state, action)
         every: Slips = {**self.score_slips(state, action, values), **(slips or {})}
@@ -159,13 +168,17 @@ class Model:
             every = {**every, **borrowed(work, score, every, self.borrowed_q(state, action, values))}
             options |= {"also": [self.factored(state, action, values)], "rule": ""}
         bumps = sum(outcome.after == state for outcome in outcomes) if self.grid else 0
-        return work.step("expected", label, score, slips=every, action=action, state=state, bumps=bumps, **options)
+        return work.step(
+            "expected", label, score, slips=every, action=action, state=state, bumps=bumps, **options
+        )
 
     def factored(self, state: State, action: str, values: Values) -> Expr:
         """Q as the mean reward plus γ times the expected value."""
         outcomes = self.process.outcomes(state, action)
         is_sure = len({outcome.reward for outcome in outcomes}) == 1
-        earned = outcome_reward(outcomes[0]) if is_sure else total(_times(x, outcome_reward(x)) for x in outcomes)
+        earned = (
+            outcome_reward(outcomes[0]) if is_sure else total(_times(x, outcome_reward(x)) for x in outcomes)
+        )
         return earned + self.gamma * expectation(outcomes, values)
 
     def backed_up(self, state: State, score: Expr, reward: Const | None = None) -> Expr:

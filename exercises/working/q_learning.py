@@ -12,7 +12,13 @@ from kiai_engine.work import Ask, Slips, Work
 
 
 def target_step(
-    work: Work, model: Model, move: Transition[Any], future: Expr, slips: Slips | None = None, /, **options: Any
+    work: Work,
+    model: Model,
+    move: Transition[Any],
+    future: Expr,
+    slips: Slips | None = None,
+    /,
+    **options: Any,
 ) -> Ref:
     """The reward of a move plus γ times what the next state is worth."""
     rates = model.rates_of(move)
@@ -57,4 +63,6 @@ class QTable:
 
     def update(self, name: str, move: Transition[Any], target: Expr, mark: str, /, **options: Any) -> None:
         row, label = self.q[move.state], self.model.q_label(move.action, move.state, mark)
-        row[move.action] = learning_step(self.work, name, label, row[move.action], target, self.alpha, **options)
+        row[move.action] = learning_step(
+            self.work, name, label, row[move.action], target, self.alpha, **options
+        )

@@ -151,7 +151,9 @@ class Sweeps:
         scores = self._scores(state, before).values()
         best = self._maximum(scores)
         update = model.backed_up(state, best)
-        wrong = {name: model.backed_up(state, x) for name, x in self._wrong_scores(sweep, state, before).items()}
+        wrong = {
+            name: model.backed_up(state, x) for name, x in self._wrong_scores(sweep, state, before).items()
+        }
         slips = showing(work, update, model.backup_slips(state, best) | wrong)
         others = self._other_courses(sweep, state, before) if ask else {}
         # By a student's own values another action may be best.

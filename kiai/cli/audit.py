@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 import click
 
 import exercises
-from kiai.cli.common import JSON, complete_exercise, next_step, print_json, print_table, show, tell
+from kiai.cli.common import (
+    CONVENTIONS,
+    JSON,
+    complete_exercise,
+    next_step,
+    print_json,
+    print_table,
+    show,
+    tell,
+)
 
 if TYPE_CHECKING:
     from kiai.audit.measures import Report
@@ -19,10 +28,17 @@ if TYPE_CHECKING:
 @click.option("--variants", type=click.IntRange(min=1), default=200, show_default=True, help="Per exercise.")
 @click.option("--final-only", is_flag=True, help="Audit the exercises with only their final answers asked.")
 @click.option("--by-hand", is_flag=True, help="Audit the variants that need no calculator.")
+@CONVENTIONS
 @click.option("--seed", default="0", metavar="N", help="Another seed gives other variants and students.")
 @JSON
 def audit(
-    names: tuple[str, ...], variants: int, final_only: bool, by_hand: bool, seed: str, as_json: bool
+    names: tuple[str, ...],
+    variants: int,
+    final_only: bool,
+    by_hand: bool,
+    conventions: str | None,
+    seed: str,
+    as_json: bool,
 ) -> None:
     """Stress-test exercises with simulated students.
 
@@ -37,6 +53,7 @@ def audit(
     from kiai.workflows.workers import Workers, all_cores
 
     items = catalogue.items(names or list(exercises.TOPICS), seed, whole_topics=True)
+    items = tuple(catalogue.with_conventions(item, conventions) for item in items)
     reports = []
     with Workers(all_cores()) as workers:
         for report in workers.map(

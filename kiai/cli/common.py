@@ -23,6 +23,11 @@ JSON = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
 )
 LANGUAGE = click.Choice(LANGUAGES, case_sensitive=False)
+CONVENTIONS = click.option(
+    "--conventions",
+    type=click.Choice(exercises.CONVENTIONS, case_sensitive=False),
+    help="How decision processes count and write their rewards.  [default: lecture]",
+)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

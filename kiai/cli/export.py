@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import LANGUAGE, complete_exercise, progress, tell
+from kiai.cli.common import CONVENTIONS, LANGUAGE, complete_exercise, progress, tell
 from kiai.export import TARGETS
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ _VARIANTS = 20
 )
 @click.option("--lang", "language", type=LANGUAGE, help="The language of the questions.  [default: en]")
 @click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
+@CONVENTIONS
 @click.option("--seed", metavar="N", help="Draw the same bank again.  [default: a fresh secret]")
 def export(
     names: tuple[str, ...],
@@ -50,6 +51,7 @@ def export(
     count: int | None,
     language: str | None,
     final_only: bool,
+    conventions: str | None,
     seed: str | None,
 ) -> None:
     """Write a question bank, or a Gradescope autograder.
@@ -65,7 +67,7 @@ def export(
       kiai export week9 --to gradescope --out autograder.zip
     """
     if to == "gradescope":
-        if len(names) != 1 or count or language or final_only or seed is not None:
+        if len(names) != 1 or count or language or final_only or conventions or seed is not None:
             raise click.UsageError(
                 "for Gradescope give one assignment folder and --out; its sheets are issued"
             )
@@ -74,9 +76,11 @@ def export(
     from msgspec.structs import replace
 
     from kiai.export.bank import export_bank
+    from kiai.spec.catalogue import with_conventions
 
     spec = _spec(names)
     items = tuple(replace(item, final_only=item.final_only or final_only) for item in spec.paper.items)
+    items = tuple(with_conventions(item, conventions) for item in items)
     paper = replace(spec.paper, items=items, language=language or spec.paper.language)
     seed = seed if seed is not None else spec.seed or secrets.token_hex(16)
     _report(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import LANGUAGE, complete_exercise, next_step, tell, workers
+from kiai.cli.common import CONVENTIONS, LANGUAGE, complete_exercise, next_step, tell, workers
 from kiai.render import FORMATS
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 )
 @click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
 @click.option("--by-hand", is_flag=True, help="Numbers that work out without a calculator.")
+@CONVENTIONS
 @click.option("--lecture", is_flag=True, help="The lectures' own examples of these exercises.")
 @click.option(
     "--print", "printing", is_flag=True, help="Also one merged PDF, with names, to print on both sides."
@@ -73,6 +74,7 @@ def sheet(
     formats: tuple[str, ...],
     final_only: bool,
     by_hand: bool,
+    conventions: str | None,
     lecture: bool,
     printing: bool,
     fragments: bool,
@@ -100,7 +102,7 @@ def sheet(
 
     own_seed = seed_for(folder, seed)
     spec = _spec(folder, names, own_seed, minutes, lecture)
-    spec = _with_flags(spec, language, final_only, by_hand, lecture)
+    spec = _with_flags(spec, language, final_only, by_hand, lecture, conventions)
     seed = seed if seed is not None else spec.seed or own_seed
     if draft or candidates is not None:
         _draft(folder, names, spec, seed, formats, candidates)
@@ -143,12 +145,21 @@ def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, 
     return Spec(Paper(catalogue.items(names, seed, minutes, lecture, issued)), seed=seed)
 
 
-def _with_flags(spec: "Spec", language: str | None, final_only: bool, by_hand: bool, lecture: bool) -> "Spec":
+def _with_flags(
+    spec: "Spec",
+    language: str | None,
+    final_only: bool,
+    by_hand: bool,
+    lecture: bool,
+    conventions: str | None,
+) -> "Spec":
     from msgspec.structs import replace
+
+    from kiai.spec.catalogue import with_conventions
 
     items = tuple(
         replace(item, final_only=item.final_only or final_only, by_hand=item.by_hand or by_hand)
-        for item in spec.paper.items
+        for item in (with_conventions(item, conventions) for item in spec.paper.items)
     )
     return replace(
         spec,

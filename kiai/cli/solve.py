@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kiai.cli.common import JSON, LANGUAGE, print_json, tell
+from kiai.cli.common import CONVENTIONS, JSON, LANGUAGE, print_json, tell
 from kiai.render import FORMATS, render
 
 if TYPE_CHECKING:
+    from exercises.working.model import Model
     from kiai.data.examples import Examples
+    from kiai.data.source import Note
     from kiai.solve.solved import Solved
     from kiai_engine.exact import Rational
+    from kiai_engine.mdp.conventions import Conventions
 
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -79,11 +82,22 @@ class _Number(click.ParamType):  # type: ignore[type-arg]
 
 # Each decimal of the discount and the noise lengthens every fraction of the solution.
 _SHARE = _Number(0, 1, places=6)
+_REWARD = _Number(-_LARGEST, _LARGEST, places=12)
+_GAMMA = click.option("--gamma", type=_SHARE, default="1", show_default=True, help="The discount.")
+_METHOD = _together(
+    click.option(
+        "--sweeps", type=click.IntRange(min=1), metavar="K", help="Stop after K sweeps of value iteration."
+    ),
+    click.option(
+        "--policy", metavar="uniform|FILE", help="Evaluate this policy, in place of finding the best."
+    ),
+    CONVENTIONS,
+)
 
 
 @click.group()
 def solve() -> None:
-    """Work out a table, network or grid of your own.
+    """Work out a table, network, grid, process or episodes of your own.
 
     \b
     Examples:
@@ -92,6 +106,8 @@ def solve() -> None:
       kiai solve naive-bayes tennis.csv "Outlook=sunny, Wind=strong"
       kiai solve bayes burglary.bif "P(b|j)"
       kiai solve grid world.txt --gamma 0.9 --sweeps 3
+      kiai solve mdp racecar.csv --gamma 0.5
+      kiai solve episodes runs.csv --gamma 1 --alpha 0.5
     """
 
 
@@ -205,43 +221,106 @@ def bayes(query: str, **options: Any) -> None:
 
 @solve.command()
 @_file("GRID")
-@click.option("--gamma", type=_SHARE, default="1", show_default=True, help="The discount.")
-@click.option(
-    "--reward",
-    type=_Number(-_LARGEST, _LARGEST, places=12),
-    default="-0.04",
-    show_default=True,
-    help="Of each free cell.",
-)
+@_GAMMA
+@click.option("--reward", type=_REWARD, default="-0.04", show_default=True, help="Of each free cell.")
 @click.option("--noise", type=_SHARE, default="0.2", show_default=True, help="Half of it goes to each side.")
-@click.option(
-    "--sweeps", type=click.IntRange(min=1), metavar="K", help="Stop after K sweeps of value iteration."
-)
+@_METHOD
 @click.option("--all-zero", is_flag=True, help="Start the sweeps with 0 in the terminals too.")
 @_OUTPUT
-def grid(
-    gamma: "Rational",
-    reward: "Rational",
-    noise: "Rational",
-    sweeps: int | None,
-    all_zero: bool,
-    **options: Any,
-) -> None:
+def grid(gamma: "Rational", reward: "Rational", noise: "Rational", **options: Any) -> None:
     """The utilities and the best policy of a GRID world.
 
     \b
-    The file has a row per line, with # for a wall and a number for a terminal:
-      . . . +1
-      . # . -1
-      . . . .
+    The file has a row per line, with # for a wall, a number for a terminal,
+    and a number in brackets for a free cell with a reward of its own:
+      . .    . +1
+      . #    . -1
+      . (-1) . .
     """
-    if all_zero and not sweeps:
+    if options["all_zero"] and not options["sweeps"]:
         raise click.UsageError("--all-zero is about the start of the sweeps; give --sweeps K too")
+    from exercises.working.model import Model
     from kiai.data.grids import read_grid
-    from kiai.solve.grid import World, solve_grid, solve_sweeps
 
-    world = World(read_grid(*_contents(options["file"]), noise), reward, gamma)
-    _deliver(solve_sweeps(world, sweeps, all_zero) if sweeps else solve_grid(world), **options)
+    world = read_grid(*_contents(options["file"]), noise)
+    _deliver(_utilities(Model.of_grid(world, reward, gamma, _conventions(**options)), **options), **options)
+
+
+@solve.command()
+@_file("PROCESS")
+@_GAMMA
+@_METHOD
+@_OUTPUT
+def mdp(gamma: "Rational", **options: Any) -> None:
+    """The utilities and the best policy of a PROCESS (CSV, xlsx or ods).
+
+    \b
+    The table has a row per outcome. A state without rows is a terminal:
+      state,action,next,probability,reward
+      cool,fast,cool,0.5,2
+      cool,fast,warm,0.5,2
+    """
+    from exercises.working.model import Model
+    from kiai.data.processes import at_its_row, read_process
+
+    process, notes, name, lines = read_process(*_contents(options["file"]), gamma)
+    with at_its_row(name, lines):
+        solved = _utilities(Model.of_process(process, _conventions(**options)), notes, **options)
+    _deliver(solved, **options)
+
+
+@solve.command()
+@_file("EPISODES")
+@_GAMMA
+@click.option(
+    "--alpha", type=_SHARE, help="Also do one pass of TD, Q-learning and SARSA at this learning rate."
+)
+@click.option("--initial", type=_REWARD, help="What the estimates of that pass start from.  [default: 0]")
+@CONVENTIONS
+@_OUTPUT
+def episodes(gamma: "Rational", alpha: "Rational | None", initial: "Rational | None", **options: Any) -> None:
+    """Direct estimates, a model and batch TD from EPISODES (CSV, xlsx or ods).
+
+    \b
+    The table has a row per step. The actions may be left empty:
+      episode,state,action,next,reward
+      1,B,east,C,-1
+      1,C,exit,x,10
+    """
+    if initial is not None and alpha is None:
+        raise click.UsageError("--initial is about the start of the updates; give --alpha A too")
+    from kiai.data.episodes import read_episodes
+    from kiai.data.processes import at_its_row
+    from kiai.solve.episodes import Learner, solve_episodes
+    from kiai_engine.exact import ZERO
+
+    observed, notes, name, lines = read_episodes(*_contents(options["file"]))
+    with at_its_row(name, lines):
+        solved = solve_episodes(
+            observed, Learner(gamma, alpha, initial or ZERO, _conventions(**options)), notes
+        )
+    _deliver(solved, **options)
+
+
+def _conventions(conventions: str | None, **_: Any) -> "Conventions":
+    from kiai_engine.mdp.conventions import PRESETS
+
+    return PRESETS[conventions or "lecture"]
+
+
+def _utilities(
+    model: "Model", notes: "tuple[Note, ...]" = (), *, sweeps: int | None, policy: str | None, **options: Any
+) -> "Solved":
+    from kiai.data.processes import read_policy
+    from kiai.solve.process import Problem, solve_limit, solve_sweeps
+    from kiai_engine.mdp.process import uniform_policy
+
+    problem = Problem(model, notes=notes)
+    if policy == "uniform":
+        problem = Problem(model, uniform_policy(model.process), notes)
+    elif policy:
+        problem = Problem(model, read_policy(*_contents(Path(policy)), model.process), notes)
+    return solve_sweeps(problem, sweeps, options.get("all_zero", False)) if sweeps else solve_limit(problem)
 
 
 def _contents(file: Path) -> tuple[str, bytes]:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from exercises.settings import model_of
 from kiai.compose.naming import glossary_of
 from kiai.compose.roles import SIGNS, Role, recast, with_roles
 from kiai.compose.sections import Section
@@ -24,6 +25,7 @@ def setting_words(
     if kind:
         keys = (part.key for part in drawn.variant.parts)
         facts = {"setting": drawn.setting, "only_open": not drawn.members, "role": SIGNS, **drawn.numbers}
+        facts["model"] = model_of(drawn.setting, drawn.numbers)
         hides_parents = any(isinstance(key, FactorisationKey) for key in keys)
         blocks = [*voice.passage(f"setting {kind}", hides_parents=hides_parents, **facts)]
     if kind and (aids := [x.aids for x in drawn.members.values() if x.aids]):

@@ -1,6 +1,7 @@
 """Episodes from a table with a row per step."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from kiai.data.processes import check_terminals, first_lines
@@ -47,9 +48,11 @@ def _by_episode(records: Sequence[Record]) -> dict[str, list[Record]]:
 def _steps(records: Sequence[Record]) -> tuple[Transition[str], ...]:
     if len(records) > MAX_STEPS:
         raise LineError(records[MAX_STEPS].line, f"an episode has at most {MAX_STEPS:,} steps")
-    for before, record in zip(records, records[1:], strict=False):
+    for before, record in pairwise(records):
         if (state := record.name("state")) != (after := before.name("next")):
-            problem = f"the episode jumps: this step starts in {state}, but line {before.line} ends in {after}"
+            problem = (
+                f"the episode jumps: this step starts in {state}, but line {before.line} ends in {after}"
+            )
             raise LineError(record.line, f"{problem}; correct one of them, or start another episode here")
     return tuple(
         Transition(x.name("state"), x.cells.get("action", ""), x.cells["next"] or END, x.number("reward"))

@@ -36,7 +36,9 @@ def read_grid(name: str, data: bytes, noise: Exact = "0.2") -> Grid:
     except KiaiError as error:
         raise KiaiError(f"{name}: {error}") from None
     if not grid.free:
-        raise KiaiError(f"{name}: the grid has no free cell; write a . for one, or put its reward in brackets")
+        raise KiaiError(
+            f"{name}: the grid has no free cell; write a . for one, or put its reward in brackets"
+        )
     return grid
 
 

@@ -34,16 +34,24 @@ def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
         records, notes = read_records(name, data, COLUMNS)
         steps = [x for x in records if any(x.cells[column] for column in COLUMNS[1:])]
         if not steps:
-            raise LineError(records[0].line, "no row has an action; give a row for each outcome of each action")
+            raise LineError(
+                records[0].line, "no row has an action; give a row for each outcome of each action"
+            )
         rounded: list[Note] = []
         rows = [
             (state, action, record.name("next"), chance, record.number("reward"))
-            for (state, action), group in _grouped(steps, lambda x: (x.name("state"), x.name("action"))).items()
-            for record, chance in zip(group, distribution(group, f"{action} in {state}", rounded), strict=True)
+            for (state, action), group in _grouped(
+                steps, lambda x: (x.name("state"), x.name("action"))
+            ).items()
+            for record, chance in zip(
+                group, distribution(group, f"{action} in {state}", rounded), strict=True
+            )
         ]
         lines = first_lines(steps)
         if len(lines) > MAX_STATES:
-            raise LineError(sorted(lines.values())[MAX_STATES], f"a process has at most {MAX_STATES:,} states")
+            raise LineError(
+                sorted(lines.values())[MAX_STATES], f"a process has at most {MAX_STATES:,} states"
+            )
         check_terminals(steps, {record.cells["state"] for record in records}, "add a row with only its name")
     process = Process.of_rows(rows, discount)
     if process.terminals:

@@ -108,7 +108,9 @@ def _meaning(heading: str, columns: Iterable[str]) -> str | None:
 def _respell(found: dict[str, list[str]], *columns: str) -> list[Note]:
     """Names that differ only in case or accents get their commonest spelling. The letters a and A differ."""
     present = [column for column in columns if column in found]
-    groups = [x for x in spellings([cell for column in present for cell in found[column] if cell[1:]]) if x[1:]]
+    groups = [
+        x for x in spellings([cell for column in present for cell in found[column] if cell[1:]]) if x[1:]
+    ]
     usual = {spelling: group[0] for group in groups for spelling in group}
     for column in present:
         found[column] = [usual.get(cell, cell) for cell in found[column]]

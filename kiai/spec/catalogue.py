@@ -51,10 +51,25 @@ def with_options(
         path = home / options[kind]
         options = {**options, kind: path.name}
         with blaming(chosen, kind):
-            data = None if path.exists() else next((x.data for x in issued if x.options == options), None)
+            same = (x for x in issued if _without_conventions(x.options) == _without_conventions(options))
+            data = None if path.exists() else next((x.data for x in same), None)
             data = data or read_data(kind, path, options)
     pinned(chosen, options, data)
     return replace(bare, options=dict(options), data=data)
+
+
+def with_conventions(item: Item, conventions: str | None) -> Item:
+    """The item with these conventions, if any are named and it is about decision processes."""
+    if conventions is None or item.open or "conventions" not in of_item(item).options:
+        return item
+    options = _without_conventions(item.options)
+    return replace(
+        item, options=options if conventions == "lecture" else options | {"conventions": conventions}
+    )
+
+
+def _without_conventions(options: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in options.items() if name != "conventions"}
 
 
 def drawer(item: Item) -> "Drawer | LongDrawer":
@@ -100,6 +115,8 @@ def check_paper(paper: Paper) -> None:
         item.by_hand or item.data or item.parts or item.ask or item.shares for item in paper.items
     ):
         raise KiaiError("the lectures' examples are fixed: not by hand, on your own data, or in chosen parts")
+    if paper.lecture and any(item.options.get("conventions", "lecture") != "lecture" for item in paper.items):
+        raise KiaiError("the lectures' examples follow the lectures' conventions; leave out one of the two")
     for item in paper.items:
         if not item.open:
             check(item)

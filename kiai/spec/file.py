@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from exercises import CONVENTIONS
 from kiai.files.toml import Settings
 from kiai.spec import Exam, Item, Paper, Spec
+from kiai.spec.catalogue import with_conventions
 from kiai.spec.entries import MOST_ROOM, Source, markdown, read_entry
 from kiai.spec.rules import MARKING, rules_of
 from kiai_engine.exact import Rational
@@ -18,6 +20,7 @@ _PRINTED = (
     "instructions",
     "final_only",
     "by_hand",
+    "conventions",
     "templates",
     "seed",
     "exam",
@@ -33,6 +36,8 @@ def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
     top.allow([*_PRINTED, *MARKING])
     source = Source(top, path.parent, issued)
     items = tuple(read_entry(entry, source) for entry in top.tables("exercise"))
+    conventions = top.choice("conventions", CONVENTIONS)
+    items = tuple(x if "conventions" in x.options else with_conventions(x, conventions) for x in items)
     if not 0 < len(items) <= MAX_EXERCISES:
         top.refuse(
             None, f'a spec needs 1 to {MAX_EXERCISES} exercises: a line [[exercise]], then id = "gain"'

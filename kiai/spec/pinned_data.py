@@ -1,4 +1,4 @@
-"""An instructor's own table, network or grid: from its file to the record in a spec, and on to an exercise.
+"""An instructor's own data: from its file to the record in a spec, and on to an exercise.
 
 The limits here are those of a sheet. `kiai solve` takes far larger files.
 """
@@ -16,14 +16,13 @@ from grader.ladder import mark
 from grader.marks import Verdict
 from kiai.compose.voice import Markdown, Voice
 from kiai.data.examples import ColumnOptions, Examples, read_examples
-from kiai.data.grids import read_grid
 from kiai.data.networks import read_network
 from kiai.data.nodes import ReadNetwork
 from kiai.data.queries import read_claims, read_query, read_states, read_variables
 from kiai.data.source import Note, find, listed, quoted
 from kiai.data.truth import true_and_false, with_positive_first
 from kiai.render import text
-from kiai.spec import Data, StoredVariable
+from kiai.spec import Data, StoredVariable, pinned_processes
 from kiai.spec.own_text import with_prices
 from kiai_engine.bayes.inference import distribution, query_kind
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable, uniform
@@ -37,13 +36,11 @@ from kiai_engine.keys.tree import TreeKey
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import best_thresholds, discretised
 from kiai_engine.learning.tree import Leaf, Split, one_line
-from kiai_engine.mdp.grid import Grid
 from kiai_engine.rounding import TIGHT
 from kiai_engine.variant import Variant
 
 MOST_ROWS, MOST_ATTRIBUTES, MOST_NUMBERS = 30, 10, 5
 MOST_VARIABLES, MOST_ARROWS = 12, 20
-MOST_SIDE = 7
 _WIDE, _TOO_WIDE = 110, 160
 """The characters in a row of a table at which it is printed small, and refused."""
 _MOST_DIGITS = 4
@@ -53,8 +50,9 @@ def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
     content = path.read_bytes()
     if kind == "network":
         return _network_data(read_network(path.name, content))
-    if kind == "grid":
-        return Data(_grid_rows(read_grid(path.name, content)))
+    if kind in pinned_processes.READERS:
+        rows, notes = pinned_processes.READERS[kind](path.name, content)
+        return Data(rows, notes=_told(notes))
     examples = read_examples(path.name, content, options.get("target"), _column_options(options), _in_a_spec)
     if options.get("form") != "threshold":
         examples = _with_measurements_split(examples)
@@ -157,24 +155,11 @@ def _nodes(network: Network) -> tuple[StoredVariable, ...]:
     return tuple(nodes)
 
 
-def _grid_rows(grid: Grid) -> tuple[tuple[str, ...], ...]:
-    if max(grid.columns, grid.rows) > MOST_SIDE:
-        raise ModelError(f"it is {grid.columns}x{grid.rows}, and a sheet holds {MOST_SIDE}x{MOST_SIDE}")
-    if not any(reward > 0 for reward in grid.terminals.values()):
-        raise ModelError("it needs a terminal with a positive reward, such as +1")
-    reached = grid.distances(grid.goal)
-    if cut_off := [cell for cell in grid.free if cell not in reached]:
-        raise ModelError(f"the best terminal cannot be reached from {listed(cut_off)}; put a wall there")
-    marks = dict.fromkeys(grid.walls, "#") | {cell: str(reward) for cell, reward in grid.terminals.items()}
-    columns = range(1, grid.columns + 1)
-    return tuple(tuple(marks.get((x, y), ".") for x in columns) for y in range(grid.rows, 0, -1))
-
-
-def model(kind: DataKind, data: Data) -> Table | Network | Grid:
+def model(kind: DataKind, data: Data) -> object:
     if kind == "table":
         return with_positive_first(Table.of(data.rows[0], data.rows[1:]))
-    if kind == "grid":
-        return Grid.of(*map(" ".join, data.rows))
+    if kind in pinned_processes.MODELS:
+        return pinned_processes.MODELS[kind](data.rows)
     states = {node.name: node.states for node in data.nodes}
     if not data.nodes[0].chances:
         network = Network(uniform(states, {node.name: node.parents for node in data.nodes}))

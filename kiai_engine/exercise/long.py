@@ -160,6 +160,7 @@ class _Search:
         rng = question.setting.stream(seed, seed, {}, filtered=True)
         options = question.setting.exercise.options
         numbers = {name: rng.option(name) for name, x in options.items() if x.within and x.values}
+        numbers |= {name: x for name, x in question.setting.pinned.items() if options[name].on_request}
         if not question.members:
             return self._joined({}, question.setting.exercise.draw(rng), numbers, None)
         lead = like.get("lead", question.leads[attempt % len(question.leads)])

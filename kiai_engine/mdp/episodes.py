@@ -1,7 +1,8 @@
-"""Learning from episodes, which list their own rewards. A state that no step leaves is a terminal, worth 0."""
+"""Learning from episodes, which list their own rewards. A state that no step leaves is worth 0."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeAlias
 
 from kiai_engine.errors import ModelError
@@ -28,7 +29,7 @@ Episode: TypeAlias = Sequence[Transition[State]]
 
 def episode(*steps: tuple[State, str, State, Exact]) -> tuple[Transition[State], ...]:
     """An episode from its steps (s, a, s', reward)."""
-    for number, (before, step) in enumerate(zip(steps, steps[1:], strict=False), 2):
+    for number, (before, step) in enumerate(pairwise(steps), 2):
         if step[0] != before[2]:
             raise ModelError(f"step {number} starts in {step[0]}, but the one before it ends in {before[2]}")
     return tuple(Transition(state, action, after, rational(reward)) for state, action, after, reward in steps)
@@ -75,7 +76,13 @@ def estimated_process(episodes: Iterable[Episode[State]], discount: Exact = 1) -
         seen.setdefault((state, action, after), []).append(reward)
     tried = Counter((state, action) for (state, action, _), rewards in seen.items() for _ in rewards)
     rows = (
-        (state, action, after, Rational(len(rewards), tried[state, action]), sum(rewards, ZERO) / len(rewards))
+        (
+            state,
+            action,
+            after,
+            Rational(len(rewards), tried[state, action]),
+            sum(rewards, ZERO) / len(rewards),
+        )
         for (state, action, after), rewards in seen.items()
     )
     return Process.of_rows(rows, discount)

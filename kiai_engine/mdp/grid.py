@@ -104,7 +104,9 @@ class Grid:
                         queue.append(after)
         return steps
 
-    def process(self, reward: Exact, discount: Exact = 1, conventions: Conventions = LECTURE) -> Process[Cell]:
+    def process(
+        self, reward: Exact, discount: Exact = 1, conventions: Conventions = LECTURE
+    ) -> Process[Cell]:
         """The decision process in which this is the reward of every free cell that has none of its own."""
         step, is_entry = rational(reward), conventions.terminal == "entry"
         rewards = dict.fromkeys(self.cells, step) | dict(self.rewards) | dict(self.terminals)

@@ -56,7 +56,9 @@ def ending_policy(process: Process[State]) -> dict[State, str]:
     def heading(state: State) -> str:
         def progress(action: str) -> Rational:
             outcomes = process.outcomes(state, action)
-            return sum((p for p, after, _ in outcomes if after in steps and steps[after] < steps[state]), ZERO)
+            return sum(
+                (p for p, after, _ in outcomes if after in steps and steps[after] < steps[state]), ZERO
+            )
 
         return max(process.actions(state), key=progress)
 

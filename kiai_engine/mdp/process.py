@@ -144,7 +144,7 @@ class Process(Generic[State]):
         return sum((x.chance * x.reward for x in outcomes if x.reward), self.reward(state))
 
     def step_reward(self, state: State, after: State, action: str | None = None) -> Rational:
-        """What the step from `state` to `after` earns. The action matters only if the reward depends on it."""
+        """What the step from `state` to `after` earns. Name the action if the reward depends on it."""
         if not self.pays_on_transitions:
             return self.reward(state)
         actions = self.actions(state) if action is None else [action]

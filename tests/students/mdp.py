@@ -61,7 +61,9 @@ def value_iteration(p, asked, c):
     def outcomes(state, action):
         if p.grid:
             return grid_outcomes(c, p.grid, state, action)
-        return [(c.given((state, action, x), chance), x) for chance, x in process.transitions[state][action]]
+        return [
+            (c.given((state, action, x), chance), x) for chance, x, _ in process.transitions[state][action]
+        ]
 
     def utility(sweep, state):
         if is_terminal(state):

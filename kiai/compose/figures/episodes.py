@@ -19,4 +19,6 @@ def depict(voice: Voice, episodes: Sequence[Episode[str]]) -> Table:
             counts = "" if place else str(number), str(len(rows) + 1)
             rows.append((*counts, *map(voice.inline, names), end, escape(signed(reward))))
     symbols = ["$s$", "$a$"] if has_actions else ["$s$"]
-    return Table((voice.say("episodes-episode"), voice.say("episodes-step"), *symbols, "$s'$", "$r$"), tuple(rows))
+    return Table(
+        (voice.say("episodes-episode"), voice.say("episodes-step"), *symbols, "$s'$", "$r$"), tuple(rows)
+    )

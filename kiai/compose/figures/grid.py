@@ -50,7 +50,9 @@ def depict(
         shapes += _contents(centre(cell), texts.get(cell, ""), arrows.get(cell, ()))
     for cell, text in own.items():
         x, y = centre(cell)
-        shapes.append(Label((x - side / 2 + text_width(text, _STEP_SIZE) / 2 + 2, y - side / 2 + 6), text, _STEP_SIZE))
+        shapes.append(
+            Label((x - side / 2 + text_width(text, _STEP_SIZE) / 2 + 2, y - side / 2 + 6), text, _STEP_SIZE)
+        )
     shapes += [Box(centre(cell), side, side, weight=2.4) for cell in sorted(marked)]
     for (cell, direction), numbers in steps.items():
         shapes += _step(centre(cell), side / 2, direction, numbers, bump=grid.move(cell, direction) == cell)

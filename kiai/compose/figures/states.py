@@ -6,7 +6,7 @@ down. So nothing collides, whatever the process.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kiai.compose.figures.grid import signed
@@ -48,7 +48,9 @@ class _Row(NamedTuple):
 def fits(process: Process[str]) -> bool:
     """Whether its diagram is still legible at the width of a page."""
     names = [len(name) for row in process.rows for name in row[:3]]
-    return len(process.states) <= _MOST_STATES and len(process.rows) <= _MOST_ARROWS and max(names) <= _LONGEST
+    return (
+        len(process.states) <= _MOST_STATES and len(process.rows) <= _MOST_ARROWS and max(names) <= _LONGEST
+    )
 
 
 def depict(voice: Voice, process: Process[str]) -> Figure | Table:
@@ -173,7 +175,9 @@ def _port(row: _Row, place: int, edge: Edge, skips: Sequence[Edge]) -> float:
 
 def _table(voice: Voice, process: Process[str]) -> Table:
     def outcomes(state: str, action: str) -> str:
-        return escape(", ".join(f"{voice.name(x)} {chance}" for x, chance in _chances(process, state, action)))
+        return escape(
+            ", ".join(f"{voice.name(x)} {chance}" for x, chance in _chances(process, state, action))
+        )
 
     rows, has_rewards = [], _pays_in_states(process)
     for state, reward in process.rewards.items():

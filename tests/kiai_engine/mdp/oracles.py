@@ -41,7 +41,7 @@ def evaluate(process, policy, discount):
     """By substituting one equation into the others. The key None holds the constant."""
     equations = {state: {None: fraction(reward)} for state, reward in process.rewards.items()}
     for state, action in policy.items():
-        for chance, after in process.transitions[state][action]:
+        for chance, after, _ in process.transitions[state][action]:
             equations[state][after] = equations[state].get(after, 0) + fraction(discount) * fraction(chance)
     for state, own in equations.items():
         scale = 1 / Fraction(1 - own.pop(state, 0))
