@@ -52,7 +52,7 @@ def draw(rng: Draw) -> Params:
         if [grid.move(cell, action) for action in ACTIONS].count(cell) in (1, 2)
         and best in best_actions(process, utilities, cell)
     ]
-    cell = draw_cell(rng, grid, cells)
+    cell = draw_cell(rng, grid, cells if cells or rng.filtered else grid.free)
     return Params(scenario, grid, utilities, cell, reward, gamma, rng.choice(ACTIONS), conventions)
 
 

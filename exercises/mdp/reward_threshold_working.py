@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from exercises.working.model import Model
-from exercises.working.updates import Rates, discounted_step, expectation, expectation_slips, reward_of
+from exercises.working.updates import (
+    Rates,
+    discounted_step,
+    expectation,
+    expectation_slips,
+    reward_of,
+    showing,
+)
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, mean
 from kiai_engine.freezing import require
@@ -51,12 +58,16 @@ def dilemma_steps(work: Work, model: Model, dilemma: Dilemma, unknown: Literal["
     looping, slips = (
         _on_arrival(rates, stay, leaving) if model.on_transition else _on_leaving(rates, stay, leaving)
     )
+    if gamma.value == 1:
+        slips = showing(work, looping, slips)
     stays = work.step("staying", _label(model, dilemma, staying), looping, ask=True, slips=slips, rule="")
     work.choose("action", {staying: stays, ending: ends})
     earned = rf"r + \gamma\,{model.label(state)}" if model.on_transition else model.label(state)
     tie = work.step("tie", earned, (at_once - leaving) / stay, ask=True, rule="")
     if unknown == "reward":
         slips = {"no-discount": tie - at_once, "sign-lost": gamma * at_once - tie}
+        if gamma.value == 1:
+            del slips["no-discount"]
         return work.step("reward", "R^*", tie - gamma * at_once, ask="final", slips=slips, rule="")
     slips = {"no-reward": tie / at_once, "upside-down": at_once / (tie - reward)}
     return work.step("discount", r"\gamma^*", (tie - reward) / at_once, ask="final", slips=slips, rule="")

@@ -1,7 +1,8 @@
 """A decision process as a course writes it: its labels, and one step of looking ahead with its slips.
 
 Actions are compared by their score. With rewards on states that is EU = Σ T U(s′), and the state is worth
-R(s) + γ times the best. With rewards on transitions it is Q = Σ T (r + γ V(s′)), and the state is worth the best.
+R(s) + γ times the best score. With rewards on transitions it is Q = Σ T (r + γ V(s′)), and the state is worth
+the best score itself.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,12 +23,12 @@ from exercises.working.updates import (
     transition,
     utility_label,
 )
-from kiai_engine.exact import ZERO, Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Ref, bare, mean, total
 from kiai_engine.latex import Tex, word
 from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.episodes import Transition
-from kiai_engine.mdp.grid import Grid
+from kiai_engine.mdp.grid import Cell, Grid
 from kiai_engine.mdp.process import Outcome, Process
 from kiai_engine.mdp.updates import expected_utility, q_value
 from kiai_engine.work import Slips, Work
@@ -98,9 +99,9 @@ class Model:
         """R(s) and γ."""
         return Rates.of(self.process.reward(state), self.process.discount)
 
-    def move(self, state: State, after: State, action: str = "") -> Transition[Any]:
+    def move(self, state: Cell, after: Cell, action: str = "") -> Transition[Any]:
         """A move through the grid, with what it earns."""
-        assert self.grid and not isinstance(state, str) and not isinstance(after, str)
+        assert self.grid
         return Transition(
             state, action, after, self.grid.move_reward(state, after, self.reward, self.conventions)
         )
@@ -139,7 +140,7 @@ class Model:
         return mean(self._earned(x, values) if self.on_transition else values[x.after] for x in outcomes)
 
     def score_slips(self, state: State, action: str, values: Values) -> dict[str, Expr]:
-        """The scores of all wrong methods. Where a score holds γ and the reward, it can get those wrong too."""
+        """The scores of all wrong methods, also those about γ and the reward where a score holds them."""
         slips = self.outcome_slips(state, action, values)
         if not self.on_transition:
             return slips
@@ -249,7 +250,7 @@ def borrowed(work: Work, right: Expr, slips: Slips, others: Mapping[str, Expr]) 
     kept = {}
     for name, other in others.items():
         value = work.value(other)
-        if all(abs(value - rival) > _APART * max(1, abs(rival)) for rival in taken):
+        if all(abs(value - rival) > _APART * max(ONE, abs(rival)) for rival in taken):
             kept[name] = other
             taken.append(value)
     work.unfiltered.update(kept)

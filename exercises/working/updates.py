@@ -120,7 +120,7 @@ def learning_step(
 
 
 def update_asks(updated: Sequence[Hashable]) -> list[Ask]:
-    """Which updates of a run are asked: all of a short one; of a long one the first, and the last of each entry."""
+    """Which updates of a run are asked: all if few, or else the first, and the last of each entry."""
     is_short = len(updated) <= _MOST_UPDATES
     asks: list[Ask] = [
         is_short or not place or x not in updated[place + 1 :] for place, x in enumerate(updated)

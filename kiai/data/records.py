@@ -11,7 +11,7 @@ from kiai.data.source import LineError, Note, listed, quoted, some, typed_number
 from kiai.files.headings import squash
 from kiai.files.tables import read_table
 from kiai_engine.errors import KiaiError
-from kiai_engine.exact import Rational
+from kiai_engine.exact import ZERO, Rational
 
 MAX_ROWS = 50_000
 MAX_NAME = 100
@@ -120,7 +120,7 @@ def _respell(found: dict[str, list[str]], *columns: str) -> list[Note]:
 def distribution(records: Sequence[Record], of: str, notes: list[Note]) -> list[Rational]:
     """The probabilities of these rows, with sum 1. Three times 0.333 are thirds, and a note says so."""
     chances = [record.probability() for record in records]
-    if (total := sum(chances)) == 1:
+    if (total := sum(chances, ZERO)) == 1:
         return chances
     simple = [_simple_fraction(chance) for chance in chances]
     if sum(simple) == 1:

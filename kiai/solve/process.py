@@ -1,4 +1,4 @@
-"""The utilities of a grid world or a process: optimal or under a policy, in the limit or after some sweeps."""
+"""The utilities of a grid or a process: optimal or under a policy, in the limit or after some sweeps."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial

@@ -56,7 +56,7 @@ class Data(Struct, frozen=True, omit_defaults=True):
     """What an instructor's own file holds, so that an assignment does not need that file again."""
 
     rows: tuple[tuple[str, ...], ...] = ()
-    """The rows of a grid, process or episodes; or those of a table, with the header first and the class last."""
+    """The rows of a grid, process or episodes. A table has its header first and its class last."""
     nodes: tuple[StoredVariable, ...] = ()
     notes: tuple[str, ...] = ()
     """What was done to the file in reading it."""

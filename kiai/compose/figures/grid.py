@@ -34,7 +34,10 @@ def depict(
     marked: Collection[Cell] = (),
     path: Sequence[Cell] = (),
 ) -> Figure:
-    """A terminal always shows its reward, and another cell its own in brackets. The steps of `path` are numbered from 1."""
+    """A terminal always shows its reward, and another cell its own in brackets.
+
+    The steps of `path` are numbered from 1.
+    """
     texts = _texts(voice, grid, values or {})
     arrows = {cell: [does] if isinstance(does, str) else does for cell, does in (policy or {}).items()}
     steps = _steps(grid, path)

@@ -45,7 +45,7 @@ class _Row(NamedTuple):
         return self.first + place * (self.width + self.gap)
 
 
-def fits(process: Process[str]) -> bool:
+def _fits(process: Process[str]) -> bool:
     """Whether its diagram is still legible at the width of a page."""
     names = [len(name) for row in process.rows for name in row[:3]]
     return (
@@ -54,8 +54,11 @@ def fits(process: Process[str]) -> bool:
 
 
 def depict(voice: Voice, process: Process[str]) -> Figure | Table:
-    """Terminals are shaded. Actions that lead to the same state share an arrow. A large process is a table."""
-    if not fits(process):
+    """Terminals are shaded. Actions that lead to the same state share an arrow.
+
+    A process that is too large for a diagram is given as a table.
+    """
+    if not _fits(process):
         return _table(voice, process)
     labels = _labels(voice, process)
     texts = [

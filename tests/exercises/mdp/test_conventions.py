@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 
 import pytest
 
@@ -12,7 +13,7 @@ from kiai.compose.wording import word
 from kiai.render import text
 from kiai.spec import catalogue
 from kiai.spec.file import read_spec
-from kiai_engine.errors import KiaiError
+from kiai_engine.errors import ModelError, NoVariant
 from kiai_engine.exercise import draw
 from kiai_engine.mdp import episodes as learning
 from kiai_engine.mdp.conventions import CS188, LECTURE, SUTTON
@@ -20,16 +21,17 @@ from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.iteration import value_iteration
 from kiai_engine.mdp.updates import q_value
 
+PROCESS, EPISODES = "state,action,next,probability,reward\n", "episode,state,action,next,reward\n"
 FILES = {
     "aima.txt": ". . . +1\n. # . -1\n. . . .",
     "chain.txt": "0 . . . . . 1",
     "corners.txt": "0 . . .\n. . (-3) .\n. . . 0",
-    "car.csv": "state,action,next,probability,reward\ncool,slow,cool,1,1\ncool,fast,cool,0.5,2\ncool,fast,warm,0.5,2\n"
+    "car.csv": PROCESS + "cool,slow,cool,1,1\ncool,fast,cool,0.5,2\ncool,fast,warm,0.5,2\n"
     "warm,slow,cool,0.5,1\nwarm,slow,warm,0.5,1\nwarm,fast,off,1,-10",
-    "dice.csv": "state,action,next,probability,reward\nin $,stay,in $,2/3,4\nin $,stay,B_2,1/6,4\nin $,stay,B_2,1/6,0\n"
+    "dice.csv": PROCESS + "in $,stay,in $,2/3,4\nin $,stay,B_2,1/6,4\nin $,stay,B_2,1/6,0\n"
     "in $,quit,out,1,10\nin $,wait,in $,1,0\nB_2,go,out,1,-1",
-    "runs.csv": "episode,state,action,next,reward\n1,A,x,B,2\n1,B,y,,4\n2,A,x,A,0\n2,A,y,B,-1\n2,B,z,A,-2\n2,A,x,win,6",
-    "cut.csv": "episode,state,action,next,reward\n1,A,x,B,2\n1,B,y,A,4\n1,A,y,B,0",
+    "runs.csv": EPISODES + "1,A,x,B,2\n1,B,y,,4\n2,A,x,A,0\n2,A,y,B,-1\n2,B,z,A,-2\n2,A,x,win,6",
+    "cut.csv": EPISODES + "1,A,x,B,2\n1,B,y,A,4\n1,A,y,B,0",
 }
 VALUES = {
     "grid": ["aima.txt", "chain.txt", "corners.txt"],
@@ -167,7 +169,7 @@ def test_random_options_give_a_sheet_or_a_refusal(issue, exercise_id, monkeypatc
     monkeypatch.setattr("kiai_engine.exercise.drawer._FIXED_DRAWS", 16)
     monkeypatch.setattr("kiai_engine.exercise.drawer.MOST_DRAWS", 40)
     rng, options = random.Random(exercise_id), exercises.load(exercise_id).options
-    for _ in range(int(__import__("os").environ.get("N", 4))):
+    for _ in range(4):
         files = [name for name in options if options[name].data]
         names = [
             *rng.sample([None, *files], 1),
@@ -176,14 +178,12 @@ def test_random_options_give_a_sheet_or_a_refusal(issue, exercise_id, monkeypatc
         ]
         choices = {name: VALUES.get(name) or list(options[name].spellings) for name in names if name}
         written = ":".join([exercise_id, *(f"{name}={rng.choice(x)}" for name, x in choices.items() if x)])
-        try:
+        with suppress(catalogue.OptionError, NoVariant, ModelError):
             issue(written)
-        except KiaiError as error:
-            print(written, "->", error)
-            assert type(error).__name__ in ("OptionError", "NoVariant", "ModelError"), written
 
 
-def test_a_long_question_takes_the_conventions_and_a_process(issue, tmp_path):
+def test_a_long_question_takes_the_conventions_and_a_process(tmp_path):
+    (tmp_path / "car.csv").write_text(FILES["car.csv"])
     parts = '[[exercise.part]]\nid = "value-iteration"\n[[exercise.part]]\nid = "policy-iteration"\n'
     (tmp_path / "spec.toml").write_text(f'conventions = "cs188"\n[[exercise]]\nprocess = "car.csv"\n{parts}')
     (item,) = read_spec(tmp_path / "spec.toml").paper.items

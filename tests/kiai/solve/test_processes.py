@@ -2,14 +2,14 @@
 
 import json
 import random
-from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from mdptoolbox import mdp
 
-from kiai.cli import main
+from kiai.cli import kiai
 
 PROCESS, EPISODES = "state,action,next,probability,reward\n", "episode,state,action,next,reward\n"
 RACECAR = PROCESS + "cool,slow,cool,1,1\ncool,fast,cool,0.5,2\ncool,fast,warm,0.5,2\nwarm,fast,off,1,-10\n"
@@ -19,7 +19,7 @@ RACECAR = PROCESS + "cool,slow,cool,1,1\ncool,fast,cool,0.5,2\ncool,fast,warm,0.
 def run(tmp_path):
     def invoke(kind, content, *options):
         (tmp_path / "t.csv").write_text(content)
-        result = CliRunner().invoke(main, ["solve", kind, str(tmp_path / "t.csv"), *map(str, options)])
+        result = CliRunner().invoke(kiai, ["solve", kind, str(tmp_path / "t.csv"), *map(str, options)])
         return json.loads(result.stdout) if "--json" in options and not result.exit_code else result
 
     return invoke
@@ -68,10 +68,7 @@ def test_batch_td_is_where_repeated_updates_end_up(run, seed):
     rng, steps = random.Random(seed), []
     for episode in range(5):
         states = [*rng.choices("ABC", k=rng.randint(1, 4)), "end"]
-        steps += [
-            (episode, s, rng.choice("xy"), after, rng.randint(-5, 5))
-            for s, after in zip(states, states[1:], strict=False)
-        ]
+        steps += [(episode, s, rng.choice("xy"), after, rng.randint(-5, 5)) for s, after in pairwise(states)]
     values = dict.fromkeys((step[1] for step in steps), 0.0)
     for _ in range(1500):
         errors = [(s, reward + 0.9 * values.get(after, 0) - values[s]) for _, s, _, after, reward in steps]
@@ -84,7 +81,7 @@ def test_batch_td_is_where_repeated_updates_end_up(run, seed):
 def test_one_pass_of_each_method(run):
     table = EPISODES + "1,A,x,B,2\n1,B,y,,4\n2,A,x,B,0\n2,B,z,A,-2\n2,A,x,,6\n"
     solved = run("episodes", table, "--gamma", 0.5, "--alpha", 0.5, "--json")
-    assert solved["direct"] == pytest.approx({"A": float(Fraction(4 + Fraction(1, 2) + 6) / 3), "B": 2.5})
+    assert solved["direct"] == pytest.approx({"A": (4 + 0.5 + 6) / 3, "B": 2.5})
     assert solved["first_visit"] == {"A": 2.25, "B": 2.5}
     assert solved["td"] == {"A": 3.5, "B": 0.25}
     assert solved["q_learning"] == {"A": {"x": 3.5}, "B": {"y": 2, "z": -0.75}}

@@ -1,11 +1,11 @@
-"""Published problems on decision processes, each through `kiai solve` and, where a student can do it, as a sheet."""
+"""Published problems on decision processes: through `kiai solve`, and as sheets where that is workable."""
 
 import json
 
 import pytest
 from click.testing import CliRunner
 
-from kiai.cli import main
+from kiai.cli import kiai
 from kiai.spec import catalogue
 from kiai.spec.file import read_spec
 
@@ -45,7 +45,7 @@ def solve(tmp_path):
     def run(kind, content, options):
         (tmp_path / "data").write_text(content)
         command = ["solve", kind, str(tmp_path / "data"), *options.split()]
-        result = CliRunner().invoke(main, [*command, "--json", "--out", str(tmp_path / "solution.txt")])
+        result = CliRunner().invoke(kiai, [*command, "--json", "--out", str(tmp_path / "solution.txt")])
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout)
 
@@ -104,7 +104,7 @@ def test_the_way_along_the_cliff(solve, keys):
 
 
 def test_four_by_three_with_a_discount(solve, keys):
-    """The source stops value iteration at ε = 0.01, which is after 13 sweeps, and so misses the limit by 0.001."""
+    """The source stops value iteration at ε = 0.01, after 13 sweeps, and so is 0.001 below the limit."""
     published = [["up"], ["right"], ["up"], ["left"]]
     early = solve("grid", FOUR_BY_THREE, "--gamma 0.9 --all-zero --sweeps 13")["utilities"]
     assert (early[2][0], early[0][2]) == pytest.approx((0.2954, 0.7954), abs=5e-5)
