@@ -208,7 +208,7 @@ def summing_to_one(name: str, row: Sequence[str], entry: Entry, size: int) -> tu
     elif min(values) < 0 or max(values) > 1 + _SLACK:
         problem = f"has {decimal(max(values) if max(values) > 1 else min(values))}, which is no probability"
     elif abs(total - 1) > _SLACK:
-        if meant := _as_fractions(values):
+        if meant := as_fractions(values):
             return meant
         problem = f"has probabilities that sum to {decimal(total)}; they must sum to 1, to within 0.000001"
     else:
@@ -216,7 +216,7 @@ def summing_to_one(name: str, row: Sequence[str], entry: Entry, size: int) -> tu
     raise LineError(entry.line, f"{_place(name, row)} {problem}")
 
 
-def _as_fractions(values: Sequence[Rational]) -> tuple[Rational, ...] | None:
+def as_fractions(values: Sequence[Rational]) -> tuple[Rational, ...] | None:
     """The thirds or the like that sum to 1, if these are what is left of them after rounding or cutting.
 
     Two decimals say too little, unless the numbers are all the same.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kiai.data.cells import arranged
 from kiai.data.columns import spellings
+from kiai.data.nodes import as_fractions
 from kiai.data.source import LineError, Note, listed, quoted, some, typed_number
 from kiai.files.headings import squash
 from kiai.files.tables import read_table
@@ -28,8 +29,6 @@ _HEADINGS = {
 _PRIME = re.compile("['’′]")
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
 _FLOAT_NOISE = Rational(1, 10**6)
-_SIMPLE = 12
-"""The largest denominator of a fraction that people write as a rounded decimal."""
 
 
 class Record(NamedTuple):
@@ -122,21 +121,12 @@ def distribution(records: Sequence[Record], of: str, notes: list[Note]) -> list[
     chances = [record.probability() for record in records]
     if (total := sum(chances, ZERO)) == 1:
         return chances
-    simple = [_simple_fraction(chance) for chance in chances]
-    if sum(simple) == 1:
-        notes.append(Note("fractions", {"line": records[0].line, "fractions": some([*map(str, simple)])}))
-        return simple
+    if total and (meant := as_fractions(chances)):
+        written = [record.cells["probability"] for record in records]
+        notes.append(Note("fractions", {"written": some(written), "taken": some([*map(str, meant)])}))
+        return list(meant)
     if abs(total - 1) <= _FLOAT_NOISE:
         chances[chances.index(max(chances))] += 1 - total
         return chances
     lines = f" (lines {listed([record.line for record in records])})" if records[1:] else ""
     raise LineError(records[0].line, f"the probabilities of {of} add up to {float(total):g}, not to 1{lines}")
-
-
-def _simple_fraction(chance: Rational) -> Rational:
-    """The fraction that this number is a rounding of, to two decimals or more; otherwise the number."""
-    places = next((n for n in range(2, _MOST_DECIMALS) if (chance * 10**n).denominator == 1), None)
-    if places is None:
-        return chance
-    near = (Rational(round(chance * n), n) for n in range(1, _SIMPLE + 1))
-    return next((x for x in near if abs(x - chance) <= Rational(1, 2 * 10 ** min(places, 6))), chance)

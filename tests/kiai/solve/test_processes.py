@@ -123,7 +123,7 @@ def test_other_ways_to_write_one_process(run, content):
 def test_rounded_thirds_are_thirds(run):
     solved = run("mdp", PROCESS + "A,go,x,0.3333,3\nA,go,y,0.3333,6\nA,go,z,0.3333,9\n", "--json")
     assert solved["utilities"]["A"] == 6
-    assert "1/3, 1/3 and 1/3" in solved["notes"][-1]
+    assert "taken as 1/3" in solved["notes"][-1]
 
 
 @pytest.mark.parametrize(

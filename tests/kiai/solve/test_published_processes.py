@@ -1,6 +1,7 @@
 """Published problems on decision processes: through `kiai solve`, and as sheets where that is workable."""
 
 import json
+from itertools import pairwise
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,8 @@ from click.testing import CliRunner
 from kiai.cli import kiai
 from kiai.spec import catalogue
 from kiai.spec.file import read_spec
+from kiai_engine.mdp.grid import Grid
+from kiai_engine.mdp.iteration import value_iteration
 
 # The test 4-discountgrid of Berkeley CS188's project: github.com/Jack-Kiefer/rl, test_cases/q1
 DISCOUNT_GRID = "-10 . 10 . .\n-10 . # . .\n-10 . 1 . .\n-10 . # # .\n-10 . . . ."
@@ -103,10 +106,19 @@ def test_the_way_along_the_cliff(solve, keys):
     assert best_in(key, "(1,2)", "(2,2)", "(3,2)") == published
 
 
+def stopped_early(solve, grid, reward):
+    """aima-python stops value iteration at ε = 0.01, and gives the values from before its last sweep."""
+    process = Grid.of(*grid.splitlines()).process(reward, "0.9")
+    tables = value_iteration(process, dict.fromkeys(process.states, 0), 80)
+    changes = (max(abs(new[cell] - old[cell]) for cell in old) for old, new in pairwise(tables))
+    sweeps = next(n for n, change in enumerate(changes) if change <= 0.01 * (1 - 0.9) / 0.9)
+    return solve("grid", grid, f"--gamma 0.9 --reward {reward} --all-zero --sweeps {sweeps}")["utilities"]
+
+
 def test_four_by_three_with_a_discount(solve, keys):
-    """The source stops value iteration at ε = 0.01, after 13 sweeps, and so is 0.001 below the limit."""
+    """The source stops value iteration early, and so is 0.001 below the limit."""
     published = [["up"], ["right"], ["up"], ["left"]]
-    early = solve("grid", FOUR_BY_THREE, "--gamma 0.9 --all-zero --sweeps 13")["utilities"]
+    early = stopped_early(solve, FOUR_BY_THREE, "-0.04")
     assert (early[2][0], early[0][2]) == pytest.approx((0.2954, 0.7954), abs=5e-5)
     limit = solve("grid", FOUR_BY_THREE, "--gamma 0.9")
     assert limit["utilities"][2][0] == pytest.approx(0.2954, abs=0.01)
@@ -116,9 +128,8 @@ def test_four_by_three_with_a_discount(solve, keys):
 
 
 def test_a_reward_per_cell(solve):
-    """The source stops at ε = 0.01 too. This takes far too many sweeps to do by hand."""
-    limit = solve("grid", CELL_REWARDS, "--gamma 0.9 --reward -0.1")["utilities"]
-    assert limit[4][0] == pytest.approx(4.3506, abs=0.01)
+    """The source stops early, 0.01 below the limit. Even that is far too many sweeps to do by hand."""
+    assert stopped_early(solve, CELL_REWARDS, "-0.1")[4][0] == pytest.approx(4.3506, abs=5e-5)
 
 
 def test_the_racecar(solve, keys):

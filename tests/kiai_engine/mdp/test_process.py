@@ -15,8 +15,8 @@ def test_a_grid_becomes_a_process():
     assert process.terminals == {(4, 3): 1, (4, 2): -1}
     assert process.free == WORLD.free
     assert (process.reward((1, 1)), process.discount) == (Fraction(-1, 25), Fraction(9, 10))
-    assert process.outcomes((3, 3), "right") == [(AHEAD, (4, 3)), (ASIDE, (3, 3)), (ASIDE, (3, 2))]
-    assert process.outcomes((1, 2), "up") == [(AHEAD, (1, 3)), (ASIDE, (1, 2)), (ASIDE, (1, 2))]
+    assert process.outcomes((3, 3), "right") == [(AHEAD, (4, 3), 0), (ASIDE, (3, 3), 0), (ASIDE, (3, 2), 0)]
+    assert process.outcomes((1, 2), "up") == [(AHEAD, (1, 3), 0), (ASIDE, (1, 2), 0), (ASIDE, (1, 2), 0)]
 
 
 def test_distances_go_round_walls_and_stop_at_terminals():

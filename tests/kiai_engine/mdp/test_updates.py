@@ -52,8 +52,8 @@ def test_sampled_updates_average_to_the_model(process, values, alpha):
     utilities = {state: max(q["a", state], q["b", state]) for state in process.free}
     for action in "ab":
         outcomes, model = process.outcomes("p", action), updates.q_value(process, utilities, "p", action)
-        mean_q = sum(p * updates.q_update(process, q, "p", action, after, alpha) for p, after in outcomes)
-        mean_u = sum(p * updates.td_update(process, utilities, "p", after, alpha) for p, after in outcomes)
+        mean_q = sum(p * updates.q_update(process, q, "p", action, after, alpha) for p, after, _ in outcomes)
+        mean_u = sum(p * updates.td_update(process, utilities, "p", after, alpha) for p, after, _ in outcomes)
         assert mean_q == (1 - alpha) * q[action, "p"] + alpha * model
         assert mean_u == (1 - alpha) * utilities["p"] + alpha * model
 

@@ -159,7 +159,7 @@ def assert_diagram(figure, process, name=str):
         (state, after, name(action), chance)
         for state, actions in process.transitions.items()
         for action, outcomes in actions.items()
-        for chance, after in outcomes
+        for chance, after, _ in outcomes
     }
 
 
