@@ -28,6 +28,7 @@ GRID_OPTIONS = {
     ),
     "conventions": CONVENTIONS,
 }
+ALPHA = Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY)
 WORLD_OPTIONS = {**GRID_OPTIONS, "noise": NOISE, **data_options("grid")}
 PROCESS_OPTIONS = {
     # At 0 there is nothing to solve.
@@ -42,7 +43,7 @@ TRIAL_OPTIONS = {
 }
 LEARNING_OPTIONS = {
     **TRIAL_OPTIONS,
-    "alpha": Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY),
+    "alpha": ALPHA,
     "initial": Option("What each estimate starts from, if not 0", (), within=ANY, needs=("episodes",)),
 }
 
