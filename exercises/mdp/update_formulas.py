@@ -103,6 +103,7 @@ def _notation(p: Params, has_moved: bool) -> Notation:
         actions=ACTIONS,
         arguments={"s": str(state_label(p.cell)), **move},
         numbers=tuple(numbers.items()),
+        state_first=p.conventions.state_first,
     )
 
 

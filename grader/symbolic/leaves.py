@@ -70,16 +70,16 @@ def _other_state(node: str, state: str, notation: Notation) -> str:
 
 
 def read_symbol(name: str, text: str, notation: Notation, names: Names, indices: Collection[str]) -> Symbol:
-    """The action comes before the cell, however they were typed. R alone is R(s)."""
+    """The action and the cell come in the notation's order, however they were typed. R alone is R(s)."""
     name = next(x for x in notation.symbols if x.lower() == name)
-    if not text and name == "R":
+    if not text and name == "R" and notation.symbols[name]:
         text = "s"
     arguments = [_argument(found, notation, names, indices) for found in _ARGUMENT.finditer(text)]
     actions, cells = [x for x in arguments if x[0] != "("], [x for x in arguments if x[0] == "("]
     count = notation.symbols[name]
     if len(arguments) != count or len(cells) != min(count, 1):
         raise Unreadable("symbolic-arguments", text=f"{name}({text})" if text else name)
-    return Symbol(name, (*actions, *cells))
+    return Symbol(name, (*cells, *actions) if notation.state_first else (*actions, *cells))
 
 
 def _argument(found: re.Match[str], notation: Notation, names: Names, indices: Collection[str]) -> str:

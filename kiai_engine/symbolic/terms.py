@@ -97,6 +97,8 @@ class Notation(Struct, frozen=True, omit_defaults=True):
     """The cell or action that a letter such as s stands for."""
     numbers: tuple[tuple[Symbol, Rational], ...] = ()
     """The symbols whose value the question gives, so that either may be written."""
+    state_first: bool = False
+    """Whether it is Q(s, a), and not Q(a, s)."""
 
     def is_entry(self, leaf: Leaf) -> bool:
         """Whether it stands in a table of the network, or is 1 minus what stands there."""
