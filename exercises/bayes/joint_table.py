@@ -1,6 +1,6 @@
 """Queries from a full joint table: a marginal, a conjunction, a disjunction and conditional probabilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 from exercises.scenarios.networks import NetworkScenario
@@ -15,6 +15,7 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.work import Work
+from templates.words import Words
 
 _MOST_CELLS, _MOST_DIGITS = 24, 6
 
@@ -42,13 +43,17 @@ def draw(rng: Draw) -> Params:
         table = _counted(rng, table)
     if max(map(digits, table.values())) > _MOST_DIGITS:
         raise ModelError(f"its joint table has numbers of over {_MOST_DIGITS} figures; give shorter ones")
+    scenario = setting.scenario
+    if rng.is_given("network") and "story" not in rng.pinned:
+        words = Words("stories/networks", "own-joint")
+        scenario = replace(scenario, story=words.text("story"), words=words)
     joint = Joint(tuple(network), table)
     if pinned := pinned_query(rng, setting):
-        return Params(setting.scenario, network, joint, *pinned)
+        return Params(scenario, network, joint, *pinned)
     x, y, *others = (
         {name: rng.choice(network[name].states)} for name in rng.sample(joint.names, len(network))
     )
-    return Params(setting.scenario, network, joint, x, y, others[0] if others else {})
+    return Params(scenario, network, joint, x, y, others[0] if others else {})
 
 
 def _counted(rng: Draw, table: JointTable) -> JointTable:

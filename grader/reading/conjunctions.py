@@ -97,7 +97,7 @@ def _hypothesis(row: Sequence[str], key: HypothesesKey, names: Names) -> Hypothe
 
 def _value(typed: str, attribute: str, values: tuple[str, ...], names: Names) -> str:
     if value := names.find(typed, values):
-        return value
+        return value if values[1:] else ANY  # To demand the only value is to demand nothing
     if typed.lower() in _ANY | _NOTHING:
         return ANY if typed.lower() in _ANY else NOTHING
     listed = ", ".join(map(names.shown, values))

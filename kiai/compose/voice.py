@@ -148,6 +148,12 @@ def _series(context: Context, values: Sequence[object], last: str = "and") -> Ma
     return Markdown(f"{head} {voice.plain(last)} {shown[-1]}" if head else "".join(shown))
 
 
+@jinja2.pass_context
+def _in_code(context: Context, name: str) -> Markdown:
+    """A name between backticks, where an escaped sign would print with its backslash."""
+    return Markdown(" ".join(context["voice"].name(name).replace("`", "'").split()))
+
+
 class _Figures:
     """`figure.grid(...)` in a template calls `depict` in `kiai/compose/figures/grid.py`, with the voice."""
 
@@ -171,6 +177,7 @@ _ENVIRONMENT = jinja2.Environment(
     finalize=_finalize,
 )
 _ENVIRONMENT.filters["series"] = _series
+_ENVIRONMENT.filters["in_code"] = _in_code
 _GLOBALS: dict[str, Any] = {
     "beside": lambda *items: Beside(items),
     "figure": _Figures(),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 import exercises
 from grader.ladder import mark
@@ -187,6 +188,21 @@ def test_measurements_are_split_at_their_best_threshold():
     assert (table.values("Age"), table.classes) == (("≤ 41", "> 41"), ("+", "-"))
     assert "Age at 41" in issue("gain:table=d.csv")
     assert len(shown("gain:table=d.csv:categories=Age")[0].params.table.values("Age")) == 9
+
+
+def test_the_typing_help_shows_classes_as_they_are_typed():
+    Path("d").write_text("A,B,C\nx,p,+\nx,q,-\ny,p,-\ny,q,-\nz,p,+\nz,q,+\n", encoding="utf-8")
+    issue("id3:table=d")
+    (questions,) = (x for x in Path("out/handout").glob("*.txt") if "answers" not in x.name)
+    assert "Shape(round: +, flat: Colour(red: -," in " ".join(questions.read_text(encoding="utf-8").split())
+
+
+def test_the_only_value_of_a_column_may_stand_for_a_question_mark():
+    Path("d").write_text(FILES["sport.csv"].replace("weak,warm", "strong,hot"), encoding="utf-8")
+    item = replace(catalogue.item("version-space:table=d:form=sizes"), final_only=True)
+    variant = catalogue.drawer(item)(0).variant
+    for typed in ("(sun, warm, strong, ?)", "(sun, warm, ?, ?)"):
+        assert mark(variant, [typed, *[""] * (len(variant.parts) - 1)])[0].credit() == 1
 
 
 def test_thirds_stay_thirds():
