@@ -73,7 +73,7 @@ def solve(p: Params, work: Work) -> None:
     either_step(work, joint, p.event, p.given, evidence, both)
     quotient_step(work, joint, p.event, p.given, both, evidence, ask="final")
     if p.third:
-        quotient_step(work, joint, p.third, pair, joint.chance({**p.third, **pair}), both, ask="final")
+        quotient_step(work, joint, p.third, pair, joint.chance({**p.third, **pair}), both, ask=True)
 
 
 EXERCISE = Exercise(

@@ -112,7 +112,7 @@ def _order(rng: Draw, setting: NetworkSetting, needed: Sequence[str]) -> list[st
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
     if p.network:
-        eliminate(work, p.network, p.plans[0], p.event, p.given, [x.number for x in p.plans[0].rounds])
+        eliminate(work, p.network, p.plans[0], p.event, p.given, ask=True)
     else:
         ask_sizes(work, p.scenario, p.sizes, p.plans, p.given)
 

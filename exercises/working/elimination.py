@@ -3,7 +3,7 @@
 Its words are in `common/elimination.md`.
 """
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from exercises.working.notation import chance_label, entry, literals, symbol, table_label
@@ -51,10 +51,8 @@ def largest_step(work: Work, plan: Plan, rows: list[Ref], slips: Slips, ask: Ask
     return work.count("largest", r"N_{\max}", expr, ask=ask, slips=shown, order=plan.order)
 
 
-def eliminate(
-    work: Work, network: Network, plan: Plan, event: Event, given: Event, asked: Container[int] = ()
-) -> Ref:
-    """Every entry of every new factor, and then P(event | given). `asked` has the numbers of rounds."""
+def eliminate(work: Work, network: Network, plan: Plan, event: Event, given: Event, ask: bool = False) -> Ref:
+    """Every entry of every new factor, and then P(event | given). The last factor counts as a final answer."""
     made: dict[tuple[int, tuple[str, ...]], Ref] = {}
 
     def value(factor: Factor, states: Event) -> Expr:
@@ -63,16 +61,17 @@ def eliminate(
         return made[factor.source, tuple(states[name] for name in factor.scope)]
 
     for step in plan.rounds:
+        asked: Ask = ask and ("final" if step is plan.rounds[-1] else True)
         work.say("round", **round_facts(network.graph, step, given))
         for row in network.events(step.result.scope):
             siblings = [ref for (number, _), ref in made.items() if number == step.number]
-            ref = _entry_step(work, network, step, {**given, **row}, value, siblings, step.number in asked)
+            ref = _entry_step(work, network, step, {**given, **row}, value, siblings, asked)
             made[step.number, tuple(row.values())] = ref
-    return _normalised(work, network, plan, event, given, value, "final" if asked else False)
+    return _normalised(work, network, plan, event, given, value, ask and "final")
 
 
 def _entry_step(
-    work: Work, network: Network, step: Round, states: Event, value: _Lookup, siblings: list[Ref], ask: bool
+    work: Work, network: Network, step: Round, states: Event, value: _Lookup, siblings: list[Ref], ask: Ask
 ) -> Ref:
     cases = [{**states, step.variable: state} for state in network[step.variable].states]
 
