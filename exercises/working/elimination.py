@@ -52,7 +52,7 @@ def largest_step(work: Work, plan: Plan, rows: list[Ref], slips: Slips, ask: Ask
 
 
 def eliminate(work: Work, network: Network, plan: Plan, event: Event, given: Event, ask: bool = False) -> Ref:
-    """Every entry of every new factor, and then P(event | given). The last factor counts as a final answer."""
+    """Every entry of every new factor, and then P(event | given). The last factor is final too."""
     made: dict[tuple[int, tuple[str, ...]], Ref] = {}
 
     def value(factor: Factor, states: Event) -> Expr:

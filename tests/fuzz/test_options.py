@@ -35,9 +35,20 @@ FILES = own.FILES | {
     "loop.toml": published.TREASURE,
     "letters.toml": published.BURGLARY.translate(str.maketrans("BEAJM", "PLIZO")),
     "seasons.joint": published.SEASONS,
+    "racecar.process": (own.EXAMPLES / "racecar.csv").read_text(encoding="utf-8"),
+    "coin.process": "s,a,s',p,r\nin,stay,in,2/3,4\nin,stay,out,1/3,4\nin,quit,out,1,10\n",
+    "rooms.episodes": (own.EXAMPLES / "episodes.csv").read_text(encoding="utf-8"),
+    "walk.episodes": "episode,state,action,next,reward\n1,A,,B,0\n1,B,,end,0\n2,B,,end,1\n",
+    "cliff.txt": ". (-0.5) . .\n. -10 -10 0\n",
     "calm.txt": ". . . +1\n. # . -1\n. . . .\n",
 }
-SUFFIXES = {"table": (".csv",), "network": (".bif", ".toml", ".joint"), "grid": (".txt",)}
+SUFFIXES = {
+    "table": (".csv",),
+    "network": (".bif", ".toml", ".joint"),
+    "grid": (".txt",),
+    "process": (".process",),
+    "episodes": (".episodes",),
+}
 TEXTS = {
     "story": ["Our *own* story.", "It costs $5."],
     "target": ["1", "2"],
@@ -60,6 +71,7 @@ TEXTS = {
     ],
     "order": ["C, S", "A, E", "S, R", "D, C"],
     "statements": ["B, E | A", "S, R; S, R | C, W", "L, B | T'"],
+    "policy": ["cool=fast, warm=slow", "in=stay"],
     "cell": ["1,1", "3,2", "2,2"],
     "strengths": ["0.4 0.8 0.9", "1 0.5 0"],
 }
