@@ -100,7 +100,7 @@ def _pyagrum(path: Path) -> Solver:
 
 
 def _generated(rng: random.Random) -> Network:
-    """Of the size of ALARM: 37 nodes of 2 to 4 states, and about 46 arrows."""
+    """A network of the size of ALARM: 37 nodes of 2 to 4 states, and about 46 arrows."""
     variables: list[Variable] = []
     for number in range(37):
         near = variables[-8:]

@@ -54,4 +54,4 @@ SETTINGS: Mapping[str, Exercise[Any]] = {
     "process": _kind("process", take_process, processes.SCENARIOS, PROCESS_OPTIONS),
 }
 NO_SETTING = _asking_nothing(lambda _: None, {"story": Option.text("Your own words above the parts")})
-"""For a long question with only open parts, or with one exercise that has no setting."""
+"""The setting of a long question with only open parts, or with one exercise that needs none."""

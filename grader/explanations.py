@@ -67,7 +67,7 @@ class Explanation:
 
     @cached_property
     def numbers(self) -> dict[int, Numeric]:
-        """By step, in the order of the parts."""
+        """The numeric answers by step, in the order of the parts."""
         found = {}
         for (part, _, reading, _), mark in zip(self.looks, self.marks, strict=True):
             if reading is not None and isinstance(part.key, NumberKey):

@@ -26,6 +26,6 @@ def check_size(text: str) -> None:
 
 
 def check_depth(depth: int) -> None:
-    """For a reader that also nests without brackets, as in 2^2^2."""
+    """Refuses too deep a nesting, for a reader that also nests without brackets, as in 2^2^2."""
     if depth > MAX_DEPTH:
         raise Unreadable("too-deep", limit=str(MAX_DEPTH))

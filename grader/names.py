@@ -17,7 +17,7 @@ _AFTER_RELATION = re.compile(r"^([<>]=?) ")
 
 @lru_cache(maxsize=1 << 12)
 def folded(text: str) -> str:
-    """Without case, accents, quotes or spare space."""
+    """The text without case, accents, quotes or spare space."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
     plain = " ".join("".join(letters).translate(_SIGNS).casefold().split()).strip(_AROUND)
     return _AFTER_RELATION.sub(r"\1", plain)

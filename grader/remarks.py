@@ -22,7 +22,7 @@ from kiai_engine.variant import Part
 from kiai_engine.work import NOT_THE_EXTREME
 
 _TELLING_DIGITS = 3
-"""With fewer, a number meets that of a slip by chance too often."""
+"""The fewest digits that tell: with fewer, a number meets that of a slip by chance too often."""
 
 
 def with_remarks(explanation: Explanation) -> list[Mark]:
@@ -107,5 +107,5 @@ class _Remarks:
 
 
 def _perhaps(note: Note) -> Note:
-    """For a cause that no other answer confirms."""
+    """The note as a guess, for a cause that no other answer confirms."""
     return Note(note.code, note.facts | {"confirmed": ""})

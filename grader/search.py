@@ -44,7 +44,7 @@ class Proposal(NamedTuple):
     freedom: int
     """1 if a value was solved for, so that one answer had to fit."""
     distance: float
-    """From those targets, in tolerances."""
+    """The distance from those targets, in tolerances."""
     rivals: int
     """How many other values were in the running, within a hundred tolerances of the first target."""
 
@@ -149,7 +149,7 @@ class _Search:
                 yield from causes
 
     def _solved(self) -> Iterator[Cause]:
-        """For each given and each unanswered step, the value from which the answer follows."""
+        """The value of each given and each unanswered step from which the answer follows."""
         for source in self.sources:
             if isinstance(source, Const) and (places := decimals(source.value)) is not None:
                 used = self._root(lambda x, given=source: Misread(given, x), float(source.value))  # type: ignore[misc]
@@ -163,7 +163,7 @@ class _Search:
                     yield HiddenError(source.step, TIGHT.nearest(value))
 
     def _root(self, cause: Callable[[Rational], Cause], right: float) -> Rational | None:
-        """By the secant method."""
+        """The value at which this cause gives the answer, found by the secant method."""
         x, earlier, earlier_gap = (
             right + abs(right) / 64 + 1e-6,
             right,

@@ -85,7 +85,7 @@ def arithmetic(precision: Precision) -> Arithmetic[Band]:
         return multiply(a, (1 / b[1], 1 / b[0]))
 
     def at_corners(operator: Operator) -> Callable[..., Band]:
-        """For an operator that rises or falls with each operand. It is slow, so results are kept."""
+        """The band function of an operator that rises or falls with each operand. Its results are cached."""
         function = EXACT.operators[operator]
 
         @lru_cache(maxsize=1 << 13)

@@ -34,7 +34,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
     """It selects a given, or is 0 or 1 by structure."""
     basis: Basis | None = None
     exercise: str = ""
-    """In a long question, the exercise that it comes from."""
+    """The exercise that this part comes from, if it stands in a long question."""
 
 
 class Variant(Struct, frozen=True):

@@ -29,7 +29,7 @@ class Words:
         return _texts(_read(ENGLISH, self.file)[self.entry][key])
 
     def translated(self, language: str) -> dict[str, str]:
-        """From English into this language. Raises ExerciseError where a translation is missing."""
+        """The names from English into this language. Raises ExerciseError where a translation is missing."""
         english, other = _read(ENGLISH, self.file), _read(language, self.file)
         pairs: dict[str, str] = {}
         for entry in (_SHARED, self.entry):

@@ -57,6 +57,6 @@ def find_cutset(work: Work, graph: Graph, nodes: Sequence[str], names: Mapping[s
 
 
 def _only_seems_cut(core: Graph, nodes: tuple[str, ...]) -> bool:
-    """Without these nodes there would be no loop, but the arrows into them stay."""
+    """Whether there would be no loop without these nodes, while one stays with the arrows into them."""
     rest = {x: [parent for parent in core[x] if parent not in nodes] for x in core if x not in nodes}
     return is_polytree(rest) and not is_cutset(core, [x for x in nodes if x in core])

@@ -110,7 +110,7 @@ def _written_out(derived: Work, changes: Mapping[int, Expr]) -> Term:
 
 
 def _with_complementary_rows(leaf: Leaf) -> Term:
-    """With P(j | ¬a) taken as 1 − P(j | a)."""
+    """The term with P(j | ¬a) taken as 1 − P(j | a)."""
     if isinstance(leaf, Chance) and [state for _, state in leaf.given] == [FALSE]:
         return 1 - Chance(leaf.asked, ((leaf.given[0][0], TRUE),))
     return leaf

@@ -27,7 +27,7 @@ class Triple:
     y: str
     z: str
     table: JointTable
-    """By the states of X, Y and Z."""
+    """The joint probabilities, by the states of X, Y and Z."""
     states: Sequence[str]
     """The values of X and Y that the test uses."""
 

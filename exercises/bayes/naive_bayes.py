@@ -39,7 +39,7 @@ class Params:
 def _counts(
     size: int, rows: int, values: tuple[int, ...], smoothing: int, wins: bool
 ) -> list[tuple[int, ...]]:
-    """For a class, the counts of the example's values that give it a winning or a losing score."""
+    """Counts of the example's values that give a class a winning or a losing score."""
     ranges, (low, high) = [range(1, size) for _ in values], _WINNING if wins else _LOSING
     if smoothing and not wins:  # a value that a class never has is what smoothing is for
         ranges[0], (low, high) = range(1), _LOSING_SMOOTHED
@@ -107,7 +107,7 @@ def _has_good_scores(
 
 
 def _unseen(table: Table, example: Example) -> list[tuple[str, str]]:
-    """As (attribute, class): where no row of the class has the example's value."""
+    """Each (attribute, class) where no row of the class has the example's value."""
     counts = {name: zip(table.classes, table.split(name)[x], strict=True) for name, x in example.items()}
     return [(name, label) for name, pairs in counts.items() for label, count in pairs if not count]
 

@@ -30,7 +30,7 @@ class NoisyOr:
 
     @property
     def rows(self) -> list[Row]:
-        """In the lecture's order: from no cause to all of them."""
+        """The rows in the lecture's order: from no cause to all of them."""
         flags = combinations_of((False, True), repeat=len(self.strengths))
         return [tuple(x for x, present in zip(self.strengths, row, strict=True) if present) for row in flags]
 

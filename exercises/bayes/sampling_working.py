@@ -43,7 +43,7 @@ class Run:
         return [[name, *(LETTERS[sample[name]] for sample in self.earlier)] for name in self.network]
 
     def basis(self, deciding: Sequence[str], outcome: Callable[[Event], object]) -> Basis:
-        """For an answer that depends on these variables in the student's own last sample."""
+        """The basis of an answer that depends on these variables in the student's own last sample."""
         free = [name for name in deciding if name not in self.fixed]
 
         def own(true: tuple[str, ...]) -> object:

@@ -19,7 +19,7 @@ _SCOPES_ASKED = ("first-scope", "second-scope")
 def ask_sizes(
     work: Work, scenario: NetworkScenario, sizes: Mapping[str, int], plans: Sequence[Plan], given: Event
 ) -> None:
-    """Of the first order the first two products in detail, and of each order the largest."""
+    """Asks the first two products of the first order in detail, and the largest product of each order."""
     graph = scenario.graph
     for plan in plans:
         counts = []

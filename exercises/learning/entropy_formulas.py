@@ -21,7 +21,7 @@ class Params:
     values: tuple[str, ...]
     """The two of the attribute."""
     positive: int
-    """Of the examples with the first value."""
+    """The number of positive examples among those with the first value."""
     negative: int
 
 

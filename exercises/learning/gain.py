@@ -71,7 +71,7 @@ def _focuses(rng: Draw, examples: Table, below: bool) -> list[str]:
 
 
 def _compared(rng: Draw, examples: Table, focus: str) -> tuple[str, ...]:
-    """Of many attributes some are compared, and one that ID3 would choose is among them."""
+    """The attributes that are compared. One that ID3 would choose is among them."""
     others = kept = [name for name in examples.attributes if name != focus]
     if len(others) >= _MOST_COMPARED:
         best = best_attributes(examples)

@@ -15,7 +15,7 @@ def shared_attributes(table: Table, rows: Sequence[Example]) -> list[str]:
 
 
 def free_leaves(table: Table) -> dict[str, int]:
-    """Per attribute on which a stump can fit the examples: how many of its leaves no example reaches."""
+    """How many leaves no example reaches, for each attribute on which a stump can fit the examples."""
     splits = {name: list(table.split(name).values()) for name in table.attributes}
     return {name: split.count((0, 0)) for name, split in splits.items() if not any(map(all, split))}
 
@@ -83,7 +83,7 @@ def stumps(work: Work, table: Table) -> None:
 
 
 def conjunctions(work: Work, table: Table) -> None:
-    """For two positive examples and then a negative one."""
+    """Counts the conjunctions that fit two positive examples and then a negative one."""
     sizes = _sizes(table)
     with_one_more, with_two_more = ([op("+", size, more) for size in sizes] for more in (1, 2))
     slips = {"wildcard-forgotten": product(with_one_more), "choices-added": total(with_two_more)}

@@ -95,7 +95,7 @@ def _has_one_outvoted(table: Table, trees: list[Tree]) -> bool:
 
 
 def _entropies(p: Params) -> Iterator[Expr]:
-    """Of each node that is split, and of its branches under every attribute."""
+    """The entropies of each node that is split, and of its branches under every attribute."""
     for path, node in nodes(id3(p.table)):
         if isinstance(node, Split):
             examples, _ = descend(p.table, path)

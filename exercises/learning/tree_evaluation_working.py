@@ -130,7 +130,7 @@ def compare_trees(
 
 
 def cross_validate(work: Work, table: Table, attribute: str, count: int) -> None:
-    """Of the stump on one attribute, whose leaves are learned anew in each fold."""
+    """Cross-validates the stump on one attribute, whose leaves are learned anew in each fold."""
     whole, scores, first = stump(table, attribute), [], 1
     _trained(work, attribute, whole, table)
     for number, (training, test) in enumerate(folds(table, count), 1):

@@ -12,7 +12,7 @@ from kiai_engine.mdp.grid import Cell
 from kiai_engine.work import Work
 
 Visits = dict[int, dict[int, Ref]]
-"""For each trial that has visits, their steps by the place in that trial. The last visit comes first."""
+"""The steps of each trial that has visits, by their place in that trial. The last visit comes first."""
 
 
 class Trial(NamedTuple):
@@ -122,12 +122,12 @@ def _discounted(gamma: Const, rewards: Sequence[Expr]) -> Expr:
 
 
 def _term_by_term(gamma: Const, rewards: Sequence[Expr]) -> Expr:
-    """With every power of γ, also where γ is 1."""
+    """The return with every power of γ written out, also where γ is 1."""
     return total(reward * _power(gamma, t) for t, reward in enumerate(rewards))
 
 
 def _backwards(gamma: Const, rewards: Sequence[Expr]) -> Expr:
-    """From the end, a move at a time."""
+    """The return worked out from the end, a move at a time."""
     return rewards[0] + gamma * _backwards(gamma, rewards[1:]) if rewards[1:] else rewards[0]
 
 

@@ -68,7 +68,7 @@ class Equations:
             self._solve_pair(group[0], group[1], ask)
 
     def _solve_one(self, state: str, ask: Ask, also: tuple[Expr, ...] = ()) -> None:
-        """For a state that needs no unknown but its own utility."""
+        """Solves the equation of a state that needs no unknown but its own utility."""
 
         def formula(slip: str) -> Expr:
             equation = self._equation(state, slip)

@@ -20,7 +20,7 @@ from kiai_engine.rounding import rounded
 from kiai_engine.work import Work
 
 _REWARDS = ("-2 -2.5 -3 -4 -5", "-0.15 -0.2 -0.25 -0.3 -0.4", "-0.001 -0.002 -0.005 -0.01")
-"""For a life that is unbearable, costly and cheap."""
+"""The step rewards of a life that is unbearable, costly and cheap."""
 _SMALL = Rational(-3, 100)
 """Closer to 0, three decimals say too little about a threshold."""
 
@@ -42,7 +42,7 @@ class Crossing(NamedTuple):
     cell: Cell
     actions: tuple[str, str]
     utilities: Mapping[Cell, Linear]
-    """Of the cells that these actions can lead to, rounded."""
+    """The rounded utilities of the cells that these actions can lead to."""
 
     @property
     def rows(self) -> list[tuple[Cell, Rational, Rational]]:

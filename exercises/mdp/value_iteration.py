@@ -78,7 +78,7 @@ def _on_a_grid(rng: Draw, sweeps: int, gamma: Rational) -> Params:
 
 
 def _route(rng: Draw, grid: Grid, length: int) -> list[Cell]:
-    """From the goal outward, for two moves or more. An instructor's grid may be too small for that."""
+    """A route from the goal outward, of two moves or more. An instructor's grid may be too small for that."""
     to_goal, route = grid.distances(grid.goal), [grid.goal]
     for distance in range(1, max(2, length) + 1):
         onward = [grid.move(route[-1], action) for action in ACTIONS]

@@ -76,7 +76,7 @@ class Function:
 
 @lru_cache(maxsize=512)
 def least_trees(function: Function) -> Mapping[str, Split]:
-    """For each input, a tree with the fewest leaves among those that start with it."""
+    """A tree with the fewest leaves among those that start with each input."""
     return smallest_by_root(function.table, leaf_count)
 
 

@@ -47,7 +47,7 @@ LECTURE_UTILITIES: Mapping[Cell, Rational] = {
         FOUR_BY_THREE[1].cells, (812, 868, 918, 1000, 762, 660, -1000, 705, 655, 611, 388), strict=True
     )
 }
-"""As printed, for a reward of −0.04 and no discount."""
+"""The utilities as the lecture prints them, for a reward of −0.04 and no discount."""
 
 
 def draw_grid(rng: random.Random, small: bool = False) -> Grid:

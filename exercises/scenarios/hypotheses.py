@@ -51,7 +51,7 @@ def draw_examples(
 
 
 def simple_revision(hypothesis: Formula, seen: Table) -> Formula:
-    """Of a hypothesis that gets one example wrong. A draw that needs a long one is refused."""
+    """A revision of a hypothesis that gets one example wrong. A draw that needs a long one is refused."""
     [wrong] = misclassified(hypothesis, seen)
     rows = (*seen.rows[:wrong], *seen.rows[wrong + 1 :], seen.rows[wrong])
     new = revisions(hypothesis, seen.with_rows(rows))[0]

@@ -15,10 +15,10 @@ from kiai_engine.exercise import is_by_hand
 from templates.words import Words
 
 MOST_PROBABILITIES = 80
-"""In the tables of a network that stand on a sheet."""
+"""The most probabilities in the tables of a network that stand on a sheet."""
 
 _SPARE = "ABCDEGHJKMNQRSUVWXY"
-"""For a variable whose initial is taken. The other letters read as a digit or have a job."""
+"""The letters for a variable whose initial is taken. The others read as a digit or have a job."""
 
 Row = tuple[Rational, ...]
 

@@ -28,7 +28,7 @@ class ProcessScenario:
     """What R(s) is drawn from, with the states from worst to best."""
     actions: tuple[str, str]
     moves: Mapping[str, tuple[Move, Move]]
-    """For each state that is not a terminal, what each action does."""
+    """What each action does in each state that is not a terminal."""
     words: Words
 
 
@@ -56,7 +56,7 @@ def process_scenario(
 
 
 def own_scenario() -> ProcessScenario:
-    """For an instructor's process or episodes, which bring their own states and actions."""
+    """The scenario of an instructor's process or episodes, which bring their own states and actions."""
     words = Words("stories/processes", "own")
     return ProcessScenario("own", words.text("story"), {}, ("", ""), {}, words)
 

@@ -128,12 +128,12 @@ def take_table(rng: Draw, scenario: DrawableScenario, draw: Callable[[], Table])
 
 
 def any_table(rng: Draw, scenario: DrawableScenario) -> TableSetting:
-    """For an exercise that asks nothing special of its table."""
+    """A table for an exercise that asks nothing special of it."""
     return take_table(rng, scenario, lambda: draw_table(rng, scenario, rng.randint(9, 12), 3))
 
 
 def take_network(rng: Draw, scenario: NetworkScenario, true_or_false: bool = False) -> NetworkSetting:
-    """With `true_or_false`, each variable of the setting is true or false."""
+    """The exercise's network. With `true_or_false`, each of its variables is true or false."""
 
     def make() -> NetworkSetting:
         if (own := rng.pinned.get("network")) is None:
@@ -155,7 +155,7 @@ def _own_numbers(rng: Draw, network: Network) -> Network:
 
 
 def take_grid(rng: Draw, scenario: GridScenario, small: bool = False) -> GridSetting:
-    """With `small`, a world that is drawn is one in which a whole policy can be found by hand."""
+    """The exercise's grid. With `small`, a drawn one is small enough to find a whole policy by hand."""
 
     def make() -> GridSetting:
         if own := rng.pinned.get("grid"):

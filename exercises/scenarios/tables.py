@@ -54,7 +54,7 @@ class DrawableScenario(TableScenario):
     """A scenario of our own, which has no fixed rows."""
 
     leanings: Mapping[str, Mapping[str, int]]
-    """Per attribute and value: from 2, which speaks strongly for yes, to −2."""
+    """How each value of each attribute leans: from 2, which speaks strongly for yes, to −2."""
     numeric: Measure
     irrelevant: Column
     """A column of many values that has nothing to do with the target."""

@@ -18,7 +18,7 @@ _DECISIVE = (2, 2, 3)
 
 
 def contradicted(rng: random.Random, table: Table, place: int) -> Table:
-    """With one row twice, and a third time at this place with the other class."""
+    """The table with one row twice, and a third time at this place with the other class."""
     row = rng.choice(table.rows)
     rows = rng.sample([*table.rows, row], len(table.rows) + 1)
     [other] = (label for label in table.classes if label != row[table.target])

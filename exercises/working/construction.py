@@ -8,7 +8,7 @@ from kiai_engine.bayes.independence import Path, paths
 
 
 def open_ways(graph: Graph, order: Sequence[str]) -> dict[str, dict[str, list[Path]]]:
-    """For each node and each parent that it gets: their open paths, given the other earlier nodes."""
+    """The open paths between each node and each parent that it gets, given the other earlier nodes."""
     return {
         node: {parent: _open_paths(graph, order, node, parent) for parent in parents}
         for node, parents in forced_parents(graph, order).items()

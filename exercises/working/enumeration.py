@@ -96,7 +96,7 @@ def joint_step(work: Work, network: Network, asked: str, event: Event, ask: Ask 
 
 
 def _levels(network: Network, event: Event, hidden: Sequence[str]) -> list[list[str]]:
-    """Per number of sums around them, the variables whose factors stand there."""
+    """The variables whose factors stand inside no sum, one sum, two sums and so on."""
     depth = {name: place for place, name in enumerate(hidden, 1)}
     levels: list[list[str]] = [[] for _ in range(len(hidden) + 1)]
     for name, variable in network.items():

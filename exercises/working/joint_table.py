@@ -16,7 +16,7 @@ from kiai_engine.work import Ask, Work
 class Joint:
     names: tuple[str, ...]
     table: JointTable
-    """By the states of these variables."""
+    """The probabilities, by the states of these variables."""
 
     def cells(self, *events: Event) -> list[Const]:
         """Those in which at least one of the events holds."""

@@ -46,7 +46,7 @@ class Model:
     conventions: Conventions = LECTURE
     grid: Grid | None = None
     reward: Rational = ZERO
-    """In a grid, the reward of a cell that has none of its own."""
+    """The reward of a grid's cell that has none of its own."""
 
     @classmethod
     def of_grid(cls, grid: Grid, reward: Rational, gamma: Rational, conventions: Conventions) -> "Model":

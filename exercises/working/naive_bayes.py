@@ -31,7 +31,7 @@ class Parts(NamedTuple):
 
     priors: Collection[str] = ()
     likelihoods: Collection[tuple[str, str]] = ()
-    """As (attribute, class)."""
+    """The likelihoods, each named by (attribute, class)."""
     scores: Collection[str] = ()
 
 

@@ -67,7 +67,7 @@ def network_step(
 
 
 def joint_step(work: Work, name: str, sizes: list[int], **options: Any) -> Ref:
-    """For variables with these numbers of states."""
+    """Counts the numbers in the full joint of variables with these numbers of states."""
     boolean = op("^", 2, len(sizes))
     rows = boolean if set(sizes) == {2} else product(sizes)
     slips = {"sum-to-one": rows, "sizes-ignored": boolean - 1}

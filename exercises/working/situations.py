@@ -29,7 +29,7 @@ T = TypeVar("T", bound=Hashable)
 class Situation:
     family: str
     options: Mapping[str, Any]
-    """By letter."""
+    """The options, by letter."""
     right: str
     slips: Mapping[str, str]
     """The slip behind each other letter."""

@@ -47,7 +47,7 @@ class Stepwise:
         self._known: dict[tuple[str, frozenset[tuple[str, str]]], dict[str, Expr]] = {}
 
     def aside(self) -> "Stepwise":
-        """For another route from the steps so far."""
+        """A copy in which to take another route from the steps so far."""
         other = Stepwise(self.network)
         other._known = {query: dict(states) for query, states in self._known.items()}
         return other
@@ -129,7 +129,7 @@ class Stepwise:
         return self._weighted("from-parents", chance_label({name: state}, given), rows, weights, facts, slips)
 
     def _complementary(self, name: str, rows: list[Expr], weights: list[Expr]) -> Expr | None:
-        """With P(j | ¬a) taken as 1 − P(j | a)."""
+        """The weighted sum with P(j | ¬a) taken as 1 − P(j | a)."""
         variable = self.network[name]
         if len(variable.parents) != 1 or self.network[variable.parents[0]].states != BOOLEAN:
             return None

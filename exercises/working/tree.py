@@ -56,7 +56,7 @@ def ask_formula(work: Work, name: str, tree: Tree, table: Table, **options: Any)
 
 
 def count_positives(work: Work, name: str, tree: Tree, table: Table, **options: Any) -> None:
-    """For how many combinations of values the tree gives the first class."""
+    """Counts the combinations of values for which the tree gives the first class."""
     sizes = {attribute: len(values) for attribute, values in table.inputs.items()}
     paths = [dict(path) for path, leaf in leaves(tree) if leaf.label == table.classes[0]]
     covered = total(product(size for x, size in sizes.items() if x not in path) for path in paths)

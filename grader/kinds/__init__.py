@@ -35,7 +35,7 @@ class Kind(NamedTuple):
     carry: Callable[[Reading, Any, Mark, Trail], object] = _nothing
     """Put the answer into the derivation."""
     imply: Callable[[Reading, Any, Key, Mapping[str, str]], Key | None] = lambda *_: None
-    """For a later part with this one as its `Basis`: what that part's key becomes, going by this answer."""
+    """What the key of a later part becomes, going by this answer, if this part is its `Basis`."""
 
 
 @cache

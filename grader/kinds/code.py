@@ -70,7 +70,7 @@ def _can_be_mended(code: Code) -> bool:
 
 
 def _too_long(code: Code, key: CodeKey, names: Names, own: Rational, least: Rational) -> Note:
-    """With a change that would make the code shorter, if there is a simple one."""
+    """The note that the code is too long, with a simple change that shortens it if there is one."""
     facts = {"own": TIGHT.text(own), "least": TIGHT.text(least)}
     for symbol, word in code.items():
         if prefix_clash({**code, symbol: word[:-1]}) is None:

@@ -25,7 +25,7 @@ _TIMES = ("∧", "×", "x", ".", ",", "∙", "•", "∗")
 
 
 def read(text: str, key: FactorisationKey, names: Names) -> Reading:
-    """Of `a = b = c`, the last side that is a product of probabilities is read."""
+    """Reads a product of probabilities: of `a = b = c`, the last side that is one."""
     sides = _BETWEEN_SIDES.split(without_complements(without_latex(text)))
     side = max(reversed(sides), key=lambda side: min(2, len(_FACTOR.findall(side))))
     for other in sides:

@@ -30,7 +30,7 @@ _CAPITAL = re.compile(r"\b[A-Z]\s*[:=(]")
 _HAS = (":", "=", "∨", "∣")
 
 Arrow = tuple[str, str]
-"""From parent to child."""
+"""An arrow goes from the parent to the child."""
 
 
 def read(text: str, key: ParentsKey, names: Names) -> Reading:

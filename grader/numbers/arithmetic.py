@@ -6,7 +6,7 @@ from grader.notes import Unreadable
 from kiai_engine.exact import Rational, log2
 
 MAX_BITS = 13_288
-"""Of a numerator or denominator: 4,000 digits, which is below what Python refuses to print."""
+"""The most bits in a numerator or denominator: 4,000 digits, below what Python refuses to print."""
 
 _PRECISE = gmpy2.context(precision=160)
 

@@ -50,7 +50,7 @@ def calculate(tokens: list[Token]) -> Term:
 
 
 def calculate_in_any_base(tokens: list[Token]) -> list[Term]:
-    """For working, whose result shows what base was meant: the value with base 2, e and 10."""
+    """The value with base 2, e and 10, for working whose result shows what base was meant."""
     parser = _Parser(tokens, _ONE_READING)
     term = parser.side()
     others = (LN_2, LOG10_2) if parser.assumed_a_base else ()
@@ -78,7 +78,7 @@ class _Parser:
         return _finite(term)
 
     def unexpected(self) -> Unreadable:
-        """For a token that follows a complete sum."""
+        """The error for a token that follows a complete sum."""
         codes = {";": "several-numbers", ")": "unpaired-bracket", "end": "unpaired-bracket"}
         return Unreadable(codes.get(self.kind, "incomplete"))
 
@@ -175,7 +175,7 @@ class _Parser:
         return Term(times(logarithm(argument.value), scale), text)
 
     def bare_argument(self) -> Term:
-        """As in `log2 3`. Whether `log2 2/6` ends at the 2 is open; `ln 3/ln 2` is clear."""
+        """An argument as in `log2 3`. Whether `log2 2/6` ends at the 2 is open; `ln 3/ln 2` is clear."""
         if self.kind == "function":
             raise Unreadable("function-reach")
         argument = self.atom()

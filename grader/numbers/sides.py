@@ -38,7 +38,7 @@ def numeric_sides(text: str, *, counting: bool) -> list[str]:
 
 
 def _split(text: str) -> list[str]:
-    """At each equals sign, except one in brackets as in P(B=true)."""
+    """The sides between the equals signs. One in brackets, as in P(B=true), does not divide."""
     if not _EQUALS.search(text):
         return [text]
     sides, start = [], 0

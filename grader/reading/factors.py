@@ -16,7 +16,7 @@ NOT = ("¬", "-", *vocabulary.words("not"))
 
 
 def without_complements(text: str) -> str:
-    """With `P(¬a)` for `(1 − P(a))`."""
+    """The text with `P(¬a)` for `(1 − P(a))`."""
     return _COMPLEMENT.sub(r" P(¬\1)", text)
 
 

@@ -6,5 +6,5 @@ _RUNS_ON = re.compile(r"(?<=[-=≈+*×·/(])[ \t]*+\n\s*|\n\s*+(?=[≈+×·)]|=(
 
 
 def joined_lines(text: str) -> str:
-    """Without the breaks that stand in the middle of a calculation."""
+    """The text without the line breaks that stand in the middle of a calculation."""
     return _RUNS_ON.sub(" ", text)

@@ -13,7 +13,7 @@ DOUBT = re.compile(rf"{pattern('doubt')}|^\W*{pattern('or')}", re.IGNORECASE)
 _ARTICLE = re.compile(rf"\ba (?!{pattern('and')})(?=[^\W\d]{{3}})")
 _WORD = re.compile(r"\d+[.,]\d+|\w+(?:['’-]\w+)*|[←-↓⬅-⬇➡]")
 _LONGEST_NAME = 3
-"""In words."""
+"""The most words in a name."""
 
 
 def named_in(text: str, among: Collection[str], names: Names) -> set[str]:

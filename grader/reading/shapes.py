@@ -30,7 +30,7 @@ class Aside(NamedTuple):
     role: Role
     text: str
     after: str = ""
-    """For working: all that comes after it."""
+    """All that comes after this, if it is working."""
 
 
 class Cut(NamedTuple):
@@ -136,7 +136,7 @@ def _afterword(text: str, is_single: bool) -> Iterator[Cut]:
 
 
 def _sentence(text: str) -> Aside:
-    """Without the capital that it starts with, so that "A" may be the article."""
+    """A sentence as an aside, without its first capital, so that "A" may be the article."""
     return Aside(Role.REMARK, text[0].lower() + text[1:])
 
 

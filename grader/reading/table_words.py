@@ -33,7 +33,7 @@ _BARS = ("\u0304", "\u0305")
 _TRUTH = {"1": "true", "+": "true", "0": "false", "-": "false"}
 _BOOLEANS = ({"true": "T", "false": "F"}, {"true": "yes", "false": "no"})
 _LONGEST_NAME = 4
-"""In words."""
+"""The most words in a name."""
 
 
 def truth_values(values: Collection[str]) -> Mapping[str, str]:

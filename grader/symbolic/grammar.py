@@ -53,7 +53,7 @@ class _Parser:
         self.tokens, self.notation, self.names = tokens, notation, names
         self.position = self.depth = 0
         self.indices: tuple[str, ...] = ()
-        """Of the sums and maxima around this place."""
+        """The indices of the sums and maxima around this place."""
         self._chances: dict[tuple[str, tuple[str, ...]], Chance] = {}
 
     @property

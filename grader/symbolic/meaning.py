@@ -25,9 +25,9 @@ from kiai_engine.symbolic.terms import (
 )
 
 MAX_SIZE, MAX_SIZE_WITHOUT_NETWORK = 3000, 300
-"""Of the symbols, numbers and operations in the formula, once it is written out."""
+"""The most symbols, numbers and operations in a formula, once it is written out."""
 MAX_UNKNOWN = 40
-"""Of the different probabilities that are no table entries. Each of them takes an inference."""
+"""The most different probabilities that are no table entries. Each of them takes an inference."""
 
 
 class Meaning(NamedTuple):
@@ -130,7 +130,7 @@ def _normalised(formula: Term, key: SymbolicKey) -> Term:
 
 
 def _exchanged(formula: Term, variable: str, one: str, other: str) -> Term:
-    """Without its α, and with two states of the variable in each other's place."""
+    """The formula without its α, and with two states of the variable in each other's place."""
     swap = {(variable, one): (variable, other), (variable, other): (variable, one)}
 
     def exchange(leaf: Leaf) -> Term:

@@ -14,7 +14,7 @@ class Token(NamedTuple):
     kind: str
     """One of `+ - * / ^ = ∝ ( ) ,`, or number, chance, symbol, over, function, frac, break or end."""
     text: str
-    """Of a chance, what stands between its brackets. Of a sum or maximum over something, the operator."""
+    """What stands between a probability's brackets, or the operator of a sum or maximum over something."""
     extra: str = ""
     """The arguments of a symbol, or the indices of a sum or maximum."""
     source: str = ""
@@ -68,7 +68,7 @@ def tokenise(text: str, symbols: tuple[tuple[str, int], ...], has_chances: bool)
 
 
 def _plain(text: str) -> str:
-    """In plain signs, and without the line breaks that stand in the middle of a formula."""
+    """The text in plain signs, and without the line breaks that stand in the middle of a formula."""
     for spelling, sign in _BEFORE_PLAIN.items():
         text = re.sub(spelling, sign, text)
     text = _with_fixed_values(text)

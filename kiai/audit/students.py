@@ -107,7 +107,7 @@ class Student(Supposing[Rational]):
         return (lambda *operands: reduce(once, operands)) if name in ("+", "*") else once
 
     def _rearranged(self, expr: Expr) -> Expr:
-        """In any order, now and then dividing first or multiplying a bracket out."""
+        """The calculation in any order, now and then dividing first or multiplying a bracket out."""
         if not isinstance(expr, Op):
             return expr
         operands = [self._rearranged(operand) for operand in expr.operands]

@@ -144,7 +144,7 @@ def _id(cell: str) -> str:
 
 
 def _name(row: Row, layout: Columns) -> str:
-    """With the first name first."""
+    """The student's name, with the first name first."""
     parts = [row.cell(layout.columns.get(role)) for role in NAME_ROLES]
     whole = row.cell(layout.columns.get(Role.NAME))
     if parts[0] and not parts[-1]:  # Beside a first name, "Naam" is the family name

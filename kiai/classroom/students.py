@@ -47,7 +47,7 @@ def plain_id(text: str) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    """In lower case, without accents or punctuation."""
+    """The words of a name in lower case, without accents or punctuation."""
     words = unicodedata.normalize("NFKD", name).replace(",", " ").replace("_", " ").split()
     return [plain for word in words if (plain := squash(word))]
 
@@ -87,7 +87,7 @@ class Roster:
         return len(self.students)
 
     def find(self, text: str) -> Student | None:
-        """By id, alias or e-mail address, the closest spelling first. None if it could be two people."""
+        """The student with this id, alias or address, the closest spelling first. None if two fit."""
         typed = spelling(text)
         found = self._by_id.get(typed) or self._by_spelling.get(typed)
         if not found and digits_of(typed):

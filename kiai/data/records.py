@@ -34,7 +34,7 @@ _FLOAT_NOISE = Rational(1, 10**6)
 class Record(NamedTuple):
     line: int
     cells: Mapping[str, str]
-    """By column. A column that the file may leave out, and does, is not here."""
+    """The cells by column. A column that the file may leave out, and does, is not here."""
 
     def name(self, column: str) -> str:
         if not (text := self.cells[column]):

@@ -26,7 +26,7 @@ def truth_state(typed: str, states: Sequence[str]) -> str | None:
 
 
 def with_positive_first(table: Table) -> Table:
-    """Of classes such as yes and no, or + and -, the positive one first. Other classes keep their order."""
+    """The table with its positive class first, if the classes are like yes and no, or + and -."""
     if not (truth := true_and_false(table.classes)):
         return table
     return replace(table, domains={**table.domains, table.target: (truth[True], truth[False])})

@@ -61,7 +61,7 @@ class _User(Struct):
     sid: str | int | None = None
     """The student ID, which Gradescope does not promise to give."""
     assignment: _Dates | None = None
-    """With this student's extension."""
+    """The assignment's dates, with this student's extension."""
 
 
 class _Metadata(Struct):

@@ -134,7 +134,7 @@ def _test(relation: str, value: str) -> str:
 
 
 def _float(value: Rational) -> str:
-    """With a decimal point, as Canvas itself writes numbers."""
+    """The number with a decimal point, as Canvas itself writes numbers."""
     return f"{decimal(value)}.0" if value.denominator == 1 else decimal(value)
 
 

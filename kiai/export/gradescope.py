@@ -60,7 +60,7 @@ def export_autograder(folder: Path, out: Path) -> Exported:
 
 
 def _assignment(store: Store) -> Assignment:
-    """Without the seed, the submissions, and what staff decided about single students."""
+    """The assignment without its seed, its submissions, and what staff decided about single students."""
     spec, issued = store.spec, store.issued()
     if not issued:
         raise KiaiError(f"{store.folder} holds no sheets yet; run `kiai sheet --out {store.folder}` again")

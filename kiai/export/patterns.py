@@ -28,7 +28,7 @@ def count_pattern(count: Rational) -> str:
 
 
 def _sizes(low: Rational, high: Rational) -> str:
-    """For 0 ≤ low ≤ high. The look-ahead asks for a digit, since a zero may go unwritten."""
+    """A pattern for the numbers from low ≥ 0 to high. It asks for a digit, as a zero may go unwritten."""
     options = []
     for start, places, digits in _runs(low, high):
         options.append(_starting_with(start, places, digits))

@@ -29,7 +29,7 @@ class Picture(NamedTuple):
 
 @lru_cache(256)
 def picture(figure: Figure) -> Picture:
-    """On white, so that it also shows in a dark theme."""
+    """The figure on white, so that it also shows in a dark theme."""
     width, height = figure.width + 2 * _MARGIN, figure.height + 2 * _MARGIN
     pixels = round(width * _PIXELS_PER_POINT)
     source = (
@@ -62,7 +62,7 @@ def png(shown: Picture) -> bytes:
 
 @cache
 def _compiler() -> "typst.Compiler":
-    """With the system's fonts too, for the scripts that Typst's own lack."""
+    """A compiler that has the system's fonts too, for the scripts that Typst's own lack."""
     import typst
 
     with TemporaryDirectory() as empty:

@@ -146,7 +146,7 @@ def _check(value: object, file: str, name: str = "", depth: int = 0) -> None:
 
 
 def local_moment(value: str | date) -> datetime:
-    """In local time. A date alone means the end of that day."""
+    """The moment in local time. A date alone means the end of that day."""
     if isinstance(value, str):
         value = (date if len(value) <= len("2027-03-01") else datetime).fromisoformat(value)
     if isinstance(value, datetime):

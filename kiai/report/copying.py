@@ -65,7 +65,7 @@ class Flag(Struct, frozen=True):
     owner: str | None
     owner_name: str
     chance: float
-    """At most the chance that any pair in the class agrees this much by coincidence."""
+    """An upper bound on the chance that any pair in the class agrees this much by coincidence."""
     wrong: int
     """How many wrong numbers were compared."""
     matches: list[Match]
@@ -153,7 +153,7 @@ def _sorted_bands(bands: list[tuple[float, float, int]]) -> tuple[_Floats, _Floa
 
 
 class _Tally:
-    """For each exercise, how many pairs reach each score."""
+    """How many pairs reach each score, per exercise."""
 
     def __init__(self, index: _Index) -> None:
         self.index, self.pairs = index, 0

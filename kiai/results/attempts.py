@@ -51,7 +51,7 @@ class Attempt:
     is_sheet_assumed: bool = False
     """It has no code, and is taken to answer its student's own sheet."""
     originals: tuple["Attempt", ...] = ()
-    """For a copy that staff typed: the files that it stands in for."""
+    """The files that this attempt stands in for, if it is a copy that staff typed."""
     downloaded: float = 0
     """Where the platform gives no times: higher if the oldest download that holds it is newer."""
 
@@ -145,7 +145,7 @@ def _gist(table: Submission, row: Form) -> Hashable:
 
 
 def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[Doubt]]:
-    """Without what a later version of the same file replaces. Also gives what such a version left out."""
+    """The attempts that no later version of their file replaces, and what such a version left out."""
     files: defaultdict[str, list[Attempt]] = defaultdict(list)
     for attempt in attempts:
         files[attempt.submission.source].append(attempt)

@@ -49,13 +49,13 @@ class Ruling(NamedTuple):
 class Corrections:
     def __init__(self, log: Sequence[Override]) -> None:
         self.marks: defaultdict[str, dict[str, tuple[SetMark, str]]] = defaultdict(dict)
-        """By who and part, with the reason."""
+        """The marks that staff set, each with its reason, by student and part."""
         self.numbers: dict[tuple[str, str], int] = {}
-        """By who and part, the number in the log of that mark."""
+        """The number in the log of each of those marks, by student and part."""
         self.remarks: defaultdict[str, dict[int, Remark]] = defaultdict(dict)
-        """By question and number."""
+        """The remarks, by question and number."""
         self.last_remark: Counter[str] = Counter()
-        """By question, the highest number that a remark has had, undone or not."""
+        """The highest number that a remark on each question has had, undone or not."""
         self.replies: dict[tuple[str, str], Reply] = {}
         self.readings: defaultdict[str, dict[str, ReadAs]] = defaultdict(dict)
         self.accepted: list[tuple[Accept, str]] = []

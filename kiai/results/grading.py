@@ -78,7 +78,7 @@ class Marker:
         self._fitter = Fitter(self.sheet, versions, self.corrections)
         self._gatherer = Gatherer(self.deadlines, self.corrections, self._fitter)
         self.uploads: dict[str, list[Attempt]] = {key: [] for key in self.students}
-        """For each who, the files that are theirs or probably so."""
+        """The files that are each student's, or probably so."""
         self.strays: list[Doubt] = []
         """The open doubts about files that are nobody's."""
         self._stakes: defaultdict[str, list[Stake]] = defaultdict(list)

@@ -214,7 +214,7 @@ class OwnSheets:
 
 
 def _one_of(students: Sequence[Student], likeliest: Student | None) -> Student | None:
-    """Of namesakes, the one whom the rest of the form points at."""
+    """The one among namesakes whom the rest of the form points at."""
     return students[0] if len(students) == 1 else likeliest if likeliest in students else None
 
 

@@ -75,7 +75,7 @@ class Result(Struct, frozen=True):
     days_late: int = 0
     sure: Rational | None = None
     best: Rational | None = None
-    """With `sure`: the least and the most that the score can become when its doubts are settled."""
+    """The most that the score can become when its doubts are settled; `sure` is the least."""
     staff_note: str | None = None
     """The reason, if staff set the whole grade or excused the student."""
 

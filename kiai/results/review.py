@@ -17,7 +17,7 @@ from kiai_engine.rounding import amount
 
 class Weighed(NamedTuple):
     result: Result
-    """With its sure and its best possible score."""
+    """The result, with its sure and its best possible score."""
     doubts: list[Doubt]
     """Those that can change it."""
     strays: list[Doubt]

@@ -29,7 +29,7 @@ class Stake(NamedTuple):
 
 @dataclass(slots=True)
 class Work:
-    """For each part the answer that counts, from whichever upload."""
+    """The answer that counts for each part, from whichever upload."""
 
     who: str
     student: Student | None

@@ -13,7 +13,7 @@ from kiai.spec import Item, Picture
 from kiai_engine.errors import KiaiError
 
 MOST_PICTURES = 6
-"""In one open question or part, with its solution."""
+"""The most pictures in one open question or part, with its solution."""
 _MOST_BYTES, _MOST_PIXELS = 20 << 20, 50_000_000
 _STORED_BYTES, _STORED_SIDE = 150 << 10, 1600
 _POINTS_PER_PIXEL, _WIDEST, _TALLEST = 0.75, 400, 300
@@ -61,7 +61,7 @@ def _pixels(path: Path, content: bytes) -> PIL.Image.Image:
 
 
 def _image(pixels: PIL.Image.Image) -> Image:
-    """As PNG, which keeps lines sharp; else as JPEG; else with fewer pixels."""
+    """The picture as PNG, which keeps lines sharp; else as JPEG; else with fewer pixels."""
     scale = min(_POINTS_PER_PIXEL, _WIDEST / pixels.width, _TALLEST / pixels.height)
     width, height, side = pixels.width * scale, pixels.height * scale, _STORED_SIDE
     while True:

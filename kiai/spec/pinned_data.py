@@ -114,7 +114,7 @@ def _about_width(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def _network_data(network: ReadNetwork) -> Data:
-    """With short numbers, so that the answers are worked out from what is printed."""
+    """The network with short numbers, so that the answers are worked out from what is printed."""
     nodes, notes = _nodes(network), _told(note for note in network.notes if note.code != "rescaled")
     if not network.has_numbers:
         return Data(nodes=tuple(replace(node, chances=()) for node in nodes))

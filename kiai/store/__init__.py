@@ -99,7 +99,7 @@ class Store:
 
     @property
     def spec(self) -> Spec:
-        """With the rules as its file has them now. A file that is half edited does not stop a server."""
+        """The spec, with the rules that its file has now. A half-edited file does not stop a server."""
         with suppress(KiaiError, OSError):
             return self._spec_now()
         return self._stored_spec()

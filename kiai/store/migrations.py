@@ -21,7 +21,7 @@ def _name_variants(connection: sqlite3.Connection) -> None:
 
 
 MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _name_variants}
-"""By the version that each starts from."""
+"""The migrations, by the version that each starts from."""
 
 FORMAT_VERSION = len(MIGRATIONS) + 1
 
@@ -31,7 +31,7 @@ def version_of(connection: sqlite3.Connection) -> int:
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """In one transaction, so that a run that is killed leaves the store as it was."""
+    """Upgrades the store in one transaction, so that a run that is killed leaves it as it was."""
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         for version in range(version_of(connection), FORMAT_VERSION):

@@ -50,5 +50,5 @@ def open_app(folder: Path) -> Iterator[Flask]:
 
 
 def _when(time: datetime | None) -> str:
-    """With the server's time zone, as a student may be in another."""
+    """The time with the server's time zone, as a student may be in another."""
     return f"{time.astimezone():%Y-%m-%d %H:%M %Z}" if time else ""

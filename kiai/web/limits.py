@@ -9,7 +9,7 @@ from werkzeug.exceptions import TooManyRequests
 from kiai.files.refusal import MB
 
 MAX_ANSWER = 10_000
-"""In characters. Only an open question has use for more than the grader reads."""
+"""The most characters in an answer. Only an open question has use for more than the grader reads."""
 MAX_REQUEST = 1 * MB
 MAX_UPLOAD = 10 * MB
 

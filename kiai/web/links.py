@@ -71,7 +71,7 @@ def publish(store: Store, address: str | None = None) -> Files:
 
 
 def replace(store: Store, whose: str) -> tuple[str, Path]:
-    """For staff, or for a sheet by its code or its student. Returns the new link, and its file."""
+    """A new link and its file: for staff, or for a sheet by its code or its student."""
     path = STAFF if whose.lower() == STAFF else path_of(find_sheet(store, whose))
     store.remove("link", path)
     files = publish(store)

@@ -12,12 +12,12 @@ Phase: TypeAlias = Literal["open", "late", "closed"]
 
 
 def now() -> datetime:
-    """In whole seconds, as deadlines and overrides are."""
+    """The present time in whole seconds, as deadlines and overrides are."""
     return datetime.now().replace(microsecond=0)
 
 
 class Terms:
-    """As they are at this moment: staff may change them while the server runs."""
+    """An assignment's terms at this moment: staff may change them while the server runs."""
 
     def __init__(self, store: Store) -> None:
         self._log, self.rules = store.overrides(), store.spec.rules

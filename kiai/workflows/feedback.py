@@ -39,9 +39,9 @@ ZIP = "feedback.zip"
 
 class Feedback(NamedTuple):
     files: dict[str, Path]
-    """By `who`."""
+    """The feedback file of each result, by its `who`."""
     held: int
-    """For so many it was not written, as they can still answer."""
+    """The number of students whose feedback was not written, as they can still answer."""
     warnings: list[str]
     zip: Path | None = None
     without_solutions: int = 0
@@ -114,7 +114,7 @@ def _note_release(store: Store, sheets: set[str]) -> None:
 
 
 def _by_file_name(results: Iterable[Result], format: str) -> dict[str, Result]:
-    """By student, or else by the file that was handed in. Names differ on a system that ignores case too."""
+    """The results by file name: the student's, or else the upload's. Names differ in more than case."""
     names: dict[str, Result] = {}
     taken: set[str] = set()
     for result in results:
@@ -139,7 +139,7 @@ def _write_all(
 
 
 def _draft(folder: Path, jobs: Sequence[tuple[str, bytes]]) -> list[str]:
-    """For each, why it failed, or nothing."""
+    """Writes these feedback files, and returns for each why it failed, or an empty text."""
     from kiai.documents.feedback import feedback
 
     errors = []
@@ -163,7 +163,7 @@ def _draft(folder: Path, jobs: Sequence[tuple[str, bytes]]) -> list[str]:
 
 
 def _write_zip(store: Store, grading: Grading, files: Mapping[str, Path]) -> dict[str, Path]:
-    """For the platform's bulk upload. It leaves out those whose marks may still change."""
+    """Writes the zip for the platform's bulk upload, without those whose marks may still change."""
     pending = grading.pending
     entries: dict[str, Path] = {}
     for result in grading.results:

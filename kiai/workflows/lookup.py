@@ -15,7 +15,7 @@ from kiai_engine.errors import KiaiError
 
 
 def find_sheet(store: Store, text: str) -> str:
-    """By its code or version, or by the student whose own it is."""
+    """The code of the sheet that this names: by its code or version, or by the student whose own it is."""
     code, student = read_code(text), store.roster().find(text)
     for issued in store.issued():
         if issued.code == code or issued.version == text.upper() or (student and issued.owner == student.key):
@@ -50,7 +50,7 @@ class Finder:
         self.store, self.marker = store, Marker(store)
 
     def student(self, text: str) -> Student:
-        """By id, e-mail address or name. Without a class list, any id is a student."""
+        """The student with this id, e-mail address or name. Without a class list, any id is a student."""
         roster = self.marker.roster
         if not len(roster):
             return Student(text)
@@ -62,7 +62,7 @@ class Finder:
         return found[0]
 
     def attempt(self, text: str) -> Attempt:
-        """By its number, such as F12, or by the end of its path."""
+        """The attempt with this number, such as F12, or whose path ends like this."""
         attempts = self.marker.attempts
         tail = "/" + text.replace("\\", "/").removeprefix("./").lstrip("/")
         found = [x for x in attempts if x.id == text.upper()] or [

@@ -25,13 +25,13 @@ _OUR_OWN = Refusal(Reason.NOT_A_FORM, "this is a file that kiai wrote, such as t
 
 class Received(NamedTuple):
     sources: set[str]
-    """Of each file that was named, new or not."""
+    """The source of each file that was named, new or not."""
     outdated: list[str]
     """The paths of files that are an earlier version of what is stored."""
 
 
 def receive(store: Store, paths: Sequence[Path]) -> Received:
-    """With no paths: the forms in the handout that have been typed into, unless they are for a class."""
+    """Stores what is new. No paths means the typed forms in the handout, unless they are for a class."""
     intake = _Intake(store)
     home, has_list = store.folder.resolve(), bool(len(store.roster()))
     if holder := next((path for path in paths if home.is_relative_to(path.resolve())), None):

@@ -13,7 +13,7 @@ _WAIVED = "solutions-out"
 
 
 class Embargo:
-    """As it stands at this moment. `without_work` are those of whom nothing on time counts."""
+    """What is held back at this moment. `without_work` are those of whom nothing on time counts."""
 
     def __init__(self, store: Store, without_work: Collection[str] = ()) -> None:
         self._store, spec, corrections = store, store.spec, Corrections(store.overrides())

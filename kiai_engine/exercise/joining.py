@@ -24,7 +24,7 @@ _NEGLIGIBLE = Rational(1, 10**12)
 class Joined(NamedTuple):
     variant: Variant
     slip_names: list[dict[str, str]]
-    """For each of the variants, what its slips are called now."""
+    """What the slips of each variant are called now."""
 
 
 def join(variants: Sequence[Variant]) -> Joined:

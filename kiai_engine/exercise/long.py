@@ -140,7 +140,7 @@ class _Search:
         return next(filter(None, map(self._on_a_setting, range(most))), None)
 
     def failure(self) -> NoLongVariant:
-        """Of an exercise that never passed: a clash, else why it cannot use the setting, else its flaw."""
+        """Why an exercise never passed: a clash, else why it cannot use the setting, else its flaw."""
 
         def weight(found: tuple[int, tuple[type, str]]) -> tuple[int, ...]:
             place, (kind, _) = found

@@ -37,7 +37,7 @@ class Draw(random.Random):
         self.fixed = False
         """The instructor has fixed the data, so drawing again brings no better ones."""
         self.shared: SettingKind | None = None
-        """In a long question, the kind of setting that all its parts are on."""
+        """The kind of setting that all parts of a long question are on."""
         self.setting: Any = None
         """The setting that the exercise is handed, or else the one that it has taken."""
         self._options = options

@@ -23,7 +23,7 @@ class Factor(NamedTuple):
 
 
 def written(factor: Factor, nodes: Sequence[str], spelt: Namer) -> str:
-    """As it is typed, with its variables in the order of `nodes`."""
+    """The factor as it is typed, with its variables in the order of `nodes`."""
 
     def side(literals: tuple[Literal, ...]) -> str:
         in_order = sorted(literals, key=lambda literal: nodes.index(literal[0]))

@@ -28,7 +28,7 @@ def slip_of(flaw: Flaw, tree: Tree, table: Table) -> str | None:
 
 
 def slipped_trees(tree: Tree, table: Table) -> dict[str, Tree]:
-    """For each slip that can be made in this ID3 tree, a tree with that slip alone."""
+    """A tree for each slip that can be made in this ID3 tree, with that slip alone."""
     found: dict[str, Tree] = {}
     for path, node in nodes(tree):
         if isinstance(node, Split):

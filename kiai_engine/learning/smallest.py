@@ -43,7 +43,7 @@ def smallest_tree(table: Table, measure: Measure = size) -> Tree:
 
 
 def smallest_by_root(table: Table, measure: Measure = size) -> dict[str, Split]:
-    """For each attribute that divides the rows, a least tree among those that start with it."""
+    """A least tree that starts with each attribute that divides the rows."""
     check_consistent(table)
     splits = _Search(table, measure).splits((1 << len(table.rows)) - 1, table.majority()[0])
     return {tree.attribute: tree for tree in splits}

@@ -17,7 +17,7 @@ State = TypeVar("State", bound=Hashable)
 """A name such as "warm", or a cell such as (3, 2)."""
 
 Policy: TypeAlias = Mapping[State, str | Mapping[str, Exact]]
-"""For each state an action, or the probability of each action."""
+"""A policy gives each state an action, or the probability of each action."""
 
 
 class Outcome(NamedTuple, Generic[State]):

@@ -23,7 +23,7 @@ from kiai_engine.symbolic.printing import as_text
 from kiai_engine.symbolic.terms import Apply, Chance, Notation, Number, Symbol, Term, nodes, unrolled
 
 MAX_PRODUCTS = 20_000
-"""Of two terms of polynomials, in one proof. Where that is not enough, the points decide."""
+"""The most products of two polynomial terms in one proof. Past that, the points decide."""
 
 _POINTS, _STEPS = 3, 1 << 32
 # A maximum shows only its winner, so each operand has to win somewhere.

@@ -27,7 +27,7 @@ from kiai_engine.symbolic.terms import (
 )
 
 MAX_BITS = 13_288
-"""Of a numerator or denominator, at any step."""
+"""The most bits in a numerator or denominator, at any step."""
 
 _PRECISE = gmpy2.context(precision=160)
 

@@ -61,7 +61,7 @@ class _Text:
         return f"+ {self.at(formula, _QUOTIENT)}"
 
     def at(self, formula: Term, level: int) -> str:
-        """In brackets, if it binds less tightly than its place asks for."""
+        """The formula, in brackets if it binds less tightly than its place asks for."""
         return self.printed(formula) if self.level(formula) >= level else self.bracketed(formula)
 
     def level(self, formula: Term) -> int:

@@ -86,7 +86,7 @@ class Notation(Struct, frozen=True, omit_defaults=True):
     """What a formula may be written in: the variables of a network, or symbols."""
 
     parents: dict[str, tuple[str, ...]] = {}
-    """Of each variable's letter, with parents before children."""
+    """The parents of each variable, by its letter, with parents before children."""
     states: dict[str, tuple[str, ...]] = {}
     names: dict[str, str] = {}
     """The English name of each letter."""
@@ -176,7 +176,7 @@ def at_index(formula: Term, index: str, value: str, values: tuple[str, ...]) -> 
 
 
 def unrolled(formula: Term) -> Term:
-    """With the cases of each `Over` written out."""
+    """The formula with the cases of each `Over` written out."""
     match formula:
         case Apply(operator, operands):
             return Apply(operator, tuple(map(unrolled, operands)))
