@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench.timing import cpu_of, fresh_seed, report
 from grader.ladder import mark
-from kiai.audit.students import Student, step_of, wrong_operation
+from kiai.audit.students import SimulatedStudent, step_of, wrong_operation
 from kiai.spec import catalogue
 from kiai_engine.exercise import draw
 from kiai_engine.expressions import Expr
@@ -55,7 +55,7 @@ def _attempts(rng: random.Random) -> Iterator[tuple[Variant, list[str]]]:
             rng.choice(variant.slips).changes,
             wrong_operation(variant, rng),
         )
-        answers = Student(variant, rng, rng.choices(ways, WEIGHTS)[0]).answers()
+        answers = SimulatedStudent(variant, rng, rng.choices(ways, WEIGHTS)[0]).answers()
         yield variant, [_respelled(text, rng) for text in answers]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from kiai.audit.students import Student, wrong_operation
+from kiai.audit.students import SimulatedStudent, wrong_operation
 from kiai.classroom.students import plain_id
 from kiai.files.spreadsheets import join_rows
 from kiai.store import open_store
@@ -83,7 +83,7 @@ def _uploads(
         if person.role == "resubmitting":
             yield time - timedelta(hours=13), "answers.txt", _filled(form, person, _answers(sheet, 0.3, rng))
         skill = rng.betavariate(2, 1.5) if person.role == "slipping" else 1
-        late = timedelta(days=4) * (person.role == "late")
+        late = timedelta(days=4 if person.role == "late" else 0)
         yield time + late, "answers.txt", _filled(form, person, _answers(sheet, skill, rng))
 
 
@@ -96,9 +96,9 @@ def _answers(sheet: Sheet, skill: float, rng: random.Random) -> dict[str, str]:
 
 def _worked(variant: Variant, skill: float, rng: random.Random) -> list[str]:
     if rng.random() < skill:
-        return Student(variant, rng).answers()
+        return SimulatedStudent(variant, rng).answers()
     changes = rng.choice(variant.slips).changes if rng.random() < 0.7 else wrong_operation(variant, rng)
-    return Student(variant, rng, changes).answers()
+    return SimulatedStudent(variant, rng, changes).answers()
 
 
 def _filled(form: str, person: Person, answers: Mapping[str, str]) -> bytes:

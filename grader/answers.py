@@ -15,7 +15,7 @@ from grader.names import Names, folded
 from grader.notes import Unreadable
 from grader.numbers import Number
 from grader.reading.mentions import CORRECTION, DOUBT, NEGATION
-from grader.reading.shapes import Aside, Role, cuts
+from grader.reading.shapes import Aside, AsideRole, cuts
 from kiai_engine.keys import Key
 from kiai_engine.keys.open import OpenKey
 from templates.vocabulary import pattern, words
@@ -85,7 +85,7 @@ class _Wordy:
             kept = next((aside for aside in asides if not self._may_pass(aside, reading)), None)
             if kept is None:
                 return reading
-            if kept.role in (Role.REMARK, Role.REASON) and _WORD.search(kept.text):
+            if kept.role in (AsideRole.REMARK, AsideRole.REASON) and _WORD.search(kept.text):
                 self.obstacle = self.obstacle or " ".join(kept.text.split())
             if is_final:
                 break
@@ -105,14 +105,14 @@ class _Wordy:
 
     def _may_pass(self, aside: Aside, reading: Reading) -> bool:
         text = aside.text.strip()
-        if aside.role is Role.LABEL:
+        if aside.role is AsideRole.LABEL:
             return self._is_idle(_ARGUMENTS.sub("()", text), reading)
         if other := self._other_answer(text):
             return self.kind.agrees(other, reading) or (self.kind.is_single and _is_worked_on(aside))
         match aside.role:
-            case Role.REASON:
+            case AsideRole.REASON:
                 return self._is_reason(text, reading)
-            case Role.PREMISE | Role.TERM:
+            case AsideRole.PREMISE | AsideRole.TERM:
                 return not self._objects(text, reading)
         return any(map(str.isalnum, text)) and self._is_idle(text, reading)
 
@@ -150,4 +150,4 @@ def _is_worked_on(aside: Aside) -> bool:
     if re.search(rf"(?<!\S){re.escape(label)}\s*[=≈]", aside.after):
         return False
     is_used = re.search(rf"(?<![\d.,]){re.escape(outcome[1])}(?!\d)", aside.after)
-    return bool(is_used) or aside.role is Role.TERM
+    return bool(is_used) or aside.role is AsideRole.TERM

@@ -43,7 +43,7 @@ class Words:
 
     @cached_property
     def translations(self) -> dict[str, dict[str, str]]:
-        """By language. One that is unfinished is left out, so that it stops only its own sheets."""
+        """The names in each language that has them all. An unfinished one stops only its own sheets."""
         found = {}
         for language in LANGUAGES:
             with suppress(ExerciseError):

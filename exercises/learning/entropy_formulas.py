@@ -19,7 +19,7 @@ class Params:
     scenario: DrawableScenario
     attribute: str
     values: tuple[str, ...]
-    """The two of the attribute."""
+    """The attribute's two values."""
     positive: int
     """The number of positive examples among those with the first value."""
     negative: int

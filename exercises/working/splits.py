@@ -71,7 +71,10 @@ def split_information_step(work: Work, table: Table, attribute: str, ask: Ask) -
 def _entropy_of_sizes(sizes: Counts, log: Operator = "log2") -> Expr:
     """Branches of the same size share one term."""
     shares = [(times, ratio(size, sum(sizes))) for size, times in Counter(sizes).items()]
-    first, *rest = (product([times] * (times > 1) + [share, op(log, share)]) for times, share in shares)
+    first, *rest = (
+        product([times, share, op(log, share)] if times > 1 else [share, op(log, share)])
+        for times, share in shares
+    )
     return reduce(sub, rest, -first)
 
 

@@ -2,7 +2,7 @@
 
 from grader.names import Names
 from grader.notes import Unreadable
-from grader.reading.table_words import Words, truth_values
+from grader.reading.table_words import WordCursor, truth_values
 from kiai_engine.learning.formula import FALSE, TRUE, Formula, Is, Not, all_of, any_of
 from kiai_engine.learning.table import Table
 from templates import vocabulary
@@ -17,7 +17,7 @@ _CONSTANTS: dict[str, Formula] = {"true": TRUE, "false": FALSE}
 
 def read_formula(text: str, table: Table, names: Names, printed: Formula | None = None) -> Formula:
     """`printed` is the hypothesis that the question gives, which an answer may call H1."""
-    words = Words(text.replace("_{1}", "1"), names, "formula")
+    words = WordCursor(text.replace("_{1}", "1"), names, "formula")
     formula = _Reader(words, table, printed).hypothesis()
     if not words.at_end:
         raise words.stuck()
@@ -27,7 +27,7 @@ def read_formula(text: str, table: Table, names: Names, printed: Formula | None 
 class _Reader:
     """¬ binds tightest, then ∧, then ∨."""
 
-    def __init__(self, words: Words, table: Table, printed: Formula | None) -> None:
+    def __init__(self, words: WordCursor, table: Table, printed: Formula | None) -> None:
         self.words, self.table, self.printed = words, table, printed
         self._named: set[str] = set()
 

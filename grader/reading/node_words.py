@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from grader.names import Names, folded
 from grader.reading.mentions import named_in
-from grader.reading.table_words import Words
+from grader.reading.table_words import WordCursor
 from templates import vocabulary
 
 _LATEX = {
@@ -49,7 +49,7 @@ def names_a_node(text: str, nodes: Mapping[str, str], names: Names) -> bool:
     return bool(named_in(text, node_spellings(nodes, names), names))
 
 
-class NodeWords(Words):
+class NodeWords(WordCursor):
     def __init__(self, text: str, nodes: Mapping[str, str], names: Names, kind: str) -> None:
         """`nodes` has the English name of each letter."""
         super().__init__(text, names, kind)

@@ -12,7 +12,7 @@ from grader.reading.lines import joined_lines
 from templates.vocabulary import pattern
 
 
-class Role(Enum):
+class AsideRole(Enum):
     """What words do beside an answer."""
 
     LABEL = auto()
@@ -27,7 +27,7 @@ class Role(Enum):
 
 
 class Aside(NamedTuple):
-    role: Role
+    role: AsideRole
     text: str
     after: str = ""
     """All that comes after this, if it is working."""
@@ -69,7 +69,9 @@ def cuts(text: str, is_single: bool) -> Iterator[Cut]:
     yield from _reason(text)
     yield from _lead_in(text)
     if trail := _TRAIL.search(text):
-        yield Cut(text[: trail.start()], (Aside(Role.REMARK, trail[0]),) if trail[0][0].isalpha() else ())
+        yield Cut(
+            text[: trail.start()], (Aside(AsideRole.REMARK, trail[0]),) if trail[0][0].isalpha() else ()
+        )
     yield from _brackets(text)
     yield from _working(text)
     yield from _afterword(text, is_single)
@@ -80,7 +82,7 @@ def _reason(text: str) -> Iterator[Cut]:
         answer, reason = text[: because.start()].rstrip(), text[because.end() :]
         if answer.endswith("("):
             answer, reason = answer[:-1], reason.rstrip(".").removesuffix(")")
-        yield Cut(answer.rstrip().removesuffix(",").removesuffix(" -"), (Aside(Role.REASON, reason),))
+        yield Cut(answer.rstrip().removesuffix(",").removesuffix(" -"), (Aside(AsideRole.REASON, reason),))
 
 
 def _lead_in(text: str) -> Iterator[Cut]:
@@ -89,7 +91,7 @@ def _lead_in(text: str) -> Iterator[Cut]:
     links = (link.end() for link in _LINK.finditer(text[:_LONGEST_LABEL]))
     ends += [end for end in links if _is_closed(text[:end])][:1]
     for end in ends:
-        yield Cut(text[end:], (Aside(Role.LABEL, text[:end]),))
+        yield Cut(text[end:], (Aside(AsideRole.LABEL, text[:end]),))
 
 
 def _brackets(text: str) -> Iterator[Cut]:
@@ -100,7 +102,7 @@ def _brackets(text: str) -> Iterator[Cut]:
         if chosen:
             starts, ends = [0, *(x.end() for x in chosen)], [*(x.start() for x in chosen), len(text)]
             answer = "".join(text[start:end].rstrip(" ") for start, end in zip(starts, ends, strict=True))
-            yield Cut(answer, tuple(Aside(Role.REMARK, x[1] or x[2]) for x in chosen))
+            yield Cut(answer, tuple(Aside(AsideRole.REMARK, x[1] or x[2]) for x in chosen))
 
 
 def _stands_apart(bracket: re.Match[str]) -> bool:
@@ -116,7 +118,13 @@ def _working(text: str) -> Iterator[Cut]:
     concluding = [x for x in breaks if _CONCLUSION.match(text[x.end() :].lstrip())]
     for last in dict.fromkeys(breaks[-1:] + concluding[-1:] + breaks[:1]):
         answer = text[last.end() :].strip()
-        role = Role.TERM if _RESULT.match(answer) else Role.PREMISE if last in concluding else Role.STEP
+        role = (
+            AsideRole.TERM
+            if _RESULT.match(answer)
+            else AsideRole.PREMISE
+            if last in concluding
+            else AsideRole.STEP
+        )
         steps, start = [], 0
         for each in breaks[: breaks.index(last) + 1]:
             if step := text[start : each.start()].strip().rstrip(","):
@@ -137,7 +145,7 @@ def _afterword(text: str, is_single: bool) -> Iterator[Cut]:
 
 def _sentence(text: str) -> Aside:
     """A sentence as an aside, without its first capital, so that "A" may be the article."""
-    return Aside(Role.REMARK, text[0].lower() + text[1:])
+    return Aside(AsideRole.REMARK, text[0].lower() + text[1:])
 
 
 def _is_closed(text: str) -> bool:

@@ -47,7 +47,7 @@ def names_a_test(text: str, table: Table, names: Names) -> bool:
     return any(named_in(text, among, names) for among in columns)
 
 
-class Words:
+class WordCursor:
     """Read from left to right. Each sign has one spelling here; `kind` starts the codes of the messages."""
 
     def __init__(self, text: str, names: Names, kind: str) -> None:

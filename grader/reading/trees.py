@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.limits import check_depth, check_size
 from grader.names import Names
 from grader.notes import Unreadable
-from grader.reading.table_words import Words
+from grader.reading.table_words import WordCursor
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Leaf, Split, Tree
 from templates import vocabulary
@@ -58,14 +58,14 @@ def _in_brackets(lines: list[_Line], table: Table, names: Names) -> str:
 
 def _bracketed(text: str, table: Table, names: Names) -> Tree:
     check_size(text)
-    words = Words(text, names, "tree")
+    words = WordCursor(text, names, "tree")
     tree = _node(words, table, is_root=True)
     if not words.at_end:
         raise words.stuck()
     return tree
 
 
-def _node(words: Words, table: Table, is_root: bool = False) -> Tree:
+def _node(words: WordCursor, table: Table, is_root: bool = False) -> Tree:
     if not words.is_next(table.classes) and words.take("("):
         tree = _node(words, table, is_root=True)
         words.expect(")")
@@ -78,7 +78,7 @@ def _node(words: Words, table: Table, is_root: bool = False) -> Tree:
     return Leaf(words.take_name(table.classes) or words.name([*table.attributes, *table.classes]))
 
 
-def _split(words: Words, table: Table, attribute: str, is_root: bool) -> Split:
+def _split(words: WordCursor, table: Table, attribute: str, is_root: bool) -> Split:
     """Only where nothing can follow a split may its brackets be left out."""
     words.take("?")
     words.take_link(table.values(attribute), *_LINKS)
@@ -99,7 +99,7 @@ def _split(words: Words, table: Table, attribute: str, is_root: bool) -> Split:
     return Split.of(attribute, branches)
 
 
-def _branch(words: Words, table: Table, attribute: str) -> tuple[list[str], Tree]:
+def _branch(words: WordCursor, table: Table, attribute: str) -> tuple[list[str], Tree]:
     """Several values may share a leaf. If they could share a subtree, a short line could be a huge tree."""
     if words.take_name([attribute]) and not words.take_link(table.values(attribute), "="):
         raise words.stuck()

@@ -10,7 +10,7 @@ from grader.ladder import mark
 from grader.marks import RIGHT, Mark, Verdict
 from kiai.audit.errors import outcomes
 from kiai.audit.measures import TARGETS, Measure, Report
-from kiai.audit.students import Student, guess, step_of, wrong_operation
+from kiai.audit.students import SimulatedStudent, guess, step_of, wrong_operation
 from kiai.compose.wording import word
 from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
 from kiai_engine.exact import ONE, ZERO
@@ -63,7 +63,7 @@ class _Tally:
         for slip in variant.slips:
             self._slipping(variant, slip)
         for _ in range(_STUDENTS_PER_KIND):
-            student = Student(variant, self.rng, printed_logs=drawn.aids is not None)
+            student = SimulatedStudent(variant, self.rng, printed_logs=drawn.aids is not None)
             for result in mark(variant, student.answers()):
                 self.count("honest_loss", not _full(result))
             self._blundering(variant)
@@ -115,7 +115,7 @@ class _Tally:
             return
         if not any(changed):
             return
-        results = mark(variant, Student(variant, self.rng, slip.changes).answers())
+        results = mark(variant, SimulatedStudent(variant, self.rng, slip.changes).answers())
         self.count("slips_named", results[changed.index(True)].slip == slip.name)
         if results[changed.index(True)].slip is None:
             return
@@ -135,7 +135,7 @@ class _Tally:
         steps = [step for part in variant.parts if (step := step_of(part.key)) is not None]
         with suppress(ArithmeticError):
             if any(wrong[step] != right[step] for step in steps):
-                results = mark(variant, Student(variant, self.rng, changes).answers())
+                results = mark(variant, SimulatedStudent(variant, self.rng, changes).answers())
                 self.count("wrong_operations", all(map(_full, results)))
 
     def _farming(self, variant: Variant) -> None:
@@ -144,7 +144,9 @@ class _Tally:
         first = [step for step in steps if upstream(variant.steps, step).isdisjoint(steps)]
         for start in (ZERO, ONE):
             self._idling(
-                "farming", variant, Student(variant, self.rng, known=dict.fromkeys(first, start)).answers()
+                "farming",
+                variant,
+                SimulatedStudent(variant, self.rng, known=dict.fromkeys(first, start)).answers(),
             )
         if self.neighbour:
             self._idling(

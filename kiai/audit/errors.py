@@ -8,7 +8,7 @@ from grader.causes import NO_CAUSE, Cause, Misread, Supposing, TwoDecimals, misc
 from grader.ladder import mark
 from grader.marks import Mark, Verdict
 from grader.typos import as_text, digit_changes, misreadings, swaps
-from kiai.audit.students import Student, step_of, wrong_operation
+from kiai.audit.students import SimulatedStudent, step_of, wrong_operation
 from kiai_engine.derivation import EXACT
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Const, Rows
@@ -36,7 +36,7 @@ def outcomes(variant: Variant, rng: random.Random) -> Iterator[Outcome]:
     yield from _miscalculating(variant, rng)
     yield from _misreading(variant, keys, rng)
     for figure, on_the_way in (("two_decimals", False), ("rounded_to_two", True)):
-        answers = Student(variant, rng).roughly(TwoDecimals.precision, on_the_way).answers()
+        answers = SimulatedStudent(variant, rng).roughly(TwoDecimals.precision, on_the_way).answers()
         yield Outcome(figure, _loss(variant, mark(variant, answers), None))
 
 
@@ -49,7 +49,7 @@ def _mistyping(variant: Variant, key: NumberKey | CountKey, rng: random.Random) 
     value = rng.choice(ways[way])
     if not value or abs(value - right) <= _NOTICEABLE * abs(right):
         return
-    marks = mark(variant, Student(variant, rng, known={key.step: value}).answers())
+    marks = mark(variant, SimulatedStudent(variant, rng, known={key.step: value}).answers())
     first = [part.key for part in variant.parts].index(key)
     yield from _one_error(variant, marks, first)
     if way != "sign":
@@ -62,7 +62,9 @@ def _miscalculating(variant: Variant, rng: random.Random) -> Iterator[Outcome]:
     changes = wrong_operation(variant, rng)
     first = _first_to_differ(variant, Supposing(variant.steps, EXACT, NO_CAUSE, {}, changes))
     if first is not None:
-        yield from _one_error(variant, mark(variant, Student(variant, rng, changes).answers()), first)
+        yield from _one_error(
+            variant, mark(variant, SimulatedStudent(variant, rng, changes).answers()), first
+        )
 
 
 def _misreading(
@@ -80,7 +82,7 @@ def _misreading(
         return
     first = _first_to_differ(variant, Supposing(variant.steps, EXACT, cause, {}))
     if first is not None:
-        marks = mark(variant, Student(variant, rng, cause=cause).answers())
+        marks = mark(variant, SimulatedStudent(variant, rng, cause=cause).answers())
         yield Outcome("misread_loss", _loss(variant, marks, first))
         yield Outcome("pointed_at", _has_note(marks, "miscounted" if counts else "misread"))
         yield Outcome("misdiagnosed", any(map(_accuses, marks)))

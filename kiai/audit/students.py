@@ -32,7 +32,7 @@ def step_of(key: Key) -> int | None:
     return key.step if isinstance(key, NumberKey | CountKey) else None
 
 
-class Student(Supposing[Rational]):
+class SimulatedStudent(Supposing[Rational]):
     """Rounds or cuts off at random places on the loose grid, and takes any valid route.
 
     `changes` are the steps done wrongly, `known` the answers that are simply put down, and `cause` what is
@@ -57,7 +57,7 @@ class Student(Supposing[Rational]):
         operators = {name: self._rounding(name) for name in EXACT.operators}
         super().__init__(variant.steps, Arithmetic(EXACT.number, operators), cause, known or {}, changes)
 
-    def roughly(self, precision: Precision, on_the_way: bool) -> "Student":
+    def roughly(self, precision: Precision, on_the_way: bool) -> "SimulatedStudent":
         """Makes this student round every answer to a coarser grid, and perhaps every step too."""
         self._precision, self._eagerness, self._cuts_off = precision, float(on_the_way), False
         return self

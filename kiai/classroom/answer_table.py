@@ -8,14 +8,21 @@ from msgspec.structs import replace
 
 from kiai.classroom.form import Entry, Form, Problem, gather
 from kiai.classroom.labels import SHEET, STUDENT, read_label
-from kiai.files.headings import MAX_TITLE_ROWS, Role, is_filler, role_of, squash
+from kiai.files.headings import MAX_TITLE_ROWS, ColumnRole, is_filler, role_of, squash
 from kiai.files.refusal import Reason, UnusableFile
 from kiai.files.tables import Row
 from kiai.files.times import read_times
 
-_IDS = (Role.NUMBER, Role.INSTITUTION_ID, Role.LOGIN, Role.STUDENT, Role.ID, Role.EMAIL)
-_NAMES = (Role.FIRST_NAME, Role.INFIX, Role.LAST_NAME)
-_IDENTITY = {*_IDS, *_NAMES, Role.NAME, Role.SHEET, Role.VERSION}
+_IDS = (
+    ColumnRole.NUMBER,
+    ColumnRole.INSTITUTION_ID,
+    ColumnRole.LOGIN,
+    ColumnRole.STUDENT,
+    ColumnRole.ID,
+    ColumnRole.EMAIL,
+)
+_NAMES = (ColumnRole.FIRST_NAME, ColumnRole.INFIX, ColumnRole.LAST_NAME)
+_IDENTITY = {*_IDS, *_NAMES, ColumnRole.NAME, ColumnRole.SHEET, ColumnRole.VERSION}
 _QUIZ_EXTRA = re.compile(r"\[(?:score|feedback)\]$", re.IGNORECASE)
 _MARKS = {"grade", "cijfer", "max", "maximum"}
 # What a spreadsheet makes of 1/2 and then saves as CSV. It would also read as a sum or a quotient.
@@ -25,12 +32,12 @@ _DATE = re.compile(r"\d\d?([-/])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([-/])\d\d?\2\
 class _Columns(Struct, frozen=True):
     header: Row
     parts: dict[int, str]
-    roles: dict[Role, list[int]]
+    roles: dict[ColumnRole, list[int]]
 
-    def values(self, row: Row, *roles: Role) -> list[str]:
+    def values(self, row: Row, *roles: ColumnRole) -> list[str]:
         return [cell for role in roles for column in self.roles.get(role, ()) if (cell := row.cell(column))]
 
-    def first(self, row: Row, *roles: Role) -> str | None:
+    def first(self, row: Row, *roles: ColumnRole) -> str | None:
         return next(iter(self.values(row, *roles)), None)
 
 
@@ -46,15 +53,18 @@ def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool =
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     body = [row for row in body if not is_filler(row.cells)]
     columns = _without_row_numbers(columns, body)
-    stamps = [columns.first(row, Role.SUBMITTED) or " ".join(columns.values(row, Role.TIME)) for row in body]
+    stamps = [
+        columns.first(row, ColumnRole.SUBMITTED) or " ".join(columns.values(row, ColumnRole.TIME))
+        for row in body
+    ]
     width = max(len(header.cells), min((len(row.cells) for row in body), default=0))
     return [
         replace(
             _form(row, columns, width),
             row=row.number,
             worksheet=worksheet,
-            name=columns.first(row, Role.NAME) or " ".join(columns.values(row, *_NAMES)) or None,
-            email=next((cell for cell in columns.values(row, Role.EMAIL) if "@" in cell), None),
+            name=columns.first(row, ColumnRole.NAME) or " ".join(columns.values(row, *_NAMES)) or None,
+            email=next((cell for cell in columns.values(row, ColumnRole.EMAIL) if "@" in cell), None),
             time=time,
             unclear_time=stamp if stamp and not time else None,
         )
@@ -64,7 +74,7 @@ def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool =
 
 def _columns(row: Row) -> _Columns | None:
     parts: dict[int, str] = {}
-    roles: dict[Role, list[int]] = {}
+    roles: dict[ColumnRole, list[int]] = {}
     bare_labels = 0
     for column, heading in enumerate(row.cells):
         label = read_label(heading.partition("\n")[0])
@@ -81,16 +91,16 @@ def _columns(row: Row) -> _Columns | None:
 
 def _without_row_numbers(columns: _Columns, body: Sequence[Row]) -> _Columns:
     """A form tool numbers its rows in a column called ID."""
-    ids = [cell for row in body for cell in columns.values(row, Role.ID)]
-    if Role.SUBMITTED in columns.roles and all(cell.isdigit() and len(cell) < 5 for cell in ids):
-        return replace(columns, roles=columns.roles | {Role.ID: []})
+    ids = [cell for row in body for cell in columns.values(row, ColumnRole.ID)]
+    if ColumnRole.SUBMITTED in columns.roles and all(cell.isdigit() and len(cell) < 5 for cell in ids):
+        return replace(columns, roles=columns.roles | {ColumnRole.ID: []})
     return columns
 
 
 def _form(row: Row, columns: _Columns, width: int) -> Form:
     students = [cell for cell in columns.values(row, *_IDS) if cell.lower() not in ("anonymous", "anoniem")]
     entries = [Entry(row.number, STUDENT, student) for student in students[:1]]
-    codes = columns.roles.get(Role.SHEET) or columns.roles.get(Role.VERSION, [])
+    codes = columns.roles.get(ColumnRole.SHEET) or columns.roles.get(ColumnRole.VERSION, [])
     entries += [Entry(row.number, SHEET, row.cell(column)) for column in codes]
     if len(row.cells) > width or any(row.cells[len(columns.header.cells) :]):
         message = (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kiai.classroom.codes import find_codes
 from kiai.classroom.form import Entry, Form, Problem, gather, part_of, quote, visible
 from kiai.classroom.labels import SHEET, STUDENT, read_label
-from kiai.classroom.pdf import Note, Page
+from kiai.classroom.pdf import Annotation, Page
 from kiai.classroom.typed_form import read_form
 from kiai.files.refusal import Reason, UnusableFile
 
@@ -74,14 +74,14 @@ class _Reader:
             if _NAME.fullmatch(field.name):
                 self.entries.append(Entry(number, field.name, text, "in its box"))
             elif text:
-                self._read_note(page, Note(field.area, text))
+                self._read_note(page, Annotation(field.area, text))
             if field.shows_text and not field.text:
                 message = f"the box of {field.name} shows a text that was not saved in it"
                 self.problems.append(Problem(number, part_of(field.name), message))
         for note in page.notes:
             self._read_note(page, note)
 
-    def _read_note(self, page: Page, note: Note) -> None:
+    def _read_note(self, page: Page, note: Annotation) -> None:
         number, text = page.number, _typed(note.text)
         boxes = [
             x.name for x in page.fields if _NAME.fullmatch(x.name) and x.area.shared(note.area) > _ON_A_BOX

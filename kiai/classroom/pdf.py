@@ -52,7 +52,7 @@ class Field(NamedTuple):
     shows_text: bool
 
 
-class Note(NamedTuple):
+class Annotation(NamedTuple):
     """Something that was put on top of a page. Ink and stamps have no text."""
 
     area: Area
@@ -63,7 +63,7 @@ class Page(NamedTuple):
     number: int
     text: str
     fields: list[Field]
-    notes: list[Note]
+    notes: list[Annotation]
     is_scan: bool
     ends_in_drawing: bool  # Something is painted after its last text
 
@@ -130,7 +130,7 @@ def _lines(page: Page) -> list[str]:
     return [*lines, "# #"]
 
 
-def _annotations(page: pypdf.PageObject) -> tuple[list[Field], list[Note]]:
+def _annotations(page: pypdf.PageObject) -> tuple[list[Field], list[Annotation]]:
     fields, notes = [], []
     for reference in page.annotations or ():
         annotation = reference.get_object()
@@ -146,9 +146,9 @@ def _annotations(page: pypdf.PageObject) -> tuple[list[Field], list[Note]]:
             fields.append(Field(name, area, value, _shows_text(annotation)))
         elif kind in _NOTES:
             if text.strip() or "/RC" in annotation or _shows_text(annotation):
-                notes.append(Note(area, text))
+                notes.append(Annotation(area, text))
         elif kind not in _SAYS_NOTHING or (text.strip() and kind not in ("/Link", "/Popup")):
-            notes.append(Note(area, ""))
+            notes.append(Annotation(area, ""))
     return fields, notes
 
 

@@ -16,7 +16,7 @@ from kiai.classroom.roster_columns import (
     is_student_number,
 )
 from kiai.classroom.students import Roster, Student, digits_of, name_words, plain_id, spelling
-from kiai.files.headings import Role, is_filler
+from kiai.files.headings import ColumnRole, is_filler
 from kiai.files.tables import Row, read_worksheets
 from kiai_engine.errors import KiaiError
 
@@ -101,7 +101,9 @@ def _is_canvas_extra(row: Row, layout: Columns) -> bool:
     """Points Possible and the like have no id. The test student has no SIS id."""
     if layout.platform is not Platform.CANVAS:
         return False
-    is_test = _name(row, layout) in _TEST_STUDENT and not row.cell(layout.columns.get(Role.INSTITUTION_ID))
+    is_test = _name(row, layout) in _TEST_STUDENT and not row.cell(
+        layout.columns.get(ColumnRole.INSTITUTION_ID)
+    )
     return is_test or not any(row.cell(column) for column in (layout.platform_id, *_id_columns(layout)))
 
 
@@ -118,10 +120,10 @@ def _id_columns(layout: Columns) -> list[int]:
 
 def _student(row: Row, layout: Columns) -> Student:
     ids = [text for column in _id_columns(layout) if (text := _id(row.cell(column)))]
-    name, email = _name(row, layout), row.cell(layout.columns.get(Role.EMAIL))
+    name, email = _name(row, layout), row.cell(layout.columns.get(ColumnRole.EMAIL))
     own_number = re.sub(r"\D", "", row.cell(layout.platform_id))
     # A list of names only is a class too.
-    has_ids = bool(_id_columns(layout)) or Role.EMAIL in layout.columns
+    has_ids = bool(_id_columns(layout)) or ColumnRole.EMAIL in layout.columns
     main = next(iter(ids), "") or email or own_number or ("" if has_ids else name)
     aliases = ids[1:]
     if layout.platform and own_number:
@@ -146,7 +148,7 @@ def _id(cell: str) -> str:
 def _name(row: Row, layout: Columns) -> str:
     """The student's name, with the first name first."""
     parts = [row.cell(layout.columns.get(role)) for role in NAME_ROLES]
-    whole = row.cell(layout.columns.get(Role.NAME))
+    whole = row.cell(layout.columns.get(ColumnRole.NAME))
     if parts[0] and not parts[-1]:  # Beside a first name, "Naam" is the family name
         parts[-1] = "" if parts[0] in whole.split() else whole
         whole = "" if parts[-1] else whole

@@ -6,23 +6,30 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from kiai.classroom.origin import Platform
-from kiai.files.headings import MAX_TITLE_ROWS, Role, role_of, squash
+from kiai.files.headings import MAX_TITLE_ROWS, ColumnRole, role_of, squash
 from kiai.files.tables import Row
 
-ID_ROLES = (Role.NUMBER, Role.INSTITUTION_ID, Role.LOGIN, Role.ID)
-NAME_ROLES = (Role.FIRST_NAME, Role.INFIX, Role.LAST_NAME)
+ID_ROLES = (ColumnRole.NUMBER, ColumnRole.INSTITUTION_ID, ColumnRole.LOGIN, ColumnRole.ID)
+NAME_ROLES = (ColumnRole.FIRST_NAME, ColumnRole.INFIX, ColumnRole.LAST_NAME)
 
 _STUDENT_NUMBER = re.compile(r"#?(?:[sS][0-9]+|[0-9]{5,})(?:@\S+)?")
 _EMAIL = re.compile(r"[^\s@#][^\s@]*@[^\s@]+")
 _DIGIT = re.compile(r"[0-9]")
 _NOT_AN_ID = re.compile(r"[-+]?[0-9]+(?:[-.,/:][0-9]+)+%?")  # A grade or a date
-_PERSONAL = {*ID_ROLES, *NAME_ROLES, Role.EMAIL, Role.STUDENT, Role.PARTICIPANT, Role.NAME}
+_PERSONAL = {
+    *ID_ROLES,
+    *NAME_ROLES,
+    ColumnRole.EMAIL,
+    ColumnRole.STUDENT,
+    ColumnRole.PARTICIPANT,
+    ColumnRole.NAME,
+}
 
 
 class Columns(Struct, frozen=True):
     header: Row | None
     body: list[Row]
-    columns: dict[Role, int]
+    columns: dict[ColumnRole, int]
     platform: Platform | None  # Moodle only for its grading worksheet: its gradebook is a plain table
     platform_id: int | None
 
@@ -42,7 +49,7 @@ def find_layout(rows: Sequence[Row]) -> Columns:
     platform = _platform(header, columns, body) if header else None
     platform_id = None
     if platform is Platform.CANVAS:
-        platform_id = columns.pop(Role.ID)
+        platform_id = columns.pop(ColumnRole.ID)
     elif platform is Platform.MOODLE:
         platform_id = 0
         columns = {role: column for role, column in columns.items() if column != platform_id}
@@ -52,8 +59,8 @@ def find_layout(rows: Sequence[Row]) -> Columns:
     return Columns(header, body, columns, platform, platform_id)
 
 
-def _roles(row: Row) -> dict[Role, int]:
-    columns: dict[Role, int] = {}
+def _roles(row: Row) -> dict[ColumnRole, int]:
+    columns: dict[ColumnRole, int] = {}
     for column, cell in enumerate(row.cells):
         if (role := role_of(cell)) in _PERSONAL and role:
             columns.setdefault(role, column)
@@ -73,12 +80,12 @@ def _header(rows: Sequence[Row]) -> Row | None:
     return best
 
 
-def _platform(header: Row, columns: dict[Role, int], body: Sequence[Row]) -> Platform | None:
+def _platform(header: Row, columns: dict[ColumnRole, int], body: Sequence[Row]) -> Platform | None:
     headings = [squash(cell) for cell in header.cells]
     if "orgdefinedid" in headings or "endoflineindicator" in headings:
         return Platform.BRIGHTSPACE
     if headings[0] in ("student", "lastname") and "id" in headings[1:3] and "section" in headings:
-        return Platform.CANVAS if Role.ID in columns else None
+        return Platform.CANVAS if ColumnRole.ID in columns else None
     if body and re.fullmatch(r"(?:Participant|Deelnemer) ?\d+", body[0].cell(0)):
         return Platform.MOODLE
     # Brightspace in another language still ends each row in #.
@@ -90,25 +97,25 @@ def _share(body: Sequence[Row], column: int, test: Callable[[str], object]) -> f
     return sum(bool(test(row.cell(column))) for row in sample) / max(len(sample), 1)
 
 
-def _settle(columns: dict[Role, int], body: Sequence[Row], platform: Platform | None) -> None:
+def _settle(columns: dict[ColumnRole, int], body: Sequence[Row], platform: Platform | None) -> None:
     """Give the headings that can mean two things their meaning here."""
-    if (column := columns.pop(Role.PARTICIPANT, None)) is not None:
-        columns.setdefault(Role.INSTITUTION_ID, column)
-    if (column := columns.pop(Role.STUDENT, None)) is not None:
+    if (column := columns.pop(ColumnRole.PARTICIPANT, None)) is not None:
+        columns.setdefault(ColumnRole.INSTITUTION_ID, column)
+    if (column := columns.pop(ColumnRole.STUDENT, None)) is not None:
         holds_ids = platform is not Platform.CANVAS and _share(body, column, has_id_shape) > 0.5
-        holds_ids |= Role.NAME in columns
-        columns.setdefault(Role.LOGIN if holds_ids else Role.NAME, column)
-    if Role.ID in columns and _counts_rows(body, columns[Role.ID]):
-        others = [column for role, column in columns.items() if role in (*ID_ROLES[:-1], Role.EMAIL)]
+        holds_ids |= ColumnRole.NAME in columns
+        columns.setdefault(ColumnRole.LOGIN if holds_ids else ColumnRole.NAME, column)
+    if ColumnRole.ID in columns and _counts_rows(body, columns[ColumnRole.ID]):
+        others = [column for role, column in columns.items() if role in (*ID_ROLES[:-1], ColumnRole.EMAIL)]
         if others:  # Otherwise sorting the list would change who is who
-            del columns[Role.ID]
+            del columns[ColumnRole.ID]
 
 
 def _counts_rows(body: Sequence[Row], column: int) -> bool:
     return all(row.cell(column) == str(number) for number, row in enumerate(body, 1))
 
 
-def _infer(columns: dict[Role, int], body: Sequence[Row], *, named: bool) -> None:
+def _infer(columns: dict[ColumnRole, int], body: Sequence[Row], *, named: bool) -> None:
     """Add the columns that no heading names."""
 
     def free(test: Callable[[str], object]) -> list[int]:
@@ -116,15 +123,15 @@ def _infer(columns: dict[Role, int], body: Sequence[Row], *, named: bool) -> Non
         unused = (column for column in range(width) if column not in columns.values())
         return [column for column in unused if _share(body, column, test) >= 0.5]
 
-    if Role.EMAIL not in columns and (addresses := free(_EMAIL.fullmatch)):
-        columns[Role.EMAIL] = addresses[0]
+    if ColumnRole.EMAIL not in columns and (addresses := free(_EMAIL.fullmatch)):
+        columns[ColumnRole.EMAIL] = addresses[0]
     if not columns.keys() & set(ID_ROLES):
         ids = free(is_student_number)
-        if not ids and Role.EMAIL not in columns:
+        if not ids and ColumnRole.EMAIL not in columns:
             ids = [column for column in free(has_id_shape) if _identifies(body, column)]
             ids = sorted(ids, key=lambda column: _counts_rows(body, column))
         if ids or not columns:
-            columns[Role.ID] = ids[0] if ids else next(iter(free(bool)), 0)
+            columns[ColumnRole.ID] = ids[0] if ids else next(iter(free(bool)), 0)
     if not named:
         words = free(lambda cell: cell and not _DIGIT.search(cell))
         names = words[:1] + [column for column in words[1:3] if _identifies(body, column)]

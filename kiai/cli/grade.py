@@ -23,7 +23,7 @@ from kiai.render import FORMATS
 if TYPE_CHECKING:
     from kiai.results.records import Doubt, Result, ReviewItem
     from kiai.spec import Scale
-    from kiai.workflows.grading import Change, Outcome
+    from kiai.workflows.grading import Change, GradingOutcome
     from kiai_engine.exact import Rational
 
 _SHOWN_IN_FULL = 2
@@ -82,7 +82,7 @@ def grade(
     _conclude(folder, paths, outcome, dry_run)
 
 
-def _print_json(folder: Path, outcome: "Outcome") -> None:
+def _print_json(folder: Path, outcome: "GradingOutcome") -> None:
     from kiai.workflows.grade_tables import ATTEMPT_COLUMNS, attempt_rows, status_of
 
     grading, scale, pending = outcome.grading, outcome.spec.rules.scale, outcome.grading.pending
@@ -136,7 +136,7 @@ def _result_json(result: "Result", scale: "Scale") -> dict[str, object]:
     }
 
 
-def _print_marks(folder: Path, outcome: "Outcome") -> None:
+def _print_marks(folder: Path, outcome: "GradingOutcome") -> None:
     results = outcome.grading.results
     if 0 < len(outcome.named) <= _SHOWN_IN_FULL and not (
         outcome.feedback.held or outcome.feedback.without_solutions
@@ -178,7 +178,7 @@ def _points(points: "Rational | None") -> str:
     return "none" if points is None else amount(points)
 
 
-def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: bool) -> None:
+def _conclude(folder: Path, paths: Sequence[Path], outcome: "GradingOutcome", dry_run: bool) -> None:
     from kiai.results.records import OPEN_QUESTION
     from kiai.workflows.folder import HANDOUT
 
@@ -211,7 +211,7 @@ def _conclude(folder: Path, paths: Sequence[Path], outcome: "Outcome", dry_run: 
         next_step("for a new sheet", "sheet", "--out", f"{folder}-2", *language)
 
 
-def _print_files(outcome: "Outcome") -> None:
+def _print_files(outcome: "GradingOutcome") -> None:
     files, held, _, zipped, without_solutions = outcome.feedback
     tell(f"  Grades:    {outcome.tables[0]}")
     if first := next(iter(files.values()), None):

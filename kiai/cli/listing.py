@@ -100,5 +100,7 @@ def _options(name: str) -> Iterator[tuple[str, str]]:
     from kiai.spec import catalogue
 
     for option_name, option in catalogue.exercise(name).options.items():
-        values = [*option.spellings, *["or any other"] * bool(option.within and option.values)]
+        values = list(option.spellings)
+        if option.within and option.values:
+            values.append("or any other")
         yield option_name, ": ".join(filter(None, (option.about, ", ".join(values))))

@@ -30,7 +30,7 @@ from kiai.results.doubting import about_answers
 from kiai.results.records import PartResult, Result
 from kiai.results.scoring import Scorer
 from kiai.results.timing import Deadlines
-from kiai.results.work import Work
+from kiai.results.work import CountedWork
 from kiai.spec import Spec
 from kiai.store.records import Issued, Override, Submission
 from kiai.store.sheet import Sheet
@@ -105,7 +105,7 @@ def _marked(
     packed = (root / "source" / SHEETS / str(attempt.sheet)).read_bytes()
     sheet, wordings = unpack(packed, tuple[Sheet, tuple[Wording, ...]])
     corrections = Corrections(assignment.overrides)
-    work = Work.of(attempt, _days_late(assignment.spec, metadata))
+    work = CountedWork.of(attempt, _days_late(assignment.spec, metadata))
     result = Scorer(assignment.spec, corrections, on_paper=True).score(work, sheet)
     doubts = [stake.doubt.message for stake in about_answers(work, result.parts, corrections)]
     for message in (*doubts, *(x.message for x in attempt.form.problems)):  # only staff see what is printed

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 
-class Role(Enum):
+class ColumnRole(Enum):
     # The first five identify a student, the best one first.
     NUMBER = auto()
     INSTITUTION_ID = auto()
@@ -25,24 +25,24 @@ class Role(Enum):
 
 
 _HEADINGS = {
-    Role.NUMBER: r"(?:student(?:en)?|studie|s|registration|matriculation|collegekaart)"
+    ColumnRole.NUMBER: r"(?:student(?:en)?|studie|s|registration|matriculation|collegekaart)"
     r"(?:number|nummer|num|nr|no|id|idnumber)|sid",
-    Role.INSTITUTION_ID: r"orgdefinedid|(?:doorde)?organisatiegedefinieerdeid|sis(?:user)?id"
+    ColumnRole.INSTITUTION_ID: r"orgdefinedid|(?:doorde)?organisatiegedefinieerdeid|sis(?:user)?id"
     r"|id(?:number|nummer)|emplid",
-    Role.LOGIN: r"user(?:name|id)?|(?:sis)?login(?:id|name|naam)?|gebruikersnaam|ulcn|netid|account",
-    Role.ID: r"ids?|number|nummer|nr",
-    Role.EMAIL: r"(?:student)?[eu]?mail(?:address|adres)?",
-    Role.STUDENT: r"students?|studenten|participants?|deelnemers?",
-    Role.PARTICIPANT: r"identifier|identificatie",
-    Role.NAME: r"(?:full|student|display|volledige)?(?:name|naam)(?:student)?",
-    Role.FIRST_NAME: r"(?:first|given)names?|first|voornaam|voornamen|roepnaam",
-    Role.INFIX: r"tussenvoegsels?|voorvoegsels?|infix|prefix",
-    Role.LAST_NAME: r"(?:last|family|sur)name|last|achternaam|familienaam",
-    Role.SHEET: r"(?:sheet|(?:opgaven|werk)?blad)(?:code|id)?|code",
-    Role.VERSION: r"(?:exam)?version|(?:tentamen|toets)?versie",
-    Role.SUBMITTED: r"timestamp|tijdstempel|completiontime|(?:tijdvan)?voltooi(?:en|d|ingstijd)|completed"
-    r"|submitted(?:at|on)?|submi(?:t|ssion)(?:time|date)|datesubmitted|ingeleverd(?:op)?|enddate",
-    Role.TIME: r"date|time|datetime|datum|tijd|tijdstip",
+    ColumnRole.LOGIN: r"user(?:name|id)?|(?:sis)?login(?:id|name|naam)?|gebruikersnaam|ulcn|netid|account",
+    ColumnRole.ID: r"ids?|number|nummer|nr",
+    ColumnRole.EMAIL: r"(?:student)?[eu]?mail(?:address|adres)?",
+    ColumnRole.STUDENT: r"students?|studenten|participants?|deelnemers?",
+    ColumnRole.PARTICIPANT: r"identifier|identificatie",
+    ColumnRole.NAME: r"(?:full|student|display|volledige)?(?:name|naam)(?:student)?",
+    ColumnRole.FIRST_NAME: r"(?:first|given)names?|first|voornaam|voornamen|roepnaam",
+    ColumnRole.INFIX: r"tussenvoegsels?|voorvoegsels?|infix|prefix",
+    ColumnRole.LAST_NAME: r"(?:last|family|sur)name|last|achternaam|familienaam",
+    ColumnRole.SHEET: r"(?:sheet|(?:opgaven|werk)?blad)(?:code|id)?|code",
+    ColumnRole.VERSION: r"(?:exam)?version|(?:tentamen|toets)?versie",
+    ColumnRole.SUBMITTED: r"timestamp|tijdstempel|completiontime|(?:tijdvan)?voltooi(?:en|d|ingstijd)"
+    r"|completed|submitted(?:at|on)?|submi(?:t|ssion)(?:time|date)|datesubmitted|ingeleverd(?:op)?|enddate",
+    ColumnRole.TIME: r"date|time|datetime|datum|tijd|tijdstip",
 }
 _HEADING = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _HEADINGS.items()))
 _QUESTION = re.compile(r"^(?:(?:what is|enter|type|wat is) )?(?:your|je|jouw|uw|the|de) |\([^()]*\)")
@@ -56,9 +56,9 @@ _IDENTIFYING = re.compile(r"@|[^\W\d_][0-9]")
 MAX_TITLE_ROWS = 30
 
 
-def role_of(heading: str) -> Role | None:
+def role_of(heading: str) -> ColumnRole | None:
     found = _HEADING.fullmatch(squash(_QUESTION.sub("", heading.lower())))
-    return Role[found.lastgroup] if found and found.lastgroup else None
+    return ColumnRole[found.lastgroup] if found and found.lastgroup else None
 
 
 def is_filler(cells: Sequence[str]) -> bool:

@@ -80,10 +80,10 @@ def _readings(text: str) -> _Readings:
 def _moment(found: re.Match[str], day: str, month: str) -> datetime | None:
     hour, year = int(found["hour"]), int(found["year"])
     if found["half"] and hour <= 12:
-        hour = hour % 12 + 12 * (found["half"] == "p")
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
     elif found["half"] == "a":
         return None
     with suppress(ValueError):
-        date = (year + 2000 * (year < 100), _MONTHS.get(month) or int(month), int(day))
+        date = (year + 2000 if year < 100 else year, _MONTHS.get(month) or int(month), int(day))
         return datetime(*date, hour, int(found["minute"]), int(found["second"] or 0))
     return None

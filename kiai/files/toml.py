@@ -66,9 +66,8 @@ class Settings:
             self._find(rf"\[*{re.escape(name).replace('_', '[-_]')}\s*[=\].]", self._start) if name else None
         )
         place = ", ".join(filter(None, (self._title, name)))
-        raise KiaiError(
-            f"{self.file}:{(self._start if line is None else line) + 1}: {place}{': ' * bool(place)}{problem}"
-        )
+        number = (self._start if line is None else line) + 1
+        raise KiaiError(": ".join(filter(None, (f"{self.file}:{number}", place, problem))))
 
     def allow(self, names: Collection[str]) -> None:
         for name in self.values:

@@ -28,7 +28,7 @@ class Column(NamedTuple):
     """Whether it is set flush left, and wrapped where needed."""
 
 
-class Fit(NamedTuple):
+class TableFit(NamedTuple):
     columns: tuple[Column, ...]
     scale: float
     padding: float
@@ -63,7 +63,7 @@ def _printed_width(source: str) -> float:
     return width(parse(source, False))
 
 
-def fitted(table: Table, room: float, measure: Callable[[str], float] = _printed_width) -> Fit:
+def fitted(table: Table, room: float, measure: Callable[[str], float] = _printed_width) -> TableFit:
     """The columns for a room in em: first less padding, then wrapped prose, and at last smaller type."""
     table = aligned(table)
     widths = [
@@ -77,7 +77,7 @@ def fitted(table: Table, room: float, measure: Callable[[str], float] = _printed
         spare -= prose.pop(0)
     widest = max(_LONG_TEXT, spare / len(prose)) if prose else max(widths)
     columns = tuple(Column(min(wide, widest) + padding, wide > _LONG_TEXT) for wide in widths)
-    return Fit(columns, min(1, room / fsum(column.width for column in columns)), padding)
+    return TableFit(columns, min(1, room / fsum(column.width for column in columns)), padding)
 
 
 @lru_cache(CACHE_SIZE)

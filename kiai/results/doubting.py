@@ -10,14 +10,16 @@ from kiai.results.fitting import Fitter
 from kiai.results.records import PartResult, number_of
 from kiai.results.scoring import applies
 from kiai.results.timing import Deadlines, is_after
-from kiai.results.work import Stake, Work
+from kiai.results.work import CountedWork, Stake
 from kiai.store.records import Release, Submission
 
 _NO_FILE = Submission(0, 0, "", "", b"")
 _LONGEST_ESSAY_SHOWN = 2000
 
 
-def about_answers(work: Work, parts: Sequence[PartResult], corrections: Corrections) -> Iterator[Stake]:
+def about_answers(
+    work: CountedWork, parts: Sequence[PartResult], corrections: Corrections
+) -> Iterator[Stake]:
     """A mark that asks for a person, and an override that was given for another answer."""
     decided = decided_parts(work, parts, corrections)
     for place, part in enumerate(parts):
@@ -41,12 +43,14 @@ def about_answers(work: Work, parts: Sequence[PartResult], corrections: Correcti
         )
 
 
-def decided_parts(work: Work, parts: Sequence[PartResult], corrections: Corrections) -> set[str]:
+def decided_parts(work: CountedWork, parts: Sequence[PartResult], corrections: Corrections) -> set[str]:
     readings = corrections.readings[work.who].values()
     return {x.id for x in parts if x.staff_note is not None} | {x.part for x in readings if applies(x, work)}
 
 
-def about_unread(work: Work, files: Sequence[Attempt], decided: set[str], fitter: Fitter) -> Iterator[Stake]:
+def about_unread(
+    work: CountedWork, files: Sequence[Attempt], decided: set[str], fitter: Fitter
+) -> Iterator[Stake]:
     """Files and lines that were not taken. They may hold any answer that no later upload gives."""
     every = fitter.part_ids(work.sheet)
     blank = every - {part for part in work.sources if work.typed(part)}
@@ -82,7 +86,7 @@ def about_unread(work: Work, files: Sequence[Attempt], decided: set[str], fitter
 
 
 def about_time(
-    work: Work, deadlines: Deadlines, releases: Mapping[str, Release], used: Mapping[str, object]
+    work: CountedWork, deadlines: Deadlines, releases: Mapping[str, Release], used: Mapping[str, object]
 ) -> Iterator[Stake]:
     """Answers that count, but may have come too late."""
     release = releases.get(work.sheet)
@@ -106,7 +110,7 @@ def about_time(
             yield Stake(form.doubt_about("after-feedback", message), losses=new)
 
 
-def _last(work: Work) -> Attempt:
+def _last(work: CountedWork) -> Attempt:
     """Where a doubt about a part without an answer is said to stand."""
     if work.attempts:
         return work.attempts[-1]

@@ -9,7 +9,7 @@ from kiai.results.attempts import Attempt, Proof
 from kiai.results.corrections import Corrections
 from kiai.results.fitting import Fitter
 from kiai.results.timing import Deadlines, download_of, is_after, last_of
-from kiai.results.work import Stake, Work, parts_in
+from kiai.results.work import CountedWork, Stake, parts_in
 from kiai_engine.messages import counted
 
 
@@ -17,7 +17,7 @@ class Gatherer:
     def __init__(self, deadlines: Deadlines, corrections: Corrections, fitter: Fitter) -> None:
         self.deadlines, self.corrections, self.fitter = deadlines, corrections, fitter
 
-    def gather(self, work: Work, uploads: Sequence[Attempt]) -> list[Attempt]:
+    def gather(self, work: CountedWork, uploads: Sequence[Attempt]) -> list[Attempt]:
         """Fills in the work. Returns the uploads that would count if they could be read."""
         uploads = self._with_copies(work, uploads)
         forms = self._from_one_sender(work, [x for x in uploads if not x.doubt])
@@ -35,7 +35,7 @@ class Gatherer:
                 unread.append(upload)
         return unread
 
-    def _with_copies(self, work: Work, uploads: Sequence[Attempt]) -> Sequence[Attempt]:
+    def _with_copies(self, work: CountedWork, uploads: Sequence[Attempt]) -> Sequence[Attempt]:
         """A file that staff bring by hand is a typed copy, if the student has an upload that needs one."""
         if len(uploads) < 2:
             return uploads
@@ -62,7 +62,7 @@ class Gatherer:
         unclear = [x for x in sent if not x.on_the_web and self.fitter.is_partly_unread(x)]
         return unclear or (sent if all(map(self.deadlines.days_late, sent)) else [])
 
-    def _from_one_sender(self, work: Work, forms: list[Attempt]) -> list[Attempt]:
+    def _from_one_sender(self, work: CountedWork, forms: list[Attempt]) -> list[Attempt]:
         """Work from elsewhere never displaces the student's own."""
         if len(forms) < 2:
             return forms
@@ -81,7 +81,7 @@ class Gatherer:
             work.stakes.append(Stake(doubt, rival=form, rival_may_cost=True, is_stray=True))
         return [form for form in forms if not is_foreign(form)]
 
-    def _in_time(self, work: Work, forms: list[Attempt]) -> list[Attempt]:
+    def _in_time(self, work: CountedWork, forms: list[Attempt]) -> list[Attempt]:
         """Late work counts if staff chose it, or under the late rule if there is none on time."""
         used, days_late = self.corrections.used, self.deadlines.days_late
         on_time = [x for x in forms if not days_late(x)]
@@ -110,7 +110,7 @@ class Gatherer:
         doubt = upload.doubt_about("late", f"it was handed in {when}; {outcome}")
         return Stake(doubt, on_penalty=True) if counts else Stake(doubt, rival=upload)
 
-    def _for_one_sheet(self, work: Work, forms: list[Attempt]) -> list[Attempt]:
+    def _for_one_sheet(self, work: CountedWork, forms: list[Attempt]) -> list[Attempt]:
         """Answers that do not seem to be for their sheet count only if there are no others."""
         if not forms:
             return forms
@@ -124,7 +124,7 @@ class Gatherer:
         work.stakes += (Stake(doubt, self.fitter.part_ids(work.sheet)) for doubt in misfits.values())
         return [form for form in forms if form.sheet == work.sheet]
 
-    def _add_up(self, work: Work, forms: list[Attempt]) -> None:
+    def _add_up(self, work: CountedWork, forms: list[Attempt]) -> None:
         answering: defaultdict[str, list[Attempt]] = defaultdict(list)
         for form in forms:
             for part in self.fitter.given(form) if forms[1:] else form.answers:
@@ -156,7 +156,7 @@ class Gatherer:
         has_lost = form.doubt_about(reason, "").id in self.corrections.settled
         return has_lost, -form.proof, -len(form.answers), sorted(form.answers.items())
 
-    def _unclear_order(self, work: Work) -> Iterator[Stake]:
+    def _unclear_order(self, work: CountedWork) -> Iterator[Stake]:
         for form in work.attempts:
             lost = {
                 part: winner

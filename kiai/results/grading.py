@@ -19,7 +19,7 @@ from kiai.results.records import Doubt, Result, ReviewItem
 from kiai.results.review import Weighed, item_of, weigh
 from kiai.results.scoring import Scorer, score_for
 from kiai.results.timing import Deadlines
-from kiai.results.work import Stake, Work
+from kiai.results.work import CountedWork, Stake
 from kiai.store import Store
 from kiai.store.records import Release, Saved, SetGrade
 from kiai_engine.errors import KiaiError
@@ -153,12 +153,12 @@ class Marker:
         """Exam versions are worth the same, so for someone who is absent any one gives the maximum."""
         return self.known_sheet(who) or self.issued[0].code
 
-    def work(self, who: str) -> Work:
+    def work(self, who: str) -> CountedWork:
         return self._gathered(who)[0]
 
-    def _gathered(self, who: str) -> tuple[Work, list[Attempt]]:
+    def _gathered(self, who: str) -> tuple[CountedWork, list[Attempt]]:
         student = self.students.get(who) or next((x.student for x in self.uploads[who] if not x.doubt), None)
-        work = Work(who, student, self._sheet_for(who))
+        work = CountedWork(who, student, self._sheet_for(who))
         return work, self._gatherer.gather(work, self.uploads[who])
 
     def mark(self, who: str) -> Weighed:
@@ -188,7 +188,7 @@ class Marker:
         ruling = corrections.rulings.get(who)
         return self._ruled(weighed, ruling) if ruling else weighed
 
-    def _address(self, work: Work) -> Origin | None:
+    def _address(self, work: CountedWork) -> Origin | None:
         """Also for answers that staff typed from a photo."""
         vouched = (x for x in self.uploads[work.who] if x.who and x.proof is Proof.VOUCHED)
         return next((x.address for x in reversed([*vouched, *work.attempts]) if x.address), None)

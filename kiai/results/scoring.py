@@ -13,7 +13,7 @@ from grader.notes import Note, Unreadable
 from kiai.results.corrections import Corrections, selectors
 from kiai.results.records import PartResult, Result
 from kiai.results.rubric import as_it_stands, rubric_of
-from kiai.results.work import Work
+from kiai.results.work import CountedWork
 from kiai.spec import Scale, Spec
 from kiai.store.records import OfOneAnswer
 from kiai.store.sheet import Sheet, part_ids
@@ -45,7 +45,7 @@ class Scorer:
         self.rules, self.corrections = spec.rules, corrections
         self.credits, self.on_paper = spec.rules.credits, on_paper or spec.paper.exam is not None
 
-    def score(self, work: Work, sheet: Sheet) -> Result:
+    def score(self, work: CountedWork, sheet: Sheet) -> Result:
         parts = tuple(
             result
             for number, variant in enumerate(sheet.variants, 1)
@@ -69,7 +69,7 @@ class Scorer:
             days_late=work.days_late,
         )
 
-    def _exercise(self, work: Work, number: int, variant: Variant) -> Iterator[PartResult]:
+    def _exercise(self, work: CountedWork, number: int, variant: Variant) -> Iterator[PartResult]:
         ids, readings = part_ids(number, variant), self.corrections.readings[work.who]
         typed = list(map(work.typed, ids))
         meant = [
@@ -93,12 +93,12 @@ class Scorer:
                 )
             yield result if mark.typed == text else replace(result, mark=replace(result.mark, typed=text))
 
-    def is_typed_in(self, work: Work) -> bool:
+    def is_typed_in(self, work: CountedWork) -> bool:
         """Whether staff typed the answers from paper or from a photo, and may have left an essay there."""
         from_paper = (x.originals or (x.form.row and not (x.time or x.account)) for x in work.attempts)
         return self.on_paper or not work.attempts or any(from_paper)
 
-    def _corrected(self, result: PartResult, work: Work, part: Part, variant: Variant) -> PartResult:
+    def _corrected(self, result: PartResult, work: CountedWork, part: Part, variant: Variant) -> PartResult:
         if (reason := self._voided(result.id, part)) is not None:
             return replace(result, points=ZERO, max=ZERO, staff_note=reason)
         given = self.corrections.marks[work.who].get(result.id)
@@ -131,6 +131,6 @@ class Scorer:
         return bool(typed) and folded(typed) == folded(accepted)
 
 
-def applies(override: OfOneAnswer, work: Work) -> bool:
+def applies(override: OfOneAnswer, work: CountedWork) -> bool:
     """Whether it was given for the answer that counts now."""
     return (override.sheet, override.typed) == (work.sheet, work.evidence(override.part))

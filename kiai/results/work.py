@@ -28,7 +28,7 @@ class Stake(NamedTuple):
 
 
 @dataclass(slots=True)
-class Work:
+class CountedWork:
     """The answer that counts for each part, from whichever upload."""
 
     who: str
@@ -42,7 +42,7 @@ class Work:
     stakes: list[Stake] = field(default_factory=list)
 
     @classmethod
-    def of(cls, attempt: Attempt, days_late: int = 0) -> "Work":
+    def of(cls, attempt: Attempt, days_late: int = 0) -> "CountedWork":
         """The work that one form makes by itself."""
         sources = dict.fromkeys(parts_in(attempt), attempt)
         return cls(attempt.who or "", attempt.student, attempt.sheet or "", [attempt], sources, days_late)

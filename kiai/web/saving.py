@@ -36,7 +36,7 @@ class Receipt(NamedTuple):
 _Job: TypeAlias = tuple[Save, Future[Receipt]]
 
 
-class Writer:
+class SaveQueue:
     """Get one from `writing`."""
 
     def __init__(self) -> None:
@@ -50,10 +50,10 @@ class Writer:
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator[Writer]:
+def writing(folder: Path) -> Iterator[SaveQueue]:
     with open_store(folder) as store:
         store.share()
-    writer = Writer()
+    writer = SaveQueue()
     thread = Thread(target=_work, args=(folder, writer.jobs), daemon=True)
     thread.start()
     try:

@@ -10,7 +10,7 @@ from grader.notes import Unreadable
 from kiai.results.corrections import in_force
 from kiai.results.grading import mark_all
 from kiai.results.records import OPEN_QUESTION, Doubt, PartResult
-from kiai.results.work import Work
+from kiai.results.work import CountedWork
 from kiai.spec.rules import YEARS
 from kiai.store import Store
 from kiai.store.records import (
@@ -67,7 +67,7 @@ def set_mark(store: Store, student: str, part: str, points: str) -> SetMark:
     return mark_for(work, part_of(marked_parts(finder, work), part), points)
 
 
-def marked_parts(finder: Finder, work: Work) -> Sequence[PartResult]:
+def marked_parts(finder: Finder, work: CountedWork) -> Sequence[PartResult]:
     return finder.marker.scorer.score(work, finder.marker.sheet(work.sheet)).parts
 
 
@@ -95,7 +95,7 @@ def within(text: str, part: str, most: Rational) -> Rational:
     return points
 
 
-def mark_for(work: Work, part: PartResult, text: str) -> SetMark:
+def mark_for(work: CountedWork, part: PartResult, text: str) -> SetMark:
     points = within(text, part.id, part.max)
     return SetMark(
         *_answer(work, part.id), points / part.weight, part.weight, None if part.is_unmarked else part.points
@@ -120,7 +120,7 @@ def read_as(store: Store, student: str, part: str, text: str) -> ReadAs:
     return ReadAs(*_answer(work, marked.id), text)
 
 
-def _answer(work: Work, part: str) -> tuple[str, str, str, str]:
+def _answer(work: CountedWork, part: str) -> tuple[str, str, str, str]:
     return work.who, work.sheet, part, work.evidence(part)
 
 

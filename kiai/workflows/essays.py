@@ -11,7 +11,7 @@ from kiai.results.corrections import Corrections, selectors
 from kiai.results.grading import Marker
 from kiai.results.records import RubricLine, number_of
 from kiai.results.rubric import rubric_of, total
-from kiai.results.work import Work
+from kiai.results.work import CountedWork
 from kiai.store.records import Remark, SetMark
 from kiai.store.sheet import Sheet
 from kiai.workflows.correcting import checked_text, within
@@ -60,7 +60,7 @@ def fingerprint(sheet: str, evidence: str) -> str:
 class Essay(NamedTuple):
     """One student's answer to an open question."""
 
-    work: Work
+    work: CountedWork
     asked: Asked
     may_be_on_paper: bool
 

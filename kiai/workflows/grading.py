@@ -44,7 +44,7 @@ class Change(NamedTuple):
         return [(x, old.get(x), new) for x, new in self.after.parts.items() if old and old.get(x) != new]
 
 
-class Outcome(NamedTuple):
+class GradingOutcome(NamedTuple):
     spec: Spec
     grading: Grading
     changes: list[Change]
@@ -65,7 +65,7 @@ def grade(
     feedback_format: str | None = None,
     dry_run: bool = False,
     workers: Workers | None = None,
-) -> Outcome:
+) -> GradingOutcome:
     """Feedback holds the solutions: unless `feedback` says otherwise, they wait until nobody can hand in."""
     with workers or Workers() as workers, change_store(folder) as store:
         store.follow_spec()
@@ -79,13 +79,13 @@ def grade(
         rules = _rules_line(store)
         if dry_run:
             waiting = Feedback({}, len(named) if embargo_on(store, grading).open and not feedback else 0, [])
-            return Outcome(store.spec, grading, changes, named, warnings, rules, (), waiting)
+            return GradingOutcome(store.spec, grading, changes, named, warnings, rules, (), waiting)
         store.commit()
         tables, edited = write_grades(store, grading)
         written = write_feedback(store, grading, feedback, feedback_format, workers)
         _remember(store, changes)
         warnings += [*edited, *written.warnings, *(_made_before(folder) if changes else ())]
-        return Outcome(store.spec, grading, changes, named, warnings, rules, tables, written)
+        return GradingOutcome(store.spec, grading, changes, named, warnings, rules, tables, written)
 
 
 def _restore_handouts(store: Store, workers: Workers) -> list[str]:

@@ -9,7 +9,7 @@ from kiai.classroom.students import Student, plain_id
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import selectors
 from kiai.results.grading import Marker
-from kiai.results.work import Work
+from kiai.results.work import CountedWork
 from kiai.store import Store
 from kiai_engine.errors import KiaiError
 
@@ -83,7 +83,7 @@ class Finder:
             raise KiaiError(f"{attempt.id} has been dropped; `undo` takes that back")
         return attempt
 
-    def work(self, text: str, sheet: str | None = None) -> Work:
+    def work(self, text: str, sheet: str | None = None) -> CountedWork:
         """What counts for a student, or for a file that names nobody. It may hold no answers."""
         work = self.marker.work(self.who(text))
         if not work.attempts:

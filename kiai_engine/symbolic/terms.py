@@ -12,7 +12,7 @@ Outcome: TypeAlias = tuple[str, str]
 """A variable with one of its states."""
 
 
-class _Node(Struct, frozen=True, array_like=True, cache_hash=True):
+class _TermBase(Struct, frozen=True, array_like=True, cache_hash=True):
     def __add__(self, other: "Operand") -> "Term":
         return joined("+", (self, other))
 
@@ -32,18 +32,18 @@ class _Node(Struct, frozen=True, array_like=True, cache_hash=True):
         return apply("neg", self)
 
 
-class Number(_Node, frozen=True, tag="number"):
+class Number(_TermBase, frozen=True, tag="number"):
     value: Rational
 
 
-class Symbol(_Node, frozen=True, tag="symbol"):
+class Symbol(_TermBase, frozen=True, tag="symbol"):
     """Such as γ, p or U(1,2). An argument is an action, or a cell that is written as "(1,2)"."""
 
     name: str
     arguments: tuple[str, ...] = ()
 
 
-class Chance(_Node, frozen=True, tag="chance"):
+class Chance(_TermBase, frozen=True, tag="chance"):
     """P(asked | given)."""
 
     asked: tuple[Outcome, ...]
@@ -54,14 +54,14 @@ class Chance(_Node, frozen=True, tag="chance"):
         return cls(tuple(asked.items()), tuple((given or {}).items()))
 
 
-class Apply(_Node, frozen=True, tag="apply"):
+class Apply(_TermBase, frozen=True, tag="apply"):
     """A difference is a sum with a negated term. The base of "log" is not said."""
 
     operator: Operator
     operands: "tuple[Term, ...]"
 
 
-class Over(_Node, frozen=True, tag="over"):
+class Over(_TermBase, frozen=True, tag="over"):
     """The sum over a variable's states, or the maximum over the actions.
 
     In the body, `index` stands where a state or an action would. "¬" before it means the other state.
@@ -75,7 +75,7 @@ class Over(_Node, frozen=True, tag="over"):
 
 Leaf: TypeAlias = Symbol | Chance
 Term: TypeAlias = Number | Symbol | Chance | Apply | Over
-Operand: TypeAlias = _Node | Rational | int
+Operand: TypeAlias = _TermBase | Rational | int
 
 ALPHA, GAMMA = Symbol("α"), Symbol("γ")
 INDEX = "#"
@@ -116,7 +116,7 @@ class Notation(Struct, frozen=True, omit_defaults=True):
 
 
 def term(operand: Operand) -> Term:
-    return operand if isinstance(operand, _Node) else Number(rational(operand))  # type: ignore[return-value]
+    return operand if isinstance(operand, _TermBase) else Number(rational(operand))  # type: ignore[return-value]
 
 
 def apply(operator: Operator, *operands: Operand) -> Apply:

@@ -8,7 +8,7 @@ import pytest
 
 import exercises
 from grader.ladder import mark
-from kiai.audit.students import Student
+from kiai.audit.students import SimulatedStudent
 from kiai.render import text
 from kiai.spec import Item, Paper, catalogue
 from kiai.workflows.contents import finished
@@ -36,7 +36,9 @@ def test_every_form_has_variants_that_an_honest_student_gets_right(exercise_id):
     pins = [{name: value} for name, option in forms.items() for value in option.spellings.values()]
     for seed, pin in enumerate(pins or [{}]):
         variant = draw(exercise, seed, pin, by_hand=True).variant
-        assert full_marks(variant, Student(variant, random.Random(seed), printed_logs=True).answers())
+        assert full_marks(
+            variant, SimulatedStudent(variant, random.Random(seed), printed_logs=True).answers()
+        )
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from exercises.working.notation import entry
 from grader import search
 from grader.causes import NO_CAUSE, Supposing
 from grader.ladder import mark
-from kiai.audit.students import Student
+from kiai.audit.students import SimulatedStudent
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.wording import word
@@ -40,7 +40,7 @@ def credits(variant, answers):
 
 def carried_on(variant, known):
     """The answers of a student who gets these steps wrong, and all else right."""
-    return Student(variant, Random(0), known=known).roughly(TIGHT, on_the_way=False).answers()
+    return SimulatedStudent(variant, Random(0), known=known).roughly(TIGHT, on_the_way=False).answers()
 
 
 @variant_of
