@@ -76,8 +76,8 @@ def _show_progress(among: list[str], language: str) -> None:
     voice, history = Voice(language), progress.load()
     rows = [
         (name, mastery.score_text(voice), voice.plain(f"level {mastery.level}"))
-        for name, mastery in coach.masteries(history, int(time())).items()
-        if name in among and mastery.parts
+        for name, mastery in coach.masteries(history, among, int(time())).items()
+        if mastery.parts
     ]
     print_table(rows)
     if rows:

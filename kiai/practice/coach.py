@@ -1,7 +1,7 @@
 """What a history says: what is mastered, which mistakes keep coming back, and what to do next."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -65,13 +65,14 @@ class Advice(NamedTuple):
 
 
 def title(exercise_id: str, voice: Voice) -> str:
-    return sections.of_exercise(voice.language, exercise_id)["title"].source
+    """An instructor's own exercise goes by its id."""
+    found = sections.of_exercise(voice.language, exercise_id).get("title")
+    return found.source if found else exercise_id
 
 
-def masteries(history: Sequence[Round], now: int) -> dict[str, Mastery]:
-    """The mastery of every exercise in the catalogue."""
+def masteries(history: Sequence[Round], among: Iterable[str], now: int) -> dict[str, Mastery]:
     rounds = by_exercise(history)
-    return {x: _mastery(rounds.get(x, []), now) for x in exercises.TOPIC_OF}
+    return {x: _mastery(rounds.get(x, []), now) for x in among}
 
 
 def _mastery(rounds: Sequence[Round], now: int) -> Mastery:
@@ -116,7 +117,7 @@ def advice(history: Sequence[Round], among: Sequence[str], now: int) -> list[Adv
     One that has filled the last few rounds gives way to the next, so that nobody is stuck with it.
     """
     best: dict[str, Advice] = {}
-    for one in _reasons(history, now):
+    for one in _reasons(history, among, now):
         if one.exercise in among:
             best.setdefault(one.exercise, one)
     found = list(best.values())
@@ -126,8 +127,8 @@ def advice(history: Sequence[Round], among: Sequence[str], now: int) -> list[Adv
     return found
 
 
-def _reasons(history: Sequence[Round], now: int) -> Iterator[Advice]:
-    known = masteries(history, now)
+def _reasons(history: Sequence[Round], among: Sequence[str], now: int) -> Iterator[Advice]:
+    known = masteries(history, among, now)
     if history and history[-1].token and not history[-1].is_complete:
         yield Advice("unfinished", history[-1].exercise, token=history[-1].token)
     yield from (Advice("habit", habit.exercise, habit.slip) for habit in habits(history))
@@ -136,8 +137,12 @@ def _reasons(history: Sequence[Round], now: int) -> Iterator[Advice]:
     learning = [x for x in known if known[x].level == "learning"]
     for x in sorted(learning, key=lambda x: (known[x].streak, known[x].score / known[x].parts)):
         yield Advice("almost" if known[x].streak else "weak", x)
-    topic = exercises.TOPIC_OF[history[-1].exercise] if history else None
+    topic = exercises.TOPIC_OF.get(history[-1].exercise) if history else None
     new = [x for x in known if known[x].level == "new"]
-    new.sort(key=lambda x: (exercises.load(x).beyond_lectures, exercises.TOPIC_OF[x] != topic))
+    new.sort(key=lambda x: (_is_beyond_lectures(x), exercises.TOPIC_OF.get(x) != topic))
     yield from (Advice("new", x) for x in new)
     yield from (Advice("fresh", x) for x in longest_ago)
+
+
+def _is_beyond_lectures(exercise_id: str) -> bool:
+    return exercise_id in exercises.TOPIC_OF and exercises.load(exercise_id).beyond_lectures

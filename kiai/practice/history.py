@@ -5,8 +5,6 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-import exercises
-
 Outcome: TypeAlias = Literal["", "right", "hinted", "missed"]
 """How the first try at a part went. It is empty until there has been one."""
 Seconds: TypeAlias = Annotated[int, Meta(ge=0, le=2**40)]
@@ -40,7 +38,7 @@ def score(outcomes: Iterable[Outcome]) -> float:
 
 
 def history(rounds: Iterable[Round], tallies: Mapping[str, Sequence[bool]]) -> list[Round]:
-    """The rounds of exercises that exist, oldest first. `tallies` is what version 0.1.0 kept, by part."""
+    """All rounds, oldest first. `tallies` is what version 0.1.0 kept, by part."""
     old = [
         Round(
             exercise_id,
@@ -50,8 +48,7 @@ def history(rounds: Iterable[Round], tallies: Mapping[str, Sequence[bool]]) -> l
         for exercise_id, parts in tallies.items()
         for end in reversed(range(len(parts), 0, -_PARTS_OF_AN_OLD_ROUND))
     ]
-    known = (x for x in (*old, *rounds) if x.exercise in exercises.TOPIC_OF and any(x.outcomes))
-    return sorted(known, key=lambda x: x.at)
+    return sorted((x for x in (*old, *rounds) if any(x.outcomes)), key=lambda x: x.at)
 
 
 def by_exercise(rounds: Iterable[Round]) -> dict[str, list[Round]]:

@@ -12,6 +12,7 @@ from kiai.compose.voice import Voice
 from kiai.documents.sheets import Place
 from kiai.practice.history import Round
 from kiai.practice.rounds import Standing, Turn, standings, summary
+from kiai.spec import Item, catalogue
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.rounding import amount
 
@@ -30,17 +31,17 @@ class Marked(NamedTuple):
         return sum((part.points * standing.mark.credit() for part, standing in parts), ZERO)
 
 
-def chosen(among: Sequence[str], minutes: int, token: str) -> list[str]:
+def chosen(among: Sequence[Item], minutes: int, token: str) -> list[Item]:
     """Exercises that fit the time together, from each topic in turn. There is at least one."""
-    usual = [x for x in among if not exercises.load(x).beyond_lectures] or among
+    usual = [x for x in among if not catalogue.of_item(x).beyond_lectures] or among
     shuffled = random.Random(f"exam {token}").sample(usual, len(usual))
-    by_topic: dict[str, list[str]] = {}
-    for exercise_id in shuffled:
-        by_topic.setdefault(exercises.TOPIC_OF[exercise_id], []).append(exercise_id)
+    by_topic: dict[str | None, list[Item]] = {}
+    for item in shuffled:
+        by_topic.setdefault(exercises.TOPIC_OF.get(item.id), []).append(item)
     taken = []
-    for exercise_id in (x for turn in zip_longest(*by_topic.values()) for x in turn if x):
-        if (needed := exercises.load(exercise_id).minutes) <= minutes:
-            taken.append(exercise_id)
+    for item in (x for turn in zip_longest(*by_topic.values()) for x in turn if x):
+        if (needed := catalogue.of_item(item).minutes) <= minutes:
+            taken.append(item)
             minutes -= needed
     return [x for x in among if x in taken] or shuffled[:1]
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from grader.ladder import mark
-from grader.marks import RIGHT, Mark, Verdict
+from grader.marks import Mark, Verdict
 from kiai.compose.hints import hints
 from kiai.compose.mistakes import mistake_names
 from kiai.compose.notes import reasons
@@ -63,7 +63,7 @@ def standings(variant: Variant, typed: Sequence[str], turns: Sequence[Turn], now
     found = []
     for text, result, turn in zip(typed, mark(variant, typed), turns, strict=True):
         is_judged = turn.checked == text and result.verdict not in (Verdict.BLANK, Verdict.UNREADABLE)
-        right = result.verdict in (*RIGHT, Verdict.FOLLOW_THROUGH) if is_judged else None
+        right = result.credit() == 1 if is_judged else None
         found.append(Standing(_scored(turn, result, right, now), result, right))
     return found
 

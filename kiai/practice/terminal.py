@@ -124,8 +124,8 @@ class Sitting:
 def sit_exam(items: Mapping[str, Item], minutes: int, token: str, voice: Voice) -> None:
     """Ask everything against the clock, and then mark it and give the diagnosis."""
     places = [
-        Place(number, *practice_round(items[exercise_id], token, voice.language))
-        for number, exercise_id in enumerate(mock_exam.chosen(list(items), minutes, token), 1)
+        Place(number, *practice_round(item, token, voice.language))
+        for number, item in enumerate(mock_exam.chosen(list(items.values()), minutes, token), 1)
     ]
     show(
         [Heading(voice.plain("mock-title")), voice.say("mock-rules", minutes=minutes), voice.say("mock-keys")]

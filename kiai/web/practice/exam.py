@@ -11,6 +11,7 @@ from grader.names import Names
 from kiai.documents.sheets import Place, worked
 from kiai.practice import coach, mock_exam
 from kiai.practice.rounds import new_token, verdict
+from kiai.spec import Item
 from kiai.web.fields import Reading, posted, reading
 from kiai.web.pages import from_script
 from kiai.web.practice.forms import asked, now, place_of, posted_history
@@ -41,8 +42,8 @@ def page(topic: str, minutes: int, token: str) -> ResponseReturnValue:
     if topic not in _AMONG or minutes not in LENGTHS:
         abort(404)
     places = [
-        place_of(g.voice.language, exercise, token)._replace(number=number)
-        for number, exercise in enumerate(mock_exam.chosen(_AMONG[topic], minutes, token), 1)
+        place_of(g.voice.language, item.id, token)._replace(number=number)
+        for number, item in enumerate(mock_exam.chosen([*map(Item, _AMONG[topic])], minutes, token), 1)
     ]
     if request.form.get("do") == "hand-in":
         return _diagnosis(places, token)

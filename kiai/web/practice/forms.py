@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from flask import abort, request
 
+import exercises
 from grader.names import Names
 from kiai.compose.roles import Role
 from kiai.documents.sheets import Place
@@ -58,7 +59,8 @@ def posted_history(*latest: Round) -> list[Round]:
     """The history that the browser keeps. The `latest` rounds replace what it has of their variants."""
     kept = (decoded(x, Round) for x in decoded(request.form.get("rounds", ""), list[msgspec.Raw]) or [])
     rounds = {(x.exercise, x.token): x for x in (*kept, *latest) if x}
-    return history(rounds.values(), decoded(request.form.get("tallies", ""), dict[str, list[bool]]) or {})
+    tallies = decoded(request.form.get("tallies", ""), dict[str, list[bool]]) or {}
+    return [x for x in history(rounds.values(), tallies) if x.exercise in exercises.TOPIC_OF]
 
 
 def now() -> int:

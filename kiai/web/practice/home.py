@@ -20,7 +20,7 @@ def page() -> ResponseReturnValue:
     history = posted_history()
     facts = {
         "topics": exercises.TOPICS,
-        "masteries": coach.masteries(history, now()),
+        "masteries": coach.masteries(history, exercises.TOPIC_OF, now()),
         "habits": coach.habits(history),
         "advice": coach.advice(history, list(exercises.TOPIC_OF), now()),
         "lengths": LENGTHS,

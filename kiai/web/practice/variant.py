@@ -139,7 +139,7 @@ def _ending(place: Place, parts: Sequence[Standing], done: Round) -> Markup:
         "closing": place.wording.closing if all(part.is_done for part in parts) else (),
         "round": done,
         "tally": tally(done, g.voice),
-        "mastery": coach.masteries(history, now())[done.exercise],
+        "mastery": coach.masteries(history, [done.exercise], now())[done.exercise],
         "slips": coach.slips_made([done]),
         "advice": coach.advice(history, list(exercises.TOPIC_OF), now()),
     }

@@ -28,6 +28,10 @@ def answers_with(slip, variant):
         for place, step in enumerate(variant.steps)
     ]
     own = Evaluation(steps, EXACT)
+    try:
+        [own[place] for place in range(len(steps))]
+    except ZeroDivisionError:  # carried on, the slip leads nowhere, so the student starts each part afresh
+        changes = {}
     return [
         fixed(own[part.key.step], 6 if part.key.kind == "number" else 0)
         if part.key.kind in ("number", "count") and changes
@@ -98,7 +102,7 @@ def bad(day, exercise="gain", **more):
 
 
 def level(history, day):
-    return coach.masteries(history, day * DAY + 1)["gain"].level
+    return coach.masteries(history, ALL, day * DAY + 1)["gain"].level
 
 
 def test_what_is_mastered_comes_back_after_ever_longer_rests():
@@ -129,6 +133,6 @@ def test_old_rounds_fade_only_within_their_exercise():
 
 def test_a_mock_exam_fits_its_time_and_mixes_the_topics():
     for token in "123":
-        chosen = mock_exam.chosen(ALL, 90, token)
+        chosen = [x.id for x in mock_exam.chosen([*map(Item, ALL)], 90, token)]
         assert 75 <= sum(exercises.load(x).minutes for x in chosen) <= 90
         assert {exercises.TOPIC_OF[x] for x in chosen} == set(exercises.TOPICS)

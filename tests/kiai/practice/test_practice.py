@@ -3,6 +3,7 @@ import os
 import select
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -49,6 +50,14 @@ def test_the_tallies_of_version_one_still_count():
     (progress.folder() / "progress.json").write_text(json.dumps({"gain": [False] + [True] * 13}))
     CliRunner().invoke(kiai, "practice noisy-or", input="!\n")
     assert "13 of 14  Time to refresh" in CliRunner().invoke(kiai, "practice --progress").stdout
+
+
+@pytest.mark.parametrize("more", [[], ["--exam", "10"]])
+def test_an_instructors_own_exercise_is_coached_too(more):
+    own = str(Path(__file__).parents[3] / "examples" / "routes.py")
+    played = CliRunner().invoke(kiai, ["practice", own, *more], input="!\n" * 8)
+    assert "Next up: routes" in played.stdout
+    assert CliRunner().invoke(kiai, ["practice", own, "--progress"]).stdout.startswith("routes  0 of")
 
 
 def test_a_mock_exam_ends_in_a_diagnosis_and_counts_no_late_answer(monkeypatch):

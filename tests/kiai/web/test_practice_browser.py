@@ -1,6 +1,7 @@
 """The practice pages in Chromium, served by the real command."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -127,8 +128,8 @@ def test_a_mock_exam_is_handed_in_by_the_clock_also_without_a_connection(visit, 
     page.get_by_role("button", name="Start the clock").click()
     expect(page.get_by_role("timer")).to_contain_text(":")
     token = page.url.rpartition("/")[2]
-    exercise, *_ = mock_exam.chosen(exercises.TOPICS["mdp"], 20, token)
-    answer = practice_round(Item(exercise), token, "en").variant.parts[0].key.answer()
+    item, *_ = mock_exam.chosen([*map(Item, exercises.TOPICS["mdp"])], 20, token)
+    answer = practice_round(item, token, "en").variant.parts[0].key.answer()
     field(page, "1a").fill(answer)
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator("#status")).to_contain_text("no answer yet")
@@ -257,6 +258,10 @@ def click_formula(own, key):
     press(own, "Erase the last")
 
 
+def click_symbols(own, key):
+    press(own, *re.findall(r"P\(|¬?\S", key.answer()))
+
+
 @pytest.mark.parametrize(
     ("exercise", "kind", "click"),
     [
@@ -267,6 +272,7 @@ def click_formula(own, key):
         ("network-building", "entries", click_factors),
         ("order-choice", "order", lambda own, key: press(own, *key.order)),
         ("tree-logic", "formula", click_formula),
+        ("bayes-formulas", "symbolic", click_symbols),
     ],
 )
 def test_an_awkward_answer_is_clicked_together(visit, practice_address, exercise, kind, click):

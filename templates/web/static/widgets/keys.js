@@ -43,6 +43,7 @@ export function palette(box, { rows }, write, words, field) {
     const before = change(field.value.slice(0, field.selectionStart));
     write(before + field.value.slice(field.selectionEnd));
     field.setSelectionRange(before.length, before.length);
+    if (before === field.value) field.scrollLeft = field.scrollWidth;
   }
 
   function withoutLast(text) {
