@@ -96,7 +96,8 @@ class Equations:
         )
         rest = value if right.own is None else value - right.own * value
         # By hand, the second value may come from either equation, or be found first.
-        self._solve_one(second, ask, (c + k * value, other_way, (rest - right.constant) / _other(right)))
+        from_first = [(rest - right.constant) / _other(right)] if self.work.value(_other(right)) else []
+        self._solve_one(second, ask, (c + k * value, other_way, *from_first))
 
     def _label(self, state: str) -> str:
         return self.model.label(state, r"^\pi")

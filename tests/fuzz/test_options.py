@@ -135,6 +135,19 @@ def test_options_give_a_sheet_or_a_refusal(exercise_id, number, folder, monkeypa
         assert render(document, "txt")
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "model-estimation:episodes=rooms.episodes:gamma=0",
+        "policy-iteration:process=coin.process:task=improve",
+    ],
+)
+def test_combinations_that_once_failed(written, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    item = catalogue.item(written)
+    assert finished(Paper((item,)), item, catalogue.drawer(item)(0)).wording.parts
+
+
 def check_refusal(refusal):
     """An ExerciseError is a fault in our code or templates, also where an option got the blame."""
     error = refusal
