@@ -1,7 +1,7 @@
 """Estimate a transition model from episodes, and find the utilities at which batch TD learning ends up."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from exercises.mdp.options import CONVENTIONS, EPISODE_OPTIONS, GRID_OPTIONS, own_episodes
 from exercises.mdp.policy_iteration_working import Equations, solving_order
@@ -9,20 +9,20 @@ from exercises.scenarios.episodes import Observed
 from exercises.scenarios.processes import SCENARIOS, draw_process
 from exercises.scenarios.settings import conventions_of
 from exercises.working.model import Model
-from exercises.working.updates import showing
+from exercises.working.updates import showing, state_label
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.expressions import Expr, bare, ratio, total
 from kiai_engine.freezing import require
-from kiai_engine.latex import word
-from kiai_engine.mdp.episodes import END, Transition, batch_td, direct_values, without_actions
+from kiai_engine.mdp.episodes import Transition, batch_td, direct_values, without_actions
 from kiai_engine.mdp.trials import draw_trial
 from kiai_engine.work import Work
 
 _SCENARIOS = [x for x in SCENARIOS if len(x.moves) == 2]
 _EPISODES, _STEPS = 4, range(9, 15)
+_LONGEST, _MOST_TRIALS = 5, 12
 _MOST_ASKED = 8
 """Probabilities. Any others are worked out in the solution."""
 
@@ -33,13 +33,15 @@ def draw(rng: Draw) -> Observed:
     scenario = rng.once.choice(_SCENARIOS)
     process = draw_process(rng, scenario).paying_on_arrival()
     policy = {state: rng.choice(scenario.actions) for state in process.free}
-    trials = [draw_trial(rng, process, policy, process.free[0], _STEPS[-1]) for _ in range(_EPISODES)]
+    tried = (draw_trial(rng, process, policy, process.free[0], _LONGEST) for _ in range(_MOST_TRIALS))
+    trials = list(islice((trial for trial in tried if not process.actions(trial[-1])), _EPISODES))
+    require(len(trials) == _EPISODES, "the policy seldom ends")
     episodes = [
         [Transition(x, policy[x], y, process.step_reward(x, y, policy[x])) for x, y in pairwise(trial)]
         for trial in trials
     ]
     observed = Observed(scenario, episodes, rng.option("gamma"), conventions_of(rng))
-    require(len(observed.moves) in _STEPS and not observed.stops_short, "the episodes are too long or short")
+    require(len(observed.moves) in _STEPS, "the episodes are too long or short")
     require(len(observed.model.process.rows) == len(process.rows) // 2, "an outcome does not occur")
     return observed
 
@@ -104,7 +106,7 @@ def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
 
 def _names(state: str, action: str, after: str | None = None) -> str:
     names = [state, action] if action else [state]
-    return ", ".join(map(word, names if after is None else [*names, "end" if after == END else after]))
+    return ", ".join(map(state_label, names if after is None else [*names, after]))
 
 
 EXERCISE = Exercise(

@@ -66,7 +66,7 @@ def solve(p: Params | Observed, work: Work) -> None:
     model, moves = p.model, p.moves
     model.introduce(work)
     given = {**p.utilities, **model.process.terminals}
-    start = {x: work.given(model.label(x or "end"), value) for x, value in given.items()}
+    start = {x: work.given(model.label(x), value) for x, value in given.items()}
     now: dict[Any, Expr] = dict(start)
     for number, (move, ask) in enumerate(zip(moves, update_asks([x.state for x in moves]), strict=True), 1):
         cell, after, rates = move.state, move.after, model.rates_of(move)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Ref, bare, expression, largest, mean, total
 from kiai_engine.latex import Tex, word
+from kiai_engine.mdp.episodes import END
 from kiai_engine.mdp.grid import Cell
 from kiai_engine.mdp.process import Outcome
 from kiai_engine.work import Ask, Slips, Work
@@ -29,11 +30,13 @@ class Rates(NamedTuple):
 
 
 def state_label(state: State) -> Tex:
-    return word(state) if isinstance(state, str) else Tex(f"({state[0]},{state[1]})")
+    if isinstance(state, str):
+        return word("end" if state == END else state)
+    return Tex(f"({state[0]},{state[1]})")
 
 
 def utility_label(state: State, symbol: str = "U") -> Tex:
-    return Tex(f"{symbol}({word(state)})" if isinstance(state, str) else symbol + state_label(state))
+    return Tex(f"{symbol}({state_label(state)})" if isinstance(state, str) else symbol + state_label(state))
 
 
 def expected_label(action: str, state: State | None = None) -> Tex:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kiai.data.processes import check_terminals, first_lines
 from kiai.data.records import Record, read_records, reading
-from kiai.data.source import LineError, Note, some
+from kiai.data.source import LineError, Note, plain, some
 from kiai_engine.mdp.episodes import END, Transition
 
 COLUMNS = ("episode", "state", "action", "next", "reward")
@@ -38,9 +38,9 @@ def read_episodes(name: str, data: bytes) -> EpisodesFile:
 def _by_episode(records: Sequence[Record]) -> dict[str, list[Record]]:
     """A row without an episode belongs to that of the row above it, as under a merged cell."""
     groups: dict[str, list[Record]] = {}
-    label = records[0].name("episode")
+    label = plain(records[0].name("episode"))
     for record in records:
-        label = record.cells["episode"] or label
+        label = plain(record.cells["episode"]) or label
         groups.setdefault(label, []).append(record)
     return groups
 
