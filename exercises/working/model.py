@@ -152,6 +152,11 @@ class Model:
             "no-reward": gamma * expectation(outcomes, values),
         }
 
+    def showing(self, work: Work, right: Expr, slips: Slips) -> dict[str, Expr]:
+        """The slips that give another value. Where values start at 0, one giving 0 would pass for work."""
+        shown = showing(work, right, slips)
+        return {name: x for name, x in shown.items() if not self.on_transition or work.value(x)}
+
     def score_step(
         self,
         work: Work,
@@ -165,7 +170,7 @@ class Model:
         score, outcomes = self.score(state, action, values), self.process.outcomes(state, action)
         every: Slips = {**self.score_slips(state, action, values), **(slips or {})}
         if self.on_transition:
-            every = showing(work, score, every)
+            every = self.showing(work, score, every)
             every = {**every, **borrowed(work, score, every, self.borrowed_q(state, action, values))}
             options |= {"also": [self.factored(state, action, values)], "rule": ""}
         bumps = sum(outcome.after == state for outcome in outcomes) if self.grid else 0

@@ -25,7 +25,7 @@ def target_step(
     target = rates.reward + rates.gamma * future
     every = {**discount_slips(rates, future), **(slips or {})}
     if model.on_transition:
-        every = {**showing(work, target, every)}
+        every = {**model.showing(work, target, every)}
     every |= borrowed(work, target, every, model.borrowed_target(move))
     is_plain = not work.value(future) or (not move.reward and rates.gamma.value == 1)
     return work.step("target", r"\text{target}", target, slips=every, plain=is_plain, **options)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from exercises.working.model import Model, borrowed
-from exercises.working.updates import State, showing, utility_label
+from exercises.working.updates import State, utility_label
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Ref, largest, mean, smallest
 from kiai_engine.mdp.conventions import Conventions
@@ -154,7 +154,7 @@ class Sweeps:
         wrong = {
             name: model.backed_up(state, x) for name, x in self._wrong_scores(sweep, state, before).items()
         }
-        slips = showing(work, update, model.backup_slips(state, best) | wrong)
+        slips = model.showing(work, update, model.backup_slips(state, best) | wrong)
         others = self._other_courses(sweep, state, before) if ask else {}
         # By a student's own values another action may be best.
         routes = [model.backed_up(state, largest(scores))] if sweep > 1 and len(scores) > 2 else []

@@ -285,7 +285,7 @@ def test_a_class_on_data_with_few_variants_is_warned():
         ),
         ('id = "bellman"\ngrid = "world.txt"\ncell = [2, 3]', "", r"\(2, 3\) is not a free cell"),
         ('id = "bellman"\ngrid = "d"', ". # . 1\n", r"cannot be reached from \(1, 1\)"),
-        ('id = "bellman"\ngrid = "d"', ". . -1\n", "positive reward"),
+        ('id = "bellman"\ngrid = "d"', ". . .\n", "needs a terminal"),
         ('id = "noisy-or"\nstrengths = [0.4, 0.8]', "", "three numbers"),
     ],
 )
