@@ -104,7 +104,7 @@ def _span(edge: Edge) -> int:
 
 
 def _pays_in_states(process: Process[str]) -> bool:
-    return any(process.rewards.values())
+    return any(process.rewards.values()) or not process.pays_on_transitions
 
 
 def _chances(process: Process[str], state: str, action: str) -> Iterator[tuple[str, str]]:
