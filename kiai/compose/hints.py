@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from string import ascii_lowercase
+from zlib import crc32
 
 from kiai.compose.mistakes import mistake_names
 from kiai.compose.voice import Voice
@@ -102,7 +103,9 @@ def _concrete(variant: Variant, part: Part, words: PartWords, voice: Voice) -> I
         first = next((x for x in words.solution if isinstance(x, Equation)), None)
         yield from ((Equation(first.left, (side,)),) for side in first.sides[:-1]) if first else ()
     if isinstance(key, ChoiceKey) and len(wrong := [x for x in key.options if x not in key.right]) > 1:
-        yield voice.passage("hint-rule-out", option=variant.name(wrong[-1]))
+        # By a fixed rule, such as the last wrong one, the option that is named would tell which is right.
+        option = wrong[crc32(repr((variant.steps, words.solution)).encode()) % len(wrong)]
+        yield voice.passage("hint-rule-out", option=variant.name(option))
     if size := _size(key):
         yield voice.passage(f"hint-size {key.kind}", size=size)
 
