@@ -51,8 +51,7 @@ def _with_one_word_values(text: str, key: HypothesesKey, names: Names) -> tuple[
     stand_ins = {value: f"value{place}" for place, value in enumerate(awkward)}
     plain = text
     for value, stand_in in stand_ins.items():
-        start = r"(?<!\w)" if value[0].isalnum() else ""
-        found = re.compile(start + spelling(names.shown(value)).pattern, re.IGNORECASE)
+        found = re.compile(r"(?<!\w)" + spelling(names.shown(value)).pattern, re.IGNORECASE)
         plain = found.sub(f" {stand_in} ", plain)
     # In `<30, ?>` the first sign may be a bracket, where 30 and <30 are both values.
     if plain.count("<") != plain.count(">") and any(x[0] == "<" and x[1:].strip() in values for x in awkward):
