@@ -14,7 +14,7 @@ from kiai.classroom.students import Roster, Student
 from kiai.compose.words import Wording
 from kiai.files.codec import pack, unpack
 from kiai.spec import Spec
-from kiai.store.migrations import FORMAT_VERSION, migrate, version_of
+from kiai.store.migrations import FORMAT_VERSION, up_to_date, version_of
 from kiai.store.privacy import OWNER_ONLY, make_private
 from kiai.store.records import Issued, Override, Submission
 from kiai.store.sheet import Sheet
@@ -195,7 +195,8 @@ def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
                 "PRAGMA fullfsync = ON"
             )  # on macOS, a plain sync leaves it in the disk's cache
             _check_format(connection, path, create)
-            yield Store(folder, connection)
+            with up_to_date(connection) as current:
+                yield Store(folder, current)
     except (zlib.error, DecodeError) as error:
         raise KiaiError(f"{path} is damaged, or was written by a newer kiai: {error}") from None
     except sqlite3.DatabaseError as error:
@@ -250,5 +251,3 @@ def _check_format(connection: sqlite3.Connection, path: Path, create: bool) -> N
         raise KiaiError(
             f"{path} has format version {version}, and this kiai reads up to {FORMAT_VERSION}; upgrade kiai"
         )
-    if version < FORMAT_VERSION:
-        migrate(connection)

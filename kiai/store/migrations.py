@@ -1,7 +1,8 @@
 """Bringing a store of an earlier format version up to date."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 from kiai.files.codec import pack, unpack
@@ -30,7 +31,30 @@ def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(connection: sqlite3.Connection) -> None:
+@contextmanager
+def up_to_date(connection: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    """The store in today's format. An old one that is read-only gives an upgraded, read-only copy."""
+    if version_of(connection) == FORMAT_VERSION or _upgraded_in_place(connection):
+        yield connection
+        return
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as copy:
+        connection.backup(copy)
+        _migrate(copy)
+        copy.execute("PRAGMA query_only = ON")
+        yield copy
+
+
+def _upgraded_in_place(connection: sqlite3.Connection) -> bool:
+    try:
+        _migrate(connection)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith("SQLITE_READONLY"):
+            return False
+        raise
+    return True
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
     """Upgrades the store in one transaction, so that a run that is killed leaves it as it was."""
     with connection:
         connection.execute("BEGIN IMMEDIATE")

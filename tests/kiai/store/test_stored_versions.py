@@ -5,6 +5,7 @@ Each has every exercise, two simulated students who make slips, a late submissio
 
 import json
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,23 @@ def test_it_gives_the_same_keys_and_marks_and_its_feedback(version, tmp_path, mo
     assert doubts == [x for x in expected["review"] if x != ["s1000002", "open-question", "34a"]]
     assert graded["changes"] == []
     assert CliRunner().invoke(kiai, "report w").exit_code == 0
+
+
+def test_a_read_only_store_is_read_and_refuses_changes(tmp_path, monkeypatch):
+    shutil.copytree(FIXTURES / "version-1", tmp_path / "w")
+    monkeypatch.chdir(tmp_path)
+    connect, store = sqlite3.connect, Path("w/assignment.sqlite")
+    before = store.read_bytes()
+
+    def read_only(path, **options):  # permissions would not stop an administrator who runs the tests
+        return connect(f"file:{path}?mode=ro" if path == store else path, uri=True, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
+    keys = json.loads(CliRunner().invoke(kiai, "key w --json").stdout)
+    expected = json.loads(Path("w/expected.json").read_text(encoding="utf-8"))
+    assert {x["student"]: [part["answer"] for part in x["parts"]] for x in keys} == expected["keys"]
+    assert "readonly" in CliRunner().invoke(kiai, "override w void 2").stderr
+    assert store.read_bytes() == before
 
 
 def test_fairer_rules_raise_marks_and_each_change_is_listed(tmp_path, monkeypatch):
