@@ -65,7 +65,10 @@ class Work:
 
     def names(self, dutch: Mapping[str, str] | None = None, **languages: Mapping[str, str]) -> None:
         """Translate an author's English names and stories: into Dutch, and into other languages by code."""
-        self.use(OwnGlossary({"nl": dutch or {}, **languages}))
+        given = {"nl": dutch or {}, **languages}
+        if not all(isinstance(names, Mapping) for names in given.values()):
+            raise ExerciseError('work.names takes a dictionary, such as {"parcel": "pakje"}')
+        self.use(OwnGlossary(given))
 
     def use(self, *glossaries: Glossary) -> None:
         """Translate the names of these glossaries, such as a scenario's `words`. A later one wins."""

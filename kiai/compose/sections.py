@@ -46,7 +46,7 @@ def common(language: str, own: str = "") -> dict[str, Section]:
 def of_exercise(language: str, exercise_id: str, file: str = "", own: str = "") -> dict[str, Section]:
     """An exercise's sections, over the common ones. `file` is the code of an instructor's own exercise."""
     if file:
-        return _of_own_exercise(language, own, read([_beside(Path(file), language)]))
+        return _of_own_exercise(language, own, _beside(Path(file), language))
     name = Path("exercises", f"{exercise_id}.md")
     theirs = read([Path(own, language, name)]) if own and Path(own, language, name).is_file() else {}
     return common(language, own) | ours(language, name) | theirs
@@ -68,8 +68,11 @@ def _common_files() -> list[Path]:
     return [path.relative_to(english) for path in sorted(english.glob("common/*.md"))]
 
 
-def _of_own_exercise(language: str, own: str, theirs: dict[str, Section]) -> dict[str, Section]:
-    """Of our sections for lines and slips, it gets only the built-in slips and its `@shared files`."""
+def _of_own_exercise(language: str, own: str, template: Path) -> dict[str, Section]:
+    """An author's sections. Of ours for lines and slips it gets the built-in slips and `@shared files`."""
+    theirs = read([template])
+    if "title" not in theirs:
+        raise ExerciseError(f"{template} has no section @title")
     shared = theirs.get("shared files")
     stems = shared.source.split() if shared else []
     if shared and (unknown := set(stems) - {path.stem for path in _common_files()}):
@@ -93,7 +96,7 @@ def _beside(code: Path, language: str) -> Path:
 
 def _text_of(path: Path) -> str:
     if path.is_relative_to(templates.ROOT):
-        return path.read_text(encoding="utf-8")
+        return path.read_text(encoding="utf-8-sig")
     return decode(path.read_bytes()).replace("\r\n", "\n")
 
 

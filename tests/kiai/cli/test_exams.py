@@ -177,6 +177,13 @@ def test_a_new_exercise_works_as_it_is_and_is_graded_without_its_files():
         ("routes.py", "def solve(p, work):", "def solve(p, work)", r"routes.py:12: SyntaxError"),
         ("routes.py", '"U(A)"', r'r"\mystery(A)"', r"routes.py:16: .*\\mystery"),
         ("routes.py", "EXERCISE =", "OTHER =", r"routes.py: it needs a line `EXERCISE"),
+        (
+            "routes.py",
+            "    prize, cost =",
+            "    work.names(['a']); prize, cost =",
+            r"routes.py:14: work.names",
+        ),
+        ("routes.md", "@title", "@titel", r"routes.md has no section @title"),
         ("routes.md", "p.long", "p.lang", r"routes.md:8: .*'lang'"),
         ("routes.md", "@slip certain", "@slip sure", r"routes.md has no section @slip certain"),
         ("routes.md", "$U(A)$", r"$\mystery$", r"routes.md:12: .*\\mystery"),
