@@ -11,6 +11,7 @@ from templates import ENGLISH, LANGUAGES, ROOT
 
 _SHARED = "all"
 """The entry whose words belong to every story of its file."""
+_LIST_FILES = ("reading", "form-words", "synonyms")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,21 @@ def language_names() -> dict[str, str]:
     """What each language calls itself."""
     words = labels("language")
     return {language: names[words.text("name")] for language, names in words.translations.items()}
+
+
+def word_lists(file: str, name: str) -> list[tuple[str, ...]]:
+    """One list of a file in each language. An unfinished language may lack it: see `check_lists`."""
+    english, *others = (_read(language, file) for language in LANGUAGES)
+    return [_texts(english[name]), *(_texts(lists.get(name, [])) for lists in others)]
+
+
+@cache
+def check_lists(language: str) -> None:
+    """Raises ExerciseError unless the language has its name, and every list with which answers are read."""
+    labels("language").translated(language)
+    for file in _LIST_FILES:
+        if missing := [name for name in _read(ENGLISH, file) if name not in _read(language, file)]:
+            raise ExerciseError(f"{ROOT / language / file}.toml has no list called {missing[0]}")
 
 
 @cache

@@ -16,6 +16,7 @@ from grader.ladder import mark
 from kiai.compose import sections
 from kiai.compose.naming import named
 from kiai_engine.exercise import draw, lecture_examples
+from templates.words import labels
 
 SCRIPT = """
 import json, sys
@@ -59,6 +60,16 @@ def test_a_drawn_variant_accepts_the_names_of_any_language():
     assert mark(variant, ["Weer"] * len(variant.parts))[-1].verdict.value == "correct"
 
 
+@pytest.mark.parametrize("exercise_id", exercises.TOPIC_OF)
+def test_each_word_in_a_label_or_an_option_can_be_translated(exercise_id):
+    for drawn in (draw(exercises.load(exercise_id), seed) for seed in range(3)):
+        glossaries = (labels("truth"), *drawn.work.glossaries)
+        known = {word for glossary in glossaries for word in glossary.translated("nl")}
+        printed = {x for step in drawn.variant.steps for x in re.findall(r"\\text\{(.*?)\}", step.label)}
+        printed |= {x for part in drawn.variant.parts for x in getattr(part.key, "options", ())}
+        assert {x for x in printed - known if re.search("[a-z]{3}", x)} == set()
+
+
 def rewrite(path, pattern, replacement):
     text, count = re.subn(pattern, replacement, path.read_text(encoding="utf-8"))
     assert count
@@ -77,6 +88,9 @@ def in_zz(tmp_path_factory):
     rewrite(zz / "names.toml", '"before"', '"zefore"')
     rewrite(zz / "stories/causes.toml", r"\[fever\]\nstory.*", "[fever]")
     rewrite(zz / "exercises/entropy.md", "@why surprise", "@why misspelt")
+    unfinished = shutil.copytree(templates.ROOT / "en", home / "templates" / "yy")
+    rewrite(unfinished / "reading.toml", "(?m)^blank =", "misspelt =")
+    (unfinished / "form-words.toml").unlink()
     (home / "t.csv").write_text("Sky,Play\nsunny,yes\nsunny,yes\nrainy,no\nrainy,yes\n")
     lecture = ["--lecture", "--format", "md", "--out"]
     commands = {
@@ -85,6 +99,7 @@ def in_zz(tmp_path_factory):
         "practice": (["practice", "bellman", "--lang", "zz"], "quit\n"),
         "no story": (["sheet", "noisy-or", "--lang", "zz", *lecture, "a"], ""),
         "no section": (["sheet", "entropy", "--lang", "zz", *lecture, "b"], ""),
+        "no list": (["sheet", "gain", "--lang", "yy", *lecture, "c"], ""),
         "english": (["sheet", "noisy-or", "entropy", *lecture, "en"], ""),
     }
     return home, dict(zip(commands, run(home, list(commands.values())), strict=True))
@@ -130,4 +145,5 @@ def test_a_missing_translation_names_the_file_and_the_key_and_stops_only_its_lan
     _, printed = in_zz
     assert re.search(r"zz.stories.causes\.toml:\s+fever\.story", printed["no story"])
     assert re.search(r"zz.exercises.entropy\.md has no translation of @why surprise", printed["no section"])
+    assert re.search(r"yy.reading\.toml has no list called blank", printed["no list"])
     assert "Issued 1 sheet" in printed["english"]

@@ -8,12 +8,14 @@ from kiai_engine.learning.formula import Formula, Is, Not, all_of, any_of, conju
 from kiai_engine.learning.table import Table
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
+from templates.words import labels
 
 REVISE = "revise"
 
 
 def ask_revision(work: Work, old: Formula, new: Formula, seen: Table, is_given: bool, **options: Any) -> None:
     """`new` is our revision of `old`. Unless `old` is given, the student revises their own last answer."""
+    work.use(labels("current-best"))
     mended, change = tuple(misclassified(old, seen)), needed_change(old, seen)
     revision = Revision(mended, old, change) if is_given else Revision(mended)
     work.ask(

@@ -93,6 +93,7 @@ def accuracy_step(
 
 def _trained(work: Work, subject: str, tree: Tree, training: Table) -> Ref:
     """A tree may well fit its training set perfectly, so an accuracy of 1 is let through here."""
+    work.use(labels("accuracy"))
     return accuracy_step(
         work, "training", "training", subject, tree, training, ask=True, plain=not errors(tree, training)
     )

@@ -1,19 +1,13 @@
 """The words that students type around their answers, and what a line without a label is."""
 
 import re
-import tomllib
 
-import templates
-
-_LISTS = [
-    tomllib.loads((templates.ROOT / language / "form-words.toml").read_text(encoding="utf-8"))
-    for language in templates.LANGUAGES
-]
+from templates.words import word_lists
 
 
 def words(kind: str) -> str:
     """A pattern for these words in any language. A space in one may be left out, or be a dash."""
-    phrases = sorted({phrase for lists in _LISTS for phrase in lists[kind]}, key=lambda x: (-len(x), x))
+    phrases = sorted(set().union(*word_lists("form-words", kind)), key=lambda x: (-len(x), x))
     return "(?i:" + "|".join("[ -]?".join(map(re.escape, phrase.split())) for phrase in phrases) + ")"
 
 

@@ -8,7 +8,7 @@ from kiai_engine.exercise import Drawn
 from kiai_engine.glossary import Glossary, synonyms_of, things_in
 from kiai_engine.variant import Variant
 from kiai_engine.work import Work
-from templates.words import labels
+from templates.words import check_lists, labels
 
 _TRUTH = labels("truth")
 """Every exercise has these names."""
@@ -26,6 +26,7 @@ def glossary_of(glossaries: Iterable[Glossary], language: str) -> dict[str, str]
 
 def named(drawn: Drawn, language: str) -> Variant:
     """The variant with the names that its sheet prints, and the others that it accepts."""
+    check_lists(language)
     things, names = things_in(drawn.variant.parts), glossary(drawn.work, language)
     synonyms = synonyms_of(things, (_TRUTH, *drawn.work.glossaries))
     return replace(drawn.variant, names={x: names[x] for x in things if x in names}, synonyms=synonyms)
