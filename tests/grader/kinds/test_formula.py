@@ -11,7 +11,7 @@ from kiai_engine.keys.formula import FormulaKey, Revision
 from kiai_engine.learning.formula import Is, all_of, coverage, text, tree_formula
 from kiai_engine.learning.table import Table
 from kiai_engine.variant import Part
-from tests.grader.test_tree import marked
+from tests.grader.kinds.test_tree import marked
 from tests.kiai_engine.learning.examples import (
     DOMAINS,
     RESTAURANT,
