@@ -5,13 +5,22 @@ from contextlib import suppress
 import click
 
 import exercises
-from kiai.cli.common import LANGUAGE, complete_exercise, language_option, print_table, suggest, tell
+from kiai.cli.common import (
+    CONVENTIONS,
+    LANGUAGE,
+    complete_exercise,
+    language_option,
+    print_table,
+    suggest,
+    tell,
+)
 
 
 @click.command()
 @click.argument("names", metavar="[EXERCISE | TOPIC]...", nargs=-1, shell_complete=complete_exercise)
 @click.option("--lang", "language", type=LANGUAGE, default="en", show_default=True, help="The language.")
 @click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
+@CONVENTIONS
 @click.option("--seed", metavar="N", help="Start with this variant, such as one that a friend had.")
 @click.option(
     "--exam",
@@ -25,6 +34,7 @@ def practice(
     names: tuple[str, ...],
     language: str,
     final_only: bool,
+    conventions: str | None,
     seed: str | None,
     minutes: int | None,
     only_progress: bool,
@@ -53,6 +63,7 @@ def practice(
     from kiai.spec import catalogue
 
     named = catalogue.items(names or list(exercises.TOPICS), "", whole_topics=True)
+    named = tuple(catalogue.with_conventions(item, conventions) for item in named)
     items, voice = {item.id: replace(item, final_only=final_only) for item in named}, Voice(language)
     if only_progress:
         _show_progress(list(items), language)
