@@ -42,6 +42,19 @@ def read_upload(upload: Upload, open_parts: Container[str] = ()) -> list[Form] |
     return forms
 
 
+def text_in(data: bytes) -> str:
+    """What a file says, for a person to read. It is empty for a picture or a workbook."""
+    kind = kind_of(data)
+    if kind in _DOCUMENTS:
+        return str(import_module(f"kiai.files.{_DOCUMENTS[kind]}").text_of(data))
+    if kind is Kind.PDF:
+        from kiai.classroom.pdf import read_pages, text_of
+
+        return text_of(read_pages(data))
+    text = decode(data) if kind is Kind.TEXT else ""
+    return "" if is_binary(text) else text
+
+
 def _forms(upload: Upload, open_parts: Container[str]) -> list[Form]:
     match kind := kind_of(upload.data):
         case Kind.TEXT:

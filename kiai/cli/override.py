@@ -106,6 +106,32 @@ def _marks(store: "Store", table: Path) -> object:
     return marks
 
 
+@_action("remark")
+@click.argument("part")
+@click.argument("text")
+@click.argument("points")
+@click.option("--number", type=int, metavar="N", help="Change this remark, for all who got it.")
+def _remark(store: "Store", part: str, text: str, points: str, number: int | None) -> object:
+    """Add a remark to the rubric of an open question."""
+    from kiai.results.corrections import Corrections
+    from kiai.workflows import essays
+
+    asked = essays.find_question(store, part)
+    return essays.remark(Corrections(store.overrides()), asked, number, text, points, is_retired=False)
+
+
+@_action("reply")
+@click.argument("student")
+@click.argument("part")
+@click.argument("text")
+def _reply(store: "Store", student: str, part: str, text: str) -> object:
+    """Answer a student's appeal about a part."""
+    from kiai.workflows.appeals import reply
+    from kiai.workflows.lookup import Finder, part_id
+
+    return reply(store, Finder(store).who(student), part_id(part), text)
+
+
 @_action("grade", needs_reason=True)
 @click.argument("student")
 @click.argument("grade")

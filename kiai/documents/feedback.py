@@ -6,9 +6,9 @@ from grader.marks import RIGHT, Mark, Verdict
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.words import Wording
-from kiai.documents.sheets import Place, document, voice_of, worked
+from kiai.documents.sheets import Place, document, places, voice_of, worked
 from kiai.render.document import Block, Callout, Document, Heading, Inline, Passage, Tone, escape
-from kiai.results.records import PartResult, Result, RubricLine
+from kiai.results.records import PartResult, Result, RubricLine, number_of
 from kiai.results.scoring import grade_of
 from kiai.spec import Spec
 from kiai.store.sheet import Sheet
@@ -46,20 +46,39 @@ def feedback(
             blocks += intros.get(marked.id, ())
             if marked.id in blank:
                 continue
-            body = [*words.prompt[:1], *answer_line(marked.mark, voice)]
-            if not is_withheld or marked.staff_note is not None or marked.mark.verdict is Verdict.UNREADABLE:
-                body += _why(marked, wording, voice)
-            if marked.remarks:  # a rubric tells what the model answer says
-                body += voice.passage("remarks-withheld") if is_withheld else [_remarks(marked)]
-            if not is_withheld and not (brief and marked.mark.verdict in RIGHT):
-                body += worked(voice, variant, part, words)
-            heading = f"{marked.id}. {voice.plain(_verdict(marked))}"
-            blocks.append(Callout(_tone(marked), heading, tuple(body), _out_of(marked.points, marked.max)))
+            is_solved = not is_withheld and not (brief and marked.mark.verdict in RIGHT)
+            working = worked(voice, variant, part, words) if is_solved else ()
+            blocks.append(_callout(marked, wording, words.prompt[:1], working, voice, is_withheld))
         if blank:
             blocks.append(f"{voice.say('verdict blank')}: {', '.join(blank)}.")
         blocks += voice.passage("solution-withheld") if is_withheld else wording.closing
     reader = (result.student.name, result.student.id) if result.student else ()
     return document(spec.paper, sheet, blocks, voice.plain("feedback-title"), *reader)
+
+
+def part_in_full(spec: Spec, sheet: Sheet, wordings: Sequence[Wording], marked: PartResult) -> Passage:
+    """One part as its student sees it in the feedback, under its question."""
+    voice, place = voice_of(spec.paper), places(sheet, wordings)[number_of(marked.id) - 1]
+    part, words = next((part, words) for name, part, words in place.parts() if name == marked.id)
+    callout = _callout(marked, place.wording, words.prompt, worked(voice, place.variant, part, words), voice)
+    return (*place.wording.question, *place.intros(voice).get(marked.id, ()), callout)
+
+
+def _callout(
+    marked: PartResult,
+    wording: Wording,
+    prompt: Passage,
+    working: Passage,
+    voice: Voice,
+    is_withheld: bool = False,
+) -> Callout:
+    body = [*prompt, *answer_line(marked.mark, voice)]
+    if not is_withheld or marked.staff_note is not None or marked.mark.verdict is Verdict.UNREADABLE:
+        body += _why(marked, wording, voice)
+    if marked.remarks:  # a rubric tells what the model answer says
+        body += voice.passage("remarks-withheld") if is_withheld else [_remarks(marked)]
+    heading = f"{marked.id}. {voice.plain(_verdict(marked))}"
+    return Callout(_tone(marked), heading, (*body, *working), _out_of(marked.points, marked.max))
 
 
 def _verdict(marked: PartResult) -> str:

@@ -105,6 +105,20 @@ def remedy(doubt: Doubt, folder: object) -> str:
     )
 
 
+def actions_for(doubt: Doubt) -> list[str]:
+    """The overrides that can settle a doubt, the usual one first."""
+    if doubt.reason == OPEN_QUESTION:
+        return ["mark"]
+    if doubt.part and doubt.reason != "unknown-part":
+        return [*(["read"] if doubt.reason in ("unreadable", "form-problem") else []), "mark", "settle"]
+    if not doubt.attempt:
+        return ["settle"]
+    if doubt.reason in _NEEDS_A_COPY:
+        return ["drop", "settle"] if doubt.who else ["assign", "drop", "settle"]
+    usual = _REMEDIES.get(doubt.reason, "use").split()[0]
+    return list(dict.fromkeys([usual, *(["use"] if doubt.reason == "late" else ["drop"]), "settle"]))
+
+
 def settling(item: ReviewItem, folder: object) -> str:
     return f"kiai override {shlex.quote(str(folder))} settle {item.id}"
 

@@ -70,13 +70,18 @@ def _admit(path: str, largest: int) -> str | None:
 
 
 def _enter(path: str) -> ResponseReturnValue:
-    link = links.admitted(store(), path, request.form.get("link", ""))
-    if link is None:
+    if links.admitted(store(), path, request.form.get("link", "")) is None:
         _spend_of_address()
         return render_template("door.html", refused=True), 403
-    home = url_for(".home")
+    return sign_in(path, url_for(".home"))
+
+
+def sign_in(path: str, onward: str) -> ResponseReturnValue:
+    """Leads on with the cookie for the link that opens `path` now. The caller has checked who asks."""
+    link, home = store().get("link", path, links.Link), url_for(".home")
+    assert link is not None
     is_https = (store().get("setting", "address", str) or "").startswith("https:")
-    response = redirect(home, 303)
+    response = redirect(onward, 303)
     response.set_cookie(_COOKIE, link.secret, path=home, secure=is_https, httponly=True, samesite="Strict")
     return response
 

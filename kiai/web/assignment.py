@@ -14,6 +14,9 @@ from kiai.store import open_store
 from kiai.web import access, limits, staff, student
 from kiai.web.pages import new_app, words
 from kiai.web.saving import writing
+from kiai.web.staff.presence import Presence
+from kiai.workflows.correcting import MAX_TEXT
+from kiai_engine.rounding import amount
 
 _SHEETS_IN_MEMORY = 2048
 
@@ -23,7 +26,9 @@ def open_app(folder: Path) -> Iterator[Flask]:
     with open_store(folder) as store:
         paper = store.spec.paper
     app = new_app(voice_of(paper), paper.templates)
-    app.jinja_env.globals.update(assignment=title(paper), when=_when)
+    app.jinja_env.globals.update(
+        assignment=title(paper), when=_when, amount=amount, max_text=MAX_TEXT, sheet_language=paper.language
+    )
     app.register_blueprint(student.pages)
     app.register_blueprint(staff.pages)
 
@@ -41,7 +46,8 @@ def open_app(folder: Path) -> Iterator[Flask]:
         app.config.update(
             STORES=stores,
             WRITER=writer,
-            READERS=lru_cache(_SHEETS_IN_MEMORY)(student.readers),
+            OUTLINES=lru_cache(_SHEETS_IN_MEMORY)(student.load_outline),
+            PRESENCE=Presence(),
             PER_LINK=limits.for_a_link(),
             PER_ADDRESS=limits.for_an_address(),
             COSTLY=limits.for_costly_pages(),

@@ -70,9 +70,14 @@ def publish(store: Store, address: str | None = None) -> Files:
     return Files(table, update(store, STAFF_LINK, f"{link(store, STAFF)}\n".encode()))
 
 
+def path_for(store: Store, whose: str) -> str:
+    """The path of staff, or of a sheet by its code or its student."""
+    return STAFF if whose.lower() == STAFF else path_of(find_sheet(store, whose))
+
+
 def replace(store: Store, whose: str) -> tuple[str, Path]:
-    """A new link and its file: for staff, or for a sheet by its code or its student."""
-    path = STAFF if whose.lower() == STAFF else path_of(find_sheet(store, whose))
+    """A new link and its file."""
+    path = path_for(store, whose)
     store.remove("link", path)
     files = publish(store)
     return link(store, path), files.staff if path == STAFF else files.students

@@ -1,26 +1,29 @@
 """A student's own sheet: the questions with their answers, and after release the feedback."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from flask import Blueprint, current_app, g, jsonify, render_template, request
+from flask import Blueprint, abort, current_app, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.names import Names
 from kiai.classroom.students import Student
 from kiai.documents import sheets
-from kiai.documents.feedback import feedback
 from kiai.render.document import Passage, Question
-from kiai.results.grading import Marker
 from kiai.store import Store
 from kiai.store.records import Release, Saved
-from kiai.web import links, terms
+from kiai.web import feedback, links, terms
 from kiai.web.access import guard, store
-from kiai.web.fields import Field, Reading, field, posted, reading
-from kiai.web.pages import from_script, pdf, words
+from kiai.web.fields import Field, Reading, field, reading
+from kiai.web.limits import MAX_ANSWER
+from kiai.web.pages import from_script, pdf
+from kiai.web.refusal import refusal
 from kiai.web.saving import Change, Receipt, Save
+from kiai.workflows import appeals
+from kiai.workflows.essays import Outline, outline
+from kiai.workflows.refusals import Refused
 from kiai.workflows.withholding import Embargo
-from kiai_engine.keys import Key
+from kiai_engine.errors import KiaiError
 from kiai_engine.rounding import amount
 
 pages = Blueprint("student", __name__, url_prefix="/sheet/<code>")
@@ -51,8 +54,7 @@ def home() -> ResponseReturnValue:
     current = terms.Terms(store())
     if current.shows_feedback(g.owner):
         current_app.config["COSTLY"].spend(g.code)
-        _note_release(store())
-        return feedback_page(store(), g.code, "document.html", Embargo(store()).withheld(g.code))
+        return _feedback_page()
     saved = store().get("web", g.code, Saved)
     return _sheet_page(
         Receipt(saved.answers if saved else {}, current.phase(g.owner, saved, terms.now())), {}
@@ -66,16 +68,64 @@ def paper() -> ResponseReturnValue:
     return pdf(sheets.questions(store().spec.paper, sheet, wordings), f"{g.code}.pdf")
 
 
-def readers(code: str) -> dict[str, tuple[Key, Names]]:
-    """What it takes to read each part's answer."""
-    return {name: (part.key, Names.of(x)) for name, x, part in store().sheet(code).parts()}
+@pages.post("/appeal")
+def appeal() -> ResponseReturnValue:
+    current_app.config["COSTLY"].spend(g.code)
+    part, text = request.form["part"], request.form["text"]
+    if part not in outline_of(g.code):
+        abort(400)
+    if not terms.Terms(store()).shows_feedback(g.owner):
+        return refusal(Refused("appeal-closed", part=part), _bare_page)
+    result = feedback.of_sheet(store(), g.code).result
+    try:
+        if result is None:
+            raise Refused("appeal-closed", part=part)
+        appeals.lodge(store(), result, next(x for x in result.parts if x.id == part), text, terms.now())
+    except KiaiError as error:
+        store().rollback()
+        return refusal(error, _feedback_page)
+    return redirect(url_for(".home", _anchor="appeals"), 303)
+
+
+def _bare_page() -> str:
+    return render_template("refused.html")
+
+
+def _feedback_page() -> str:
+    _note_release(store())
+    document, notes, result = feedback.of_sheet(store(), g.code, Embargo(store()).withheld(g.code))
+    cases = [x for x in appeals.cases(store()) if x.appeal.sheet == g.code]
+    queried, now = {x.appeal.part for x in cases}, terms.now()
+    until = appeals.last_moments(store(), result) if result else {}
+    saved = store().get("web", g.code, Saved)
+    return render_template(
+        "feedback.html",
+        document=document,
+        notes=notes,
+        cases=cases,
+        until={part: end for part, end in until.items() if now <= end and part not in queried},
+        has_appeals=bool(until or cases),
+        saved=saved.answers if saved else {},
+    )
+
+
+def load_outline(code: str) -> Outline:
+    return outline(store().sheet(code))
+
+
+def outline_of(code: str) -> Outline:
+    """The application keeps these, as a sheet never changes."""
+    kept: Outline = current_app.config["OUTLINES"](code)
+    return kept
 
 
 def _save() -> ResponseReturnValue:
-    parts = current_app.config["READERS"](g.code).keys() & request.form.keys()
-    sent = {part: Change(posted(f"was-{part}"), posted(part)) for part in sorted(parts)}
+    """An answer that is too long is refused like a stale one: it comes back as it was typed."""
+    parts = outline_of(g.code).keys() & request.form.keys()
+    sent = {part: Change(_posted(f"was-{part}"), _posted(part)) for part in sorted(parts)}
     changes = {part: change for part, change in sent.items() if change.typed != change.was}
-    receipt: Receipt = current_app.config["WRITER"].save(Save(g.code, g.owner, changes, terms.now()))
+    fitting = {part: change for part, change in changes.items() if len(change.typed) <= MAX_ANSWER}
+    receipt: Receipt = current_app.config["WRITER"].save(Save(g.code, g.owner, fitting, terms.now()))
     if not from_script():
         return _sheet_page(receipt, changes)
     news = [x for x in sent if x in changes or sent[x].was != receipt.answers.get(x, "")]
@@ -83,15 +133,20 @@ def _save() -> ResponseReturnValue:
     return jsonify(parts=answers, saved=receipt.answers, closed=receipt.phase == "closed")
 
 
+def _posted(name: str) -> str:
+    """A browser sends the line breaks of a form as CRLF, and shows them as LF."""
+    return request.form.get(name, "").replace("\r\n", "\n")
+
+
 def _answer(part: str, receipt: Receipt, changes: Mapping[str, Change]) -> Answer:
     saved = receipt.answers.get(part, "")
     shown = changes[part].typed if part in changes else saved
-    key, names = current_app.config["READERS"](g.code)[part]
-    return Answer(shown, saved, reading(shown, key, names, g.voice))
+    asked = outline_of(g.code)[part]
+    return Answer(shown, saved, reading(shown, asked.key, asked.names, g.voice))
 
 
 def _sheet_page(receipt: Receipt, changes: Mapping[str, Change]) -> str:
-    answers = {part: _answer(part, receipt, changes) for part in current_app.config["READERS"](g.code)}
+    answers = {part: _answer(part, receipt, changes) for part in outline_of(g.code)}
     current, student = terms.Terms(store()), store().get("student", g.owner, Student)
     return render_template(
         "sheet.html",
@@ -100,10 +155,22 @@ def _sheet_page(receipt: Receipt, changes: Mapping[str, Change]) -> str:
         exercises=list(_exercises()),
         answers=answers,
         is_refused=any(x.shown != x.saved for x in answers.values()),
+        status=_status(answers.values(), receipt.phase),
+        saved=receipt.answers,
         phase=receipt.phase,
         due=current.due(g.owner),
         penalty=amount(current.rules.late.penalty),
     )
+
+
+def _status(answers: Iterable[Answer], phase: terms.Phase) -> str:
+    """What the page says of itself until its script runs."""
+    refused = [x.shown for x in answers if x.shown != x.saved]
+    if phase == "closed":
+        return "too-late" if refused else "closed"
+    if refused:
+        return "too-long" if max(map(len, refused)) > MAX_ANSWER else "undecided"
+    return "saved" if request.method == "POST" else "press-save"
 
 
 def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
@@ -115,25 +182,6 @@ def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
             question = Question(name, own.prompt, sheets.points_text(g.voice, [part]), "none")
             yield (*before, *intros.get(name, ())), [field(name, question, part.key, names)]
             before = ()
-
-
-def feedback_page(store: Store, code: str, template: str, withheld: Collection[int] = ()) -> str:
-    """Marked now, so it has every override. Without work that counts it has the solutions."""
-    marker, contents = Marker(store), (store.sheet(code), store.wordings(code))
-    owner = next(sheet.owner for sheet in marker.issued if sheet.code == code)
-    on_the_web = (
-        x.who for x in marker.attempts if x.on_the_web and x.sheet == code and x.who in marker.uploads
-    )
-    who = owner if owner in marker.uploads else next(on_the_web, None)
-    result, doubts, _ = marker.mark(who) if who else (None, [], [])
-    notes = [words("provisional")] if doubts else []
-    if result and result.parts and result.sheet == code:
-        document = feedback(store.spec, *contents, result, withheld=withheld)
-    elif withheld:
-        document, notes = sheets.questions(store.spec.paper, *contents), [words("no-work-yet"), *notes]
-    else:
-        document, notes = sheets.solutions(store.spec.paper, *contents), [words("no-work"), *notes]
-    return render_template(template, document=document, notes=notes)
 
 
 def _note_release(store: Store) -> None:

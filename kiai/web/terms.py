@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from kiai.results.corrections import Corrections
 from kiai.results.timing import Deadlines
 from kiai.store import Store
-from kiai.store.records import Extend, Saved
+from kiai.store.records import Extend, Saved, Undo
 
 Phase: TypeAlias = Literal["open", "late", "closed"]
 
@@ -20,7 +20,8 @@ class Terms:
     """An assignment's terms at this moment: staff may change them while the server runs."""
 
     def __init__(self, store: Store) -> None:
-        self._log, self.rules = store.overrides(), store.spec.rules
+        self.rules = store.spec.rules
+        self._log = [x for x in store.overrides() if isinstance(x.correction, Extend | Undo)]
         self.extensions = Corrections(self._log).deadlines
         self.deadlines = Deadlines(self.rules, self.extensions)
         self.released = store.get("setting", "released", datetime)
@@ -58,8 +59,9 @@ class Terms:
 
 
 def release(store: Store, is_released: bool) -> None:
+    """To release again changes nothing, so it does not move the period for appeals."""
     if is_released:
-        store.put("setting", "released", now())
+        store.put("setting", "released", store.get("setting", "released", datetime) or now())
     else:
         store.remove("setting", "released")
     store.commit()

@@ -3,10 +3,11 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from kiai.results.corrections import Corrections, in_force
+from grader.marks import Verdict
+from kiai.results.corrections import Corrections
 from kiai.results.records import PartResult, Result
 from kiai.store import Store
-from kiai.store.records import Appeal, Extend, Reply, SetMark
+from kiai.store.records import Appeal, Reply
 from kiai.workflows.correcting import MAX_TEXT, checked_text
 from kiai.workflows.refusals import Outdated, Refused
 
@@ -25,23 +26,22 @@ def cases(store: Store) -> list[Case]:
 def last_moments(store: Store, result: Result) -> dict[str, datetime]:
     """For each part that has a mark, until when it can be queried.
 
-    The period starts at the release, the end of their extension or the giving of the mark: the latest.
+    The period starts when the student can see all about the part: not before the release, the end of their
+    extension, or a mark that staff gave. The model answer of an open question waits for every extension.
     """
     days, released = store.spec.rules.appeal_days, store.get("setting", "released", datetime)
     if not (days and released):
         return {}
-    log = in_force(store.overrides())
-    extended = [
-        x.deadline for x in (y.correction for y in log) if isinstance(x, Extend) and x.who == result.who
-    ]
-    start = max([released, *extended[-1:]])
-    marked = {
-        x.correction.part: x.time
-        for x in log
-        if isinstance(x.correction, SetMark) and x.correction.who == result.who
-    }
-    parts = (part.id for part in result.parts if part.max and not part.is_unmarked)
-    return {part: max(start, marked.get(part, start)) + timedelta(days=days) for part in parts}
+    log = store.overrides()
+    corrections = Corrections(log)
+
+    def start(part: PartResult) -> datetime:
+        is_shared = part.mark.verdict is Verdict.OPEN
+        ends = [end for who, end in corrections.deadlines.items() if is_shared or who == result.who]
+        number = corrections.numbers.get((result.who, part.id))
+        return max([released, *ends, *([log[number - 1].time] if number else [])])
+
+    return {x.id: start(x) + timedelta(days=days) for x in result.parts if x.max and not x.is_unmarked}
 
 
 def lodge(store: Store, result: Result, part: PartResult, text: str, now: datetime) -> None:

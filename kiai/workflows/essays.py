@@ -12,10 +12,13 @@ from kiai.results.grading import Marker
 from kiai.results.records import RubricLine, number_of
 from kiai.results.rubric import rubric_of, total
 from kiai.results.work import CountedWork
+from kiai.store import Store
 from kiai.store.records import Remark, SetMark
 from kiai.store.sheet import Sheet
 from kiai.workflows.correcting import checked_text, within
+from kiai.workflows.lookup import part_id
 from kiai.workflows.refusals import Outdated, Refused
+from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.open import OpenKey
@@ -30,7 +33,7 @@ class Asked(NamedTuple):
 
     id: str
     question: str
-    """Its name on every sheet, such as `3:answer`."""
+    """Its name on every sheet, such as `3:open`."""
     key: Key
     names: Names
     points: Rational
@@ -50,6 +53,16 @@ def outline(sheet: Sheet) -> Outline:
 def open_parts(parts: Outline) -> dict[str, Asked]:
     """The open parts of a sheet, by their question."""
     return {x.question: x for x in parts.values() if isinstance(x.key, OpenKey)}
+
+
+def find_question(store: Store, text: str) -> Asked:
+    """An open question by its id on the first sheet, or by its name."""
+    questions = open_parts(outline(store.sheet(store.issued()[0].code))).values()
+    for asked in questions:
+        if part_id(text) in (asked.id, asked.question):
+            return asked
+    known = ", ".join(x.id for x in questions) or "none"
+    raise KiaiError(f"{text!r} is not an open question; those are: {known}")
 
 
 def fingerprint(sheet: str, evidence: str) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from kiai.results.corrections import Corrections
 from kiai.results.timing import Deadlines
 from kiai.store import Store
+from kiai_engine.keys.open import OpenKey
 
 _ANYONE = ""
 _WAIVED = "solutions-out"
@@ -61,7 +62,14 @@ class Embargo:
         if not self.open:
             return ()
         numbered = enumerate(self._store.wordings(code), 1)
-        return tuple(n for n, x in numbered if self._in_play is None or x.fingerprint in self._in_play)
+        shared = (n for n, x in numbered if self._in_play is None or x.fingerprint in self._in_play)
+        return tuple(sorted({*shared, *self._with_open_parts}))
+
+    @cached_property
+    def _with_open_parts(self) -> set[int]:
+        """An open part has one solution for everyone, also in a long question whose numbers differ."""
+        variants = self._store.sheet(self._store.issued()[0].code).variants
+        return {n for n, x in enumerate(variants, 1) if any(isinstance(y.key, OpenKey) for y in x.parts)}
 
     @cached_property
     def _in_play(self) -> set[bytes] | None:

@@ -1,15 +1,17 @@
 // Takes the secret out of the address bar, and hands it in if the page asks for it.
 
+export const secret = () => /[0-9a-f]{32}/.exec(location.hash)?.[0];
+
 function takeSecret() {
-  const secret = /[0-9a-f]{32}/.exec(location.hash)?.[0];
-  if (!secret) return;
+  const [given, door] = [secret(), document.querySelector("#door")];
+  if (!given) return;
   history.replaceState(null, "", location.pathname);
-  const door = document.querySelector("#door");
   if (door) {
-    door.elements.link.value = secret;
+    door.elements.link.value = given;
     door.submit();
   }
 }
 
-addEventListener("hashchange", takeSecret);
+// A new link in an old tab differs only behind the #, so the browser loads nothing by itself.
+addEventListener("hashchange", () => secret() && location.reload());
 takeSecret();

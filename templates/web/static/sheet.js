@@ -1,24 +1,29 @@
 // Saves a sheet as it is typed. Each answer goes with what this page takes to be saved, and the server
 // changes it only if that is still so. What is not saved yet is also kept in the browser.
 
-import "./door.js";
-import { keep, post, recall, say } from "./common.js";
+import { post, say } from "./common.js";
+import { secret } from "./door.js";
+import { discard, hasDraft, keepDraft, leftovers, savedAtLoad, showLeftovers } from "./drafts.js";
 import { equip } from "./widgets.js";
 
 const PAUSE_MS = 400;
 const RETRY_MS = 2000;
+// A page that is in view asks this often what another device, or the deadline, has changed.
+const CHECK_MS = 30000;
 
 const form = document.querySelector("#answers");
 const status = document.querySelector("#status");
+const otherTabs = new BroadcastChannel(`kiai sheet ${form.dataset.sheet}`);
 const parts = [...form.querySelectorAll(".part")].map((box) => ({
   id: box.dataset.part,
   field: form.elements[box.dataset.part],
   was: form.elements[`was-${box.dataset.part}`],
   conflict: box.querySelector(".conflict"),
+  tooLong: box.querySelector(".too-long"),
   showReading: equip(box),
-  isStale: false, // it has been changed elsewhere
 }));
 
+let saved = savedAtLoad();
 let isDirty = false;
 let isBusy = false;
 let isClosed = "closed" in form.dataset;
@@ -27,23 +32,34 @@ let unanswered = null;
 let trouble = "";
 let timer;
 
-const draftName = (part) => `draft ${form.dataset.sheet} ${part.id}`;
 const isUnsaved = (part) => part.field.value !== part.was.value;
+const isStale = (part) => part.was.value !== (saved[part.id] ?? "");
+const isTooLong = (part) => [...part.field.value].length > Number(form.dataset.longest);
+const isDue = (part) => (isUnsaved(part) || isStale(part)) && !isTooLong(part);
+const isUnderWay = (part) => part.id in (unanswered ?? {});
+const isWaiting = (part) => (isDue(part) || isUnderWay(part)) && part.conflict.hidden;
 
-function keepDraft(part) {
-  keep("localStorage", draftName(part), isUnsaved(part) ? [part.was.value, part.field.value] : null);
+function remember(part) {
+  const isAtRisk = isUnsaved(part) || isUnderWay(part);
+  keepDraft(part.id, isAtRisk ? [part.was.value, part.field.value] : null);
 }
 
-function state() {
-  if (isClosed) return parts.some(isUnsaved) ? "tooLate" : "closed";
-  if (trouble) return trouble;
-  if (isDirty || isBusy) return "saving";
-  return parts.some(isUnsaved) ? "undecided" : "saved";
+function state(hasLeftovers) {
+  if (isClosed) return parts.some(isUnsaved) || hasLeftovers ? "tooLate" : "closed";
+  if (trouble === "signedOut") return trouble;
+  if (parts.some(isWaiting)) return trouble || "saving";
+  if (parts.some(isTooLong)) return "tooLong";
+  if (parts.some(isUnsaved)) return "undecided";
+  return hasLeftovers ? "leftOver" : "saved";
 }
 
 function report() {
-  say(status, status.dataset[state()]);
-  status.classList.toggle("trouble", !["saving", "saved"].includes(state()));
+  const found = leftovers(saved);
+  const now = state(found.length > 0);
+  showLeftovers(found, report, isClosed ? null : take);
+  parts.forEach((part) => (part.tooLong.hidden = !isTooLong(part)));
+  say(status, status.dataset[now]);
+  status.classList.toggle("trouble", !["saving", "saved", "closed"].includes(now));
 }
 
 function saveSoon(delay) {
@@ -67,7 +83,7 @@ function settle(part, sent, news) {
     part.was.value = news.saved;
   }
   if (isAsSent) part.showReading(news.reading);
-  keepDraft(part);
+  remember(part);
 }
 
 function close() {
@@ -76,63 +92,95 @@ function close() {
   form.querySelectorAll(".widget, .bar button").forEach((control) => (control.hidden = true));
 }
 
+function receive(answer) {
+  const sent = unanswered;
+  const hasChanged = JSON.stringify(answer.saved) !== JSON.stringify(saved);
+  [unanswered, trouble, saved] = [null, "", answer.saved];
+  // An extension has opened the sheet again. The page that loads takes over the drafts.
+  if (isClosed && !answer.closed) location.reload();
+  if (answer.closed) close();
+  parts.forEach((part) => settle(part, sent, answer.parts[part.id]));
+  isDirty ||= parts.some((part) => isStale(part) && isDue(part) && !(part.id in sent));
+  if (hasChanged) otherTabs.postMessage("saved");
+}
+
 async function save() {
-  if (isBusy || isClosed) return;
+  if (isBusy) return;
   if (!unanswered) {
-    const due = parts.filter((part) => isUnsaved(part) || part.isStale).flatMap(({ field, was }) => [field, was]);
+    const due = parts.filter(isDue).flatMap(({ field, was }) => [field, was]);
     unanswered = Object.fromEntries([form.elements.token, ...due].map(({ name, value }) => [name, value]));
     isDirty = false;
   }
   isBusy = true;
   try {
-    const answer = await post(location.pathname, unanswered);
-    if (answer.closed) close();
-    parts.forEach((part) => settle(part, unanswered, answer.parts[part.id]));
-    parts.forEach((part) => (part.isStale = part.was.value !== (answer.saved[part.id] ?? "")));
-    isDirty ||= parts.some((part) => part.isStale && !(part.id in unanswered));
-    [unanswered, trouble] = [null, ""];
+    receive(await post(form.action, unanswered));
   } catch (error) {
     trouble = error.status === 403 ? "signedOut" : "offline";
     if (error.status === 413) unanswered = null;
   }
   isBusy = false;
-  if (isDirty || trouble === "offline") saveSoon(trouble ? RETRY_MS : PAUSE_MS);
+  if (trouble === "offline") saveSoon(RETRY_MS);
+  else if (isDirty && !trouble) saveSoon(PAUSE_MS);
   report();
 }
 
+function changed(part, delay) {
+  remember(part);
+  saveSoon(delay);
+}
+
+// Puts another tab's draft in its field, in place of what is there.
+function take(leftover) {
+  const part = parts.find(({ id }) => id === leftover.part);
+  part.field.value = leftover.typed;
+  discard(leftover);
+  part.field.focus();
+  changed(part, 0);
+}
+
+// A new page goes on with one draft for each part. It is saved only if nothing else was saved there since.
+function resume(part) {
+  const draft = leftovers(saved).find((leftover) => leftover.part === part.id);
+  if (!draft || isUnsaved(part)) return;
+  // A draft that went back to what was saved may follow a save that did arrive.
+  if (draft.was === draft.typed) return;
+  [part.was.value, part.field.value] = [draft.was, draft.typed];
+  discard(draft);
+  changed(part, 0);
+}
+
 function watch(part) {
-  const changed = (delay) => {
-    keepDraft(part);
-    saveSoon(delay);
-  };
-  const theirs = () => part.conflict.querySelector("q").textContent;
   const decide = (name, input) => {
     part.conflict.querySelector(name).onclick = () => {
-      input.value = theirs();
+      input.value = part.conflict.querySelector("q").textContent;
+      part.conflict.hidden = true;
       part.field.focus();
-      changed(0);
+      changed(part, 0);
     };
   };
-  part.field.addEventListener("input", () => changed(PAUSE_MS));
+  part.field.addEventListener("input", () => changed(part, PAUSE_MS));
   part.conflict.querySelector(".buttons").hidden = false;
   decide(".keep", part.was);
   decide(".take", part.field);
-  const draft = recall("localStorage", draftName(part));
-  if (draft) {
-    [part.was.value, part.field.value] = draft;
-    saveSoon(0);
-  }
 }
 
 if (!isClosed) {
   parts.forEach(watch);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    saveSoon(0);
-  });
-  // Leaving saves at once, and coming back brings what was typed elsewhere.
-  document.addEventListener("visibilitychange", () => (document.hidden && !isDirty) || saveSoon(0));
-  ["focus", "online"].forEach((event) => addEventListener(event, () => saveSoon(0)));
-  addEventListener("beforeunload", (event) => !isClosed && parts.some(isUnsaved) && event.preventDefault());
-  report();
+  parts.forEach(resume);
 }
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  saveSoon(0);
+});
+// Leaving saves at once, and coming back brings what was typed elsewhere.
+document.addEventListener("visibilitychange", () => (document.hidden && !isDirty) || saveSoon(0));
+["focus", "online"].forEach((event) => addEventListener(event, () => saveSoon(0)));
+otherTabs.onmessage = () => saveSoon(0);
+setInterval(() => document.hidden || isDirty || saveSoon(0), CHECK_MS);
+addEventListener("storage", report);
+addEventListener("beforeunload", (event) => {
+  // On the way to a new link or a reopened sheet, a draft that the browser holds comes along.
+  const isSafe = (part) => !isUnsaved(part) || ((isClosed || secret()) && hasDraft(part.id));
+  if (!parts.every(isSafe)) event.preventDefault();
+});
+report();

@@ -4,6 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 740}
+EVERY_IMPACT = ("minor", "moderate", "serious", "critical")
 
 expect.set_options(timeout=20_000)
 

@@ -137,3 +137,31 @@ def visit(browser, errors, serve):  # noqa: ARG001 (a server must outlive its pa
 
     with ExitStack() as contexts:
         yield visit
+
+
+ESSAY_SPEC = """title = "Week 10"
+appeal_days = 7
+[[exercise]]
+id = "gain"
+[[exercise]]
+explain = "bias"
+points = 6
+"""
+
+
+@pytest.fixture(scope="session")
+def issued_essays(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("essays"))
+    more = "".join(f"s100000{n},Student {n},{n}@example.org\n" for n in range(3, 7))
+    (course.home / "week.toml").write_text(ESSAY_SPEC, encoding="utf-8")
+    (course.home / "roster.csv").write_text(ROSTER + more, encoding="utf-8")
+    files = course.home / "week.toml", "--roster", course.home / "roster.csv", "--out", course.folder
+    run("sheet", *files, "--seed", 1, "--format", "txt")
+    return course.home
+
+
+@pytest.fixture
+def essays(tmp_path, issued_essays):
+    """Six simulated students, whose part 2a is an open question with three elements."""
+    shutil.copytree(issued_essays, tmp_path, dirs_exist_ok=True)
+    return Course(tmp_path)

@@ -1,5 +1,7 @@
 """The assignment's server as its students and staff use it, without a browser."""
 
+import base64
+import html
 import io
 import itertools
 import json
@@ -8,7 +10,6 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 import PIL.Image
@@ -18,7 +19,6 @@ from msgspec.structs import replace
 from kiai.files.codec import pack
 from kiai.store import FILE, Store, change_store, open_store
 from kiai.store.records import Saved
-from kiai.web import links
 from kiai.web.assignment import open_app
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
@@ -26,33 +26,7 @@ from kiai_engine.keys.policy import PolicyKey
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.keys.tree import TreeKey
 from kiai_engine.learning.tree import Leaf
-
-ANNA, BRAM = "s1000001", "s1000002"
-SCRIPT = {"Accept": "application/json"}
-
-
-class Visitor:
-    def __init__(self, app, link):
-        self.client, self.home, self.secret = app.test_client(), urlsplit(link).path, urlsplit(link).fragment
-        page = self.client.post(f"{self.home}enter", data={"link": link}, follow_redirects=True)
-        self.token = re.search(r'name="token" value="(\w+)"', page.text)[1]
-
-    def get(self, page=""):
-        return self.client.get(self.home + page)
-
-    def post(self, page="", headers=None, **data):
-        return self.client.post(self.home + page, data={"token": self.token, **data}, headers=headers)
-
-    def save(self, part, typed, was=""):
-        return self.post(headers=SCRIPT, **{part: typed, f"was-{part}": was}).json
-
-    def is_saved(self, part, typed, was=""):
-        return self.save(part, typed, was)["parts"][part]["saved"] == typed
-
-
-def publish(folder, address="http://localhost/"):
-    with change_store(folder) as store:
-        links.publish(store, address)
+from tests.kiai.web.visiting import ANNA, BRAM, SCRIPT, Visitor, graded, in_minutes, publish, reasons
 
 
 @pytest.fixture
@@ -77,18 +51,6 @@ def staff(app, course):
     return Visitor(app, course.staff_link())
 
 
-def graded(course, *paths):
-    return json.loads(course.run("grade", course.folder, *paths, "--json", "--no-feedback").stdout)
-
-
-def reasons(course, *paths):
-    return [item["reason"] for item in graded(course, *paths)["review"]]
-
-
-def in_minutes(minutes):
-    return datetime.now().replace(microsecond=0) + timedelta(minutes=minutes)
-
-
 def test_answers_are_graded_while_the_server_runs(course, anna, staff):
     for name, part in course.parts().items():
         assert anna.is_saved(name, "0.5")
@@ -99,11 +61,18 @@ def test_answers_are_graded_while_the_server_runs(course, anna, staff):
     assert "work of 1 student" in course.run("report", course.folder).stderr
 
     export = f"OrgDefinedId,Username,End-of-Line Indicator\n#1000001,#{ANNA},#\n#1000002,#{BRAM},#\n".encode()
-    assert "filled in: 1" in staff.post("gradebook", column="W", export=(io.BytesIO(export), "e.csv")).text
-    assert f"#{ANNA},40," in staff.post("gradebook.csv").text
+    mine, theirs = (
+        staff.post("gradebook", column=x, export=(io.BytesIO(export), "e.csv")).text for x in "WX"
+    )
+    assert "filled in: 1" in mine
+    for page, column in ((mine, "W"), (theirs, "X")):
+        filled = base64.b64decode(re.search('base64,(.*?)"', page)[1]).decode()
+        assert f"#{ANNA},40," in filled
+        assert f",{column} Points" in filled
     assert f"{ANNA},Anna Berg" in staff.post("grades.csv").text
     refused = staff.post("gradebook", column="W", export=(io.BytesIO(b"nonsense"), "../e.csv"))
     assert refused.status_code == 400
+    assert 'name="column" value="W"' in refused.text
 
 
 def test_clearing_answers_needs_no_review(course, anna):
@@ -191,6 +160,7 @@ def test_a_link_opens_nothing_of_another(app, anna, bram, staff):
     for rule in app.url_map.iter_rules():
         if rule.endpoint.startswith(("student.", "staff.")):
             path = re.sub("<any.*>", "links.csv", rule.rule.replace("<code>", bram.home.split("/")[2]))
+            path = re.sub("<.*>", "1", path)
             for method in rule.methods - {"OPTIONS", "HEAD"}:
                 response = thief.open(path, method=method, **stolen)
                 assert response.status_code == 403 or 'id="door"' in response.text, path
@@ -211,9 +181,11 @@ def test_a_replaced_link_stops_working_and_the_answers_stay(app, course, anna, b
     assert bram.post().status_code == 200
     assert course.links()[0] in staff.post("links.csv").text
     assert "nobody" in staff.post("link", whose="nobody").text
-    answer = staff.post("link", whose="Staff")
-    assert course.staff_link() in answer.text
-    assert staff.get("review").status_code == 403
+    replaced = [(staff.post("link", whose=BRAM, once="1"), course.links()[1])[1] for _ in range(2)]
+    assert replaced[0] == replaced[1] != f"http://localhost{bram.home}#{bram.secret}"
+    colleague, onward = Visitor(app, course.staff_link()), staff.post("link", whose="Staff").location
+    assert all(course.staff_link() in staff.client.get(onward).text for _ in range(2))
+    assert colleague.get("review").status_code == 403
 
 
 def test_forged_requests_change_nothing(course, anna, staff):
@@ -253,7 +225,10 @@ def test_what_people_type_stays_text(anna, bram, staff):
 
 
 def test_sizes_and_rates_are_limited_per_link(anna, bram, monkeypatch):
-    assert anna.post(**{"1a": "1" * 10_001}).status_code == 413
+    page = anna.post(**{"1a": "1" * 10_403, "1b": "0.5"}).text
+    assert ">Not everything is saved: an answer is too long." in page
+    assert "1" * 10_403 in page
+    assert anna.post(headers=SCRIPT).json["saved"] == {"1b": "0.5"}
     assert anna.post(padding="1" * 2**20).status_code == 413
     assert "4000" in anna.save("1a", "1" * 10_000)["parts"]["1a"]["reading"][0]
     assert anna.post(headers=SCRIPT, **{"99z": "1"}).json["parts"] == {}
@@ -342,7 +317,7 @@ def test_only_staff_release_and_later_answers_go_to_review(course, anna, staff, 
 def test_a_decision_holds_only_for_the_answer_that_staff_saw(course, anna, staff):
     anna.save("1a", "a half")
     (item,) = graded(course)["review"]
-    staff.post("override", action="settle", id=item["id"])
+    staff.post("override", action="settle", item=item["id"], who="1000001")
     anna.save("1b", "0.2")
     assert reasons(course) == []
     anna.save("1a", "a third", was="a half")
@@ -395,8 +370,12 @@ def test_sheets_without_a_class_list_and_an_open_question(course):
     with open_app(course.folder) as app:
         student, staff = Visitor(app, course.links()[1]), Visitor(app, course.staff_link())
         assert student.save("1a", "Een\r\ntwee")["parts"]["1a"]["saved"] == "Een\ntwee"
-        form = re.search(r"<details>.*?</form>", staff.get("review").text, re.DOTALL)[0]
+        address = json.loads(re.search("data-start='(.*?)'", staff.get("marking/1:open").text)[1])
+        case = staff.client.get(address["answers"][0]["files"]).text
+        form = re.search(r'class="doubt".*?</form>', case, re.DOTALL)[0]
         given = dict(re.findall(r'name="(\w+)" value="(.*?)"', form))
+        given["who"] = html.unescape(given["who"])
+        assert staff.post("override", **given | {"action": "settle"}).status_code == 400
         assert staff.post("override", points="3", **given).status_code == 303
         staff.post("release", release="yes")
         assert "3 van de 4 punten" in student.get().text

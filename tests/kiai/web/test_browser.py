@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.kiai.web.browsing import PHONE, assert_accessible, box, click_policy, field
+from tests.kiai.web.browsing import EVERY_IMPACT, PHONE, assert_accessible, box, click_policy, field
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -38,11 +38,14 @@ def test_an_assignment_from_link_to_feedback(visit, serve, course):
     expect(staff.locator("main")).to_contain_text("1 of 2 have saved")
     assert_accessible(staff)
     staff.get_by_role("link", name="Review").click()
-    staff.get_by_text("Decide").click()
+    assert_accessible(staff)
+    staff.get_by_role("link", name="Anna Berg").click()
     assert_accessible(staff)
     staff.get_by_label("Points").first.fill("0,5")
     staff.get_by_label("Reason").first.fill("close enough")
     staff.get_by_role("button", name="Give points").first.click()
+    expect(staff.locator("main")).to_contain_text("Anna Berg (s1000001) gets 0.5 for 1b (was 0)")
+    staff.get_by_role("link", name="Next in the list").click()
     expect(staff.locator("main")).to_contain_text("Waiting: 0")
     staff.get_by_role("link", name="Progress").click()
     staff.get_by_label("close their sheets now").check()
@@ -52,6 +55,7 @@ def test_an_assignment_from_link_to_feedback(visit, serve, course):
     field(page, "1c").fill("0.1")
     expect(page.locator("#status")).to_contain_text("your last changes were not saved")
     page.reload()
+    expect(page.locator("#leftovers")).to_contain_text("1c 0.1")
     for text in (
         "1a. Correct",
         f"{choice}. Correct",
@@ -119,6 +123,39 @@ def test_a_stale_tab_asks_before_it_overwrites(visit, serve, course):
     expect(laptop.locator(".conflict:visible")).to_have_count(0)
     phone.reload()
     assert [field(phone, part).input_value() for part in ("1a", "1b", "1c")] == ["0.2", "0.1", "0.1"]
+
+
+def test_text_of_a_closed_tab_is_offered_and_too_long_a_text_is_said(visit, serve, course, errors):
+    serve(course.folder)
+    first = visit(course.links()[0])
+    assert_saved(first)
+    second = visit(course.links()[0], beside=first)
+    field(first, "1b").fill("0.5")
+    expect(field(second, "1b")).to_have_value("0.5")
+    first.context.set_offline(True)
+    field(first, "1a").fill("0.11")
+    first.close()
+    field(second, "1a").fill("0.22")
+    second.context.set_offline(False)
+    expect(second.locator("#status")).to_contain_text("Not everything is saved")
+    expect(second.locator("#leftovers")).to_contain_text("1a 0.11")
+    assert_accessible(second, EVERY_IMPACT)
+    second.get_by_role("button", name="Make this my answer").click()
+    assert_saved(second)
+
+    field(second, "1c").focus()
+    second.keyboard.insert_text("1" * 10_403)
+    expect(second.locator("#status")).to_contain_text("an answer is too long")
+    expect(box(second, "1c")).to_contain_text("more than 10,000 characters")
+    course.run("serve", course.folder, "--replace-link", "s1000001")
+    field(second, "1c").fill("0.33")
+    expect(second.locator("#status")).to_contain_text("your link has been replaced")
+    second.evaluate("link => (location.href = link)", course.links()[0])
+    assert_saved(second)
+    elsewhere = visit(course.links()[0])
+    expect(field(elsewhere, "1a")).to_have_value("0.11")
+    expect(field(elsewhere, "1c")).to_have_value("0.33")
+    errors[:] = [error for error in errors if "net::ERR_" not in error and "403" not in error]
 
 
 def test_without_javascript(visit, serve, course):
