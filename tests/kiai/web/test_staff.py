@@ -89,7 +89,7 @@ def test_a_changed_remark_changes_the_mark_of_all_who_got_it(essays, staff, anna
         "<p>“One paragraph.</p>",
     ):
         assert text in page
-    assert page.count("More.") == 100
+    assert " ".join(["More."] * 100) + "”" in page
 
 
 def test_an_undone_remark_leaves_the_points_and_its_number_is_not_used_again(essays, staff):
