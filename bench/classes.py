@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from bench import simulated_class
@@ -11,6 +12,8 @@ from kiai.store import FILE
 SMALL, LARGE = 1_000, 10_000
 # Nobody is absent or late here, so that every student has work to mark.
 ROLES = {"honest": 30, "slipping": 65, "resubmitting": 5}
+# The dearest class to mark: each exercise of each sheet has a wrong operation, which no slip explains.
+ALL_WRONG = {"blundering": 1}
 TARGETS = {"grades.csv": 12, "HTML feedback": 50}
 
 
@@ -24,6 +27,10 @@ def measure(scratch: Path) -> None:
             "yardsticks",
             at_most=TARGETS.get(work),
         )
+    issued, download, _ = prepare(scratch / "wrong", SMALL, ALL_WRONG)
+    cpu = run(KIAI, "grade", issued, download, "--no-feedback").cpu
+    work = f"{SMALL:,} students, every exercise wrong: grades.csv"
+    report(work, f"{cpu:.2f} s", cpu / yardstick(), "yardsticks", at_most=TARGETS["grades.csv"])
     for work, cost in _costs(scratch / "large", LARGE).items():
         report(
             f"{LARGE:,} students: {work}",
@@ -51,9 +58,9 @@ def _costs(scratch: Path, count: int) -> dict[str, Cost]:
     }
 
 
-def prepare(scratch: Path, count: int) -> tuple[Path, Path, Path]:
+def prepare(scratch: Path, count: int, roles: Mapping[str, int] = ROLES) -> tuple[Path, Path, Path]:
     rng = random.Random(fresh_seed())
-    everyone = simulated_class.people(count, rng, ROLES)
+    everyone = simulated_class.people(count, rng, roles)
     spec, export, issued, download = (
         scratch / x for x in ("week.toml", "export.csv", "issued", "download.zip")
     )

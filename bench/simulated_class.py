@@ -26,6 +26,8 @@ deadline = {DEADLINE:%Y-%m-%d %H:%M:%S}
 
 ROLES = {"honest": 25, "slipping": 57, "resubmitting": 8, "late": 3, "absent": 6, "photo": 1}
 COPIERS = 3
+_KNOWN_SLIPS = 0.7
+"""Their share of the mistakes. The others are wrong operations."""
 
 _FIRST = "Anna Bram Chloë Daan Emre Fenna Gijs Hana Ilse Joris Kim Lot Mees Noor Omar Puck Ruben Sam Yara Zoë"
 _STEMS = "Berg Beek Dijk Veld Hof Meer Eik Kam Es Dal Aar Haag Mol Ven Wijk Zand Duin Hoef Laar Rijs Bos Dam"
@@ -81,23 +83,25 @@ def _uploads(
         yield time, "IMG_0412.jpg", b"\xff\xd8\xff\xe0" + rng.randbytes(2000)
     elif person.role != "absent":
         if person.role == "resubmitting":
-            yield time - timedelta(hours=13), "answers.txt", _filled(form, person, _answers(sheet, 0.3, rng))
+            first = _answers(sheet, 0.3, _KNOWN_SLIPS, rng)
+            yield time - timedelta(hours=13), "answers.txt", _filled(form, person, first)
         skill = rng.betavariate(2, 1.5) if person.role == "slipping" else 1
+        skill, known = (0, 0) if person.role == "blundering" else (skill, _KNOWN_SLIPS)
         late = timedelta(days=4 if person.role == "late" else 0)
-        yield time + late, "answers.txt", _filled(form, person, _answers(sheet, skill, rng))
+        yield time + late, "answers.txt", _filled(form, person, _answers(sheet, skill, known, rng))
 
 
-def _answers(sheet: Sheet, skill: float, rng: random.Random) -> dict[str, str]:
+def _answers(sheet: Sheet, skill: float, known: float, rng: random.Random) -> dict[str, str]:
     answers: dict[str, str] = {}
     for number, variant in enumerate(sheet.variants, 1):
-        answers |= zip(part_ids(number, variant), _worked(variant, skill, rng), strict=True)
+        answers |= zip(part_ids(number, variant), _worked(variant, skill, known, rng), strict=True)
     return answers
 
 
-def _worked(variant: Variant, skill: float, rng: random.Random) -> list[str]:
+def _worked(variant: Variant, skill: float, known: float, rng: random.Random) -> list[str]:
     if rng.random() < skill:
         return SimulatedStudent(variant, rng).answers()
-    changes = rng.choice(variant.slips).changes if rng.random() < 0.7 else wrong_operation(variant, rng)
+    changes = rng.choice(variant.slips).changes if rng.random() < known else wrong_operation(variant, rng)
     return SimulatedStudent(variant, rng, changes).answers()
 
 
