@@ -105,6 +105,8 @@ class _Wordy:
 
     def _may_pass(self, aside: Aside, reading: Reading) -> bool:
         text = aside.text.strip()
+        if self.kind.contradicts(text, reading, self.key):
+            return False
         if aside.role is AsideRole.LABEL:
             return self._is_idle(_ARGUMENTS.sub("()", text), reading)
         if other := self._other_answer(text):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.marks import Fit, Reading, Verdict
 from grader.names import Names, folded
 from grader.notes import Note
-from grader.reading.mentions import named_in
+from grader.reading.mentions import NEGATION, named_in
 from grader.trail import Candidate, Trail
 from kiai_engine.keys.choice import ChoiceKey
 from templates.vocabulary import pattern
@@ -16,6 +16,8 @@ from templates.vocabulary import pattern
 _BETWEEN = re.compile(rf"[,;/&+\n]|{pattern('or', 'and')}", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _NUMBERED = re.compile(r"^\s*x(?=\d)", re.IGNORECASE)
+_RESTATED = {x: re.compile(pattern(f"says-{x}"), re.IGNORECASE) for x in ("yes", "no", "higher", "lower")}
+_CLAUSE = re.compile(r"[^.,;:\n]+")
 
 is_single = True
 
@@ -45,6 +47,16 @@ def _option(text: str, key: ChoiceKey, names: Names) -> str:
 
 def rivals(text: str, reading: Reading, key: ChoiceKey, names: Names) -> bool:
     return not named_in(text, key.options, names) <= set(reading.value)
+
+
+def contradicts(text: str, reading: Reading, key: ChoiceKey) -> bool:
+    """Whether a clause affirms an option that was not chosen, or denies the one that was."""
+    return any(
+        bool(NEGATION.search(clause)) == (option in reading.value)
+        for clause in _CLAUSE.findall(text)
+        for option in key.options
+        if option in _RESTATED and _RESTATED[option].search(clause)
+    )
 
 
 def check(reading: Reading, key: ChoiceKey, names: Names) -> Fit:

@@ -193,3 +193,24 @@ def test_an_option_is_read_by_its_own_sentence_and_not_beside_that_of_another(ex
 @pytest.mark.parametrize("piece", ["so x: ", "a (bcd) ", "x = y\n", "q because "])
 def test_the_search_through_a_long_text_ends(piece):
     assert QUESTIONS["nl 1a"].credit((piece * MAX_LENGTH)[:MAX_LENGTH]) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("yes, they are dependent", None),
+        ("ja, want ze zijn afhankelijk", None),
+        ("yes (dependent)", None),
+        ("no, they are independent", None),
+        ("no, they are not dependent", None),
+        ("lower, since the entropy increases", None),
+        ("yes, they are independent", "yes"),
+        ("no, they are dependent", "no"),
+        ("nee, ze zijn niet onafhankelijk", "no"),
+        ("lower, since the entropy decreases", "lower"),
+    ],
+)
+def test_an_answer_that_contradicts_itself_goes_to_a_person(text, meant):
+    options = ("higher", "lower") if "lower" in text else ("yes", "no")
+    question = Question(ChoiceKey(options, (meant or options[0],)), {}, {"yes": ("ja",), "no": ("nee",)})
+    assert question.credit(text) == (1 if meant else None)
