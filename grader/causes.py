@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import ClassVar, TypeAlias, TypeVar
 
 from grader.notes import Note
 from kiai_engine.derivation import Arithmetic, Evaluation, Step
@@ -11,6 +11,8 @@ from kiai_engine.expressions import Const, Expr, Op, Ref, Rows, steps_in
 from kiai_engine.rounding import LOOSE, Precision, decimal
 
 T = TypeVar("T")
+Source: TypeAlias = Const | Rows | Ref
+"""A given, a count or an unanswered step."""
 
 _MOST_ROWS = 200
 
@@ -43,11 +45,33 @@ class Misread(Cause):
     used: Rational
 
     def given(self, given: Const) -> Rational:
-        return self.used if given.label == self.printed.label and given == self.printed else given.value
+        is_it = given.value == self.printed.value and _name_one_thing(given.label, self.printed.label)
+        return self.used if is_it else given.value
 
     def note(self) -> Note:
         numbers = {"used": decimal(self.used), "printed": decimal(self.printed.value)}
         return Note("misread", {"given": self.printed.label, **numbers, "confirmed": "yes"})
+
+
+def _name_one_thing(label: str, other: str) -> bool:
+    """A rule calls R(s) what another line calls by its state."""
+    if not label or label == other:
+        return bool(label)
+    return f"{label.partition('(')[0]}(s)" == other or f"{other.partition('(')[0]}(s)" == label
+
+
+@dataclass(frozen=True)
+class Interchanged(Cause):
+    """Two entries of one table were each taken for the other."""
+
+    one: Const
+    other: Const
+
+    def given(self, given: Const) -> Rational:
+        return (self.other if given == self.one else self.one if given == self.other else given).value
+
+    def note(self) -> Note:
+        return Note("interchanged", {"given": self.one.label, "other": self.other.label, "confirmed": "yes"})
 
 
 @dataclass(frozen=True)
@@ -59,8 +83,12 @@ class Miscount(Cause):
     column: str | None = None
     taken_for: str = ""
     """The marks of the rows that have that other value. Empty for a value that is not counted."""
+    in_totals_only: bool = False
+    """Whether the row is counted rightly wherever another column matters too."""
 
     def count(self, rows: Rows) -> int:
+        if self.in_totals_only and sum(bool(column) for column, _ in rows.conditions) > 1:
+            return super().count(rows)
         others = (rows.members() & ~self.row).bit_count()
         if self.column is None:
             return others
@@ -140,9 +168,9 @@ def feeding(steps: Sequence[Step], start: Iterable[int], stop: Container[int]) -
     return found
 
 
-def sources(steps: Sequence[Step], step: int, answered: Container[int]) -> list[Const | Rows | Ref]:
+def sources(steps: Sequence[Step], step: int, answered: Container[int]) -> list[Source]:
     """The givens, counts and unanswered steps that a step is worked out from, each once."""
-    found: dict[Const | Rows | Ref, None] = {}
+    found: dict[Source, None] = {}
     nodes: list[Expr | Rows] = [steps[step].in_general]
     for node in nodes:
         if type(node) is Op:

@@ -16,12 +16,12 @@ from grader.marks import RIGHT, Mark, Verdict
 from grader.members import by_exercise
 from grader.names import Names
 from grader.notes import Note, Unreadable
-from grader.remarks import with_remarks
+from grader.remarks import is_one_slip_of_the_pen, with_remarks
 from grader.second_look import nearest_slip, second_look
 from grader.trail import Answered, Trail
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.open import OpenKey
-from kiai_engine.margins import accepted
+from kiai_engine.margins import accepted, is_within_reach
 from kiai_engine.variant import LONG, Part, Variant
 
 
@@ -68,7 +68,11 @@ def _first_look(variant: Variant, part: Part, typed: str, names: Names) -> Look:
         reading, check = read(typed, part.key, names), kind(part.key.kind).check
         fit = check(reading, part.key, names)
         strays = fit.verdict not in RIGHT
-        if strays and isinstance(part.key, NumberKey):
+        if (
+            strays
+            and isinstance(part.key, NumberKey)
+            and is_within_reach(part.key.loose, reading.value.value)
+        ):
             fit = check(reading, replace(part.key, loose=accepted(variant, part)), names)
         return Look(part, Mark(typed, fit.verdict, reading.shown, fit.share, fit.note), reading, strays)
     except Unreadable as unreadable:
@@ -84,12 +88,16 @@ def _failed(typed: str, error: Exception) -> Mark:
 
 
 def _explain(variant: Variant, looks: Sequence[Look], cause: Cause, names: Names) -> Explanation:
-    trail = Trail(variant, anchored=True)
-    marks = list(_climb(looks, trail, cause, names))
-    if not trail.shows_work:
-        trail = Trail(variant, anchored=False)
+    def climbed(anchored: bool) -> Explanation:
+        trail = Trail(variant, anchored)
         marks = list(_climb(looks, trail, cause, names))
-    return Explanation(variant, looks, cause, charged_once(variant, marks), trail)
+        return Explanation(variant, looks, cause, charged_once(variant, marks), trail)
+
+    trusting = climbed(anchored=True)
+    is_as_first_seen = trusting.marks == [look.mark for look in looks]
+    if is_as_first_seen or trusting.trail.shows_work or is_one_slip_of_the_pen(trusting):
+        return trusting
+    return climbed(anchored=False)
 
 
 def _climb(looks: Sequence[Look], trail: Trail, cause: Cause, names: Names) -> Iterator[Mark]:

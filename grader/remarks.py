@@ -16,9 +16,9 @@ from kiai_engine.derivation import within
 from kiai_engine.expressions import Rows
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.margins import accepted
+from kiai_engine.margins import accepted, is_within_reach
 from kiai_engine.rounding import decimal, rounded
-from kiai_engine.variant import Part
+from kiai_engine.variant import Part, Variant
 from kiai_engine.work import NOT_THE_EXTREME
 
 _TELLING_DIGITS = 3
@@ -64,7 +64,8 @@ class _Remarks:
         # Small counts give few different results, and one misread value can lose a maximum.
         is_counted = any(isinstance(x, Rows) for x in sources(self.steps, answer.key.step, self.numbers))
         has_rival = is_counted or mark.slip in NOT_THE_EXTREME.values()
-        return not has_rival and not self._typo(part, answer, sign=False)
+        typo = slip_of_the_pen(self.variant, part, answer)
+        return not has_rival and (typo is None or typo.code == "sign")
 
     def _followed(self, mark: Mark, steps: Sequence[int], answer: Numeric | None) -> Mark:
         """Names the first error that leads here. Without one, only rounding set the answer apart."""
@@ -80,7 +81,7 @@ class _Remarks:
         note, step = answer.mark.note, answer.key.step
         if note and (step not in self.explained or len(self.explained) > 1):
             return note
-        if typo := self._typo(part, answer):
+        if typo := slip_of_the_pen(self.variant, part, answer):
             return typo if typo.code != "digit-off" or not note else _perhaps(note)
         if note:
             return _perhaps(note)
@@ -91,19 +92,30 @@ class _Remarks:
         inputs = [self.numbers[x] for x in feeding(self.steps, [step], self.numbers) if x in self.numbers]
         return Note("first-error") if inputs and all(x.mark.verdict in RIGHT for x in inputs) else None
 
-    def _typo(self, part: Part, answer: Numeric, sign: bool = True) -> Note | None:
-        """Whether the answer is the right one but for a slip of the pen."""
-        places = max(answer.number.places or 0, 0) if answer.number else 0
-        text, band = as_text(answer.value, places), accepted(self.variant, part)
-        if any(holds(band, other) for other in swaps(text)):
-            return Note("digits-swapped")
-        if sign and holds(band, -answer.value):
-            return Note("sign")
-        near = answer.key.loose if isinstance(answer.key, NumberKey) else band
-        right = rounded(answer.key.value, places)
-        if holds(near, right) and len(text.lstrip("-0.")) > 1 and right in digit_changes(text):
-            return Note("digit-off")
-        return None
+
+def slip_of_the_pen(variant: Variant, part: Part, answer: Numeric) -> Note | None:
+    """How the answer is the right one but for its sign, the order of two digits, or one digit."""
+    places = max(answer.number.places or 0, 0) if answer.number else 0
+    text, key = as_text(answer.value, places), answer.key
+    near = key.loose if isinstance(key, NumberKey) else (key.value, key.value)
+    for code, others in (("digits-swapped", swaps(text)), ("sign", [-answer.value])):
+        if any(is_within_reach(near, x) and holds(accepted(variant, part), x) for x in others):
+            return Note(code)
+    right = rounded(key.value, places)
+    if holds(near, right) and len(text.lstrip("-0.")) > 1 and right in digit_changes(text):
+        return Note("digit-off")
+    return None
+
+
+def is_one_slip_of_the_pen(explanation: Explanation) -> bool:
+    """Whether the only error is such a slip in a number of three figures, which few other numbers come to."""
+    parts = zip(explanation.variant.parts, explanation.marks, strict=True)
+    wrong = [part for part, mark in parts if mark.verdict is Verdict.WRONG]
+    if len(wrong) != 1 or not isinstance(wrong[0].key, NumberKey):
+        return False
+    answer = explanation.numbers[wrong[0].key.step]
+    is_telling = answer.number is not None and (answer.number.significant or 0) >= _TELLING_DIGITS
+    return is_telling and slip_of_the_pen(explanation.variant, wrong[0], answer) is not None
 
 
 def _perhaps(note: Note) -> Note:

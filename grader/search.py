@@ -6,10 +6,22 @@ Floats make this quick. They only propose: the ladder then marks under each caus
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from grader.causes import NO_CAUSE, Cause, HiddenError, Misread, Supposing, miscounts, sources
+from grader.causes import (
+    NO_CAUSE,
+    Cause,
+    HiddenError,
+    Interchanged,
+    Miscount,
+    Misread,
+    Source,
+    Supposing,
+    miscounts,
+    sources,
+)
 from grader.typos import misreadings
 from kiai_engine.derivation import Arithmetic, Step
 from kiai_engine.exact import Rational
@@ -99,6 +111,21 @@ def _rank(proposal: Proposal) -> tuple[int, int, float]:
     return -proposal.fits, proposal.freedom, round(proposal.distance, 6)
 
 
+def _told_apart(causes: Sequence[Miscount], counts: Sequence[Rows]) -> Iterator[Miscount]:
+    """Miscounts that give one answer alike, in each form that may differ in these other counts."""
+    column = causes[0].column
+    if column is None or not counts:
+        yield from causes
+        return
+    values = dict.fromkeys(marks for rows in counts for name, marks in rows.conditions if name == column)
+    for cause in causes:
+        unseen = () if cause.taken_for else [x for x in values if not int(x, 2) & cause.row]
+        for marks in (*unseen, cause.taken_for):
+            yield replace(cause, taken_for=marks)
+            if cause is causes[0]:
+                yield replace(cause, taken_for=marks, in_totals_only=True)
+
+
 class _Search:
     """The causes that lead to one wrong answer, from the student's other answers."""
 
@@ -107,9 +134,14 @@ class _Search:
         self.sources = sources(steps, start.step, known)[:_MOST_SOURCES]
         self.trials = 0
         self.outcomes: set[float] = set()
+        self.without_cause = self._trial(NO_CAUSE)
 
     def proposals(self, targets: Sequence[Target]) -> Iterator[Proposal]:
-        typical = [*self._misreads(), *self._miscounts()][:_MOST_HITS]
+        others = (x.step for x in targets if x is not self.start)
+        elsewhere = [source for step in others for source in sources(self.steps, step, self.known)]
+        typical = [*self._misreads(), *self._miscounts(elsewhere), *self._interchanges(elsewhere)][
+            :_MOST_HITS
+        ]
         window = 100 * self.start.tolerance
         rivals = sum(abs(x - self.start.value) <= window for x in self.outcomes) - 1
         # A value that was solved for explains nothing until other answers confirm it.
@@ -138,36 +170,59 @@ class _Search:
                 if self._is_hit(outcome(used)):
                     yield Misread(given, used)
 
-    def _miscounts(self) -> Iterator[Cause]:
+    def _interchanges(self, elsewhere: Sequence[Source]) -> Iterator[Cause]:
+        """Only other wrong answers can confirm these. The labels of one table differ in their negations."""
+        givens = [x for x in dict.fromkeys([*self.sources, *elsewhere]) if isinstance(x, Const)]
+        tables: dict[str, list[Const]] = {}
+        for given in givens if elsewhere else ():
+            table = tables.setdefault(given.label.replace(r"\neg ", ""), [])
+            for earlier in table:
+                cause = Interchanged(earlier, given)
+                if (
+                    earlier in self.sources
+                    and earlier.value != given.value
+                    and self._is_hit(self._trial(cause))
+                ):
+                    yield cause
+            table.append(given)
+
+    def _miscounts(self, elsewhere: Sequence[Source]) -> Iterator[Cause]:
         counts = [source for source in self.sources if isinstance(source, Rows)]
-        outcomes: dict[tuple[int, ...], float] = {}
+        outcomes = {tuple(map(NO_CAUSE.count, counts)): self.without_cause}
         for causes in islice(miscounts(counts), _MOST_TRIALS):
             effect = tuple(map(causes[0].count, counts))
             if effect not in outcomes:
                 outcomes[effect] = self._trial(causes[0])
             if self._is_hit(outcomes[effect]):
-                yield from causes
+                yield from _told_apart(causes, [x for x in elsewhere if isinstance(x, Rows)])
 
     def _solved(self) -> Iterator[Cause]:
         """The value of each given and each unanswered step from which the answer follows."""
         for source in self.sources:
             if isinstance(source, Const) and (places := decimals(source.value)) is not None:
                 used = self._root(lambda x, given=source: Misread(given, x), float(source.value))  # type: ignore[misc]
-                used = rounded(used or source.value, places)
-                if used != source.value and used * source.value > 0:
-                    yield Misread(source, used)
+                if used is not None and (cause := self._as_copied(source, used, places)):
+                    yield cause
             elif isinstance(source, Ref):
                 right = self._value(NO_CAUSE, source)
                 value = self._root(lambda x, step=source.step: HiddenError(step, x), right)  # type: ignore[misc]
                 if value is not None:
                     yield HiddenError(source.step, TIGHT.nearest(value))
 
+    def _as_copied(self, given: Const, root: Rational, places: int) -> Misread | None:
+        """The root with the given's own decimals or, as 0.75 may be taken for 0.2, with two for one."""
+        for used in (rounded(root, x) for x in ((1, 2) if places == 1 else (places,))):
+            cause = Misread(given, used)
+            if used != given.value and used * given.value > 0 and self._gap(cause, self.start) is not None:
+                return cause
+        return None
+
     def _root(self, cause: Callable[[Rational], Cause], right: float) -> Rational | None:
         """The value at which this cause gives the answer, found by the secant method."""
         x, earlier, earlier_gap = (
             right + abs(right) / 64 + 1e-6,
             right,
-            self._trial(NO_CAUSE) - self.start.value,
+            self.without_cause - self.start.value,
         )
         for _ in range(_SECANT_STEPS):
             if not abs(x) < _LARGEST:
@@ -181,20 +236,19 @@ class _Search:
         return None
 
     def _as_function_of(self, given: Const) -> Callable[[Rational], float]:
-        """Most steps are linear in a given, and then three trials do for all its misreadings."""
-        low, *_, high = sorted([given.value, given.value + 1, *misreadings(given.value)])
+        """Most steps are linear in a given, and then two trials do for all its misreadings."""
+        low, *_, high = sorted([given.value / 2, given.value + 1, *misreadings(given.value)])
 
         def outcome(used: Rational) -> float:
             return self._trial(Misread(given, used))
 
-        between = (2 * low + high) / 3
         at_low, at_high = outcome(low), outcome(high)
         slope, origin = (at_high - at_low) / float(high - low), float(low)
 
         def line(used: Rational) -> float:
             return at_low + slope * (float(used) - origin)
 
-        return line if math.isclose(line(between), outcome(between), abs_tol=1e-12) else outcome
+        return line if math.isclose(line(given.value), self.without_cause, abs_tol=1e-12) else outcome
 
     def _is_hit(self, outcome: float) -> bool:
         self.outcomes.add(outcome)

@@ -25,19 +25,14 @@ def second_look(
     """For an answer that is not the key: follow-through, the cause, rounding, a slip, or the first look."""
     part, first = look.part, look.mark
     own_kind, typed, shown = kind(part.key.kind), first.typed, first.read_as
-    candidates = own_kind.follow(reading, part.key, trail)
-    if part.basis and (source := trail.answered.get(part.basis.part)):
-        implied = kind(source.key.kind).imply(source.reading, source.key, part.key, part.basis.facts)
-        if implied and source.mark.verdict in RIGHT and _fits(reading, implied, names):
-            return Mark(typed, Verdict.CORRECT, shown, note=Note("by-own-answer"))
-        if implied and _fits(reading, implied, names):
-            # An answer that shows no work at all could be made to imply anything.
-            has_work = source.mark.credit() > 0 or source.mark.slip is not None
-            return Mark(typed, Verdict.FOLLOW_THROUGH, shown) if has_work else _refused(first)
+    if (implied := _by_basis(look, reading, trail, names)) is not None:
+        if implied.credit() == 1 or implied.review:
+            return implied
+        first = first if first.credit() else implied  # another route may still earn it all
 
     slip = cache(partial(nearest_slip, reading, part, trail, names))
     is_refused = False
-    for key, earned in candidates:
+    for key, earned in own_kind.follow(reading, part.key, trail):
         fit = own_kind.check(reading, key, names)
         # Only the margin lets a fit be ROUNDED, and a margin stops where a slip begins.
         follows = fit.verdict is Verdict.CORRECT or (fit.verdict is Verdict.ROUNDED and not slip())
@@ -60,6 +55,26 @@ def second_look(
     if first.verdict is Verdict.PARTIAL:  # naming the mistake takes nothing from what is right
         return replace(first, slip=name)
     return Mark(typed, Verdict.SLIP, shown, note=None if is_close else Note("probably"), slip=name)
+
+
+def _by_basis(look: Look, reading: Reading, trail: Trail, names: Names) -> Mark | None:
+    """The mark by an earlier answer that the part builds on, such as the student's own set or tree."""
+    part, first = look.part, look.mark
+    if not part.basis or not (source := trail.answered.get(part.basis.part)):
+        return None
+    implied = kind(source.key.kind).imply(source.reading, source.key, part.key, part.basis.facts)
+    if not implied:
+        return None
+    fit = kind(implied.kind).check(reading, implied, names)
+    # An answer that shows no work at all could be made to imply anything.
+    has_work = source.mark.credit() > 0 or source.mark.slip is not None
+    if fit.verdict in RIGHT and source.mark.verdict in RIGHT:
+        return Mark(first.typed, Verdict.CORRECT, first.read_as, note=Note("by-own-answer"))
+    if fit.verdict in RIGHT:
+        return Mark(first.typed, Verdict.FOLLOW_THROUGH, first.read_as) if has_work else _refused(first)
+    if fit.verdict is Verdict.COARSE and fit.share and has_work:
+        return Mark(first.typed, Verdict.COARSE, first.read_as, note=Note("coarse-follow-through"))
+    return None
 
 
 def _fits(reading: Reading, key: Key, names: Names) -> bool:

@@ -15,6 +15,9 @@ from kiai_engine.margins import asked_steps
 from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Variant
 
+_ERRORS_PER_WORK = 2
+"""How many unrelated errors one part with work in it makes up for."""
+
 
 class Candidate(NamedTuple):
     """The key that a student's own answers lead to."""
@@ -35,7 +38,7 @@ class _Carried(NamedTuple):
     mark: Mark
     wrong: bool
     excused: bool
-    """It is wrong only through named slips, or through the cause that is supposed."""
+    """It is wrong only through named slips, rounding, or through the cause that is supposed."""
     idle: bool
     """It is an unexcused 0 or 1, or was carried on from one."""
 
@@ -46,7 +49,7 @@ class Trail:
         self.cause = NO_CAUSE
         self.answered: dict[str, Answered] = {}
         """The last readable answer so far to a part of each name."""
-        self._has_worked = False
+        self._worked = 0
         self._continuations = 0
         self.anchored = anchored
         """Whether the exercise is taken to show work."""
@@ -57,12 +60,13 @@ class Trail:
         self._carried: dict[int, _Carried] = {}
         self._bands: dict[int, Band] = {}
         self._lingering: dict[int, Expr] = {}
+        self._fed_by: dict[tuple[int, ...], set[int]] = {}
 
     @property
     def shows_work(self) -> bool:
-        """Whether some part shows it by itself, or there is a continuation with work in it for each error."""
+        """Whether the work outweighs the errors. One right number among many wrong ones may be chance."""
         errors = sum(carried.mark.verdict is Verdict.WRONG for carried in self._carried.values())
-        return self._has_worked or self._continuations >= max(errors, 1)
+        return bool(self.explained) or _ERRORS_PER_WORK * self._worked + self._continuations >= max(errors, 1)
 
     @property
     def has_errors(self) -> bool:
@@ -91,18 +95,19 @@ class Trail:
         inputs = self.wrong_inputs([step]).values()
         follows, slipped = mark.verdict is Verdict.FOLLOW_THROUGH, mark.verdict is Verdict.SLIP
         wrong = mark.verdict not in RIGHT
-        excused = slipped or step in self.explained or (follows and all(x.excused for x in inputs))
+        is_rough = mark.verdict is Verdict.COARSE and mark.share > 0
+        excused = (
+            slipped or is_rough or step in self.explained or (follows and all(x.excused for x in inputs))
+        )
         is_refused = mark.note is not None and mark.note.code == "follow-through-refused"
         idle = wrong and not excused and (value in (0, 1) or (is_refused and any(x.idle for x in inputs)))
-        worked = not wrong or (mark.verdict is Verdict.COARSE and mark.share > 0)
-        self._has_worked |= step in self.explained or (
-            not inputs and (slipped or (worked and value not in (0, 1)))
-        )
-        self._continuations += follows and not self._has_worked and self._is_work(step, value)
+        self._worked += not inputs and (slipped or ((is_rough or not wrong) and value not in (0, 1)))
+        self._continuations += follows and self._is_work(step, value)
         if slipped:
             self._linger(step, mark.slip)
         self._carried[step] = _Carried(value, mark, wrong, excused, idle)
         self._bands[step] = band
+        self._fed_by.clear()
 
     def own_workings(
         self, steps: Collection[int], has_other_routes: bool = False
@@ -176,7 +181,10 @@ class Trail:
 
     def _feeding(self, steps: Iterable[int]) -> set[int]:
         """The nearest answers that these steps depend on, and the steps in between."""
-        return feeding(self.steps, (x for x in steps if x not in self._carried), self._carried)
+        start = tuple([x for x in steps if x not in self._carried])
+        if start not in self._fed_by:
+            self._fed_by[start] = feeding(self.steps, start, self._carried)
+        return self._fed_by[start]
 
     def _linger(self, step: int, name: str | None) -> None:
         """A slip in a step that is not asked was made once, however many parts use that step."""

@@ -20,10 +20,17 @@ _ROUNDS_TO_IT = Rational(3, 100)
 """So near the key, its rounding to one digit may as well be two digits that end in 0."""
 _LOG_UNITS = 10
 """By way of ln or log10, each rounding error is divided by 0.693 or 0.301."""
+_WIDEST = _LOG_UNITS * unit(LOOSE.decimals)
 
 
 def asked_steps(variant: Variant) -> set[int]:
     return {part.key.step for part in variant.parts if isinstance(part.key, NumberKey | CountKey)}
+
+
+def is_within_reach(band: Band, value: Rational) -> bool:
+    """Whether any margin could take the band this far. Most wrong answers need no closer look."""
+    reach = max(_WIDEST, band[1] - band[0])
+    return band[0] - reach <= value <= band[1] + reach
 
 
 def widened(band: Band, variant: Variant, step: int) -> Band:

@@ -11,7 +11,7 @@ from grader.trail import Candidate, Trail
 from kiai_engine.bands import Band, holds
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.numbers import NumberKey
-from kiai_engine.margins import widened
+from kiai_engine.margins import is_within_reach, widened
 from kiai_engine.rounding import LOOSE, unit
 from kiai_engine.variant import Mistake
 
@@ -67,7 +67,8 @@ def follow(reading: Reading, key: NumberKey, trail: Trail) -> Iterator[Candidate
             if _is_vague(band):
                 is_decided = False
             else:
-                accepted = widened(band, trail.variant, key.step)
+                is_near = is_within_reach(band, reading.value.value)
+                accepted = widened(band, trail.variant, key.step) if is_near else band
                 yield Candidate(_key(key.step, band, accepted), trail.earns([key.step]))
         if is_decided:
             return

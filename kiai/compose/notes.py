@@ -14,11 +14,13 @@ def unreadable_line(note: Note, language: str) -> str:
 
 
 def _facts(note: Note, wording: Wording) -> dict[str, str]:
-    """The label of a misread given is LaTeX, with its names still in English."""
-    if note.code != "misread":
+    """The facts about a given are LaTeX, with their names still in English."""
+    if note.code not in ("misread", "interchanged"):
         return note.facts
-    label = latex.translated(note.facts["given"], lambda name: wording.names.get(name, name))
-    return {fact: latex.Tex(text) for fact, text in (note.facts | {"given": label}).items()}
+    return {
+        fact: latex.Tex(latex.translated(text, lambda name: wording.names.get(name, name)))
+        for fact, text in note.facts.items()
+    }
 
 
 def reasons(mark: Mark, wording: Wording, voice: Voice) -> Passage:

@@ -153,6 +153,37 @@ def test_a_continuation_is_work_only_if_it_uses_the_givens():
     assert mark(bayes, ["0.111", "0.222", "0.333", ""])[2].credit() == 0
 
 
+@variant_of
+def sum_of_four(work):
+    """0.111, 0.222, 0.333 and 0.444, and their sum."""
+    terms = [work.step("term", "t", ratio(111 * n, 1000), ask=True) for n in (1, 2, 3, 4)]
+    work.step("sum", "s", total(terms), ask=True)
+
+
+def test_one_right_number_makes_up_for_two_errors_but_not_for_three():
+    assert credits(sum_of_four, ["0.111", "0.58", "0.76", "", "1.895"])[4] == 1
+    result = mark(sum_of_four, ["0.111", "0.58", "0.76", "0.17", "1.621"])[4]
+    assert (result.credit(), result.review) == (0, "follow-through-refused")
+
+
+@pytest.mark.parametrize(("typed", "credit"), [("0.242", 1), ("0.284", 1), ("0.731", 0)])
+def test_a_slip_of_the_pen_in_the_only_number_is_work(typed, credit):
+    @variant_of
+    def variant(work):
+        work.choose("best", {"a": work.step("a", "a", ratio(224, 1000), ask=True), "b": ratio(23, 100)})
+
+    assert credits(variant, [typed, "a"]) == [0, credit]
+
+
+def test_a_1_that_is_the_key_rounded_too_far_may_be_carried_on():
+    @variant_of
+    def variant(work):
+        before = work.step("before", "h", ratio(971, 1000), ask=True)
+        work.step("gain", "g", before - work.given("r", "0.714"), ask=True)
+
+    assert credits(variant, ["1.0", "0.286"]) == [0.5, 1]
+
+
 # Misreads and miscounts
 
 
@@ -185,6 +216,60 @@ def test_a_complement_is_misread_with_its_table_entry():
     marks = mark(variant, ["0.72 * 0.8", "0.28 * 0.4", "0.28 * 0.6"])
     assert [x.credit() for x in marks] == [0, 1, 1]
     assert (marks[0].note.facts["given"], marks[0].note.facts["used"]) == ("P(a)", "0.72")
+
+
+def test_a_given_with_one_decimal_may_be_taken_for_one_with_two():
+    @variant_of
+    def variant(work):
+        reward = work.given("R(s)", "-0.1")
+        for utility in ("0.45", "0.71", "0.93"):
+            work.step("utility", "u", reward + ratio(9, 10) * utility, ask=True)
+
+    marks = mark(variant, ["0.365", "0.599", "0.797"])
+    assert [x.credit() for x in marks] == [0, 1, 1]
+    assert marks[0].note.facts["used"] == "-0.04"
+
+
+def test_a_reward_is_one_given_by_its_state_and_in_the_rule():
+    @variant_of
+    def variant(work):
+        work.step("utility", "u", work.given("R(top)", 8) + ratio(9, 10) * "1.37", ask=True)
+        work.step("q", "q", work.given("R(s)", 8) + ratio(9, 10) * "2.71", ask=True)
+
+    assert notes(variant, "7.233", "8.439") == ["misread", "same-cause"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_two_rows_of_a_table_that_change_places_cost_one_part(language):
+    rows = ["0.85", "0.65", "0.3", "0.2"]
+    network = Network([boolean("W", "", ["0.4"]), boolean("D", "", ["0.2"]), boolean("B", "WD", rows)])
+
+    @variant_of
+    def variant(work):
+        for w in (TRUE, FALSE):
+            events = [{"W": w, "D": d, "B": TRUE} for d in (TRUE, FALSE)]
+            work.step(
+                "b", "x", total(entry(network, "D", x) * entry(network, "B", x) for x in events), ask=True
+            )
+
+    marks = mark(variant, ["0.2 * 0.85 + 0.8 * 0.3", "0.2 * 0.65 + 0.8 * 0.2"])
+    assert [(x.credit(), x.note.code) for x in marks] == [(0, "interchanged"), (1, "same-cause")]
+    said = reasons(marks[0], word(lecture("q-update", "four-by-three"), language), Voice(language))
+    assert "P(b | w, ¬d)" in text.line(" ".join(said))
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        # The first day on which tennis was played is taken for one on which it was not.
+        ("8/14", "2/8", "1/6", "8/14 * 2/8 * 3/8 * 2/8 * 3/8", "6/14 * 3/6 * 1/6 * 5/6 * 3/6"),
+        # Only the classes are counted wrongly, as 10 and 4.
+        ("10/14", "2/10", "1/4", "10/14 * 2/10 * 3/10 * 3/10 * 3/10", "4/14 * 3/4 * 1/4 * 4/4 * 3/4"),
+    ],
+)
+def test_an_example_in_the_wrong_class_costs_one_part(answers):
+    tennis = lecture("naive-bayes", "tennis").variant
+    assert credits(tennis, (*answers, "no", "")) == [0, 1, 1, 1, 1, 1, 0]
 
 
 def test_a_wrong_value_that_is_not_asked_costs_once():
