@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import exercises
+from exercises import syllabus
 from kiai.compose.sections import of_exercise
 from kiai.compose.wording import word
 from kiai.render import render
@@ -55,6 +56,10 @@ def entry(exercise: Exercise[Any]) -> Iterator[Block]:
     yield about.partition("\n\n")[0]
     if exercise.beyond_lectures:
         yield "It goes beyond the lectures, so a mixed sheet has it only if you name it."
+    if exercise.id in syllabus.CORE:
+        yield "It is a core exercise, which a mixed sheet takes first."
+    if exercise.id in syllabus.FURTHER:
+        yield f"It goes further than the lectures. {syllabus.FURTHER[exercise.id]}"
     examples = ", ".join(f"`{name}`" for name in exercise.lecture())
     yield f"Lecture examples: {examples or 'none'}."
     fingerprints = (word(draw(exercise, seed), "en").fingerprint for seed in count())

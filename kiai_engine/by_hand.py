@@ -38,6 +38,11 @@ class Aids(NamedTuple):
     fractions: bool
     powers: bool
 
+    @classmethod
+    def of_all(cls, each: Sequence["Aids"]) -> "Aids":
+        logs = {prime: log for one in each for prime, log in one.logs.items()}
+        return cls(dict(sorted(logs.items())), any(x.fractions for x in each), any(x.powers for x in each))
+
 
 def aids(steps: Sequence[Step], unwritten: Iterable[Expr] = ()) -> Aids:
     """What a sheet prints in place of a calculator. Raises Flaw if that would not be enough."""

@@ -6,7 +6,7 @@ from itertools import chain, combinations
 from typing import NamedTuple
 
 from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, holds, meet
-from kiai_engine.derivation import Detour
+from kiai_engine.derivation import Detour, upstream
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import HALF, ONE, ZERO, Rational
 from kiai_engine.expressions import Op, givens_in
@@ -20,6 +20,7 @@ from kiai_engine.work import Line, Work
 
 _WIDEST = Rational(2, 100)
 _PLAIN_SHARE = Rational(1, 5)
+_MANY_STEPS = 3
 
 
 class Flaw(Exception):
@@ -46,19 +47,38 @@ def freeze(exercise_id: str, work: Work, final_only: bool = False, filtered: boo
     keys = _Keys(work, lines)
     if filtered:
         keys.check()
-    parts = tuple(keys.part(line, points) for line, points in zip(lines, _points(lines), strict=True))
+    parts = tuple(keys.part(line, points) for line, points in zip(lines, _points(work, lines), strict=True))
     synonyms = synonyms_of(things_in(parts), work.glossaries)
     return Variant(exercise_id, tuple(work.steps), tuple(work.slips), parts, synonyms=synonyms)
 
 
-def _points(lines: list[Line]) -> list[Rational]:
-    """The plain parts are halved until together they carry at most their share."""
-    plain = sum(line.points for line in lines if line.plain)
-    computed = sum(line.points for line in lines) - plain
+def _points(work: Work, lines: list[Line]) -> list[Rational]:
+    """Points by the work. The plain parts are halved until together they carry at most their share."""
+    weighed = list(zip(lines, _by_work(work, lines), strict=True))
+    plain = sum(points for line, points in weighed if line.plain)
+    computed = sum(points for _, points in weighed) - plain
     scale = ONE
     while computed and plain * scale > _PLAIN_SHARE * (computed + plain * scale):
         scale /= 2
-    return [line.points * scale if line.plain else line.points for line in lines]
+    return [points * scale if line.plain else points for line, points in weighed]
+
+
+def _by_work(work: Work, lines: list[Line]) -> Iterator[Rational]:
+    """A pick among computed scores counts half. Beside single steps, a number that takes many counts double.
+
+    A part that its author has given other points than 1 keeps those.
+    """
+    asked = {line.step for line in lines if line.step is not None}
+    numbers = (line.step for line in lines if line.step is not None and not line.plain)
+    is_long = {step: len(upstream(work.steps, step, asked) - asked) >= _MANY_STEPS for step in numbers}
+    for line in lines:
+        if line.points != 1:
+            yield line.points
+        elif isinstance(line.key, ChoiceKey) and line.key.scores and is_long:
+            yield HALF
+        else:
+            counts_double = line.step is not None and is_long.get(line.step) and not all(is_long.values())
+            yield Rational(2) if counts_double else ONE
 
 
 class _Way(NamedTuple):

@@ -177,14 +177,20 @@ def _draft(
 ) -> None:
     from kiai.workflows.drafting import draft
 
-    paths, cautions = draft(folder, spec.paper, seed, formats, question)
+    paths, cautions, minutes = draft(folder, spec, seed, formats, question)
     for path in paths:
         tell(f"  {path}")
     for caution in cautions:
         tell(f"Note: {caution}.")
+    _tell_minutes(minutes)
     if spec.seed is None:
         tell(f'{folder} keeps these questions. For another folder, put seed = "{seed}" in the spec.')
     next_step("when you are content, issue it", "sheet", *names, "--out", folder)
+
+
+def _tell_minutes(minutes: int) -> None:
+    if minutes:
+        tell(f"It takes a student about {minutes} minutes.")
 
 
 def _report(folder: Path, outcome: "Outcome") -> None:
@@ -202,6 +208,7 @@ def _report(folder: Path, outcome: "Outcome") -> None:
         is_numbered = not first.student and not first.version
         more = f" For more, use --count {total + 1} or another --out." if is_numbered else ""
         tell(f"No new sheets: {folder} has {total:,} already.{more}")
+    _tell_minutes(outcome.minutes)
     tell(f"  Questions and forms:  {folder / HANDOUT}\n  Worked solutions:     {folder / SOLUTIONS}")
     if outcome.printed:
         tell(f"  To print:             {outcome.printed}")

@@ -29,9 +29,7 @@ def setting_words(
         hides_parents = any(isinstance(key, FactorisationKey) for key in keys)
         blocks = [*voice.passage(f"setting {kind}", hides_parents=hides_parents, **facts)]
     if kind and (aids := [x.aids for x in drawn.members.values() if x.aids]):
-        logs = {prime: log for x in aids for prime, log in x.logs.items()}
-        every = Aids(dict(sorted(logs.items())), any(x.fractions for x in aids), any(x.powers for x in aids))
-        blocks += [Markdown(SIGNS.convention), *voice.passage("by-hand", aids=every)]
+        blocks += [Markdown(SIGNS.aids), *voice.passage("by-hand", aids=Aids.of_all(aids))]
     question, roles = with_roles(blocks)
     return Wording(voice.plain("long-title", kind=kind), question, (), (), {}, roles)
 

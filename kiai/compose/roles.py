@@ -27,6 +27,8 @@ class Role(StrEnum):
     TYPING = "typing"
     OVERVIEW = "overview"
     """What is said about the parts together, and so does not hold for a part that is asked alone."""
+    AIDS = "aids"
+    """What stands in for a calculator."""
 
 
 class Stretch(Struct, frozen=True, array_like=True):
@@ -92,6 +94,11 @@ def recast(
 
 def without(roles: Container[Role], passage: Passage, stretches: Stretches) -> Passage:
     """The passage with these roles left out. One that was stored without roles stays whole."""
+    return left_out(roles, passage, stretches)[0]
+
+
+def left_out(roles: Container[Role], passage: Passage, stretches: Stretches) -> tuple[Passage, Stretches]:
+    """As `without`, with the stretches of what remains."""
     if not stretches:
-        return passage
-    return with_roles(recast(passage, stretches, lambda role, block: None if role in roles else block))[0]
+        return passage, stretches
+    return with_roles(recast(passage, stretches, lambda role, block: None if role in roles else block))

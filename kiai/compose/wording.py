@@ -128,7 +128,7 @@ class _Writer(_Explainer):
     def _question(self) -> Iterator[Block]:
         yield from self.voice.passage("question", role=SIGNS, **self.facts)
         if self.drawn.aids and not self.drawn.shared:
-            yield SIGNS.convention
+            yield SIGNS.aids
             yield from self.voice.passage("by-hand", aids=self.drawn.aids)
 
     def _lines(self) -> list[Line]:

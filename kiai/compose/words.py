@@ -6,9 +6,11 @@ from itertools import pairwise
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from kiai.compose.roles import Role, Stretches, without
+from kiai.compose.roles import Role, Stretches, left_out, without
 from kiai.render.document import Passage
+from kiai_engine.by_hand import Aids
 
 
 class Intro(Struct, frozen=True, array_like=True):
@@ -45,9 +47,26 @@ class Wording(Struct, frozen=True):
     roles: Stretches = ()
     names: dict[str, str] = {}
     """What this language calls the things that the label of a given may name."""
+    aids: Aids | None = None
+    """What its question gives in place of a calculator."""
+    minutes: int = 0
+    """About how long it takes."""
+    story: str = ""
+    """The id of its scenario, if it has one."""
 
     def question_without(self, *roles: Role) -> Passage:
         return without(roles, self.question, self.roles)
+
+    def without(self, *roles: Role) -> "Wording":
+        """With these roles left out of the question, the intros and the prompts."""
+
+        def shortened(part: PartWords) -> PartWords:
+            prompt, kept = left_out(roles, part.prompt, part.roles)
+            intro = part.intro and Intro(*left_out(roles, part.intro.passage, part.intro.roles))
+            return replace(part, prompt=prompt, roles=kept, intro=intro)
+
+        question, kept = left_out(roles, self.question, self.roles)
+        return replace(self, question=question, roles=kept, parts=tuple(map(shortened, self.parts)))
 
     def intros(self) -> Iterator[tuple[range, Intro]]:
         """Each intro with the places of the parts that it holds for."""

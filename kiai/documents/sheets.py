@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kiai.classroom.form import write_form
 from kiai.classroom.labels import STUDENT
 from kiai.compose import sections
 from kiai.compose.roles import Role, recast, with_roles
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords, Wording
-from kiai.render import text
+from kiai.documents import printing
+from kiai.render import page, text
 from kiai.render.document import (
     AnswerBox,
     Block,
@@ -28,8 +31,6 @@ from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.open import OpenKey
 from kiai_engine.rounding import amount
 from kiai_engine.variant import Part, Variant
-
-_POINTS_PER_CM = 72 / 2.54
 
 
 class Place(NamedTuple):
@@ -63,13 +64,17 @@ class Place(NamedTuple):
                 found[ids[places[0]]] = labelled(f"**{label}**", passage)
         return found
 
-    def asked(self, voice: Voice, room: float = 0, fillable: bool = False) -> Iterator[Block]:
+    def on_paper(self, voice: Voice) -> "Place":
+        """With words that say what to draw or write, and not how to type it."""
+        parts = tuple(printing.for_paper(part, words, voice) for _, part, words in self.parts())
+        return self._replace(wording=replace(self.wording, parts=parts).without(Role.TYPING))
+
+    def asked(self, voice: Voice) -> Iterator[Block]:
         yield from self.wording.question
         intros = self.intros(voice)
         for part_id, part, words in self.parts():
-            box, field = _box(part, room, fillable), part_id if fillable else ""
             yield from intros.get(part_id, ())
-            yield Question(part_id, words.prompt, points_text(voice, [part]), box, room, field)
+            yield Question(part_id, words.prompt, points_text(voice, [part]), _box(part))
 
     def solved(self, voice: Voice) -> Iterator[Block]:
         for part_id, part, words in self.parts():
@@ -85,8 +90,10 @@ def labelled(label: Inline, passage: Passage) -> Passage:
     return (label, *passage)
 
 
-def _box(part: Part, room: float, fillable: bool) -> AnswerBox:
-    if isinstance(part.key, OpenKey) and (fillable or room):
+def _box(part: Part, room: float = 0, fillable: bool = False, on_paper: bool = False) -> AnswerBox:
+    """A text or a drawing fills its room, and needs no box below that."""
+    is_drawing = on_paper and bool(room) and part.key.kind in printing.DRAWINGS
+    if is_drawing or (isinstance(part.key, OpenKey) and (fillable or room)):
         return "tall" if fillable else "none"
     return "wide" if part.key.wide else "short"
 
@@ -122,25 +129,41 @@ def questions(
     fillable: bool = False,
 ) -> Document:
     """`reader` is the name to print on it. The boxes of a `fillable` one are the form fields of a PDF."""
-    voice, numbered = voice_of(paper), places(sheet, wordings)
-    blocks: list[Block] = [*filter(None, [paper.instructions.strip()]), *voice.passage("sheet-rules")]
+    voice = voice_of(paper)
+    blocks = list(printing.rules(paper, sheet, voice))
+    if aids := printing.shared_aids(sheet, wordings):
+        blocks += voice.passage("by-hand", aids=aids)
+        wordings = [wording.without(Role.AIDS) for wording in wordings]
+    numbered = places(sheet, list(printing.told_once(wordings, voice)))
     if paper.exam:
         blocks = list(_front(paper.exam, voice, numbered, blocks, fillable))
     elif fillable:
         blocks += [*voice.passage("fill-in"), Question("", (voice.say("student-number"),), field=STUDENT)]
     for place in numbered:
-        room = room_of(paper, place.number)
-        # With room below each part, the parts would run far away from their figure.
-        if room and place.number > 1 and place.wording.question:
+        own = [place.heading(voice), *printed(paper, place, voice, fillable)]
+        has_room = any(isinstance(block, Question) and block.room for block in own)
+        # What cannot stay on one page starts one, so that as many parts as can be stand by the data.
+        if has_room and place.number > 1 and page.height(own) > page.HEIGHT:
             blocks.append(PageBreak())
-        blocks += [place.heading(voice), *place.asked(voice, room, fillable)]
-    return document(paper, sheet, blocks, reader, version=version)
+        blocks += own
+    whole = document(paper, sheet, blocks, reader, version=version)
+    return replace(whole, keeps_sections=True, compact=paper.is_compact)
 
 
-def room_of(paper: Paper, number: int) -> float:
-    """The blank space below each part of an exercise, in points."""
-    own = paper.items[number - 1].room if number <= len(paper.items) and not paper.lecture else None
-    return float(own if own is not None else paper.exam.room if paper.exam else 0) * _POINTS_PER_CM
+def printed(paper: Paper, place: Place, voice: Voice, fillable: bool = False) -> Iterator[Block]:
+    """One exercise with the room and the boxes that this paper gives it."""
+    asked = (place.on_paper(voice) if paper.exam else place).asked(voice)
+    parts = {part_id: part for part_id, part, _ in place.parts()}
+    for block in asked:
+        if not isinstance(block, Question):
+            yield block
+        elif paper.is_compact:
+            yield replace(block, box="none")
+        else:
+            part = parts[block.label]
+            room = printing.room_for(paper, place.number, part)
+            box = _box(part, room, fillable, on_paper=bool(paper.exam))
+            yield replace(block, box=box, room=room, field=block.label if fillable else "")
 
 
 def solutions(
@@ -170,7 +193,7 @@ def form(paper: Paper, sheet: Sheet, wordings: Sequence[Wording]) -> str:
 
 def points_text(voice: Voice, parts: Iterable[Part]) -> str:
     total = _total(parts)
-    unit = "points" if total > 1 else "point" if total == 1 else "part-of-a-point"
+    unit = "point" if total == 1 else "part-of-a-point" if 0 < total < 1 else "points"
     return f"{amount(total)} {voice.plain(unit)}"
 
 
@@ -182,15 +205,19 @@ def _front(
     exam: Exam, voice: Voice, numbered: Sequence[Place], rules: Sequence[Block], fillable: bool
 ) -> Iterator[Block]:
     facts = {"course": exam.course, "date": exam.date, "duration": exam.duration, "aids": exam.aids}
-    yield from (f"**{voice.say(f'exam {name}')}** {escape(value)}" for name, value in facts.items() if value)
-    yield Question("", (voice.say("exam name"),), box="wide")
-    yield Question("", (voice.say("exam number"),), box="wide", field=STUDENT if fillable else "")
+    lines = [f"**{voice.say(f'exam {name}')}** {escape(value)}" for name, value in facts.items() if value]
+    total = _total(part for place in numbered for part in place.variant.parts)
+    if exam.layout == "compact":
+        yield " · ".join([*lines, f"**{voice.say('exam points')}:** {amount(total)}"])
+    else:
+        yield from lines
+        yield Question("", (voice.say("exam name"),), box="wide")
+        yield Question("", (voice.say("exam number"),), box="wide", field=STUDENT if fillable else "")
     yield from rules
     if exam.cover:
         rows = [
             (str(x.number), escape(x.wording.title), amount(_total(x.variant.parts)), "") for x in numbered
         ]
-        total = amount(_total(part for place in numbered for part in place.variant.parts))
         header = tuple(voice.say(f"exam {name}") for name in ("question", "subject", "points", "score"))
-        yield Table(header, (*rows, ("", f"**{voice.say('exam total')}**", total, "")))
+        yield Table(header, (*rows, ("", f"**{voice.say('exam total')}**", amount(total), "")))
         yield PageBreak()

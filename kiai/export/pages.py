@@ -67,6 +67,7 @@ class Page(Writer):
     """The HTML writer, with what a platform needs in place of our style sheet."""
 
     between = ""
+    has_style_sheet = False
 
     def __init__(self, math: Callable[[str, bool], str], address: str = "", bare: bool = False) -> None:
         """`address` is that of a picture, with `{}` for its name; without one, a figure is put in words.

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from kiai.render.shapes import Shape
+from kiai.render.shapes import Point, Shape
 
 Inline: TypeAlias = str
 AnswerBox: TypeAlias = Literal["none", "short", "wide", "tall"]
@@ -55,6 +55,8 @@ class Beside(Element, frozen=True):
     """Tables and figures in a centred row, which wraps when it is full."""
 
     items: tuple[Table | Figure, ...]
+    anchors: tuple[Point, ...] = ()
+    """Where the first item is a figure: for each later one, the point in it that it should stand by."""
 
 
 class Equation(Element, frozen=True):
@@ -103,6 +105,10 @@ class Document(Struct, frozen=True):
     """The sheet code, printed at the top and in the footer of every page."""
     templates: str = ""
     """A folder whose `layout/` goes before ours."""
+    keeps_sections: bool = False
+    """Whether a PDF keeps each main section on one page where it fits."""
+    compact: bool = False
+    """Whether a PDF is set tight."""
 
 
 def escape(text: str) -> Inline:

@@ -6,7 +6,7 @@ from html import escape
 from typing import assert_never
 
 import templates
-from kiai.render import markup, tables
+from kiai.render import markup, page, tables
 from kiai.render.characters import printable
 from kiai.render.document import (
     TONE_SIGNS,
@@ -26,6 +26,7 @@ from kiai.render.document import (
 from kiai.render.formula import breaking, wrapping
 from kiai.render.formula.mathml import mathml
 from kiai.render.markup import CACHE_SIZE, Listing, Paragraph, Piece, Span, Verbatim
+from kiai.render.paging import Flanks, flanked
 from kiai.render.svg import svg
 
 _DESKTOP, _PHONE = 42.0, 15.0
@@ -70,6 +71,7 @@ def stylesheet(own: str = "") -> str:
 class Writer:
     """Writes blocks for our own style sheet. An export overrides what its platform needs differently."""
 
+    has_style_sheet = True
     between = "\n"
 
     def __init__(self, is_spoken: bool = False) -> None:
@@ -108,7 +110,8 @@ class Writer:
             case Figure():
                 return self.figure(block)
             case Beside(items):
-                return self.beside(items)
+                flanks = flanked(block, page.WIDTH) if self.has_style_sheet else None
+                return self.flanks(flanks) if flanks else self.beside(items)
             case PageBreak():
                 return '<hr class="page-break">'
             case Callout():
@@ -181,6 +184,13 @@ class Writer:
     def figure(self, figure: Figure) -> str:
         facts = Writer(is_spoken=True).blocks(figure.as_text)
         return f'<figure>{printable(svg(figure))}<div class="spoken">{facts}</div></figure>'
+
+    def flanks(self, flanks: Flanks) -> str:
+        left, right = (
+            f'<div class="flank">{self.blocks([table for _, table in side])}</div>'
+            for side in (flanks.left, flanks.right)
+        )
+        return f'<div class="beside">{left}{self.figure(flanks.figure)}{right}</div>'
 
     def beside(self, items: tuple[Table | Figure, ...]) -> str:
         if len(items) > 2 and isinstance(items[0], Figure) and all(isinstance(x, Table) for x in items[1:]):

@@ -36,7 +36,10 @@ _KEPT_WHOLE = 15
 """The em up to which a formula in a paragraph is never broken."""
 _LABEL, _BOX = 26.0, 104.0
 _LINE = 17.0
+ROW = 1.44 * 0.95 * EM
+"""The height of a table's row of one line."""
 _TALLEST_FIGURE = 560.0
+_BOXES, _TALL_BOX = {"none": 0, "short": 4, "wide": 54, "tall": 10}, 140.0
 
 Item = Table | Figure
 
@@ -109,7 +112,12 @@ def is_long(blocks: Passage) -> bool:
     """Whether blocks may break over pages: kept whole, they might overrun one or leave it half empty."""
     if len(blocks) == 1 and isinstance(blocks[0], Figure):
         return False
-    return fsum(_height(block, WIDTH) for block in blocks) > HEIGHT * 0.6
+    return height(blocks) > HEIGHT * 0.6
+
+
+def height(blocks: Sequence[Block]) -> float:
+    """A generous guess at the height of blocks on a page."""
+    return fsum(_height(block, WIDTH) for block in blocks)
 
 
 def _height(block: Block, room: float) -> float:
@@ -130,6 +138,9 @@ def _height(block: Block, room: float) -> float:
                 (1.8 if is_tall(breaking.read(side).row) else 1) * _LINE * (1 + len(side) // 110)
                 for side in breaking.spelt(block)
             )
-        case Question() | Callout():
+        case Question():
+            below = max(block.room + _BOXES[block.box], _TALL_BOX if block.box == "tall" else 0)
+            return _LINE * 0.6 + max(_LINE, fsum(_height(inner, room) for inner in block.body)) + below
+        case Callout():
             return 2 * _LINE + fsum(_height(inner, room) for inner in block.body)
     assert_never(block)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import assert_never
 
-from kiai.render import markup, page, tables
+from kiai.render import markup, page, paging, tables
 from kiai.render.characters import SOFT_BREAK, breakable, printable
 from kiai.render.document import (
     TONE_SIGNS,
@@ -36,6 +36,7 @@ FIELD_LINK = "field:"
 """What the address of a link starts with if it stands for a form field."""
 
 _BETWEEN_BLOCKS = "\x1e"
+_COMPACT_PAGE = 504.0, 740.0
 _INTRODUCTION = 600
 _KEPT_WHOLE, _LINE = 300, 80
 """The characters of the longest paragraph that stays on one page, and those that a line break counts for."""
@@ -52,8 +53,64 @@ _MARKS = {
 def source(document: Document) -> str:
     """One call with one string, which the layout evaluates block by block so that Typst can reuse work."""
     texts = (document.language, document.title, document.subtitle, document.code)
-    blocks = [f"({','.join(map(_text, texts))})", *_each(document.blocks, page.WIDTH)]
-    return f"#sheet({quoted(_BETWEEN_BLOCKS.join(blocks))})"
+    blocks = [f"({','.join(map(_text, texts))})", *_paged(document)]
+    look = ",compact:true" if document.compact else ""
+    return f"#sheet({quoted(_BETWEEN_BLOCKS.join(blocks))}{look})"
+
+
+def _paged(document: Document) -> Iterator[str]:
+    """Only Typst's own functions keep things together, so an instructor's copy of the layout needs none."""
+    if not document.keeps_sections:
+        yield from _flowing(document.blocks, is_last=True)
+        return
+    sections, starts_page = list(paging.sections(document.blocks)), True
+    for section in sections:
+        if not isinstance(section[0], Heading):
+            yield from _flowing(section, is_last=False)
+            starts_page |= isinstance(section[0], PageBreak)
+            continue
+        body = list(_section(section, document.compact, is_last=section is sections[-1]))
+        surely_fits = page.height(section) < 0.9 * page.HEIGHT
+        yield from body if starts_page else [_whole(";".join(body), document.compact, surely_fits)]
+        starts_page = False
+
+
+def _section(section: Sequence[Block], is_compact: bool, is_last: bool) -> Iterator[str]:
+    yield _block(section[0], page.WIDTH)
+    runs = list(paging.runs(section[1:]))
+    for run in runs:
+        wrap, rest = paging.wrapped(run, with_parts=is_compact)
+        if run is not runs[0]:
+            yield "v(1.1em,weak:true)"
+        if wrap:
+            yield _wrap(wrap, is_sticky=bool(rest))
+        yield from _flowing(rest, is_last and run is runs[-1])
+
+
+def _whole(body: str, is_compact: bool, surely_fits: bool) -> str:
+    """A section on one page. Measuring costs time, so it is done only where the section may be too tall."""
+    kept = f"block(breakable:false,width:100%,above:{14 if is_compact else 22}pt,body)"
+    if not surely_fits:
+        wide, high = _COMPACT_PAGE if is_compact else (page.WIDTH, page.HEIGHT)
+        kept = f"context if measure(body,width:{wide}pt).height < {high}pt {{{kept}}} else {{body}}"
+    return f"{{let body={{{body}}};{kept}}}"
+
+
+def _flowing(blocks: Sequence[Block], is_last: bool) -> Iterator[str]:
+    """The end of the document sticks together."""
+    start = paging.ending(blocks) if is_last else len(blocks)
+    sources = list(_each(blocks, page.WIDTH))
+    yield from sources[:start]
+    if sources[start:]:
+        above = 22 if isinstance(blocks[start], Heading) else 7
+        yield f"block(breakable:false,width:100%,above:{above}pt,{{{';'.join(sources[start:])}}})"
+
+
+def _wrap(wrap: paging.Wrap, is_sticky: bool) -> str:
+    taken = page.width(wrap.item, page.WIDTH) + page.GAP
+    text = f"block(width:100%-{taken:.1f}pt,{_blocks(wrap.blocks, page.WIDTH - taken)})"
+    sides = f"stack(dir:ltr,spacing:1fr,{text},block({_item(wrap.item, page.WIDTH)}))"
+    return f"block(breakable:false,sticky:{_flag(is_sticky)},width:100%,{sides})"
 
 
 def _each(blocks: Sequence[Block | Piece], room: float) -> Iterator[str]:
@@ -155,11 +212,23 @@ def _question(question: Question, room: float) -> str:
 
 
 def _beside(beside: Beside, room: float) -> str:
+    if flanks := paging.flanked(beside, room):
+        left, right = (_flank(side, room) for side in (flanks.left, flanks.right))
+        middle = _item(flanks.figure, flanks.figure.width * flanks.scale)
+        return f"centred(false,stack(dir:ltr,spacing:{page.GAP}pt,{left}{middle},{right}))"
     lead, rows = page.shelved(beside, room)
     stacked = f"{{{';'.join(_shelf(row, room) for row in rows)}}}"
     if not lead:
         return stacked
     return f"beside({_item(lead, room)},{room - page.width(lead, room) - page.GAP:.1f}pt,{stacked})"
+
+
+def _flank(side: Sequence[tuple[float, Table]], room: float) -> str:
+    pieces, bottom = "", 0.0
+    for top, table in side:
+        pieces += f"{top - bottom:.1f}pt,{_table(table, room)},"
+        bottom = top + page.ROW * (len(table.rows) + 1)
+    return f"block(stack({pieces}))," if side else ""
 
 
 def _shelf(row: Sequence[page.Item], room: float) -> str:

@@ -12,6 +12,7 @@ from kiai.render.shapes import Image
 from kiai_engine.exact import ZERO, Rational
 
 Scale = Literal["points", "percent", "dutch"]
+ExamLayout = Literal["booklet", "compact"]
 LateRule = Literal["refuse", "penalty", "accept"]
 
 
@@ -40,7 +41,8 @@ class Exam(Struct, frozen=True, omit_defaults=True):
     versions: int = 1
     cover: bool = True
     room: Rational = ZERO
-    """The blank space for working below each part, in cm."""
+    """The blank space for working below a part, in cm. A choice gets none, and a drawing or a text more."""
+    layout: ExamLayout = "booklet"
 
 
 class StoredVariable(Struct, frozen=True, array_like=True):
@@ -128,6 +130,12 @@ class Paper(Struct, frozen=True, omit_defaults=True):
     exam: Exam | None = None
     templates: str = ""
     """The absolute path of the instructor's own folder of templates."""
+    definitions: bool | None = None
+    """Whether questions define what they ask about. By default an exam defines only what the slides lack."""
+
+    @property
+    def is_compact(self) -> bool:
+        return self.exam is not None and self.exam.layout == "compact"
 
     @property
     def anywhere(self) -> "Paper":

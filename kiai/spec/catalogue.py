@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 import exercises
+from exercises import syllabus
 from kiai.files.codec import pack, unpack
 from kiai.spec import Item, Paper
 from kiai.spec.pinning import OptionError as OptionError
@@ -152,7 +153,7 @@ def items(
     mix = (
         {x for pool in pools for x in pool}
         if whole_topics
-        else _mix(pools, time_left, random.Random(digest(seed)))
+        else _mix(pools, time_left, random.Random(digest(seed)), any_topic=not topics)
     )
     if not named and not mix:
         raise KiaiError(f"no exercise fits in {minutes} minutes; allow more time")
@@ -163,13 +164,20 @@ def _is_taught(exercise_id: str) -> bool:
     return not exercises.load(exercise_id).beyond_lectures
 
 
-def _mix(pools: list[list[str]], minutes: int, rng: random.Random) -> set[str]:
-    """The topic that has had the least time goes next."""
-    waiting = [rng.sample(pool, len(pool)) for pool in rng.sample(pools, len(pools))]
+def _mix(pools: list[list[str]], minutes: int, rng: random.Random, any_topic: bool) -> set[str]:
+    """The topic that has had the least time goes next, with its core exercises first.
+
+    Where `any_topic` will do, an advanced one gets half as much time as the others.
+    """
+    shuffled = (rng.sample(pool, len(pool)) for pool in rng.sample(pools, len(pools)) if pool)
+    waiting = [
+        sorted(pool, key=lambda x: (x in syllabus.CORE, x not in syllabus.FURTHER)) for pool in shuffled
+    ]
+    advanced = [any_topic and exercises.TOPIC_OF[pool[0]] in syllabus.ADVANCED_TOPICS for pool in waiting]
     spent = [0] * len(waiting)
     chosen = set()
     while open_topics := [topic for topic, pool in enumerate(waiting) if pool]:
-        topic = min(open_topics, key=spent.__getitem__)
+        topic = min(open_topics, key=lambda x: (spent[x] * (2 if advanced[x] else 1), advanced[x]))
         candidate = exercise(waiting[topic].pop())
         if sum(spent) + candidate.minutes <= minutes:
             chosen.add(candidate.id)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 from exercises import CONVENTIONS
 from kiai.files.toml import Settings
-from kiai.spec import Exam, Item, Paper, Spec
+from kiai.spec import Exam, ExamLayout, Item, Paper, Spec
 from kiai.spec.catalogue import with_conventions
 from kiai.spec.entries import MOST_ROOM, Source, markdown, read_entry
 from kiai.spec.rules import MARKING, rules_of
@@ -21,6 +22,7 @@ _PRINTED = (
     "final_only",
     "by_hand",
     "conventions",
+    "definitions",
     "templates",
     "seed",
     "exam",
@@ -47,6 +49,7 @@ def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
         top.choice("language", LANGUAGES) or "en",
         top.get("title", str) or "",
         markdown(top, "instructions"),
+        definitions=top.get("definitions", bool),
         exam=_exam(top.table("exam")) if "exam" in top.values else None,
         templates=_templates(top, path.parent),
     )
@@ -65,9 +68,11 @@ def _templates(top: Settings, home: Path) -> str:
 
 
 def _exam(exam: Settings) -> Exam:
-    exam.allow([*_EXAM_FACTS, "versions", "cover", "room"])
+    exam.allow([*_EXAM_FACTS, "versions", "cover", "room", "layout"])
     course, date, duration, aids = (str(exam.values.get(name, "")) for name in _EXAM_FACTS)
     exam.get("versions", int)
     versions, room = int(exam.number("versions", 1, 26) or 1), exam.number("room", 0, MOST_ROOM)
-    cover = exam.get("cover", bool) is not False
-    return Exam(course, date, duration, aids, versions, cover, _EXAM_ROOM if room is None else room)
+    layout: ExamLayout = exam.choice("layout", get_args(ExamLayout)) or "booklet"
+    cover = exam.get("cover", bool)
+    cover = layout == "booklet" if cover is None else cover
+    return Exam(course, date, duration, aids, versions, cover, _EXAM_ROOM if room is None else room, layout)

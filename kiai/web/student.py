@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from grader.names import Names
 from kiai.classroom.students import Student
-from kiai.documents import sheets
+from kiai.documents import printing, sheets
 from kiai.render.document import Passage, Question
 from kiai.store import Store
 from kiai.store.records import Release, Saved
@@ -151,7 +151,7 @@ def _sheet_page(receipt: Receipt, changes: Mapping[str, Change]) -> str:
     return render_template(
         "sheet.html",
         reader=(student.name, student.id) if student else (),
-        rules=(store().spec.paper.instructions, *g.voice.passage("sheet-rules")),
+        rules=printing.rules(store().spec.paper, store().sheet(g.code), g.voice),
         exercises=list(_exercises()),
         answers=answers,
         is_refused=any(x.shown != x.saved for x in answers.values()),

@@ -7,16 +7,20 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from exercises import syllabus
 from kiai.compose import sections
 from kiai.compose.checking import check_math
 from kiai.compose.long import joined_words, setting_words
 from kiai.compose.naming import named
+from kiai.compose.roles import Role
 from kiai.compose.voice import Markdown, Voice
 from kiai.compose.wording import with_sentences, word
 from kiai.compose.words import PartWords, Wording
 from kiai.documents.sheets import points_text
 from kiai.spec import Item, Paper, catalogue, own_text
 from kiai.spec.explanations import Explanation, explanation
+from kiai.workflows.minutes import OPEN_MINUTES, minutes_of
+from kiai_engine.by_hand import Aids
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Drawn, lecture_examples
@@ -29,6 +33,7 @@ from kiai_engine.variant import OPEN, Part, Variant
 _TRIES_FOR_A_NEW_ONE = 20
 # Tries that keep giving each other's variants show that there are few.
 _MOST_RECURRING = 3
+_TRIES_FOR_A_NEW_STORY = 12
 _POINT_UNITS = (Rational(1, 2), Rational(1, 4), Rational(1, 10), Rational(1, 100))
 
 
@@ -62,6 +67,10 @@ class Contents(NamedTuple):
             if any(variant.exercise_of(part) != OPEN for part in variant.parts)
         ]
 
+    @property
+    def minutes(self) -> int:
+        return sum(place.wording.minutes for place in self.places)
+
 
 def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] = ()) -> Contents:
     """The exercises of one sheet. `taken` holds the fingerprints of variants to avoid."""
@@ -74,7 +83,7 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
             places.append(open_question(paper, item))
             continue
         here = {place.wording.fingerprint for place in places}
-        for place in _tries(paper, item, stream):
+        for place in _tries(paper, item, stream, stories(paper, places)):
             fingerprint = place.wording.fingerprint
             if fingerprint not in taken and fingerprint not in here:
                 break
@@ -84,9 +93,9 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
     return Contents(places, tuple(repeats))
 
 
-def _tries(paper: Paper, item: Item, stream: str) -> Iterator[Finished]:
+def _tries(paper: Paper, item: Item, stream: str, told: Container[str]) -> Iterator[Finished]:
     seen = set()
-    for tried, drawn in enumerate(islice(candidates(item, stream), _TRIES_FOR_A_NEW_ONE), 1):
+    for tried, drawn in enumerate(islice(candidates(item, stream, told=told), _TRIES_FOR_A_NEW_ONE), 1):
         place = finished(paper, item, drawn)
         yield place
         seen.add(place.wording.fingerprint)
@@ -103,16 +112,42 @@ def streams(paper: Paper, seed: str) -> Iterator[tuple[Item, str]]:
         earlier[item.id, *inside] += 1
 
 
-def candidates(item: Item, stream: str, like: Mapping[str, Any] | None = None) -> Iterator[Candidate]:
-    """The endless series of variants that a stream gives. `like` takes the `options` of another variant."""
-    drawer = catalogue.drawer(item)
-    return (drawer(f"{stream}/{number}", like) for number in count())
+def candidates(
+    item: Item, stream: str, like: Mapping[str, Any] | None = None, told: Container[str] = ()
+) -> Iterator[Candidate]:
+    """The endless series of variants that a stream gives. `like` takes the `options` of another variant.
+
+    Variants in a story that has been `told` are passed over, unless the exercise keeps coming back to those.
+    """
+    drawer, passed = catalogue.drawer(item), 0
+    is_pinned = item.data or any("scenario" in x.options for x in (item, *item.parts))
+    patience = 0 if is_pinned else _TRIES_FOR_A_NEW_STORY
+    for number in count():
+        drawn = drawer(f"{stream}/{number}", like)
+        passed = passed + 1 if _story(drawn) in told else 0
+        if passed > patience:
+            patience = 0
+        if not passed or not patience:
+            yield drawn
+
+
+def stories(paper: Paper, places: Iterable[Finished]) -> set[str]:
+    """The stories that a sheet has so far, and those that the spec has pinned anywhere on it."""
+    pinned = (x.options.get("scenario", "").lower() for item in paper.items for x in (item, *item.parts))
+    return {*pinned, *(place.wording.story for place in places)} - {""}
+
+
+def _story(drawn: Candidate) -> str:
+    if isinstance(drawn, LongDrawn) and drawn.members:
+        return _story(next(iter(drawn.members.values())))
+    holder = drawn.setting if isinstance(drawn, LongDrawn) else drawn.params
+    return str(getattr(getattr(holder, "scenario", None), "id", ""))
 
 
 def finished(paper: Paper, item: Item, drawn: Candidate) -> Finished:
     """A drawn variant with its points and its words."""
     variant, wording = _long(paper, item, drawn) if isinstance(drawn, LongDrawn) else _one(paper, item, drawn)
-    return Finished(variant, replace(wording, title=item.title) if item.title else wording)
+    return Finished(variant, replace(wording, title=item.title or wording.title, story=_story(drawn)))
 
 
 def _one(paper: Paper, item: Item, drawn: Drawn) -> Finished:
@@ -124,7 +159,15 @@ def _one(paper: Paper, item: Item, drawn: Drawn) -> Finished:
         check_math(wording, [drawn.file, *(section.path for section in own.values())])
     if item.shares or item.points is not None:
         variant = _with_points(variant, item.shares or apportion(item.points or ZERO, variant.parts))
-    return Finished(variant, wording)
+    if not _has_definitions(paper, item):
+        wording = wording.without(Role.DEFINITION)
+    return Finished(variant, replace(wording, aids=drawn.aids, minutes=minutes_of(item, drawn)))
+
+
+def _has_definitions(paper: Paper, item: Item) -> bool:
+    if paper.definitions is not None:
+        return paper.definitions
+    return not paper.exam or item.id in syllabus.FURTHER or catalogue.of_item(item).beyond_lectures
 
 
 def _with_points(variant: Variant, points: Iterable[Rational]) -> Variant:
@@ -147,7 +190,10 @@ def _long(paper: Paper, item: Item, drawn: LongDrawn) -> Finished:
     story = own_text.with_prices(item.options.get("story", ""))
     opening = setting_words(drawn, item.setting, story, paper.language, common)
     wordings = [member.wording for member in members]
-    return Finished(variant, joined_words(opening, wordings, slip_names, bool(item.setting)))
+    joined = joined_words(opening, wordings, slip_names, bool(item.setting))
+    aids = [wording.aids for wording in wordings if wording.aids]
+    minutes = sum(wording.minutes for wording in wordings)
+    return Finished(variant, replace(joined, aids=Aids.of_all(aids) if aids else None, minutes=minutes))
 
 
 def _rest_spread(total: Rational, parts: Sequence[Part], chosen: Sequence[bool]) -> list[Rational]:
@@ -167,7 +213,9 @@ def open_question(paper: Paper, item: Item) -> Finished:
     if item.open.explain:
         return _from_bank(paper, explanation(item.open.explain, paper.language), variant, item.title)
     prompt, solution = (own_text.passage(x, item.open.pictures) for x in (item.open.text, item.open.solution))
-    return Finished(variant, Wording(item.title, (), (PartWords(prompt, solution),), (), {}))
+    return Finished(
+        variant, Wording(item.title, (), (PartWords(prompt, solution),), (), {}, minutes=OPEN_MINUTES)
+    )
 
 
 def _from_bank(paper: Paper, question: Explanation, variant: Variant, title: str) -> Finished:
@@ -178,7 +226,7 @@ def _from_bank(paper: Paper, question: Explanation, variant: Variant, title: str
     voice = Voice(paper.language, sections.common(paper.language, paper.templates))
     listed = [(Markdown(x.text), points_text(voice, [replace(part, points=x.points)])) for x in key.elements]
     words = PartWords((question.text,), voice.passage("elements", elements=listed))
-    wording = Wording(title or question.title, (), (words,), (), {})
+    wording = Wording(title or question.title, (), (words,), (), {}, minutes=OPEN_MINUTES)
     return Finished(replace(variant, parts=(replace(part, key=key),)), wording)
 
 

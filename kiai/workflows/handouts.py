@@ -115,7 +115,7 @@ def write_fragments(store: Store) -> Path:
     for issued in store.issued():
         for place in sheets.places(store.sheet(issued.code), store.wordings(issued.code)):
             stem = f"{FRAGMENTS}/{issued.version or issued.code}-{place.number}"
-            asked = place.asked(voice, sheets.room_of(paper, place.number))
+            asked = sheets.printed(paper, place, voice)
             for name, blocks in ((stem, asked), (f"{stem}-solution", place.solved(voice))):
                 update(store, f"{name}.tex", f"{tex.fragment(tuple(blocks))}\n".encode())
     return store.folder / FRAGMENTS
@@ -147,11 +147,11 @@ def _distribution(store: Store, formats: Sequence[str]) -> Iterable[Sequence[str
 
 
 def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[tuple[str, Written]]]:
-    from kiai.documents import exams, sheets
+    from kiai.documents import schemes, sheets
 
     done: list[list[tuple[str, Written]]] = []
     with open_store(folder) as store:
-        paper = store.spec.paper
+        paper, scheme = store.spec.paper, partial(schemes.scheme, credits=store.spec.rules.credits)
         for issued, names in jobs:
             contents = paper, store.sheet(issued.code), store.wordings(issued.code)
             done.append([])
@@ -159,7 +159,7 @@ def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[
                 if name == form_name(issued.code):
                     data = sheets.form(*contents).encode()
                 else:
-                    answers = exams.scheme if "-scheme." in name else sheets.solutions
+                    answers = scheme if "-scheme." in name else sheets.solutions
                     questions = partial(sheets.questions, fillable=name.endswith(".pdf"))
                     compose = questions if name.startswith(HANDOUT) else answers
                     data = render(compose(*contents, version=issued.version), name.rpartition(".")[2])

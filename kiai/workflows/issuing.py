@@ -22,7 +22,7 @@ from kiai.workflows.handouts import write_for_printing, write_fragments, write_h
 from kiai.workflows.log_words import rules_in_words
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
-from kiai_engine.exact import Rational
+from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import digest
 from kiai_engine.messages import counted
 
@@ -42,6 +42,8 @@ class Outcome(NamedTuple):
     warnings: list[str]
     printed: Path | None
     fragments: Path | None
+    minutes: int = 0
+    """About how long the first sheet takes."""
 
 
 class _Packed(NamedTuple):
@@ -102,7 +104,8 @@ def issue(
                 else [f"#{n + 1}" for n in range(count or 1)]
             )
             done = {sheet.owner for sheet in issued}
-            warnings += _draw_all(store, spec.paper, seed, [x for x in wanted if x not in done], workers)
+            missing = [x for x in wanted if x not in done]
+            warnings += (_draw_all if personal else _draw_numbered)(store, spec.paper, seed, missing, workers)
         elif not issued:
             _draw_exam(store, spec.paper, seed)
         store.commit()
@@ -114,7 +117,8 @@ def issue(
         sheets = store.issued()
         variants = (store.sheet(sheet.code).variants for sheet in sheets)
         warnings = [*_skipped(spec.paper), *cautions(spec.paper, variants), *warnings, *problems]
-        return Outcome(sheets, len(sheets) - len(issued), warnings, printed, latex)
+        minutes = sum(wording.minutes for wording in store.wordings(sheets[0].code)) if sheets else 0
+        return Outcome(sheets, len(sheets) - len(issued), warnings, printed, latex, minutes)
 
 
 def _skipped(paper: Paper) -> list[str]:
@@ -213,8 +217,23 @@ def _known_as(student: Student, known: Roster) -> Student | None:
     return next(filter(None, map(known.find, student.ids)), None)
 
 
+def _draw_numbered(
+    store: Store, paper: Paper, seed: str, owners: Sequence[str], workers: Workers
+) -> list[str]:
+    """Each exercise is worth on every sheet what it is worth on the first."""
+    warnings = []
+    if not store.issued():
+        warnings, owners = _draw_all(store, paper, seed, owners[:1], workers), owners[1:]
+    if owners and not paper.lecture:
+        first = store.sheet(store.issued()[0].code).variants
+        totals = (sum((part.points for part in variant.parts), ZERO) for variant in first)
+        items = tuple(replace(x, points=total) for x, total in zip(paper.items, totals, strict=True))
+        paper = replace(paper, items=items)
+    return [*warnings, *_draw_all(store, paper, seed, owners, workers)]
+
+
 def _draw_all(store: Store, paper: Paper, seed: str, owners: Sequence[str], workers: Workers) -> list[str]:
-    add = _adder(store, paper, seed)
+    add = _adder(store, seed)
     repeats: Counter[str] = Counter()
     drawn = workers.map(partial(_draw, paper, seed), owners, "Drawing")
     for number, (packed, owner) in enumerate(zip(drawn, owners, strict=True), 1):
@@ -233,14 +252,15 @@ def _draw_all(store: Store, paper: Paper, seed: str, owners: Sequence[str], work
 def _draw_exam(store: Store, paper: Paper, seed: str) -> None:
     from kiai.workflows.versions import draw_versions
 
-    add = _adder(store, paper, seed)
+    add = _adder(store, seed)
     for owner, contents in draw_versions(paper, seed).items():
         add(owner, _packed(contents))
 
 
-def _adder(store: Store, paper: Paper, seed: str) -> Callable[[str, _Packed], None]:
+def _adder(store: Store, seed: str) -> Callable[[str, _Packed], None]:
     """Gives a sheet its code, which differs between assignments, and stores it."""
-    codes, assignment = {sheet.code for sheet in store.issued()}, digest(seed, encode(paper.anywhere))
+    codes = {sheet.code for sheet in store.issued()}
+    assignment = digest(seed, encode(store.spec.paper.anywhere))
 
     def add(owner: str, packed: _Packed) -> None:
         code = next(x for n in from_zero() if (x := make_code(digest(assignment, owner, n))) not in codes)

@@ -1,10 +1,15 @@
-"""The versions of an exam: each question has the same structure in all of them, and other answers."""
+"""The versions of an exam: each question is as large and as hard in all of them, with other answers."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, combinations, islice
 from string import ascii_uppercase
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from kiai.spec import Item, Paper, catalogue
+from kiai.workflows import hardness
 from kiai.workflows.contents import (
     Candidate,
     Contents,
@@ -12,6 +17,7 @@ from kiai.workflows.contents import (
     candidates,
     finished,
     open_question,
+    stories,
     streams,
 )
 from kiai_engine.bands import meet
@@ -20,44 +26,65 @@ from kiai_engine.exercise.joining import structure
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.keys.open import OpenKey
+from kiai_engine.margins import accepted
 from kiai_engine.variant import Part, Variant
 
 _FIRST_VERSIONS = 8
-_DRAWS_PER_VERSION = 300
+_DRAWS_PER_VERSION, _DRAWS_IN_A_STORY = 300, 40
 # A choice between two options cannot differ in four versions, so the best of some matches is taken.
 _MATCHES_COMPARED = 12
+_MOST_COMPARED, _SETS_COMPARED = 16, 3
+_SLIGHT_GAP = 0.1
+"""Up to here, versions are too much alike to start again from another first one."""
 _FIXED_CANDIDATES = 30
 # A long question is dear to draw, and looks for the structure of the first version by itself.
 _LONG_DRAWS_PER_VERSION, _LONG_MATCHES_COMPARED = 24, 3
 
 
-def draw_versions(paper: Paper, seed: str) -> dict[str, Contents]:
-    """The contents of each version, by an owner such as `#A`."""
+class _Match(NamedTuple):
+    """A further version, with how unlike the first it is and how many answers it shares with the others."""
+
+    gap: float
+    shared: int
+    drawn: Candidate
+
+
+def draw_versions(paper: Paper, seed: str, questions: int | None = None) -> dict[str, Contents]:
+    """The contents of each version, by an owner such as `#A`: all of it, or the first `questions`."""
     assert paper.exam is not None
-    questions = [draw_question(paper, item, stream) for item, stream in streams(paper, seed)]
-    labels = ascii_uppercase[: paper.exam.versions]
-    return {
-        f"#{label}": Contents([question[index] for question in questions])
-        for index, label in enumerate(labels)
-    }
+    versions = [Contents([]) for _ in range(paper.exam.versions)]
+    for item, stream in islice(streams(paper, seed), questions):
+        for contents, place in zip(versions, draw_question(paper, item, stream, versions), strict=True):
+            contents.places.append(place)
+    return {f"#{label}": contents for label, contents in zip(ascii_uppercase, versions, strict=False)}
 
 
-def draw_question(paper: Paper, item: Item, stream: str) -> list[Finished]:
-    """One question in each version."""
-    count = paper.exam.versions if paper.exam else 1
+def draw_question(paper: Paper, item: Item, stream: str, before: Sequence[Contents]) -> list[Finished]:
+    """One question in each version. `before` holds the questions that each has so far."""
+    count, told = len(before), [stories(paper, contents.places) for contents in before]
     if not item.is_drawn:
         return [open_question(paper, item)] * count
     if catalogue.drawer(item).is_fixed:
         return [finished(paper, item, drawn) for drawn in _on_fixed_data(item, stream, count)]
-    for attempt, first in enumerate(islice(candidates(item, f"{stream}/first"), _FIRST_VERSIONS)):
-        versions = [first]
-        while len(versions) < count and (further := _further(item, f"{stream}/{attempt}", versions)):
-            versions.append(further)
-        if len(versions) == count:
-            return [finished(paper, item, drawn) for drawn in versions]
-    raise KiaiError(
-        f"{item.name} has no {count} versions with one structure and different answers; pin less of it"
-    )
+    found: list[tuple[float, list[Candidate]]] = []
+    for attempt, first in enumerate(
+        islice(candidates(item, f"{stream}/first", told=told[0]), _FIRST_VERSIONS)
+    ):
+        versions, gap = [first], 0.0
+        while len(versions) < count:
+            match = _further(paper, item, f"{stream}/{attempt}", versions, told[len(versions)])
+            if match is None:
+                break
+            versions, gap = [*versions, match.drawn], gap + match.gap
+        else:
+            found.append((gap, versions))
+            if gap <= _SLIGHT_GAP or len(found) == _SETS_COMPARED:
+                break
+    if not found:
+        raise KiaiError(
+            f"{item.name} has no {count} versions with one structure and different answers; pin less of it"
+        )
+    return [finished(paper, item, drawn) for drawn in min(found, key=lambda x: x[0])[1]]
 
 
 def _on_fixed_data(item: Item, stream: str, count: int) -> list[Candidate]:
@@ -76,36 +103,59 @@ def shared_parts(versions: Sequence[Variant]) -> list[int]:
     """
     return [
         place
-        for place, parts in enumerate(zip(*(variant.parts for variant in versions), strict=True))
+        for place, parts in enumerate(zip(*map(_with_margins, versions), strict=True))
         if not (parts[0].plain or isinstance(parts[0].key, ChoiceKey | OpenKey))
         and any(_same(*pair) for pair in combinations(parts, 2))
     ]
 
 
-def _further(item: Item, stream: str, versions: Sequence[Candidate]) -> Candidate | None:
-    best: tuple[int, Candidate] | None = None
+def _further(
+    paper: Paper, item: Item, stream: str, versions: Sequence[Candidate], told: Container[str]
+) -> _Match | None:
+    """The candidate that is as large and as hard as the first version, or else the one that comes nearest."""
+    first, found = versions[0], list[_Match]()
+    wording = finished(paper, item, first).wording
+    work, size = hardness.work(first.variant), hardness.size(wording)
     draws = _LONG_DRAWS_PER_VERSION if item.parts else _DRAWS_PER_VERSION
-    alike = _alike(item, f"{stream}/{len(versions)}", versions[0], draws)
-    matches = (drawn for drawn in alike if all(_apart(drawn, other) for other in versions))
-    for drawn in islice(matches, _LONG_MATCHES_COMPARED if item.parts else _MATCHES_COMPARED):
-        shared = sum(_shared(drawn, other) for other in versions)
-        if not shared:
-            return drawn
-        if best is None or shared < best[0]:
-            best = shared, drawn
-    return best[1] if best else None
+    stream = f"{stream}/{len(versions)}"
+    same_story = _in_story(item, wording.story, stream, first) if wording.story not in told else ()
+    for drawn in chain(same_story, _alike(item, stream, first, draws, told)):
+        if not all(_apart(drawn, other) for other in versions):
+            continue
+        gap = hardness.gap(work, hardness.work(drawn.variant))
+        # Only its words tell its size, and those are dear.
+        if not found or gap <= min(x.gap for x in found):
+            gap += hardness.gap(size, hardness.size(finished(paper, item, drawn).wording))
+        found.append(_Match(gap, sum(_shared(drawn, other) for other in versions), drawn))
+        alike = [x for x in found if not x.gap]
+        enough = _LONG_MATCHES_COMPARED if item.parts else _MATCHES_COMPARED
+        if len(found) == _MOST_COMPARED or len(alike) == enough or any(not x.shared for x in alike):
+            break
+    return min(found, key=lambda x: x[:2], default=None)
 
 
-def _alike(item: Item, stream: str, first: Candidate, tries: int) -> Iterator[Candidate]:
+def _in_story(item: Item, story: str, stream: str, first: Candidate) -> Iterator[Candidate]:
+    """Some candidates in the story of the first version, which is where its like is soonest found."""
+    option = None if item.parts else catalogue.of_item(item).options.get("scenario")
+    if option and story in option.spellings:
+        pinned = replace(item, options=item.options | {"scenario": story})
+        with suppress(KiaiError):  # a story may not go with the other options
+            yield from islice(_alike(pinned, stream, first, _DRAWS_IN_A_STORY), _MOST_COMPARED // 2)
+
+
+def _alike(
+    item: Item, stream: str, first: Candidate, tries: int, told: Container[str] = ()
+) -> Iterator[Candidate]:
     """The candidates that have the structure of the first version."""
-    drawn = islice(candidates(item, stream, like=first.options), tries)
+    drawn = islice(candidates(item, stream, first.options, told), tries)
     return (x for x in drawn if structure(x.variant) == structure(first.variant))
 
 
 def _apart(one: Candidate, other: Candidate) -> bool:
     """Whether the two differ somewhere, and no computed number of one earns marks in the other."""
-    same = [mine for mine, theirs in _pairs(one, other) if _same(mine, theirs)]
-    return not any(map(_is_computed, same)) and len(same) < len(_pairs(one, other))
+    pairs = _pairs(one, other)
+    same = [mine for mine, theirs in pairs if _same(mine, theirs)]
+    return not any(map(_is_computed, same)) and len(same) < len(pairs)
 
 
 def _is_computed(part: Part) -> bool:
@@ -118,11 +168,20 @@ def _shared(one: Candidate, other: Candidate) -> int:
 
 def _pairs(one: Candidate, other: Candidate) -> list[tuple[Part, Part]]:
     """The parts side by side, without the open ones."""
-    pairs = zip(one.variant.parts, other.variant.parts, strict=True)
+    pairs = zip(_with_margins(one.variant), _with_margins(other.variant), strict=True)
     return [pair for pair in pairs if not isinstance(pair[0].key, OpenKey)]
+
+
+def _with_margins(variant: Variant) -> Iterator[Part]:
+    """The parts, each number with all that the grader accepts for it."""
+    for part in variant.parts:
+        if isinstance(part.key, NumberKey):
+            yield replace(part, key=replace(part.key, loose=accepted(variant, part)))
+        else:
+            yield part
 
 
 def _same(one: Part, other: Part) -> bool:
     if isinstance(one.key, NumberKey) and isinstance(other.key, NumberKey):
-        return meet(one.key.loose, other.key.loose)
+        return meet(one.key.loose, other.key.tight) or meet(one.key.tight, other.key.loose)
     return one.key.answer() == other.key.answer()

@@ -25,7 +25,7 @@
 #let whole(body) = block(breakable: false, body)
 #let bold(body) = text(weight: 700, body)
 #let introduction(body) = block(sticky: true, width: 100%, body)
-#let working(body) = block(inset: (left: 16pt), spacing: 11pt, {
+#let working(body, indent: 16pt, gap: 11pt) = block(inset: (left: indent), spacing: gap, {
   set par(leading: 0.72em)
   set text(font: math-font)
   body
@@ -35,11 +35,11 @@
   scale(calc.min(1, room.to-absolute() / measure(body).width) * 100%, reflow: true, body)
 }
 
-#let section(level, title, aside) = block(
-  sticky: true, breakable: false, width: 100%, above: (22pt, 16pt).at(level - 1), below: 10pt,
-  inset: (bottom: (5pt, 0pt).at(level - 1)), stroke: (bottom: (0.5pt + faint, none).at(level - 1)),
+#let section(level, title, aside, factor: 1) = block(
+  sticky: true, breakable: false, width: 100%, above: (22pt, 16pt).at(level - 1) * factor, below: 10pt * factor,
+  inset: (bottom: (5pt, 0pt).at(level - 1) * factor), stroke: (bottom: (0.5pt + faint, none).at(level - 1)),
   {
-    text(size: (13pt, 11pt).at(level - 1), weight: 700, fill: inks.accent, title)
+    text(size: (1.24em, 1.05em).at(level - 1), weight: 700, fill: inks.accent, title)
     if aside != "" { h(1fr); text(size: 9.5pt, fill: inks.grey, aside) }
   },
 )
@@ -48,11 +48,11 @@
 #let answer-box(width, height) = [#rect(width: width, height: height, radius: 2pt, stroke: 0.6pt + inks.grey)<answer>]
 #let margin-note(width, aside, short) = block(width: width, height: 0pt, align(right, stack(
   dir: ltr, spacing: 8pt,
-  move(dy: 1.4pt, small(aside)), ..if short { (move(dy: -7.4pt, answer-box(96pt, 22pt)),) },
+  move(dy: 1pt, small(aside)), ..if short { (move(dy: -5.4pt, answer-box(96pt, 18pt)),) },
 )))
-#let prompt(indent, reserved, label, asked, aside, short) = block(
-  width: 100%, breakable: false, inset: (y: if short { 7.4pt } else { 0pt }),
-  above: if short { 8pt } else { 14pt }, below: 8pt,
+#let prompt(indent, reserved, label, asked, aside, short, gap) = block(
+  width: 100%, breakable: false, inset: (y: if short { 5.4pt } else { 0pt }),
+  above: if short { 4pt } else { gap }, below: if short { 4pt } else { calc.min(8pt, gap) },
   stack(
     dir: ltr,
     block(width: indent, text(weight: 700, fill: inks.accent, label)),
@@ -60,15 +60,15 @@
     margin-note(reserved, aside, short),
   ),
 )
-#let question(indent, reserved, label, asked, aside, answer, long, rest, room) = {
-  let head = prompt(indent, reserved, label, asked, aside, answer == "short")
+#let question(indent, reserved, label, asked, aside, answer, long, rest, room, gap: 14pt) = {
+  let head = prompt(indent, reserved, label, asked, aside, answer == "short", gap)
   let rest = {
     rest
     if answer == "tall" { answer-box(100%, calc.max(room, 130pt)) } else if room > 0pt { block(height: room, spacing: 0pt) }
     if answer == "wide" { answer-box(100%, 44pt) }
   }
   if rest == none { head } else {
-    block(breakable: long, width: 100%, above: 14pt, below: 10pt, { head; pad(left: indent, rest) })
+    block(breakable: long, width: 100%, above: gap, below: calc.min(10pt, gap), { head; pad(left: indent, rest) })
   }
 }
 
@@ -89,18 +89,18 @@
 )
 
 // Rows of a given height, without an inset, take half the time of rows that must be measured.
-#let data(factor, columns, prose, one-line, header, cells) = {
+#let data(factor, columns, prose, one-line, header, cells, row: 1.44em) = {
   set text(size: factor * 0.95em)
   let rule(weight) = grid.hline(stroke: weight + inks.black)
   let head = header.map(grid.cell.with(fill: tint))
   grid(
-    columns: columns, rows: if one-line { 1.58em } else { auto },
+    columns: columns, rows: if one-line { row } else { auto },
     inset: if one-line { 0pt } else { prose.map(is-prose => (x: 0.5em * int(is-prose), y: 0.42em)) },
     align: if one-line { center + horizon } else { prose.map(is-prose => if is-prose { left } else { center }) },
     rule(0.7pt), ..if head != () { (grid.header(..head, rule(0.35pt)),) }, ..cells, rule(0.7pt),
   )
 }
-#let centred(long, body) = block(breakable: long, width: 100%, spacing: 12pt, align(center, body))
+#let centred(long, body) = block(breakable: long, width: 100%, spacing: 1.15em, align(center, body))
 // A grid would lay each item out three times, to find the widths and the height.
 #let shelf(..items) = centred(false, stack(dir: ltr, spacing: 16pt, ..items.pos().map(align.with(horizon))))
 #let beside(lead, room, rest) = shelf(lead, block(width: room, rest))
@@ -131,27 +131,35 @@
   section: section, question: question, callout: callout, data: data, centred: centred, shelf: shelf,
   beside: beside, picture: picture, frame: frame, oval: oval, tag: tag, path: path,
 )
+#let compact-scope = scope + (
+  section: section.with(factor: 0.7), question: question.with(gap: 7pt), data: data.with(row: 1.32em),
+  picture: (width, height, factor, shapes) => picture(width, height, calc.min(factor, 0.85), shapes),
+  working: working.with(indent: 0pt, gap: 7pt),
+  centred: (long, body) => block(breakable: long, width: 100%, spacing: 8pt, align(center, body)),
+)
 // Typst remembers what a function gave for the same arguments, and how that was laid out.
-#let evaluated(source) = eval(source, scope: scope)
+#let evaluated(source, compact) = eval(source, scope: if compact { compact-scope } else { scope })
 
 // The code is looked up, not passed in: under a page style that held it, nothing would be the same on two sheets.
 #let footer = context for found in query(metadata) {
   small({ code(found.value); h(1fr); counter(page).display("1 / 1", both: true) })
 }
 
-#let sheet(sources) = {
-  let (head, ..blocks) = sources.split("\u{1e}").map(evaluated)
+#let sheet(sources, compact: false) = {
+  let (head, ..blocks) = sources.split("\u{1e}").map(source => evaluated(source, compact))
   let (language, title, subtitle, sheet-code) = head
   set document(title: title, date: none)
   // This font's ligatures would turn two hyphens into a dash, and two commas into a quote.
-  set text(font: (serif, math-font), size: 10.5pt, lang: language, ligatures: false)
-  set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
+  set text(font: (serif, math-font), size: if compact { 10pt } else { 10.5pt }, lang: language, ligatures: false)
+  set par(leading: if compact { 0.52em } else { 0.62em }, spacing: if compact { 0.75em } else { 0.95em }, linebreaks: "simple")
   set list(indent: 4pt)
   show selector(list).or(enum): block.with(above: 0.62em)
   show math.equation: set text(weight: 400)
   set page(
-    paper: "a4", margin: (x: (210mm - 476pt) / 2, top: 58pt, bottom: 68pt),
-    footer: footer,
+    paper: "a4", footer: footer,
+    margin: if compact { (x: (210mm - 504pt) / 2, top: 44pt, bottom: 54pt) } else {
+      (x: (210mm - 476pt) / 2, top: 50pt, bottom: 58pt)
+    },
   )
   metadata(sheet-code)
   block(width: 100%, below: 14pt, inset: (bottom: 10pt), stroke: (bottom: 1.2pt + inks.accent), grid(

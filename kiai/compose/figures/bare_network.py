@@ -20,4 +20,4 @@ def depict(voice: Voice, network: Network, names: Mapping[str, str]) -> Beside:
         replace(table, header=(*table.header[:-1], voice.inline(chance_label({node: TRUE}))))
         for node, table in zip(network, tables, strict=True)
     )
-    return Beside((shown.items[0], *headed))
+    return replace(shown, items=(shown.items[0], *headed))

@@ -22,7 +22,7 @@ def depict(
     network: Network | None = None,
     hide_parents: bool = False,
 ) -> Figure | Beside:
-    """The graph with its evidence shaded. With `network`, each variable's table stands beside it.
+    """The graph with its evidence shaded. With `network`, each variable's table stands by its node.
 
     With `hide_parents` the tables are headed P(a | …), which does not spell the factorisation out.
     """
@@ -31,7 +31,10 @@ def depict(
     figure = _figure(voice, graph, named, shaded)
     if network is None:
         return figure
-    return Beside((figure, *(_table(voice, network, name, hide_parents) for name in network)))
+    centres = dict(zip(graph, (x.centre for x in figure.shapes if isinstance(x, Oval)), strict=True))
+    tables = (_table(voice, network, name, hide_parents) for name in network)
+    anchors = tuple(centres[name] for name in network) if centres.keys() >= set(network) else ()
+    return Beside((figure, *tables), anchors)
 
 
 def _figure(voice: Voice, graph: Graph, names: Mapping[str, str], shaded: Collection[str]) -> Figure:

@@ -83,11 +83,11 @@ def test_the_scheme_has_each_key_range_and_slip():
     scheme = read(f"e/solutions/{sheet['sheet']}-scheme.md").replace("−", "-")
     for part in sheet["parts"]:
         if part["kind"] == "number":
-            row = next(line for line in scheme.splitlines() if line.startswith(f"| {part['id']} "))
-            assert f"| {part['answer']} |" in row
-            assert all(f"{slip['answer']}\xa0*{slip['name']}*" in row for slip in part["slips"])
-            low, _, high = row.split("|")[4].strip().partition(" to ")
-            assert low == "only this" or float(low) <= part["value"] <= float(high)
+            own = re.split(r"\*\*\d[a-z]\b", scheme.partition(f"**{part['id']}")[2])[0]
+            assert all(f"{slip['answer']}\xa0(E" in own for slip in part["slips"])
+            band = re.search(r"Right from (\S+) to (\S+)\.\s", own)
+            low, high = band.groups() if band else re.findall(r"mathbf\{(.*?)\}", own) * 2
+            assert float(low) <= part["value"] <= float(high)
     assert "never reconsiders" in scheme
 
 

@@ -323,7 +323,7 @@ def test_the_example_midterm():
     for words in (" ".join(x.read_text(encoding="utf-8").split()) for x in questions):
         assert "twelve bicycles" in words
         assert "log₂(7) ≈ 2.807" in words
-        assert words.count("Without a calculator") == 4
+        assert words.count("Without a calculator") == 1
 
 
 def test_an_exercise_can_opt_out_of_by_hand():

@@ -12,7 +12,7 @@ import exercises
 from grader.ladder import mark
 from grader.marks import Verdict
 from kiai.cli import kiai
-from kiai.documents import exams, sheets
+from kiai.documents import schemes, sheets
 from kiai.render import render, text
 from kiai.spec import Item, Paper, catalogue, part_names
 from kiai.spec.file import read_spec
@@ -229,8 +229,8 @@ def test_versions_have_the_same_parts_and_other_numbers():
 
 
 def test_the_scheme_has_the_open_parts_and_the_keys_in_order():
-    words = printed(question("", OPEN, 'id = "gain"\nask = ["before"]', OPEN), exams.scheme)
-    assert re.search(r"1a Explain it.*Like so.* 1b 1 0\.\d+ .*1c Explain it.*Like so", words)
+    words = printed(question("", OPEN, 'id = "gain"\nask = ["before"]', OPEN), schemes.scheme)
+    assert re.search(r"1a Explain it.*Like so.* 1b .*0\.\d+ .*1c Explain it.*Like so", words)
 
 
 def test_only_open_parts_are_the_same_for_everyone():

@@ -1,0 +1,79 @@
+"""What a printed sheet changes in the stored words: it says things once, and an exam is written by hand."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from kiai.compose.roles import Role, recast, with_roles
+from kiai.compose.voice import Voice
+from kiai.compose.words import PartWords, Wording
+from kiai.render.document import Block, Passage
+from kiai.spec import Paper
+from kiai.store.sheet import Sheet
+from kiai_engine.by_hand import Aids
+from kiai_engine.exact import ZERO, Rational
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.variant import OPEN, Part
+
+DRAWINGS = ("tree", "parents", "policy")
+"""The kinds of answer that are pictures on paper."""
+
+_POINTS_PER_CM = 72 / 2.54
+_LEAST_ROOM = {"tree": 9, "open": 6, "parents": 5, "policy": 4, "symbolic": 3, "code": 3}
+"""The cm that an answer of a kind takes, with its working."""
+
+
+def rules(paper: Paper, sheet: Sheet, voice: Voice) -> Passage:
+    """What stands above the first exercise. The rule on decimals is there only where some are asked."""
+    has_decimals = any(isinstance(part.key, NumberKey) for _, _, part in sheet.parts())
+    general = voice.passage("sheet-rules", has_decimals=has_decimals)
+    return (*filter(None, [paper.instructions.strip()]), *general)
+
+
+def shared_aids(sheet: Sheet, wordings: Sequence[Wording]) -> Aids | None:
+    """What stands in for the calculator, if every exercise but the open ones is done without one."""
+    pairs = zip(sheet.variants, wordings, strict=True)
+    each = [
+        words.aids for variant, words in pairs if any(variant.exercise_of(x) != OPEN for x in variant.parts)
+    ]
+    return Aids.of_all(list(filter(None, each))) if each and all(each) else None
+
+
+def told_once(wordings: Sequence[Wording], voice: Voice) -> Iterator[Wording]:
+    """An exercise with the very story of an earlier one refers to that."""
+    told: dict[str, int] = {}
+    for number, wording in enumerate(wordings, 1):
+
+        def once(role: Role, block: Block, number: int = number) -> Block:
+            if role is not Role.STORY or not isinstance(block, str) or not (story := block.strip()):
+                return block
+            first = told.setdefault(story, number)
+            return block if first == number else block.replace(story, voice.say("same-story", number=first))
+
+        question, roles = with_roles(recast(wording.question, wording.roles, once))
+        yield replace(wording, question=question, roles=roles) if wording.roles else wording
+
+
+def for_paper(part: Part, words: PartWords, voice: Voice) -> PartWords:
+    """The prompt with what to draw or write, in place of how to type it."""
+    if not words.roles:
+        return words
+    prompt, section = list(words.prompt_without(Role.TYPING)), f"on-paper {part.key.kind}"
+    if section in voice.sections and (said := voice.say(section, key=part.key)):
+        is_running = prompt and isinstance(prompt[-1], str) and "\n" not in prompt[-1]
+        prompt.append(f"{prompt.pop()} {said}" if is_running else said)
+    return replace(words, prompt=tuple(prompt), roles=())
+
+
+def room_for(paper: Paper, number: int, part: Part) -> float:
+    """The blank space below a part, in points."""
+    own = paper.items[number - 1].room if number <= len(paper.items) and not paper.lecture else None
+    usual = _by_kind(paper.exam.room if paper.exam else ZERO, part)
+    return float(usual if own is None else own) * _POINTS_PER_CM
+
+
+def _by_kind(room: Rational, part: Part) -> Rational:
+    if not room or part.plain or isinstance(part.key, ChoiceKey):
+        return ZERO
+    return max(room, Rational(_LEAST_ROOM.get(part.key.kind, 0)))

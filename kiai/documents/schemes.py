@@ -1,0 +1,189 @@
+"""The marking scheme of an exam on paper: per part the answer, what else is right, and what errors earn."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.marks import DEFAULT_CREDIT, Verdict
+from kiai.compose.figures import network, tree
+from kiai.compose.mistakes import mistake_names
+from kiai.compose.voice import Markdown, Voice
+from kiai.compose.words import PartWords, Wording
+from kiai.documents.sheets import Place, document, places, points_text, voice_of
+from kiai.documents.wrong_answers import Credits, Wrong, builds_on, slips, small_flaws
+from kiai.render.document import Beside, Block, Document, Equation, Figure, Passage, Question, escape
+from kiai.render.measure import text_width
+from kiai.render.shapes import Label
+from kiai.spec import Paper
+from kiai.store.sheet import Sheet, part_ids
+from kiai_engine import latex
+from kiai_engine.exact import Rational
+from kiai_engine.keys import Key
+from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.keys.open import OpenKey
+from kiai_engine.keys.parents import ParentsKey
+from kiai_engine.keys.policy import PolicyKey
+from kiai_engine.keys.symbolic import SymbolicKey
+from kiai_engine.keys.tree import TreeKey
+from kiai_engine.margins import accepted
+from kiai_engine.rounding import amount, decimals
+from kiai_engine.variant import Part
+
+_LONGEST_DENOMINATOR, _SMALL_DENOMINATOR = 9999, 20
+_LONGEST_ANSWER = 80
+_CAPTION_SIZE, _CAPTION_HEIGHT = 9.5, 17.0
+
+
+def scheme(
+    paper: Paper,
+    sheet: Sheet,
+    wordings: Sequence[Wording],
+    version: str | None = None,
+    credits: Credits = DEFAULT_CREDIT,
+) -> Document:
+    voice = voice_of(paper)
+    percent = {verdict.name.lower(): amount(100 * credits[verdict]) for verdict in Verdict}
+    blocks = [*voice.passage("scheme-rules", percent=percent)]
+    for place in places(sheet, wordings):
+        blocks += [place.heading(voice), *_Marking(place, voice, credits).blocks()]
+    whole = document(paper, sheet, blocks, voice.plain("scheme-title"), version=version)
+    # An instructor's own layout need not know how to set a document tight.
+    has_own_look = bool(paper.templates) and Path(paper.templates, "layout", "sheet.typ").is_file()
+    return replace(whole, compact=paper.is_compact or not has_own_look)
+
+
+def right_answers(place: Place, part: Part, voice: Voice) -> str:
+    """The key on one line. Of a choice, every option that is right."""
+    if isinstance(part.key, ChoiceKey):
+        return escape(f" {voice.plain('or')} ".join(map(place.variant.name, part.key.right)))
+    return _on_a_line(part.key, place)
+
+
+def _on_a_line(key: Key, place: Place) -> str:
+    """A key as it would be typed, but a number with a true minus sign."""
+    typed = key.answer(place.variant.name)
+    return escape(typed.replace("-", "−") if isinstance(key, NumberKey | CountKey) else typed)
+
+
+class _Marking:
+    """The scheme of one question. Its slips are numbered, and named once at its end."""
+
+    def __init__(self, place: Place, voice: Voice, credits: Credits) -> None:
+        self.place, self.variant, self.credits = place, place.variant, credits
+        self.voice = Voice(voice.language, voice.sections, place.variant.names)
+        self.ids = part_ids(place.number, place.variant)
+        self.numbers: dict[str, int] = {}
+        self.criteria: dict[str, str] = {}
+        """The part at which each criterion was first given."""
+
+    def blocks(self) -> Iterator[Block]:
+        for index, (part_id, part, words) in enumerate(self.place.parts()):
+            is_open = isinstance(part.key, OpenKey)
+            body = (words.solution or words.prompt) if is_open else tuple(self._marked(index, part, words))
+            yield Question(part_id, body, points_text(self.voice, [part]), "none")
+        if self.numbers:
+            named = [(number, Markdown(name)) for name, number in self.numbers.items()]
+            yield from self.voice.passage("scheme slips", slips=named)
+
+    def _marked(self, index: int, part: Part, words: PartWords) -> Iterator[Block]:
+        wrong = slips(self.variant, index, self.credits)
+        if isinstance(part.key, TreeKey | ParentsKey):
+            right = self._figure(part.key, self.voice.plain("scheme right"))
+            yield self._remarks(index, part, ())
+            yield Beside((right, *(self._figure(x.key, self._caption(x)) for x in wrong)))
+            return
+        remarks, (*before, last) = self._remarks(index, part, wrong), self._answer(part, words)
+        yield from before
+        yield from [f"{last} {remarks}".rstrip()] if isinstance(last, str) else filter(None, [last, remarks])
+
+    def _answer(self, part: Part, words: PartWords) -> Passage:
+        key, said = part.key, f"**{right_answers(self.place, part, self.voice)}**."
+        if words.result is not None and isinstance(equation := words.solution[words.result], Equation):
+            return (_with_fraction(equation, key.value) if isinstance(key, NumberKey) else equation,)
+        working = tuple(x for x in words.solution if isinstance(x, Equation))
+        if isinstance(key, SymbolicKey) and working:
+            return working
+        if isinstance(key, PolicyKey) and (grids := [x for x in words.solution if isinstance(x, Figure)]):
+            return (said, grids[-1])
+        if isinstance(key, ChoiceKey) and len(self.variant.name(key.right[0])) == 1 and not key.scores:
+            # A letter or a number says nothing to a marker who has no questions at hand.
+            why = [x for x in words.solution[-1:] if isinstance(x, str) and "\n" not in x]
+            return (" ".join([said, *why]),)
+        return (said,)
+
+    def _remarks(self, index: int, part: Part, wrong: Sequence[Wrong]) -> str:
+        key, voice, said = part.key, self.voice, []
+        if isinstance(key, NumberKey) and len(set(band := accepted(self.variant, part))) > 1:
+            low, high = (Markdown(voice.inline(end)) for end in band)
+            said.append(voice.say("scheme range", low=low, high=high))
+        said.append(self._criterion(index, key))
+        if earlier := builds_on(self.variant, index):
+            said.append(voice.say("scheme follows", ids=[self.ids[place] for place in earlier]))
+        for flaw, points in small_flaws(self.variant, index, self.credits).items():
+            said.append(voice.say("scheme flaw", flaw=flaw, points=self._points(points)))
+        for points in sorted({x.points for x in wrong}, reverse=True):
+            alike = (x for x in wrong if x.points == points)
+            answers = [(self._if_short(x.key), self._number(x.slip)) for x in alike]
+            said.append(voice.say("scheme wrong", answers=answers, points=self._points(points)))
+        return " ".join(filter(None, said))
+
+    def _if_short(self, key: Key) -> Markdown:
+        """A long wrong formula is easier to know by the name of its slip than by comparing it."""
+        return Markdown(_on_a_line(key, self.place) if len(key.answer()) <= _LONGEST_ANSWER else "")
+
+    def _criterion(self, index: int, key: Key) -> str:
+        """What else is right, and what is partly right. It is written out once in a question."""
+        section = f"criterion {key.kind}"
+        rule = self.voice.say(section, key=key) if section in self.voice.sections else ""
+        first = self.criteria.setdefault(rule, self.ids[index])
+        return self.voice.say("scheme as-at", part=first) if rule and first != self.ids[index] else rule
+
+    def _figure(self, key: Key, caption: str) -> Figure:
+        """A tree or a network. The letters of a network are no names to translate."""
+        if isinstance(key, TreeKey):
+            return _captioned(tree.depict(self.voice, key.tree), caption)
+        assert isinstance(key, ParentsKey)
+        graph = network.depict(Voice(self.voice.language), key.parents)
+        assert isinstance(graph, Figure)
+        return _captioned(graph, caption)
+
+    def _caption(self, wrong: Wrong) -> str:
+        number, points = self._number(wrong.slip), self._points(wrong.points)
+        return self.voice.plain("scheme caption", number=number, points=points)
+
+    def _points(self, points: Rational) -> str:
+        return points_text(self.voice, [replace(self.variant.parts[0], points=points)])
+
+    def _number(self, slip: str) -> int:
+        return self.numbers.setdefault(self._name(slip), len(self.numbers) + 1)
+
+    def _name(self, slip: str) -> str:
+        """A slip that has no name goes by the opening of its explanation."""
+        names = mistake_names(self.voice.language)
+        # In a long question, a slip whose name an earlier exercise has used ends in a number.
+        stem, _, end = slip.rpartition("-")
+        if name := names.get(slip) or (end.isdigit() and names.get(stem)):
+            return escape(name)
+        opening = next((x for x in self.place.wording.slips[slip] if isinstance(x, str)), "")
+        return " ".join(opening.split()).rstrip(".")
+
+
+def _with_fraction(equation: Equation, value: Rational) -> Equation:
+    """The value as a fraction too, before its decimal. 23/50 would tell nobody more than 0.46 does."""
+    places = decimals(value)
+    longest = _LONGEST_DENOMINATOR if places is None else _SMALL_DENOMINATOR if places > 1 else 1
+    *working, result = equation.sides
+    fraction = f"= {latex.fraction(value)}"
+    if not 1 < value.denominator <= longest or fraction in working:
+        return equation
+    return Equation(equation.left, (*working, fraction, result))
+
+
+def _captioned(figure: Figure, caption: str) -> Figure:
+    wide = max(figure.width, text_width(caption, _CAPTION_SIZE) * 1.1)
+    high = figure.height + _CAPTION_HEIGHT
+    label = Label((wide / 2, high - _CAPTION_SIZE / 2), caption, _CAPTION_SIZE, "bold")
+    as_text = (f"**{escape(caption)}**", *figure.as_text)
+    return Figure(wide, high, (*figure.shapes, label), figure.description, as_text)
