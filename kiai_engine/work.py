@@ -40,6 +40,7 @@ class Line:
     points: Rational = ONE
     plain: bool = False
     basis: Basis | None = None
+    replaces: Expr | None = None
 
 
 class Work:
@@ -97,6 +98,7 @@ class Work:
         plain: bool = False,
         points: Exact = 1,
         basis: Basis | None = None,
+        replaces: Expr | None = None,
         **facts: Any,
     ) -> Ref:
         """A line `label = expr`.
@@ -104,7 +106,7 @@ class Work:
         `also` holds other usual routes to the same value, and `within` the values that are possible at all.
         `rule` replaces the formula that is printed before the numbers. `plain` says that the value is 0 or
         1 by structure; a step that selects a given is plain by itself. `via` and `general` serve marking
-        alone: see `Step`.
+        alone: see `Step`. An update says which old value it `replaces`.
         """
         written, routes = expression(expr), tuple(also)
         wrong = {slip: expression(other) for slip, other in (slips or {}).items() if other is not None}
@@ -116,9 +118,9 @@ class Work:
             raise ExerciseError(f"step {name!r}: a route in `also` gives another value")
         self._add_slips(index, written, wrong)
         plain = plain or _selects_a_given(written)
-        self.lines.append(
-            Line(name, facts, ask, index, rule, points=rational(points), plain=plain, basis=basis)
-        )
+        line = Line(name, facts, ask, index, rule, points=rational(points), plain=plain, basis=basis)
+        line.replaces = replaces
+        self.lines.append(line)
         return Ref(index)
 
     def count(self, name: str, label: str, expr: Operand, **options: Any) -> Ref:

@@ -1,11 +1,18 @@
 """One Bellman update: the expected utility of each action, the best one, the new utility, and a Q-value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from exercises.mdp.options import WORLD_OPTIONS, cell_option, draw_cell
-from exercises.scenarios.grids import FOUR_BY_THREE, LECTURE_UTILITIES, GridScenario, draw_utilities
+from exercises.scenarios.grids import (
+    FOUR_BY_THREE,
+    LECTURE_UTILITIES,
+    GridScenario,
+    ceiling,
+    draw_utilities,
+    scale_of,
+)
 from exercises.scenarios.settings import conventions_of, take_grid
 from exercises.working.model import Model, borrowed
 from exercises.working.updates import best_step, expected_label
@@ -17,9 +24,11 @@ from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.optimal import optimum
 from kiai_engine.mdp.process import Process, uniform_policy
-from kiai_engine.mdp.updates import best_actions
+from kiai_engine.mdp.updates import best_actions, expected_utility
 from kiai_engine.rounding import rounded
 from kiai_engine.work import Ask, Work
+
+_CLEAR_LEAD = Rational(8, 1000)
 
 
 @dataclass(frozen=True)
@@ -40,20 +49,57 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    scenario, best, conventions = rng.option("scenario"), rng.once.choice(ACTIONS), conventions_of(rng)
+    scenario, conventions = rng.option("scenario"), conventions_of(rng)
+    # Grids are wider than they are high, so only the two ways along one axis are best equally often.
+    axis, misleads = rng.once.choice((ACTIONS[::2], ACTIONS[1::2])), rng.once.randrange(4) > 0
     scenario, grid = take_grid(rng, scenario)
-    utilities = draw_utilities(rng, grid)
-    reward, gamma = rng.option("reward"), rng.option("gamma")
+    reward, gamma, values = rng.option("reward"), rng.option("gamma"), rng.option("values")
     process = grid.process(reward, gamma, conventions)
-    utilities |= _solved(process, rng.option("values")) | process.terminals
+    utilities = draw_utilities(rng, grid, ceiling(grid, reward, gamma))
+    utilities |= _solved(process, values) | process.terminals
+
+    def suits(cell: Cell, estimates: Mapping[Cell, Rational]) -> bool:
+        """Some move is blocked, and it is not the best one."""
+        best = best_actions(process, estimates, cell)
+        blocked = [action for action in ACTIONS if grid.move(cell, action) == cell]
+        return len(blocked) in (1, 2) and set(best).isdisjoint(blocked)
+
+    if misleads and not values and "cell" not in rng.pinned:
+        for cell, runner_up, estimates in _close_seconds(rng, grid, utilities):
+            if _wins_clearly(process, estimates, cell, runner_up) and suits(cell, estimates):
+                return Params(
+                    scenario, grid, estimates, cell, reward, gamma, rng.choice(ACTIONS), conventions
+                )
     cells = [
         cell
         for cell in grid.free
-        if [grid.move(cell, action) for action in ACTIONS].count(cell) in (1, 2)
-        and best in best_actions(process, utilities, cell)
+        if suits(cell, utilities) and best_actions(process, utilities, cell)[0] in axis
     ]
     cell = draw_cell(rng, grid, cells if cells or rng.filtered else grid.free)
     return Params(scenario, grid, utilities, cell, reward, gamma, rng.choice(ACTIONS), conventions)
+
+
+def _close_seconds(
+    rng: Draw, grid: Grid, utilities: Mapping[Cell, Rational]
+) -> Iterator[tuple[Cell, str, dict[Cell, Rational]]]:
+    """A cell, an action, and estimates in which that action aims just below the cell's best neighbour."""
+    grain = scale_of(grid)[1] / (10 if rng.by_hand else 100)
+    for cell in rng.sample(grid.free, len(grid.free)):
+        ways = {action: grid.move(cell, action) for action in ACTIONS}
+        first, second, *_ = sorted(ACTIONS, key=lambda action: utilities[ways[action]], reverse=True)
+        if cell not in (ways[first], ways[second]) and grid.terminals.keys().isdisjoint(
+            (ways[first], ways[second])
+        ):
+            high = utilities[ways[first]]
+            for action, other in ((first, second), (second, first)):
+                yield cell, action, {**utilities, ways[other]: high, ways[action]: high - grain}
+
+
+def _wins_clearly(
+    process: Process[Cell], utilities: Mapping[Cell, Rational], cell: Cell, action: str
+) -> bool:
+    scores = {x: expected_utility(process, utilities, cell, x) for x in ACTIONS}
+    return scores.pop(action) - max(scores.values()) >= _CLEAR_LEAD
 
 
 def _solved(process: Process[Cell], policy: str | None) -> dict[Cell, Rational]:

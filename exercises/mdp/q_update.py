@@ -5,14 +5,17 @@ from typing import Any
 from exercises.mdp.options import LEARNING_OPTIONS, cell_option, draw_cell, own_episodes
 from exercises.scenarios.episodes import Observed
 from exercises.scenarios.grids import FOUR_BY_THREE
-from exercises.scenarios.q_runs import QRun, draw_run
-from exercises.scenarios.settings import conventions_of, take_grid
+from exercises.scenarios.q_runs import Outcome, QRun, draw_run, starts, with_outcome
+from exercises.scenarios.settings import take_grid
 from exercises.working.q_learning import QTable, target_step
-from exercises.working.updates import best_step, update_asks
+from exercises.working.updates import best_step, state_label, update_asks
 from kiai_engine.exact import rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.mdp.grid import ACTIONS
 from kiai_engine.work import Work
+
+# The action that is greedy before the updates is still so afterwards no more often than any other.
+_OUTCOMES: tuple[Outcome, ...] = ("overtakes", "overtakes", "falls-behind", "falls-behind", "stays-best")
 
 
 def draw(rng: Draw) -> QRun | Observed:
@@ -20,9 +23,8 @@ def draw(rng: Draw) -> QRun | Observed:
         return observed
     scenario, moves = rng.option("scenario"), rng.option("moves")
     scenario, grid = take_grid(rng, scenario)
-    run = draw_run(rng, grid, draw_cell(rng, grid, grid.free), moves)
-    reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
-    return QRun(scenario, grid, *run, reward, gamma, alpha, conventions_of(rng))
+    run = draw_run(rng, scenario, grid, draw_cell(rng, grid, starts(grid)), moves)
+    return with_outcome(rng, run, rng.once.choice(_OUTCOMES))
 
 
 def solve(p: QRun | Observed, work: Work) -> None:
@@ -41,10 +43,10 @@ def solve(p: QRun | Observed, work: Work) -> None:
         }
         best = table.best_next(move, taken, ask=number == 1 and p.grid is not None, changed=changed, **facts)
         target = target_step(work, model, move, best, ask=number == 1, **facts)
-        table.update("update", move, target, "'", ask=ask, **facts)
+        table.update("update", move, target, f"_{{{number}}}" if moves[1:] else "'", ask=ask, **facts)
     start = next((move.state for move in moves if len(table.q[move.state]) > 1), None)
     if start is not None:
-        row, rule = table.q[start], rf"\max_a Q({model.pair('a', 's')})"
+        row, rule = table.q[start], rf"\max_a Q({model.pair('a', state_label(start))})"
         best_step(work, "utility", model.label(start), list(row.values()), ask=True, plain=True, rule=rule)
         work.choose("greedy", row, state=start)
 

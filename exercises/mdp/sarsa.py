@@ -4,8 +4,8 @@ from typing import Any
 
 from exercises.mdp.options import LEARNING_OPTIONS, cell_option, draw_cell, own_episodes
 from exercises.scenarios.episodes import Observed
-from exercises.scenarios.q_runs import QRun, draw_run
-from exercises.scenarios.settings import conventions_of, take_grid
+from exercises.scenarios.q_runs import QRun, draw_run, starts
+from exercises.scenarios.settings import take_grid
 from exercises.working.q_learning import QTable, target_step
 from exercises.working.updates import update_asks
 from kiai_engine.errors import ModelError
@@ -20,11 +20,9 @@ def draw(rng: Draw) -> QRun | Observed:
     if observed := own_episodes(rng, learns=True):
         return observed
     scenario, grid = take_grid(rng, rng.option("scenario"))
-    q, path, actions = draw_run(rng, grid, draw_cell(rng, grid, grid.free), _MOVES)
-    explores = path[-1] in q and q[path[-1]][actions[-1]] < max(q[path[-1]].values())
-    require(explores, "the two rules agree on the last move")
-    reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
-    return QRun(scenario, grid, q, path, actions, reward, gamma, alpha, conventions_of(rng))
+    run = draw_run(rng, scenario, grid, draw_cell(rng, grid, starts(grid)), _MOVES)
+    require(run.path[-1] in run.q, "the two rules agree on the last move")
+    return run
 
 
 def solve(p: QRun | Observed, work: Work) -> None:

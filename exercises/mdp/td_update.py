@@ -8,7 +8,7 @@ from typing import Any
 
 from exercises.mdp.options import LEARNING_OPTIONS, own_episodes
 from exercises.scenarios.episodes import Observed
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials, draw_utilities
+from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, ceiling, draw_trials, draw_utilities
 from exercises.scenarios.settings import conventions_of, take_grid
 from exercises.working.model import Model
 from exercises.working.q_learning import target_step
@@ -51,14 +51,15 @@ def draw(rng: Draw) -> Params | Observed:
     trials = draw_trials(rng, grid, rng.choice(grid.free), moves)
     path = next((x for x in trials if len(x) > moves and _builds_on_itself(x)), ())
     require(bool(path), "no update uses an earlier one")
-    utilities = draw_utilities(rng, grid)
     reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
+    utilities = draw_utilities(rng, grid, ceiling(grid, reward, gamma))
     return Params(scenario, grid, utilities, path, reward, gamma, alpha, conventions_of(rng))
 
 
 def _builds_on_itself(path: tuple[Cell, ...]) -> bool:
-    """The first update is a plain one, and the last needs a value that has changed."""
-    return path[0] != path[1] and not set(path[-2:]).isdisjoint(path[:-2])
+    """The first update is a plain one, the last needs a value that has changed, and one bump is enough."""
+    bumps = sum(cell == after for cell, after in pairwise(path))
+    return path[0] != path[1] and bumps < 2 and not set(path[-2:]).isdisjoint(path[:-2])
 
 
 def solve(p: Params | Observed, work: Work) -> None:

@@ -90,17 +90,30 @@ def _route(rng: Draw, grid: Grid, length: int) -> list[Cell]:
 
 def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     """A third sweep is too much work with three states."""
-    scenario = rng.once.choice([x for x in processes.SCENARIOS if sweeps * len(x.moves) <= _MOST_UPDATES])
+    scenario = rng.choice([x for x in processes.SCENARIOS if sweeps * len(x.moves) <= _MOST_UPDATES])
     scenario, process = take_process(rng, scenario)
     most = _MOST_OWN_UPDATES if "process" in rng.pinned else _MOST_UPDATES
     require(sweeps * len(process.free) <= most, f"the sweeps take more than {most} updates")
-    model, last = Model.of_process(replace(process, discount=gamma), conventions_of(rng)), process.free[-1]
-    best, table = (
-        rng.once.choice(process.actions(last)),
-        value_iteration(model.process, model.start, sweeps - 1)[-1],
-    )
-    rng.prefer(best_actions(model.process, table, last) == [best], "another action was to be best")
-    return Params(scenario, model, (tuple(process.free),) * sweeps)
+    model, states = Model.of_process(replace(process, discount=gamma), conventions_of(rng)), process.free
+    last = _state_to_choose_in(rng, model, sweeps)
+    asked = [tuple(states)] * (sweeps - 1)
+    return Params(scenario, model, (*asked, (*(x for x in states if x != last), last)))
+
+
+def _state_to_choose_in(rng: Draw, model: Model, sweeps: int) -> State:
+    """Each action is as often the best there, and the start values point at it in half of the variants."""
+    process, place, changes = model.process, rng.once.random(), rng.once.choice((True, False))
+    table = value_iteration(process, model.start, sweeps - 1)[-1]
+
+    def suits(state: State) -> bool:
+        actions, best = process.actions(state), best_actions(process, table, state)
+        has_changed = best_actions(process, model.start, state) != best
+        return best == [actions[int(place * len(actions))]] and has_changed == changes
+
+    suited = [] if "process" in rng.pinned else [x for x in process.free if suits(x)]
+    rng.prefer(bool(suited) or "process" in rng.pinned, "another action was to be best")
+    state: State = (suited or process.free)[-1]
+    return state
 
 
 def solve(p: Params, work: Work) -> None:

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import floor
 
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.exercise import is_by_hand
@@ -16,6 +17,7 @@ _SMALL_SIZES = ((3, 3, 1), (4, 3, 1), (4, 3, 2))
 """Columns, rows and walls of the worlds in which a whole policy can be found by hand."""
 _SIZES = (*_SMALL_SIZES, (5, 3, 1), (5, 3, 2), (4, 4, 1), (4, 4, 2))
 _MOST_TRIALS = 40
+_HIGHEST = 97
 _LONG_WAY = Rational(10)
 NOISES = (Rational(2, 10), Rational(3, 10), Rational(4, 10))
 
@@ -79,21 +81,29 @@ def scale_of(grid: Grid) -> tuple[Rational, Rational]:
     return (ZERO, goal) if goal > 0 else (goal - _LONG_WAY, _LONG_WAY)
 
 
-def draw_utilities(rng: random.Random, grid: Grid) -> dict[Cell, Rational]:
-    """Estimates in hundredths of the goal's reward, as halfway through learning: all different, and never
-    0 or ±0.5. By hand they are tenths, and may repeat.
+def ceiling(grid: Grid, reward: Rational, gamma: Rational) -> int:
+    """The most that an estimate can be, in hundredths of the scale: the goal is at best one move away."""
+    origin, unit = scale_of(grid)
+    return min(_HIGHEST, floor(100 * (reward + gamma * grid.terminals[grid.goal] - origin) / unit))
+
+
+def draw_utilities(rng: random.Random, grid: Grid, top: int = _HIGHEST) -> dict[Cell, Rational]:
+    """Estimates in hundredths of the scale, as halfway through learning: all different, never 0 or ±0.5,
+    and at most `top`. By hand they are tenths, and may repeat.
     """
     to_goal, to_pit = grid.distances(grid.goal), grid.distances(grid.pit)
     fear = {
         cell: 24 // to_pit[cell] ** 2 for cell in grid.free if cell in to_pit and grid.terminals[grid.pit] < 0
     }
-    wanted = {cell: 97 - 12 * to_goal[cell] - fear.get(cell, 0) + rng.randint(-8, 8) for cell in grid.free}
-    utilities, hundredths = dict(grid.terminals), 100
+    wanted = {x: top - 10 * (to_goal[x] - 1) - fear.get(x, 0) - rng.randint(0, 14) for x in grid.free}
+    utilities, hundredths = dict(grid.terminals), top + 1
     origin, unit = scale_of(grid)
     for cell in sorted(wanted, key=wanted.__getitem__, reverse=True):
         hundredths = min(wanted[cell], hundredths - 1)
         hundredths -= hundredths % 50 == 0
-        shown = 10 * (min(9, wanted[cell] // 10 + rng.randint(-1, 1)) or 1) if is_by_hand(rng) else hundredths
+        shown = hundredths
+        if is_by_hand(rng):
+            shown = 10 * (min(top // 10, wanted[cell] // 10 + rng.randint(0, 1)) or -1)
         utilities[cell] = origin + Rational(shown, 100) * unit
     return {cell: utilities[cell] for cell in grid.cells}
 

@@ -1,12 +1,13 @@
 """A short run through a grid by an agent that learns Q-values."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from itertools import count, pairwise, takewhile
+from typing import Any, Literal
 
-from exercises.scenarios.grids import GridScenario, draw_utilities, scale_of
+from exercises.scenarios.grids import GridScenario, ceiling, draw_utilities, scale_of
+from exercises.scenarios.settings import conventions_of
 from exercises.working.model import Model
 from kiai_engine.exact import HALF, Rational
 from kiai_engine.exercise import Draw
@@ -14,6 +15,17 @@ from kiai_engine.freezing import require
 from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.episodes import Transition
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
+from kiai_engine.mdp.updates import towards, winners
+
+Outcome = Literal["overtakes", "falls-behind", "stays-best"]
+"""What the updates do to the first action of a run, among the actions of its cell."""
+
+_SPAN = 120
+"""How many hundredths of the scale an estimate in the first cell may lie below the highest possible."""
+_LEAST_GAP, _MOST_GAP = Rational(8, 100), Rational(45, 100)
+"""Between the first target and the estimate that moves towards it."""
+_LEAD = Rational(1, 100)
+_RATES = ("alpha", "gamma", "reward")
 
 
 @dataclass(frozen=True)
@@ -42,34 +54,95 @@ class QRun:
         return [*self.actions[1:], None][: len(self.path) - 1]
 
 
-def draw_run(
-    rng: Draw, grid: Grid, start: Cell, moves: int
-) -> tuple[dict[Cell, dict[str, Rational]], tuple[Cell, ...], tuple[str, ...]]:
-    """The Q-values, path and actions of a run in which the second action is not the greedy one."""
+def draw_run(rng: Draw, scenario: GridScenario, grid: Grid, start: Cell, moves: int) -> QRun:
+    """A run in which the agent explores: after the first move it avoids the greedy action."""
     path = [start]
     actions: list[str] = []
     while len(actions) <= moves and path[-1] not in grid.terminals:
+        ways = _ways_on(grid, path[-1], may_end=len(path) > max(1, moves - 1))
+        require(bool(ways), "the run ends too soon")
         # Turning back makes a later update use an earlier one.
-        ways = [action for action in ACTIONS if grid.move(path[-1], action) != path[-1]]
         actions.append(rng.choice(ways + [x for x in ways if [grid.move(path[-1], x)] == path[-2:-1]]))
         path.append(grid.move(path[-1], actions[-1]))
-    require(len(path) > moves and path[1] not in grid.terminals, "the run ends too soon")
     del path[moves + 1 :]
-    utilities = draw_utilities(rng, grid)
-    q = {cell: _estimates(rng, grid, utilities, cell) for cell in sorted(set(path) - set(grid.terminals))}
-    require(q[path[1]][actions[1]] < max(q[path[1]].values()), "the next action is the greedy one")
-    return q, tuple(path), tuple(actions)
+    reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
+    top = ceiling(grid, reward, gamma)
+    utilities = draw_utilities(rng, grid, top)
+    cells = sorted(set(path) - set(grid.terminals))
+    q = {cell: _estimates(rng, grid, utilities, cell, top) for cell in cells}
+    for cell, action in zip(path[1:], actions[1:], strict=False):
+        row = q[cell]
+        best, second, *_ = sorted(row, key=row.__getitem__, reverse=True)
+        if action == best:
+            row[best], row[second] = row[second], row[best]
+    return QRun(scenario, grid, q, tuple(path), tuple(actions), reward, gamma, alpha, conventions_of(rng))
 
 
-def _estimates(rng: Draw, grid: Grid, utilities: Mapping[Cell, Rational], cell: Cell) -> dict[str, Rational]:
-    """Early estimates: they lean the right way, but still have far to go."""
-    (origin, unit), grain = scale_of(grid), 10 if rng.by_hand else 1
-    q = {}
-    for action, lag in zip(ACTIONS, rng.sample(range(45), 4), strict=True):
-        share = (utilities[grid.move(cell, action)] - origin) / unit
-        hundredths = int(80 * max(share, -HALF)) + 12 - lag
-        q[action] = origin + Rational(hundredths - hundredths % grain, 100) * unit
-    # Tenths are too few for all four to differ.
-    values = sorted(q.values())
-    require(0 not in values and values[-1] > values[-2] and len(set(values)) >= len(ACTIONS) - rng.by_hand)
-    return q
+def starts(grid: Grid) -> list[Cell]:
+    """The cells from which a first move does not end the run."""
+    return [cell for cell in grid.free if _ways_on(grid, cell, may_end=False)]
+
+
+def _ways_on(grid: Grid, cell: Cell, may_end: bool) -> list[str]:
+    ends = {action: grid.move(cell, action) for action in ACTIONS}
+    return [x for x, after in ends.items() if after != cell and (may_end or after not in grid.terminals)]
+
+
+def _estimates(
+    rng: Draw, grid: Grid, utilities: Mapping[Cell, Rational], cell: Cell, top: int
+) -> dict[str, Rational]:
+    """Early estimates, all different: they lean the right way, but still have far to go."""
+    origin, unit = scale_of(grid)
+    wanted = {
+        action: int(90 * max((utilities[grid.move(cell, action)] - origin) / unit, -HALF)) - rng.randrange(25)
+        for action in ACTIONS
+    }
+    q, hundredths = {}, top + 1
+    for action in sorted(wanted, key=wanted.__getitem__, reverse=True):
+        hundredths = next(_below(rng, min(wanted[action] + 1, hundredths)))
+        q[action] = origin + Rational(hundredths, 100) * unit
+    return {action: q[action] for action in ACTIONS}
+
+
+def _below(rng: Draw, hundredths: int) -> Iterator[int]:
+    """What an estimate below this one can be, from high to low: never 0, and by hand a tenth."""
+    return (x for x in count(hundredths - 1, -1) if x and not (rng.by_hand and x % 10))
+
+
+def with_outcome(rng: Draw, run: QRun, outcome: Outcome) -> QRun:
+    """The run with such estimates in its first cell that the updates have this outcome, if they can."""
+    (origin, unit), move = scale_of(run.grid), run.moves[0]
+    start, taken, row = move.state, move.action, run.q[move.state]
+    top = ceiling(run.grid, run.reward, run.gamma)
+    numbers = takewhile(lambda x: x >= top - _SPAN, _below(rng, top + 1))
+    values = [origin + Rational(x, 100) * unit for x in numbers]
+    target = move.reward + run.gamma * max(run.q[move.after].values())
+    rival, *others = sorted((x for x in ACTIONS if x != taken), key=row.__getitem__, reverse=True)
+    most = _MOST_GAP * unit * (2 if rng.by_hand else 1)  # an update has to pass a tenth
+    near = [x for x in values if _LEAST_GAP * unit <= abs(x - target) <= most]
+    for old in rng.sample(near, len(near)):
+        new, lead = towards(old, target, run.alpha), _LEAD * unit
+        low, high = {
+            "overtakes": (old + lead, new - lead),
+            "falls-behind": (new + lead, old - lead),
+            "stays-best": (min(old, new) - _MOST_GAP * unit / 2, min(old, new) - lead),
+        }[outcome]
+        if not (rivals := [x for x in values if low <= x <= high]):
+            continue
+        best = rng.choice(rivals)
+        if len(lower := [x for x in values if best - _MOST_GAP * unit <= x < best and x != old]) < 2:
+            continue
+        drawn = dict(zip(others, sorted(rng.sample(lower, 2), reverse=True), strict=True))
+        changed = replace(run, q={**run.q, start: {**row, **drawn, taken: old, rival: best}})
+        if (_greedy_at_the_end(changed) == taken) == (outcome != "falls-behind"):
+            return changed
+    require(rng.fixed or not rng.pinned.keys().isdisjoint(_RATES), "the updates are too small to matter")
+    return run
+
+
+def _greedy_at_the_end(run: QRun) -> str:
+    q = {cell: dict(row) for cell, row in run.q.items()}
+    for cell, action, after, reward in run.moves:
+        future = max(q[after].values()) if after in q else run.model.process.terminals[after]
+        q[cell][action] = towards(q[cell][action], reward + run.gamma * future, run.alpha)
+    return winners(q[run.path[0]])[0]

@@ -170,6 +170,7 @@ class Sweeps:
             slips=slips | borrowed(work, update, slips, others),
             also=routes,
             general=self._in_full(sweep, state),
+            replaces=Const(self.tables[0][state]),
             rule="",
             plain=set(earned) == {work.value(update)},
             state=state,

@@ -119,7 +119,9 @@ def learning_step(
         **(slips or {}),
     }
     blended = (1 - rate) * old + rate * target
-    return work.step(name, label, old + rate * (target - old), slips=every, also=[blended], **options)
+    return work.step(
+        name, label, old + rate * (target - old), slips=every, also=[blended], replaces=old, **options
+    )
 
 
 def update_asks(updated: Sequence[Hashable]) -> list[Ask]:
