@@ -13,9 +13,10 @@ from exercises.working.notation import chance_label
 from exercises.working.query import work_out_query
 from exercises.working.stepwise import middle_node, relevant
 from kiai_engine.bayes.graph import Graph, ancestry
-from kiai_engine.bayes.inference import query, query_kind
+from kiai_engine.bayes.inference import joint_table, query, query_kind
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.errors import ModelError
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
@@ -28,6 +29,10 @@ _DEEP = [x for x in SCENARIOS if any(len(ancestry(x.graph, [node])) > 2 for node
 _REVERSED = {"diagnostic": "causal", "causal": "diagnostic"}
 # The combinations of values of the hidden variables: in a drawn query, in one line of working, and at all.
 _MOST_DRAWN, _MOST_IN_A_LINE, _MOST_TERMS = 6, 8, 64
+# Three decimals say too little about a smaller joint probability to tell a mistake from rounding.
+_LEAST = Rational(6, 100)
+
+Query = tuple[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -73,24 +78,49 @@ def _queries(
         and len(relevant(graph, node, dict.fromkeys(seen, TRUE))) == size
         and 1 + (kind == "diagnostic") <= _terms(graph, sizes, [node, *seen]) <= _MOST_DRAWN
         and not (kind == "causal" and set(seen) <= set(graph[node]))
+        and not _takes_one_step(graph, node, seen)
         and _has_agreed_kind(graph, node, seen)
     ]
 
 
+def _askable(graph: Graph, sizes: Mapping[str, int], kind: str, stepwise: bool) -> list[Query]:
+    shape = tuple((name, parents, sizes.get(name, 2)) for name, parents in graph.items())
+    return [(node, seen) for node, seen, split in _queries(shape, kind) if split or not stepwise]
+
+
+def _draw_query(rng: Draw, network: Network, queries: list[Query], any_evidence: bool) -> tuple[str, Event]:
+    """A node with evidence that is likely enough, if there is any. True is seen twice as often as false."""
+    for node, seen in rng.sample(queries, len(queries)):
+        rows = likely = list(network.rows(seen))
+        if not any_evidence:
+            table = joint_table(network, [node, *seen])
+            likely = [x for x in rows if all(table[state, *x] >= _LEAST for state in network[node].states)]
+        if likely:
+            break
+    rows = likely or rows
+    [row] = rng.choices(rows, [2 ** x.count(TRUE) for x in rows])
+    return node, dict(zip(seen, row, strict=True))
+
+
+def _takes_one_step(graph: Graph, node: str, seen: tuple[str, ...]) -> bool:
+    """Whether both halves of a split on the middle node stand in the tables."""
+    middle = middle_node(graph, node, seen)
+    return middle is not None and graph[node] == (middle,) and set(graph[middle]) == set(seen)
+
+
 def draw(rng: Draw) -> Params:
     kind, route = rng.option("kind"), rng.option("route")
-    setting = take_network(rng, rng.option("scenario"))
+    stepwise = kind == "causal" or (kind == "diagnostic" and route == "stepwise")
+    story = rng.option("scenario", suits=lambda x: bool(_askable(x.graph, {}, kind, stepwise)))
+    setting = take_network(rng, story)
     if pinned := pinned_query(rng, setting):
         return _pinned(setting, *pinned, route == "stepwise")
-    scenario, states = setting.scenario, setting.states
-    shape = tuple((name, parents, len(states[name])) for name, parents in scenario.graph.items())
-    stepwise = kind == "causal" or (kind == "diagnostic" and route == "stepwise")
-    queries = [(node, seen) for node, seen, split in _queries(shape, kind) if split or not stepwise]
+    scenario = setting.scenario
+    queries = _askable(scenario.graph, setting.many_valued, kind, stepwise)
     require(bool(queries), "the network has no such query")
-    node, seen = rng.choice(queries)
-    given = {x: rng.choice((TRUE, TRUE, FALSE) if states[x] == BOOLEAN else states[x]) for x in seen}
-    state = TRUE if states[node] == BOOLEAN else rng.choice(states[node])
     network, stepwise = setting.network, stepwise or route == "stepwise"
+    node, given = _draw_query(rng, network, queries, any_evidence=kind == "causal")
+    state = TRUE if network[node].states == BOOLEAN else rng.choice(network[node].states)
     if rng.fixed:  # only an instructor's tables hold a 0 or a 1
         is_open = query(network, given) > 0 and 0 < query(network, {node: state}, given) < 1
         require(is_open, "the answer is certain")

@@ -1,21 +1,27 @@
 """Entropy before and after a split, the gain, and the best attribute: at the root or below it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import combinations
 
 from exercises.scenarios.settings import data_options, take_table
-from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_table
-from exercises.working.entropy import entropy_after, entropy_before, gain_step, is_plain
+from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_tables
+from exercises.working.entropy import Counts, entropy_after, entropy_before, gain_step, is_plain
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw
-from kiai_engine.learning.information import best_attributes, gain
+from kiai_engine.learning.information import best_attributes, entropy, gain, remainder_of
 from kiai_engine.learning.table import Table
 from kiai_engine.work import Work
 
 # A smaller gain is hard to tell from rounding.
 _LEAST_GAIN = Rational(2, 100)
+# Entropies that are closer than this cannot tell a slip from the right method.
+_APART = Rational(8, 1000)
 _MOST_COMPARED = 4
+
+Branch = tuple[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -24,12 +30,12 @@ class Params:
     table: Table
     compared: tuple[str, ...]
     """The first of these attributes is worked out part by part."""
-    branch: tuple[str, str] | None = None
+    branch: Branch = None
     """Below the root: the attribute at the root, and its value."""
 
     @property
     def examples(self) -> Table:
-        return self.table.where(*self.branch) if self.branch else self.table
+        return _reaching(self.table, self.branch)
 
 
 def draw(rng: Draw) -> Params:
@@ -37,35 +43,42 @@ def draw(rng: Draw) -> Params:
 
     def drawn() -> Table:
         rows = rng.option("rows") or (rng.randint(14, 15) if below else rng.randint(9, 12))
-        return draw_table(rng, story, rows, attributes=4 if below or rows > 12 else 3)
+        for table in draw_tables(rng, story, rows, attributes=4 if below or rows > 12 else 3):
+            if any(_worth_asking(table, branch) for branch in _branches(rng, table, below)):
+                break
+        return table
 
     scenario, table = take_table(rng, story, drawn)
     if len(table.attributes) < 2:
         raise ModelError("it has one attribute, and this exercise chooses between several")
     for branch in _branches(rng, table, below):
-        examples = table.where(*branch) if branch else table
-        if focuses := _focuses(rng, examples, below):
+        if focuses := _focuses(rng, table, branch):
+            examples = _reaching(table, branch)
             return Params(scenario, table, _compared(rng, examples, rng.choice(focuses)), branch)
     raise Flaw("no split is worth asking")
 
 
-def _branches(rng: Draw, table: Table, below: bool) -> list[tuple[str, str] | None]:
+def _reaching(table: Table, branch: Branch) -> Table:
+    return table.where(*branch) if branch else table
+
+
+def _branches(rng: Draw, table: Table, below: bool) -> list[Branch]:
     """In a long question the given root is not that of ID3, which another part may ask for."""
     secret = best_attributes(table) if below and rng.shared else frozenset()
     tests = ((name, value) for name in table.attributes if name not in secret for value in table.values(name))
-    branches: list[tuple[str, str] | None] = [*tests] if below else [None]
+    branches: list[Branch] = [*tests] if below else [None]
     rng.shuffle(branches)
     return branches
 
 
-def _focuses(rng: Draw, examples: Table, below: bool) -> list[str]:
+def _focuses(rng: Draw, table: Table, branch: Branch) -> list[str]:
     """The attributes that can be worked out part by part. With fixed data, any that gains will do."""
-    pinned = rng.option("attribute")
-    if (worthwhile := _worth_asking(examples)) and not pinned:
+    pinned, examples = rng.option("attribute"), _reaching(table, branch)
+    if (worthwhile := _worth_asking(table, branch)) and not pinned:
         return worthwhile
     if not rng.fixed or not examples.rows:
         return []
-    if below and (len(examples.rows) < 5 or len(best_attributes(examples)) == len(examples.attributes)):
+    if branch and (len(examples.rows) < 5 or len(best_attributes(examples)) == len(examples.attributes)):
         return []
     return [name for name in examples.attributes if pinned in (None, name) and gain(examples, name) > 0]
 
@@ -79,18 +92,29 @@ def _compared(rng: Draw, examples: Table, focus: str) -> tuple[str, ...]:
     return focus, *(name for name in others if name in kept)
 
 
-def _worth_asking(examples: Table) -> list[str]:
+def _worth_asking(table: Table, branch: Branch) -> list[str]:
     """The attributes whose branches take a calculation, and differ in size so that their weights matter."""
-    if len(examples.rows) < 7 or min(examples.counts()) < 2 or is_plain(examples.counts()):
+    examples = _reaching(table, branch)
+    if len(examples.rows) < 7 or min(examples.counts()) < 2:
+        return []
+    starts = [ONE, _bits(examples.counts()), *([_bits(table.counts())] if branch else [])]
+    if any(abs(one - other) < _APART for one, other in combinations(starts, 2)):
         return []
     if any(gain(examples, name) < _LEAST_GAIN for name in examples.attributes):
         return []
-    splits = {name: examples.split(name).values() for name in examples.attributes}
-    return [
-        name
-        for name, split in splits.items()
-        if not all(map(is_plain, split)) and max(map(sum, split)) - min(map(sum, split)) > 1
-    ]
+    return [name for name in examples.attributes if _weights_matter(examples.split(name).values())]
+
+
+def _weights_matter(split: Collection[Counts]) -> bool:
+    if all(map(is_plain, split)) or max(map(sum, split)) - min(map(sum, split)) < 2:
+        return False
+    reached = [counts for counts in split if any(counts)]
+    mean = sum(map(_bits, reached), ZERO) / len(reached)
+    return abs(remainder_of(reached).approximation - mean) >= _APART
+
+
+def _bits(counts: Counts) -> Rational:
+    return entropy(counts).approximation
 
 
 def solve(p: Params, work: Work) -> None:

@@ -4,12 +4,12 @@ from exercises.scenarios.networks import SCENARIOS, network_scenario
 from kiai_engine.bayes.graph import looped
 
 LARGE = (
-    network_scenario("loops", "festival", W="", S="", D="WS", M="S", B="WD", C="D", E="B"),
-    network_scenario("loops", "greenhouse", H="", D="H", S="H", B="DS", W="S", V="", M="BV"),
-    network_scenario("loops", "exam", M="", W="", C="M", H="Mw", K="C", B="H", E="KB"),
-    network_scenario("loops", "meeting", W="", S="", R="WS", G="S", A="R", B="G", M="AG"),
-    network_scenario("loops", "data-centre", H="", A="H", B="", S="AB", D="B", W="SD", M="W"),
-    network_scenario("loops", "marathon", R="", N="", C="R", K="Rn", H="C", M="Ck", D="K"),
+    network_scenario("loops", "festival", W="", S="", D="WS", M="S", B="WD", C="D", E="B", rare="E"),
+    network_scenario("loops", "greenhouse", H="", D="H", S="H", B="DS", W="S", V="", M="BV", rare="WV"),
+    network_scenario("loops", "exam", M="", W="", C="M", H="Mw", K="C", B="H", E="KB", rare="B"),
+    network_scenario("loops", "meeting", W="", S="", R="WS", G="S", A="R", B="G", M="AG", rare="WSGAM"),
+    network_scenario("loops", "data-centre", H="", A="H", B="", S="AB", D="B", W="SD", M="W", rare="HAWM"),
+    network_scenario("loops", "marathon", R="", N="", C="R", K="Rn", H="C", M="Ck", D="K", rare="ND"),
 )
 
 LOOPED = tuple(x for x in (*SCENARIOS, *LARGE) if list(looped(x.graph).values()).count(()) == 1)

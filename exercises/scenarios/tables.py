@@ -2,7 +2,7 @@
 
 import random
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import prod
@@ -15,6 +15,7 @@ from templates.words import Words
 
 YES, NO = "yes", "no"
 
+_LABELLINGS = 8
 _CHANCE = 3
 """How far chance moves a row's leaning. It can outweigh any one value, but not several that agree."""
 
@@ -62,12 +63,20 @@ class DrawableScenario(TableScenario):
 
 def draw_table(rng: random.Random, scenario: DrawableScenario, rows: int, attributes: int) -> Table:
     """Distinct rows in which every value occurs. Each class has at least a quarter of them, rounded down."""
+    return next(draw_tables(rng, scenario, rows, attributes))
+
+
+def draw_tables(
+    rng: random.Random, scenario: DrawableScenario, rows: int, attributes: int
+) -> Iterator[Table]:
+    """Some tables with the same rows, whose classes are drawn anew: the cheap way to one that suits."""
     names = _draw_attributes(rng, scenario, rows, attributes)
     domains = {name: tuple(scenario.leanings[name]) for name in names}
     examples = [dict(zip(names, row, strict=True)) for row in _draw_rows(rng, list(domains.values()), rows)]
-    for example, label in zip(examples, _draw_labels(rng, scenario, examples), strict=True):
-        example[scenario.target] = label
-    return Table(domains | {scenario.target: (YES, NO)}, scenario.target, tuple(examples))
+    for _ in range(_LABELLINGS):
+        labels = _draw_labels(rng, scenario, examples)
+        labelled = (row | {scenario.target: label} for row, label in zip(examples, labels, strict=True))
+        yield Table(domains | {scenario.target: (YES, NO)}, scenario.target, tuple(labelled))
 
 
 def _draw_attributes(rng: random.Random, scenario: DrawableScenario, rows: int, count: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from kiai_engine.by_hand import digits
@@ -42,10 +42,10 @@ class Draw(random.Random):
         """The setting that the exercise is handed, or else the one that it has taken."""
         self._options = options
 
-    def option(self, name: str, *, shared: Any = None) -> Any:
+    def option(self, name: str, *, shared: Any = None, suits: Callable[[Any], bool] | None = None) -> Any:
         """The pinned value, or a drawn one. In a long question, `shared` goes before a drawn one.
 
-        By hand, a number has one digit.
+        By hand, a number has one digit. With `suits`, the drawn value is one that suits, if any does.
         """
         if self.shared and shared is not None:
             return self.pinned.get(name, shared)
@@ -55,7 +55,10 @@ class Draw(random.Random):
             return self.pinned.get(name)
         if self.by_hand and option.within:
             values = [value for value in values if digits(value) <= 1] or values
-        drawn = (self.once if option.steady else self).choice(values)
+        stream = self.once if option.steady else self
+        drawn = stream.choice(values)
+        if suits and name not in self.pinned and not suits(drawn):
+            drawn = next(filter(suits, stream.sample(list(values), len(values))), drawn)
         return self.pinned.get(name, self.steady.setdefault(name, drawn) if option.steady else drawn)
 
     def is_given(self, kind: SettingKind) -> bool:

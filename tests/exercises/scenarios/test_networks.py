@@ -58,6 +58,9 @@ def test_drawn_tables_make_sense_in_the_story(scenario):
         for name, variable in network.items():
             chances = {row: 20 * both[0] for row, both in variable.table.items()}
             allowed = set(range(2, 19)) - {10} if variable.parents else set(range(4, 10))
+            if name in scenario.rare:
+                assert min(chances.values()) <= (3 if variable.parents else 4)
+                allowed |= {1, 2, 3}
             assert set(chances.values()) <= allowed
             assert len(set(chances.values())) == len(chances)
             for place, parent in enumerate(variable.parents):
@@ -77,4 +80,4 @@ def test_one_cause_explains_the_other_away():
 def test_a_seed_always_draws_the_same():
     network = networks.draw_network(random.Random(1), networks.SCENARIOS[0])
     drawn = [20 * row[0] for variable in network.values() for row in variable.table.values()]
-    assert drawn == [5, 8, 18, 7, 12, 4, 18, 9, 18, 6]
+    assert drawn == [5, 4, 18, 7, 12, 4, 11, 6, 13, 3]
