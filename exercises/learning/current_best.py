@@ -7,7 +7,7 @@ from exercises.scenarios.hypotheses import draw_examples, draw_hypothesis, simpl
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TableScenario
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.latex import Tex
-from kiai_engine.learning.current_best import Outcome, misclassified, outcome
+from kiai_engine.learning.current_best import Outcome, misclassified, outcome, without_one_condition
 from kiai_engine.learning.formula import Formula, Is, all_of, any_of, holds, latex
 from kiai_engine.learning.table import Table
 from kiai_engine.variant import Basis
@@ -42,8 +42,9 @@ def draw(rng: Draw) -> Params:
     earlier.insert(rng.once.randrange(6), first)
     rng.once.shuffle(later)
     domains = {name: tuple(scenario.leanings[name]) for name in rng.sample(list(scenario.leanings), 4)}
-    given = draw_hypothesis(rng, scenario, domains)
-    table = draw_examples(rng, scenario, domains, given, earlier + later)
+    given = draw_hypothesis(rng, scenario, domains, narrow=not specialises)
+    wider = None if specialises else rng.choice(without_one_condition(given, domains))
+    table = draw_examples(rng, scenario, domains, given, earlier + later, wider)
     second = simple_revision(given, table.with_rows(table.rows[:6]))
     return Params(scenario, table, (given, second, simple_revision(second, table)), (6, 8))
 

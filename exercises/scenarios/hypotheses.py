@@ -14,13 +14,16 @@ _CHANCE = 1.5
 _MOST_ADDED = 2
 
 
-def draw_hypothesis(rng: random.Random, scenario: DrawableScenario, domains: Domains) -> Formula:
-    """One to three conditions that speak for yes."""
+def draw_hypothesis(
+    rng: random.Random, scenario: DrawableScenario, domains: Domains, narrow: bool
+) -> Formula:
+    """One to three conditions that speak for yes. A `narrow` one has a condition that can be left out."""
     a, b, c = (
         Is(name, max(domains[name], key=scenario.leanings[name].__getitem__))
         for name in rng.sample(list(domains), 3)
     )
-    return rng.choice([a, all_of(a, b), any_of(a, b), any_of(a, all_of(b, c)), all_of(a, any_of(b, c))])
+    shapes = [all_of(a, b), any_of(a, all_of(b, c)), all_of(a, any_of(b, c))]
+    return rng.choice(shapes if narrow else [a, any_of(a, b), *shapes])
 
 
 def draw_examples(
@@ -29,8 +32,12 @@ def draw_examples(
     domains: Domains,
     hypothesis: Formula,
     outcomes: Sequence[Outcome],
+    wider: Formula | None = None,
 ) -> Table:
-    """A different example for each outcome. The positive ones lean to yes more than the negative ones."""
+    """A different example for each outcome. The positive ones lean to yes more than the negative ones.
+
+    A `wider` hypothesis is right about every example that the given one calls negative.
+    """
     examples = [dict(zip(domains, values, strict=True)) for values in product(*domains.values())]
     examples.sort(key=lambda x: _leaning(scenario, x) + rng.uniform(-_CHANCE, _CHANCE))
     sides = {True: list[Example](), False: list[Example]()}
@@ -42,6 +49,11 @@ def draw_examples(
         Outcome.TRUE_NEGATIVE: (sides[False][: len(sides[False]) * 2 // 3], NO),
         Outcome.FALSE_NEGATIVE: (sides[False][len(sides[False]) * 2 // 3 :], YES),
     }
+    if wider is not None:
+        missed = [x for x in sides[False] if holds(wider, x)]
+        outside = [x for x in sides[False] if not holds(wider, x)]
+        pools[Outcome.FALSE_NEGATIVE] = missed[len(missed) // 2 :], YES
+        pools[Outcome.TRUE_NEGATIVE] = outside[: len(outside) * 2 // 3], NO
     rows = []
     for outcome in outcomes:
         pool, label = pools[outcome]

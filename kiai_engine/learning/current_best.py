@@ -9,16 +9,18 @@ from itertools import combinations
 
 from kiai_engine.errors import ModelError
 from kiai_engine.learning.formula import (
-    And,
     Formula,
     Is,
     Not,
     Or,
     all_of,
     any_of,
+    atoms,
     conjunction,
     holds,
     implies,
+    shortenings,
+    simplified,
 )
 from kiai_engine.learning.smallest import check_consistent
 from kiai_engine.learning.table import Domains, Example, Table
@@ -85,19 +87,28 @@ def revisions(hypothesis: Formula, table: Table) -> list[Formula]:
         raise ModelError("a revision needs a hypothesis that is wrong about the last row and no other")
     mend = _generalisations if table.is_positive(table.rows[-1]) else _specialisations
     fitting = ([new for new in level if not misclassified(new, table)] for level in mend(hypothesis, table))
-    return list(dict.fromkeys(next(filter(None, fitting))))
+    simplest = dict.fromkeys(simplified(new, table.inputs) for new in next(filter(None, fitting)))
+    return sorted(simplest, key=lambda new: len(atoms(new)))
+
+
+def without_one_condition(hypothesis: Formula, domains: Domains) -> list[Formula]:
+    """The generalisations that the lecture has: those that leave a condition out."""
+    return [x for x in shortenings(hypothesis) if change(hypothesis, x, domains) is Change.GENERALISATION]
 
 
 def _specialisations(hypothesis: Formula, table: Table) -> Iterator[list[Formula]]:
-    """Add a condition; failing that, rule out ever closer descriptions of the example."""
-    yield [all_of(hypothesis, Is(name, value)) for name, values in table.inputs.items() for value in values]
+    """Add a condition, to all alternatives or to one; failing that, rule out descriptions of the example."""
+    tests = [Is(name, value) for name, values in table.inputs.items() for value in values]
+    yield [all_of(hypothesis, test) for test in tests]
+    cases = hypothesis.operands if isinstance(hypothesis, Or) else ()
+    yield [any_of(*(all_of(x, test) if x is case else x for x in cases)) for case in cases for test in tests]
     for level in _descriptions(table):
         yield [all_of(hypothesis, Not(description)) for description in level]
 
 
 def _generalisations(hypothesis: Formula, table: Table) -> Iterator[list[Formula]]:
     """Drop a condition; failing that, admit ever closer descriptions of the example."""
-    yield list(_without_one_condition(hypothesis))
+    yield without_one_condition(hypothesis, table.inputs)
     for level in _descriptions(table):
         yield [any_of(hypothesis, description) for description in level]
 
@@ -107,13 +118,3 @@ def _descriptions(table: Table) -> Iterator[list[Formula]]:
     facts = [(name, table.rows[-1][name]) for name in table.attributes]
     for length in range(min(1, len(facts)), len(facts) + 1):
         yield [conjunction(some) for some in combinations(facts, length)]
-
-
-def _without_one_condition(formula: Formula) -> Iterator[Formula]:
-    if isinstance(formula, And | Or):
-        for index, operand in enumerate(formula.operands):
-            before, after = formula.operands[:index], formula.operands[index + 1 :]
-            if isinstance(formula, And):
-                yield all_of(*before, *after)
-            else:
-                yield from (any_of(*before, wider, *after) for wider in _without_one_condition(operand))

@@ -1,6 +1,6 @@
 """Propositional formulas over `attribute = value`, compared by what they mean over given domains."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from itertools import product
 from math import prod
@@ -100,6 +100,24 @@ def equivalent(first: Formula, second: Formula, domains: Domains) -> bool:
 
 def implies(first: Formula, second: Formula, domains: Domains) -> bool:
     return witness(And((first, Not(second))), domains) is None
+
+
+def simplified(formula: Formula, domains: Domains) -> Formula:
+    """The formula without the conditions that make no difference to its meaning."""
+    same = (shorter for shorter in shortenings(formula) if equivalent(shorter, formula, domains))
+    shorter = next(same, None)
+    return formula if shorter is None else simplified(shorter, domains)
+
+
+def shortenings(formula: Formula) -> Iterator[Formula]:
+    """The formula with one operand of an ∧ or ∨ left out, in each way."""
+    if isinstance(formula, Not):
+        yield from map(Not, shortenings(formula.operand))
+    elif not isinstance(formula, Is):
+        for index, operand in enumerate(formula.operands):
+            before, after = formula.operands[:index], formula.operands[index + 1 :]
+            yield _joined(type(formula), (*before, *after))
+            yield from (_joined(type(formula), (*before, x, *after)) for x in shortenings(operand))
 
 
 def truth_table(domains: Domains, function: Callable[[Example], bool], target: str = "f") -> Table:
