@@ -7,15 +7,16 @@ from itertools import combinations
 
 from exercises.bayes.noisy_or_working import NoisyOr, Row
 from exercises.scenarios.causes import FEVER, SCENARIOS, WET_GRASS, CauseScenario
+from kiai_engine.bayes import noisy_or
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
 from kiai_engine.expressions import Const, largest
-from kiai_engine.freezing import require
 from kiai_engine.work import Work
 
 # A row that is not noisy-OR is off by 0.04 or more, so rounding never decides.
 _NOTICEABLE = Rational(1, 100)
+_ERRORS = [Rational(n, 100) for n in (-8, -6, -5, -4, 4, 5, 6)]
 _LEAKS = Rational(1, 1000), Rational(9, 10)
 
 
@@ -26,8 +27,8 @@ class Params:
     strengths: Mapping[str, Rational]
     asked: tuple[Row, ...]
     leak: Rational = ZERO
-    errors: Mapping[Row, Rational] = field(default_factory=dict)
-    """Where the table to check departs from noisy-OR."""
+    measured: Mapping[Row, Rational] = field(default_factory=dict)
+    """The rows with several causes in a table to check, each with how far it departs from noisy-OR."""
 
     @property
     def model(self) -> NoisyOr:
@@ -36,12 +37,10 @@ class Params:
     @property
     def shown(self) -> dict[Row, Rational]:
         """The rows of the table that the question fills in. To recover, the first asked row is given."""
-        given = self.model.rows
-        if self.form != "check":
-            given = [row for row in given if len(row) < (1 if self.leak else 2)]
+        given = [row for row in self.model.rows if len(row) < (1 if self.leak else 2) or row in self.measured]
         if self.form == "recover":
             given = [self.asked[0], *(row for row in given if row != self.asked[0][-1:])]
-        return {row: self.model.chance(row) + self.errors.get(row, ZERO) for row in given}
+        return {row: self.model.chance(row) + self.measured.get(row, ZERO) for row in given}
 
 
 def draw(rng: Draw) -> Params:
@@ -56,12 +55,15 @@ def draw(rng: Draw) -> Params:
     if form == "leak":
         leak = rng.option("leak")
         return Params(scenario, form, strengths, (pairs[0], (pairs[1][0],), pairs[1], causes), leak)
-    errors = {}
-    if form == "check" and not is_noisy_or:
-        errors = {rng.choice([*pairs, causes]): Rational(rng.choice((-8, -6, -5, -4, 4, 5, 6)), 100)}
-    params = Params(scenario, form, strengths, (*pairs, causes), errors=errors)
-    require(max(params.shown.values()) < 1)
-    return params
+    if form != "check":
+        return Params(scenario, form, strengths, (*pairs, causes))
+    # The rows that are asked are not in the table, or their answers could be read off.
+    measured = dict.fromkeys((pairs[2], causes), ZERO)
+    if not is_noisy_or:
+        row = rng.choice(list(measured))
+        chance = noisy_or.chance([strengths[cause] for cause in row], ZERO)
+        measured[row] = rng.choice([error for error in _ERRORS if chance + error < 1])
+    return Params(scenario, form, strengths, (pairs[0], pairs[1]), measured=measured)
 
 
 def _strengths(text: str) -> list[Rational]:
@@ -76,13 +78,7 @@ def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
     model, (first, *rest) = p.model, p.asked
     if p.form == "check":
-        gaps = []
-        for row in p.asked:
-            absent = model.absent_step(work, row, ask=True if row != p.asked[-1] else "final")
-            printed = 1 - Const(p.shown[row], model.label(row))
-            in_table = Const(1 - p.shown[row], origin=printed)
-            gaps += [absent - in_table, in_table - absent]
-        work.choose("is-noisy-or", {"yes": _NOTICEABLE, "no": largest(gaps)}, ask="final")
+        _check(p, work)
         return
     if p.form == "recover":
         model = model.recover_step(work, first, ask=True)
@@ -92,11 +88,22 @@ def solve(p: Params, work: Work) -> None:
         model.present_step(work, row, ask=True)
 
 
+def _check(p: Params, work: Work) -> None:
+    model, gaps = p.model, []
+    for row in dict.fromkeys((*p.asked, *p.measured)):
+        absent = model.absent_step(work, row, ask="final" if row == p.asked[-1] else row in p.asked)
+        if row in p.measured:
+            in_table = Const(1 - p.shown[row], origin=1 - Const(p.shown[row], model.label(row)))
+            gaps += [absent - in_table, in_table - absent]
+    work.choose("is-noisy-or", {"yes": _NOTICEABLE, "no": largest(gaps)}, ask="final", points=2)
+
+
 def lecture() -> dict[str, Params]:
+    wet, both = dict.fromkeys("SR", rational("0.9")), ("S", "R")
     fever = {"V": rational("0.4"), "G": rational("0.8"), "M": rational("0.9")}
     return {
         "fever": Params(FEVER, "table", fever, (("V", "G"), ("G", "M"), ("V", "M"), ("V", "G", "M"))),
-        "wet-grass": Params(WET_GRASS, "check", dict.fromkeys("SR", rational("0.9")), (("S", "R"),)),
+        "wet-grass": Params(WET_GRASS, "check", wet, (both,), measured={both: ZERO}),
     }
 
 

@@ -24,6 +24,8 @@ from kiai_engine.work import Work
 
 _STORIES = [scenario for scenario in SCENARIOS if len(scenario.graph) >= 5]
 _VARIABLES = range(3, 9)
+# With the student's own sample, a share of these is seldom a multiple of 0.05, as each table entry is.
+_EARLIER = (10, 12, 13)
 # Drawn tables hold multiples of 0.05, so none of these ties with an entry.
 _NUMBERS = [Rational(n, 100) for n in range(100) if n % 5]
 
@@ -55,7 +57,7 @@ def draw(rng: Draw) -> Params:
     if form == "weighting":
         second = rng.choice([x for x in graph if x not in (effect, other)])
         fixed = {x: rng.choice((TRUE, TRUE, FALSE)) for x in graph if x in (effect, second)}
-    free, size = [x for x in graph if x not in fixed], 5 if fixed else rng.randint(11, 15)
+    free, size = [x for x in graph if x not in fixed], 5 if fixed else rng.choice(_EARLIER)
     earlier = [weighted_sample(network, fixed, rng.choices(_NUMBERS, k=len(free))).event for _ in range(size)]
     run = Run(network, earlier, dict(zip(free, rng.sample(_NUMBERS, len(free)), strict=True)), fixed)
     last = run.last

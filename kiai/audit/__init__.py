@@ -10,6 +10,7 @@ from grader.ladder import mark
 from grader.marks import RIGHT, Mark, Verdict
 from kiai.audit.errors import outcomes
 from kiai.audit.measures import TARGETS, Measure, Report
+from kiai.audit.shortcuts import shortcut_outcomes
 from kiai.audit.students import SimulatedStudent, guess, step_of, wrong_operation
 from kiai.compose.wording import word
 from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
@@ -52,7 +53,8 @@ class _Tally:
 
     def add(self, drawn: Drawn) -> None:
         variant = drawn.variant
-        question = word(drawn, "en").fingerprint
+        wording = word(drawn, "en")
+        question = wording.fingerprint
         self.count("distinct", question not in self.questions)
         self.questions.add(question)
         self.refused += drawn.refused
@@ -69,7 +71,7 @@ class _Tally:
             self._blundering(variant)
             self._idling("guessing", variant, guess(variant, self.rng))
         self._farming(variant)
-        for outcome in outcomes(variant, self.rng):
+        for outcome in (*outcomes(variant, self.rng), *shortcut_outcomes(drawn, wording)):
             self.count(*outcome)
         self.neighbour = key
 

@@ -39,6 +39,8 @@ TARGETS = {
     "guessing": Target("computed parts earned by guessing", False, 0.03),
     "farming": Target("computed parts earned by farming follow-through", False, 0.05),
     "same_choice": Target("lead over chance of always giving one answer", False, 0.05),
+    "shortcuts": Target("computed parts earned by copying a number or ignoring updates", False, 0.05),
+    "stale_choice": Target("lead over chance of choosing without the updates", False, 0.05),
 }
 
 

@@ -96,6 +96,7 @@ def test_noisy_or(seed):
 
     if p.form == "check":
         assert [key.value for key in parts["absent"]] == [1 - chance(row) for row in p.asked]
+        assert p.shown.keys().isdisjoint(p.asked)
         assert parts["is-noisy-or"][0].right == (
             "yes" if all(chance(x) == p.shown[x] for x in p.shown) else "no",
         )

@@ -246,7 +246,8 @@ def noisy_or(p, asked, c):
                     strength = c.over(c.minus(shown[row], known), c.minus(1, known))
                 causes.strengths[ask.facts["cause"]] = c.write(strength)
             case "is-noisy-or":
-                gap = c.highest(abs(1 - shown[row] - own[row]) for row in own)
+                predicted = {row: own[row] if row in own else causes.absent(row) for row in p.measured}
+                gap = c.highest(abs(1 - shown[row] - absent) for row, absent in predicted.items())
                 c.choose({"yes": TABLE_AGREES, "no": gap})
 
 
