@@ -66,7 +66,7 @@ def solve(p: Params, work: Work) -> None:
             # Where two slips give the same parents, they cannot be told apart.
             if ParentsKey(found, names) not in (key, *slips.values()):
                 slips[slip] = ParentsKey(found, names)
-        work.ask("parents", key, ask="final", slips=slips, points=2, order=order, ways=ways)
+        work.ask("parents", key, ask="final", slips=slips, points=2, order=order, ways=ways, forced=forced)
         own = Basis("parents", {"order": " ".join(order)})
         network_step(work, forced, {}, {}, ask="final", basis=own, order=order)
     work.say("causes-first")

@@ -76,6 +76,8 @@ def draw(rng: Draw) -> Params:
 def _drawn_query(rng: Draw, setting: NetworkSetting, has_entries: bool) -> tuple[Event, Event]:
     states, shape = setting.states, tuple((x, tuple(y)) for x, y in setting.scenario.graph.items())
     queries = _queries(shape)
+    if has_entries:  # with evidence on roots alone, there would be nothing to normalise
+        queries = [x for x in queries if any(setting.scenario.graph[seen] for seen in x[1])] or queries
     wanted = (2,) if has_entries else range(3, _MOST_HIDDEN + 1)
     fitting = [x for x in queries if x[2] in wanted]
     rng.prefer(bool(fitting) or rng.is_given("network") or "scenario" in rng.pinned, "too little is hidden")

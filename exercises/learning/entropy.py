@@ -1,6 +1,5 @@
 """The entropy of distributions and of counts, which is highest, and what news about an outcome does to it."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -100,7 +99,9 @@ def solve(p: Comparison | News, work: Work) -> None:
     work.choose("highest", entropies, ask="final", slips={"lowest-entropy": lowest})
     first = next(iter(p.sources.values()))
     if first.notation == "counts":
-        pooled = Distribution(sum((Counter(x.weights) for x in p.sources.values()), Counter[str]()), "counts")
+        pooled = Distribution(
+            {x: sum(y.weights[x] for y in p.sources.values()) for x in first.weights}, "counts"
+        )
         slips = {"entropies-averaged": mean(entropies.values())}
         rows = [source.givens(place) for place, source in p.sources.items()]
         general = op("entropy", *(total(row[x] for row in rows if x in row) for x in pooled.outcomes))

@@ -34,9 +34,11 @@ def draw(rng: Draw) -> Params:
         x for x, split in splits.items() if len(set(map(sum, split))) > 1 and not all(map(is_plain, split))
     ]
     require(bool(uneven) or rng.fixed, "no split is worth asking")
+    left = {name: gini_after_of(split) for name, split in splits.items()}
+    rng.prefer(len(set(left.values())) == len(left) or rng.is_given("table"), "two splits leave the same")
     focus = rng.option("attribute") or rng.choice(uneven or table.attributes)
     # Of many attributes some are compared, and the best is among them.
-    best = min(splits, key=lambda name: gini_after_of(splits[name]))
+    best = min(left, key=left.__getitem__)
     kept = list(dict.fromkeys([focus, best, *rng.sample(table.attributes, len(splits))]))[:_MOST_COMPARED]
     return Params(scenario, table, (focus, *(name for name in splits if name in kept[1:])))
 

@@ -118,6 +118,7 @@ def _with_rival(rng: Draw, p: Params, smaller_wins: bool) -> Params:
     require(
         (small <= large) == smaller_wins and (small != large or p.form == "pruning"), "the other tree wins"
     )
+    rng.prefer(2 * min(large, small) < len(p.held_out.rows), "both trees do worse than a coin")
     return p
 
 

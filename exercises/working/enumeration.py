@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from exercises.working.notation import chance_label, entry, symbol, table_label
 from kiai_engine.bayes import elimination
@@ -92,7 +93,10 @@ def joint_step(work: Work, network: Network, asked: str, event: Event, ask: Ask 
     hidden = elimination.hidden(network.graph, event)
     rule = _sum_rule(network, event, hidden) if hidden else None
     expr, label = nested_sum(network, event), chance_label(event)
-    return work.step("joint", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule=rule, hidden=hidden)
+    is_first = not any(line.name == "joint" for line in work.lines)
+    idle = [name for name in network if is_first and name not in event and name not in hidden]
+    facts: dict[str, Any] = {"hidden": hidden, "idle": idle}
+    return work.step("joint", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule=rule, **facts)
 
 
 def _levels(network: Network, event: Event, hidden: Sequence[str]) -> list[list[str]]:

@@ -53,7 +53,7 @@ def test_a_small_audit_gives_no_sign_of_a_missed_target(exercise_id, final_only)
     for name in report.missed:
         target, measure = TARGETS[name], report.measures[name]
         bound = target.bound(final_only)
-        variance = 0.25 if name == "same_choice" else bound * (1 - bound)
+        variance = 0.25 if name in ("same_choice", "stale_choice") else bound * (1 - bound)
         room = 3 * math.sqrt(variance / measure.out_of) + (1 / measure.out_of if variance else 0)
         assert abs(measure.share - bound) <= room, f"{target.about}: {measure}"
 
@@ -125,7 +125,8 @@ def test_each_printed_line_adds_up_on_a_calculator(exercise_id):
         steps = drawn.variant.steps
         solution = Solution(steps, drawn.work.values)
         for index in range(len(steps)):
-            *_, numbers, result = solution.working(index)
+            working = solution.working(index)
+            numbers, result = working.numbers, working.result
             if numbers:
                 calculation, outcome = numbers.partition(" ")[2], result.partition(" ")[2]
                 last_place = 10 ** -len(outcome.partition(".")[2])
