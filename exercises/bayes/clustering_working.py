@@ -1,14 +1,16 @@
 """The worked solution for a merged node: a column of its table, and what the merge costs in numbers."""
 
 from collections.abc import Sequence
+from math import prod
+from typing import Any
 
 from exercises.working.enumeration import nested_sum
-from exercises.working.notation import chance_label, entry
+from exercises.working.notation import chance_label, entry, literals, symbol
 from exercises.working.parameters import network_step, table_step
 from kiai_engine.bayes.clustering import merged_graph, merged_name
 from kiai_engine.bayes.counting import joint_numbers, table_numbers
 from kiai_engine.bayes.graph import Graph
-from kiai_engine.bayes.network import TRUE, Event, Network
+from kiai_engine.bayes.network import LETTERS, TRUE, Event, Network
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Ref, mean, product, total
 from kiai_engine.work import Ask, Work
@@ -27,7 +29,17 @@ def merged_chance(work: Work, network: Network, value: Event) -> None:
         "term-left-out": total(terms[:-1]),
         "taken-as-independent": product(nested_sum(network, {node: value[node]}) for node in value),
     }
+    work.say("merged-table", **_merged_table(network, list(value), parents))
     work.step("marginal", chance_label(value), total(terms), ask="final", within=PROBABILITY, slips=slips)
+
+
+def _merged_table(network: Network, pair: Sequence[str], parents: Sequence[str]) -> dict[str, Any]:
+    """The header and rows of the merged node's whole table."""
+    values, rows = list(network.events(pair)), []
+    for row in network.events(parents):
+        chances = (prod(network[node].chance({**row, **value}) for node in pair) for value in values)
+        rows.append([*(LETTERS[state] for state in row.values()), *chances])
+    return {"header": [*map(symbol, parents), *map(literals, values)], "rows": rows}
 
 
 def _cell(work: Work, network: Network, value: Event, row: Event, ask: Ask, first: bool) -> Ref:
