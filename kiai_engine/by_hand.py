@@ -61,13 +61,26 @@ def aids(steps: Sequence[Step], unwritten: Iterable[Expr] = ()) -> Aids:
     )
 
 
+class OnPaper(Evaluation[Rational]):
+    """The steps as a worked solution does them by hand: a result with printed logarithms in it is rounded."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        super().__init__(steps, _PRINTED_LOGS)
+        self._true = Evaluation(steps, EXACT)
+
+    def afresh(self, step: int) -> Rational:
+        value = super().afresh(step)
+        return value if value == self._true[step] else LOOSE.nearest(value)
+
+
 def check_printed_logs(variant: Variant) -> None:
     """Raises Flaw unless the printed logarithms earn full marks, with and without rounding on the way."""
-    exactly = Evaluation(variant.steps, Arithmetic(EXACT.number, {**EXACT.operators, "log2": printed_log}))
-    roughly = Evaluation(variant.steps, _BY_HAND)
+    exactly = Evaluation(variant.steps, _PRINTED_LOGS)
+    roughly, on_paper = Evaluation(variant.steps, _BY_HAND), OnPaper(variant.steps)
     for part in variant.parts:
         if isinstance(key := part.key, NumberKey):
-            found = exactly[key.step], LOOSE.nearest(exactly[key.step]), roughly[key.step].value
+            step = key.step
+            found = exactly[step], LOOSE.nearest(exactly[step]), roughly[step].value, on_paper[step]
             require(all(holds(key.loose, x) for x in found), "the printed logarithms are too coarse")
 
 
@@ -158,6 +171,7 @@ def _extreme(operator: Operator, *numbers: _Number) -> _Number:
     return next(x for x in numbers if x.value == best)._replace(effort=max(x.effort for x in numbers))
 
 
+_PRINTED_LOGS = Arithmetic(EXACT.number, {**EXACT.operators, "log2": printed_log})
 _BY_HAND: Arithmetic[_Number] = Arithmetic(
     _Number,
     {

@@ -36,6 +36,7 @@ class Params:
     """The case that ends its branch is asked."""
     contradicted: bool = False
     """One example contradicts two others, and is asked for."""
+    by_hand: bool = False
 
 
 def draw(rng: Draw) -> Params:
@@ -58,7 +59,7 @@ def draw(rng: Draw) -> Params:
     followed = next((x for x in ending if x != classified), None) if classified else None
     if classified is None or followed is None:
         raise Flaw("no examples with the class and the case")
-    return Params(scenario, table, classified, followed, _has_one_outvoted(table, trees))
+    return Params(scenario, table, classified, followed, _has_one_outvoted(table, trees), rng.by_hand)
 
 
 def _trees(rng: Draw, table: Table) -> list[Tree]:
@@ -105,7 +106,7 @@ def _entropies(p: Params) -> Iterator[Expr]:
 
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
-    tree = ask_id3(work, "tree", p.table, ask="final", points=6)
+    tree = ask_id3(work, "tree", p.table, p.by_hand, ask="final", points=6)
     ask_class(work, "class", tree, p.table, p.classified, own="tree")
     path, _ = route(tree, p.followed)
     case, basis = choice_at(p.table, path).case, Basis("tree", {ASKS: "case", **p.followed})

@@ -17,8 +17,8 @@ from kiai_engine.variant import Basis
 from kiai_engine.work import Work
 
 
-def ask_id3(work: Work, name: str, table: Table, **options: Any) -> Tree:
-    tree = explain_id3(work, table)
+def ask_id3(work: Work, name: str, table: Table, by_hand: bool = False, **options: Any) -> Tree:
+    tree = explain_id3(work, table, by_hand)
     slips = {slip: TreeKey(table, other, slip=slip) for slip, other in slipped_trees(tree, table).items()}
     work.ask(name, TreeKey(table, tree), slips=slips, tree=tree, **options)
     return tree

@@ -1,6 +1,6 @@
 """Putting a drawn variant into words, from its template."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -52,7 +52,7 @@ def worked_out(work: Work, voice: Voice, results: Container[str] = (), **facts: 
     for line in work.lines:
         blocks += explainer.explained(line, bold=line.name in results)
         if line.name in results:
-            blocks += explainer.exactly(line)
+            blocks += explainer.exactly(line, explainer.solution.closed_form)
     return tuple(blocks)
 
 
@@ -65,9 +65,11 @@ def _is_in_words(line: Line) -> bool:
 class _Explainer:
     """Turns recorded lines into blocks."""
 
-    def __init__(self, work: Work, steps: Sequence[Step], voice: Voice, facts: dict[str, object]) -> None:
+    def __init__(
+        self, work: Work, steps: Sequence[Step], voice: Voice, facts: dict[str, object], by_hand: bool = False
+    ) -> None:
         self.steps, self.voice, self.facts = steps, voice, work.facts | facts
-        self.solution = Solution(steps, work.values)
+        self.solution = Solution(steps, work.values, by_hand)
 
     def _facts(self, line: Line) -> dict[str, object]:
         facts = self.facts | line.facts
@@ -84,9 +86,9 @@ class _Explainer:
         label, *sides = map(self.voice.math, self.solution.working(line.step, line.rule, bold=bold))
         yield Equation(str(label), tuple(str(side) for side in sides if side))
 
-    def exactly(self, line: Line) -> Passage:
-        """The exact value of a step whose decimal is rounded, where that is short enough to read."""
-        if line.step is None or not (closed := self.solution.closed_form(line.step)):
+    def exactly(self, line: Line, form: Callable[[int], str | None]) -> Passage:
+        """The exact value of a step whose decimal is rounded, if it has one of this form."""
+        if line.step is None or not (closed := form(line.step)):
             return ()
         return self.voice.passage("exactly", label=Tex(self.steps[line.step].label), exact=Tex(closed))
 
@@ -97,7 +99,7 @@ class _Explainer:
 class _Writer(_Explainer):
     def __init__(self, drawn: Drawn, voice: Voice) -> None:
         facts = {"p": drawn.params, "final_only": drawn.final_only, "shared": drawn.shared}
-        super().__init__(drawn.work, drawn.variant.steps, voice, facts)
+        super().__init__(drawn.work, drawn.variant.steps, voice, facts, by_hand=drawn.aids is not None)
         self.drawn, self.asked = drawn, asked(drawn.work, drawn.final_only)
 
     def wording(self) -> Wording:
@@ -109,7 +111,7 @@ class _Writer(_Explainer):
             working += self.explained(line, bold=is_part)
             result = None if line.step is None else len(working) - 1
             if line.ask == "final" or line is self.asked[-1]:
-                working += self.exactly(line)
+                working += self.exactly(line, self.solution.fraction)
             if is_part:
                 prompt, roles = with_roles(self._prompt(line))
                 parts.append(PartWords(prompt, tuple(working), result, roles))

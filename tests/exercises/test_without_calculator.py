@@ -16,6 +16,8 @@ from kiai_engine.derivation import EXACT, Arithmetic, Evaluation
 from kiai_engine.exercise import draw
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import LOOSE
+from kiai_engine.solution import Solution
+from tests.exercises.calculator import calculate
 
 
 def full_marks(variant, answers):
@@ -83,3 +85,18 @@ def test_the_givens_have_one_figure(exercise_id):
         numbers = re.findall(r"0\.0*(\d+)", question(Item(exercise_id, by_hand=True), seed)[1])
         assert numbers
         assert all(len(figures) == 1 for figures in numbers)
+
+
+@pytest.mark.parametrize("exercise_id", ["gain", "entropy", "inference", "naive-bayes"])
+def test_the_solution_is_the_hand_calculation_and_earns_full_marks(exercise_id):
+    for seed in range(4):
+        drawn = draw(exercises.load(exercise_id), seed, by_hand=True)
+        solution = Solution(drawn.variant.steps, drawn.work.values, by_hand=True)
+        for key in (part.key for part in drawn.variant.parts if isinstance(part.key, NumberKey)):
+            *_, numbers, by_hand, result = solution.working(key.step)
+            outcome = result.partition(" ")[2]
+            assert key.loose[0] <= EXACT.number(Fraction(outcome)) <= key.loose[1]
+            assert bool(by_hand) or r"\log" not in numbers
+            assert r"\log" not in by_hand
+            if line := by_hand or numbers:
+                assert calculate(line.partition(" ")[2]) == pytest.approx(float(outcome), abs=0.00051)
