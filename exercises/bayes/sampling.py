@@ -63,6 +63,9 @@ def draw(rng: Draw) -> Params:
     last = run.last
     require(len({last[x] for x in free}) == 2, "the sample is all true or all false")
     require(any(sample[effect] == TRUE for sample in earlier) or bool(fixed), "no sample is kept")
+    # Where the effect always comes with one value of its parent, two estimates would be the same.
+    seen = {sample[other] for sample in earlier if sample[effect] == TRUE}
+    rng.prefer(len(seen) == 2 or form != "direct", "two estimates are the same")
     return Params(scenario, form, run, {effect: TRUE}, {other: rng.choice(BOOLEAN)})
 
 

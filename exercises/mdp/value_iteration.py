@@ -107,7 +107,7 @@ def _state_to_choose_in(rng: Draw, model: Model, sweeps: int) -> State:
 
     def suits(state: State) -> bool:
         actions, best = process.actions(state), best_actions(process, table, state)
-        has_changed = best_actions(process, model.start, state) != best
+        has_changed = best[0] not in best_actions(process, model.start, state)
         return best == [actions[int(place * len(actions))]] and has_changed == changes
 
     suited = [] if "process" in rng.pinned else [x for x in process.free if suits(x)]

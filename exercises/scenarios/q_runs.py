@@ -25,6 +25,8 @@ _SPAN = 120
 _LEAST_GAP, _MOST_GAP = Rational(8, 100), Rational(45, 100)
 """Between the first target and the estimate that moves towards it."""
 _LEAD = Rational(1, 100)
+_LEAST_NEW = Rational(2, 100)
+"""A smaller result of an update takes more decimals than the numbers that it comes from."""
 _RATES = ("alpha", "gamma", "reward")
 
 
@@ -127,7 +129,8 @@ def with_outcome(rng: Draw, run: QRun, outcome: Outcome) -> QRun:
             "falls-behind": (new + lead, old - lead),
             "stays-best": (min(old, new) - _MOST_GAP * unit / 2, min(old, new) - lead),
         }[outcome]
-        if not (rivals := [x for x in values if low <= x <= high]):
+        rivals = [x for x in values if low <= x <= high]
+        if not rivals or abs(new) < _LEAST_NEW:
             continue
         best = rng.choice(rivals)
         if len(lower := [x for x in values if best - _MOST_GAP * unit <= x < best and x != old]) < 2:
