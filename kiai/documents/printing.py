@@ -13,7 +13,7 @@ from kiai.store.sheet import Sheet
 from kiai_engine.by_hand import Aids
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.choice import ChoiceKey
-from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.variant import OPEN, Part
 
 DRAWINGS = ("tree", "parents", "policy")
@@ -76,4 +76,6 @@ def room_for(paper: Paper, number: int, part: Part) -> float:
 def _by_kind(room: Rational, part: Part) -> Rational:
     if not room or part.plain or isinstance(part.key, ChoiceKey):
         return ZERO
+    if isinstance(part.key, CountKey):
+        return room / 2
     return max(room, Rational(_LEAST_ROOM.get(part.key.kind, 0)))

@@ -114,7 +114,7 @@ class _Marking:
         return (said,)
 
     def _remarks(self, index: int, part: Part, wrong: Sequence[Wrong]) -> str:
-        key, voice, said = part.key, self.voice, []
+        key, voice, said = part.key, self.voice, list[str]()
         if isinstance(key, NumberKey) and len(set(band := accepted(self.variant, part))) > 1:
             low, high = (Markdown(voice.inline(end)) for end in band)
             said.append(voice.say("scheme range", low=low, high=high))

@@ -41,7 +41,7 @@ class Exam(Struct, frozen=True, omit_defaults=True):
     versions: int = 1
     cover: bool = True
     room: Rational = ZERO
-    """The blank space for working below a part, in cm. A choice gets none, and a drawing or a text more."""
+    """The blank space for working below a part, in cm. Some kinds of answer get less, and some more."""
     layout: ExamLayout = "booklet"
 
 
