@@ -7,7 +7,9 @@ from difflib import get_close_matches
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A sentence that starts with a space, or nothing."""
     names = list(known)
-    near = get_close_matches(typed.lower(), names, n=1) or [name for name in names if typed.lower() in name]
+    jumbled = [name for name in names if sorted(name) == sorted(typed.lower())]
+    containing = [name for name in names if typed.lower() in name]
+    near = jumbled or get_close_matches(typed.lower(), names, n=1) or containing
     return f" Did you mean {near[0]}?" if typed and near else ""
 
 

@@ -9,6 +9,8 @@ from tests.students.targets import targets
 
 VARIANTS = 20
 
+pytestmark = pytest.mark.xdist_group("students")  # one process measures, once
+
 
 @cache
 def results():

@@ -41,7 +41,8 @@ def textbook():
     }
     process = Process.of({"one": -1, "two": -2, "end": 0}, transitions)
     return lambda *policy: example(
-        EXERCISE, Params(SCENARIOS[0], process, dict(zip(transitions, policy, strict=True)), None)
+        EXERCISE,
+        Params(SCENARIOS[0], process, dict(zip(transitions, policy, strict=True)), None, improves=True),
     )
 
 

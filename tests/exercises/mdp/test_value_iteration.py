@@ -13,7 +13,7 @@ from tests.exercises.mdp_marking import keys, lecture, outcomes, values, variant
 def test_the_answers_are_those_of_the_solver(world):
     for drawn in variants("value-iteration", world=world):
         p = drawn.params
-        tables = value_iteration(p.process, p.start, len(p.asked))
+        tables = value_iteration(p.process, p.model.start, len(p.asked))
         asked = [tables[sweep][state] for sweep, states in enumerate(p.asked, 1) for state in states]
         assert values(drawn, "update") == asked
         if world == "diagram":
@@ -29,7 +29,7 @@ def test_the_world_of_the_lecture():
 
 def test_a_sweep_in_place_is_named():
     p = lecture("value-iteration").params
-    discounted = example(EXERCISE, replace(p, process=p.grid.process("-0.04", "0.9")))
+    discounted = example(EXERCISE, replace(p, model=replace(p.model, process=p.grid.process("-0.04", "0.9"))))
     assert outcomes(discounted, "0.68", "-0.04") == ["full", "full"]
     assert outcomes(discounted, "0.68", "0.4496") == ["full", "new-value-reused"]
 

@@ -49,7 +49,7 @@ def test_an_order_costs_what_the_numbers_of_a_joint_say(seed):
 
 def test_the_lectures_merge():
     assert smallest_merges(SPRINKLER.graph) == (("S", "R"),)
-    assert merged_numbers(SPRINKLER.graph, "SR") == 11
+    assert merged_numbers(SPRINKLER.graph, ["S", "R"]) == 11
     assert smallest_merges(BURGLARY.graph) == ()
 
 
