@@ -117,7 +117,8 @@ def is_confirmed(other: Explanation, plain: Explanation) -> bool:
     if any(x.value in (0, 1) for x in explained):
         return is_miscount and not left
     if len(explained) == 1 and not is_miscount:
-        return not left and other.cost == plain.cost  # enough for a remark, and not for marks
+        # Enough for a remark and for a choice that follows from it, but no sign of work by itself.
+        return not left and (other.cost == plain.cost or plain.trail.shows_work)
     return len(explained) > 2 * left
 
 

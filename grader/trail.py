@@ -15,9 +15,6 @@ from kiai_engine.margins import asked_steps
 from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Variant
 
-_ERRORS_PER_WORK = 2
-"""How many unrelated errors one part with work in it makes up for."""
-
 
 class Candidate(NamedTuple):
     """The key that a student's own answers lead to."""
@@ -50,6 +47,7 @@ class Trail:
         self.answered: dict[str, Answered] = {}
         """The last readable answer so far to a part of each name."""
         self._worked = 0
+        self._has_slipped = False
         self._continuations = 0
         self.anchored = anchored
         """Whether the exercise is taken to show work."""
@@ -66,7 +64,8 @@ class Trail:
     def shows_work(self) -> bool:
         """Whether the work outweighs the errors. One right number among many wrong ones may be chance."""
         errors = sum(carried.mark.verdict is Verdict.WRONG for carried in self._carried.values())
-        return bool(self.explained) or _ERRORS_PER_WORK * self._worked + self._continuations >= max(errors, 1)
+        start = self._has_slipped or self._worked > 0
+        return bool(self.explained) or start + self._worked + self._continuations >= max(errors, 1)
 
     @property
     def has_errors(self) -> bool:
@@ -101,7 +100,8 @@ class Trail:
         )
         is_refused = mark.note is not None and mark.note.code == "follow-through-refused"
         idle = wrong and not excused and (value in (0, 1) or (is_refused and any(x.idle for x in inputs)))
-        self._worked += not inputs and (slipped or ((is_rough or not wrong) and value not in (0, 1)))
+        self._has_slipped |= slipped and not inputs
+        self._worked += not inputs and (is_rough or not wrong) and value not in (0, 1)
         self._continuations += follows and self._is_work(step, value)
         if slipped:
             self._linger(step, mark.slip)

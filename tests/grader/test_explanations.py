@@ -19,7 +19,7 @@ from kiai_engine.bayes.network import FALSE, TRUE, Network, boolean
 from kiai_engine.derivation import EXACT
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import draw, lecture_examples
-from kiai_engine.expressions import log2, ratio, total
+from kiai_engine.expressions import largest, log2, ratio, total
 from kiai_engine.margins import accepted
 from kiai_engine.rounding import LOOSE, TIGHT, decimal
 from templates import LANGUAGES
@@ -202,6 +202,18 @@ def test_any_other_value_for_a_given_counts_when_the_other_answers_confirm_it():
 def test_a_misread_that_one_answer_alone_suggests_is_not_stated_as_sure():
     result = mark(moves, ["0.627", "0.591", "0.438", "0.2735"])[3]
     assert (result.credit(), result.note.facts["used"], result.note.facts["confirmed"]) == (0, "0.5", "")
+
+
+def test_a_choice_follows_from_a_misread_that_shows_in_one_number():
+    @variant_of
+    def variant(work):
+        down = work.given("Q(down)", "0.58")
+        right = work.step("new", "q", work.given("Q(right)", "0.7") * "0.91", ask=True)
+        work.step("utility", "u", largest([right, down]), ask=True)
+        work.choose("best", {"right": right, "down": down})
+
+    assert credits(variant, ["0.637", "0.85", "down"]) == [1, 0, 1]
+    assert credits(variant, ["0.637", "0.637", "down"]) == [1, 1, 0]
 
 
 def test_a_complement_is_misread_with_its_table_entry():
