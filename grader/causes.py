@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import ClassVar, TypeAlias, TypeVar
 
 from grader.notes import Note
@@ -162,9 +163,12 @@ def feeding(steps: Sequence[Step], start: Iterable[int], stop: Container[int]) -
     waiting = list(start)
     while waiting:
         step = steps[waiting.pop()]
-        inputs = steps_in(step.in_general).union(step.uses, *map(steps_in, step.via)) - found
-        found |= inputs
-        waiting += [x for x in inputs if x not in stop]
+        others = step.via if step.general is None else (step.general, *step.via)
+        for earlier in chain(step.uses, *map(steps_in, others)):
+            if earlier not in found:
+                found.add(earlier)
+                if earlier not in stop:
+                    waiting.append(earlier)
     return found
 
 
