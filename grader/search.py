@@ -139,14 +139,12 @@ class _Search:
     def proposals(self, targets: Sequence[Target]) -> Iterator[Proposal]:
         others = (x.step for x in targets if x is not self.start)
         elsewhere = [source for step in others for source in sources(self.steps, step, self.known)]
-        typical = [*self._misreads(), *self._miscounts(elsewhere), *self._interchanges(elsewhere)][
-            :_MOST_HITS
-        ]
+        typical = [*self._misreads(), *self._miscounts(elsewhere), *self._interchanges(elsewhere)]
         window = 100 * self.start.tolerance
         rivals = sum(abs(x - self.start.value) <= window for x in self.outcomes) - 1
         # A value that was solved for explains nothing until other answers confirm it.
         solved = list(self._solved()) if len(targets) > 1 else []
-        for causes, freedom in ((typical, 0), (solved, 1)):
+        for causes, freedom in ((typical[:_MOST_HITS], 0), (solved, 1)):
             for cause in causes:
                 close = [gap for x in targets if (gap := self._gap(cause, x)) is not None]
                 if len(close) > freedom:
