@@ -1,4 +1,4 @@
-"""A simulated class that saves answers on `kiai serve`, over loopback; then the server is killed mid-load."""
+"""A simulated class saves answers on `kiai serve` while staff mark; then the server is killed mid-load."""
 
 import asyncio
 import csv
@@ -8,29 +8,34 @@ import random
 import re
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlencode, urlsplit
 
 from bench.timing import KIAI, fresh_seed, report, run
 
-STUDENTS, SECONDS, EVERY = 500, 60, 2
+STUDENTS, SECONDS, EVERY = 500, 20, 2
+MARKERS = 2
 LOOPBACK = "127.0.0.1"
 
+_SPEC = """exercise = [
+    {id = "gain"}, {id = "inference", kind = "diagnostic"}, {id = "noisy-or"}, {id = "bellman"},
+    {id = "q-update"}, {explain = "bias"},
+]"""
+_ESSAY, _SCREEN = "6a", "marking/6:open"
 _UNTIL_KILL = 3
 _PATIENCE = 30
 _FAILURES = (OSError, EOFError, HTTPException)
 
 
-class Student:
-    """Keeps a connection open and posts what has changed, as the page does."""
+class Visitor:
+    """Keeps a connection open, as a page does."""
 
     def __init__(self, link: str) -> None:
         self.path, self.secret = urlsplit(link).path, urlsplit(link).fragment
-        self.acknowledged: dict[str, str] = {}
-        self.in_flight: dict[str, str] = {}
         self.delays: list[float] = []
         self.token = ""
         self.streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
@@ -40,10 +45,10 @@ class Student:
             self.streams[1].close()
         self.streams = None
 
-    async def request(self, port: int, form: dict[str, str] | None = None) -> str:
+    async def request(self, port: int, form: dict[str, str] | None = None, page: str = "") -> str:
         body = urlencode({"token": self.token, **form}) if form else ""
         head = (
-            f"{'POST' if form else 'GET'} {self.path} HTTP/1.1\r\nHost: {LOOPBACK}\r\n"
+            f"{'POST' if form else 'GET'} {self.path}{page} HTTP/1.1\r\nHost: {LOOPBACK}\r\n"
             f"Cookie: kiai={self.secret}\r\nAccept: application/json\r\nContent-Length: {len(body)}\r\n"
             "Content-Type: application/x-www-form-urlencoded\r\n\r\n"
         )
@@ -56,6 +61,15 @@ class Student:
                 raise HTTPException(headers.splitlines()[0])
             return (await reader.readexactly(int(length[1]))).decode()
 
+
+class Student(Visitor):
+    """Posts what has changed."""
+
+    def __init__(self, link: str) -> None:
+        super().__init__(link)
+        self.acknowledged: dict[str, str] = {}
+        self.in_flight: dict[str, str] = {}
+
     async def saved(self, port: int) -> dict[str, str]:
         """What the sheet's page shows."""
         page = await self.request(port)
@@ -63,8 +77,8 @@ class Student:
         self.token = re.findall(r'name="token" value="(\w+)"', page)[0]
         return dict(re.findall(r'name="was-(\w+)" value="(.*?)"', page))
 
-    async def save(self, port: int, part: str) -> None:
-        typed = f"{random.random():.8f}"
+    async def save(self, port: int, part: str, words: str = "") -> None:
+        typed = f"{words}{random.random():.8f}"
         self.in_flight = {part: typed}
         answer = json.loads(await self.request(port, {part: typed, f"was-{part}": self.acknowledged[part]}))
         if answer["parts"][part]["saved"] != typed:
@@ -73,7 +87,7 @@ class Student:
 
     async def work(self, port: int, start: float, saves: int) -> None:
         """Stops at its first failure. A delay counts from when the save was due, however late it went out."""
-        parts, first = list(self.acknowledged), start + random.uniform(0, EVERY)
+        parts, first = [x for x in self.acknowledged if x != _ESSAY], start + random.uniform(0, EVERY)
         with suppress(*_FAILURES):
             for number in range(saves):
                 due = first + number * EVERY
@@ -83,17 +97,50 @@ class Student:
         self.hang_up()
 
 
+class Marker(Visitor):
+    """Opens the marking screen, and then looks at an answer and marks it every few seconds."""
+
+    async def work(self, port: int, start: float, marks: int, place: int) -> None:
+        await asyncio.sleep(start + place * EVERY / MARKERS - time.monotonic())
+        page = await self.request(port, page=_SCREEN)
+        self.token = re.findall(r'name="token" value="(\w+)"', page)[0]
+        screen = json.loads(re.findall("data-start='(.*?)'", page)[0])
+        since = screen["news"]["since"]
+        for number, answer in enumerate(screen["answers"][place::MARKERS][:marks], 1):
+            looking = {"tab": str(place), "who": answer["who"], "sheet": answer["sheet"], "since": since}
+            await self.request(port, looking, f"{_SCREEN}/look")
+            await asyncio.sleep(start + (number - 1 + place / MARKERS) * EVERY - time.monotonic())
+            mark = {"seen": answer["seen"], "version": "0", "remark": "1", "own": "", "comment": ""}
+            began = time.monotonic()
+            outcome = json.loads(await self.request(port, looking | mark, f"{_SCREEN}/mark"))
+            if outcome["refused"]:
+                raise HTTPException(outcome["refused"])
+            self.delays.append(time.monotonic() - began)
+            since = outcome["news"]["since"]
+        self.hang_up()
+
+
 def measure(scratch: Path) -> None:
     folder, roster = scratch / "week", scratch / "roster.csv"
     roster.write_text("student\n" + "".join(f"s{3_000_000 + n}\n" for n in range(STUDENTS)))
-    run(KIAI, "sheet", "--roster", roster, "--out", folder, "--format", "md", "--seed", fresh_seed())
+    (spec := scratch / "week.toml").write_text(_SPEC)
+    run(KIAI, "sheet", spec, "--roster", roster, "--out", folder, "--format", "md", "--seed", fresh_seed())
     with _server(folder) as (server, port), (folder / "links.csv").open() as table:
         students = [Student(row["link"]) for row in csv.DictReader(table)]
         for student, saved in zip(students, asyncio.run(_pages(students, port)), strict=True):
             student.acknowledged = saved
+        asyncio.run(_write_essays(students, port))
+        markers = [Marker((folder / "staff-link.txt").read_text().strip()) for _ in range(MARKERS)]
         report("Load average before", f"{os.getloadavg()[0]:.1f}")
-        asyncio.run(_load(students, port, SECONDS))
+        asyncio.run(_load(students, port, SECONDS, markers))
         _report_load(students)
+        delays = [delay for marker in markers for delay in marker.delays]
+        report(
+            f"{MARKERS} markers meanwhile: marks, and the median",
+            str(len(delays)),
+            1000 * median(delays),
+            "ms",
+        )
         asyncio.run(_killed_under_load(students, port, server))
     with _server(folder) as (_, port):
         _report_losses(students, asyncio.run(_pages(students, port)))
@@ -116,9 +163,18 @@ async def _pages(students: list[Student], port: int) -> list[dict[str, str]]:
     return [await student.saved(port) for student in students]
 
 
-async def _load(students: list[Student], port: int, seconds: int) -> None:
-    start = time.monotonic() + 0.2
-    await asyncio.gather(*(student.work(port, start, seconds // EVERY) for student in students))
+async def _write_essays(students: list[Student], port: int) -> None:
+    for student in students:
+        await student.save(port, _ESSAY, " ".join(["A learner needs a bias to generalise."] * 15))
+        student.hang_up()
+
+
+async def _load(students: list[Student], port: int, seconds: int, markers: Sequence[Marker] = ()) -> None:
+    start, turns = time.monotonic() + 0.2, seconds // EVERY
+    await asyncio.gather(
+        *(student.work(port, start, turns) for student in students),
+        *(marker.work(port, start, turns, place) for place, marker in enumerate(markers)),
+    )
 
 
 async def _killed_under_load(students: list[Student], port: int, server: "subprocess.Popen[str]") -> None:

@@ -24,11 +24,11 @@ def feedback(
     wordings: Sequence[Wording],
     result: Result,
     brief: bool = False,
-    withheld: Collection[int] = (),
+    withheld: Collection[int | str] = (),
 ) -> Document:
     """`brief` leaves out the questions' stories, and the working of parts that are right or blank.
 
-    The exercises whose numbers are `withheld` get their marks, and nothing that tells the solution.
+    What is `withheld`, by number or part id, gets its marks, and nothing that tells the solution.
     """
     voice = voice_of(spec.paper)
     blocks = [*_total(spec, result, voice)]
@@ -46,9 +46,12 @@ def feedback(
             blocks += intros.get(marked.id, ())
             if marked.id in blank:
                 continue
-            is_solved = not is_withheld and not (brief and marked.mark.verdict in RIGHT)
+            waits = is_withheld or marked.id in withheld
+            is_solved = not waits and not (brief and marked.mark.verdict in RIGHT)
             working = worked(voice, variant, part, words) if is_solved else ()
-            blocks.append(_callout(marked, wording, words.prompt[:1], working, voice, is_withheld))
+            blocks.append(_callout(marked, wording, words.prompt[:1], working, voice, waits))
+            if marked.id in withheld:
+                blocks += voice.passage("part-withheld", part=marked.id)
         if blank:
             blocks.append(f"{voice.say('verdict blank')}: {', '.join(blank)}.")
         blocks += voice.passage("solution-withheld") if is_withheld else wording.closing

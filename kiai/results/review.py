@@ -91,10 +91,15 @@ _REMEDIES = {
 _NEEDS_A_COPY = frozenset({*Reason, "form-problem", "unknown-part", "no-answers"})
 
 
+def needs_a_copy(doubt: Doubt) -> bool:
+    """Whether the work counts only once staff have typed it into a form."""
+    return doubt.reason in _NEEDS_A_COPY and not (doubt.reason == "form-problem" and doubt.part)
+
+
 def remedy(doubt: Doubt, folder: object) -> str:
     """The command that changes what is in doubt. Words in capitals are for staff to fill in."""
     home = shlex.quote(str(folder))
-    if doubt.reason in _NEEDS_A_COPY and not (doubt.reason == "form-problem" and doubt.part):
+    if needs_a_copy(doubt):
         return f"kiai grade {home} TYPED-COPY"
     usual = "unreadable" if doubt.reason == "form-problem" else OPEN_QUESTION
     action = _REMEDIES.get(doubt.reason) or (_REMEDIES[usual] if doubt.part else "use {file}")
@@ -113,7 +118,7 @@ def actions_for(doubt: Doubt) -> list[str]:
         return [*(["read"] if doubt.reason in ("unreadable", "form-problem") else []), "mark", "settle"]
     if not doubt.attempt:
         return ["settle"]
-    if doubt.reason in _NEEDS_A_COPY:
+    if needs_a_copy(doubt):
         return ["drop", "settle"] if doubt.who else ["assign", "drop", "settle"]
     usual = _REMEDIES.get(doubt.reason, "use").split()[0]
     return list(dict.fromkeys([usual, *(["use"] if doubt.reason == "late" else ["drop"]), "settle"]))

@@ -19,7 +19,7 @@ class Shown(NamedTuple):
     """None if no work counts for this sheet."""
 
 
-def of_sheet(store: Store, code: str, withheld: Collection[int] = ()) -> Shown:
+def of_sheet(store: Store, code: str, withheld: Collection[int | str] = ()) -> Shown:
     """It has every override. Without work that counts it has the solutions."""
     marker, contents = Marker(store), (store.sheet(code), store.wordings(code))
     owner = next(sheet.owner for sheet in marker.issued if sheet.code == code)

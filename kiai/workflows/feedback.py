@@ -52,7 +52,7 @@ class _Page(Struct, frozen=True):
     """All that one feedback file is made from, beside its sheet."""
 
     result: Result
-    withheld: tuple[int, ...]
+    withheld: tuple[int | str, ...]
 
 
 def embargo_on(store: Store, grading: Grading) -> Embargo:

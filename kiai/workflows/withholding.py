@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from kiai.results.corrections import Corrections
+from kiai.results.records import number_of
 from kiai.results.timing import Deadlines
 from kiai.store import Store
 from kiai_engine.keys.open import OpenKey
@@ -18,6 +19,7 @@ class Embargo:
 
     def __init__(self, store: Store, without_work: Collection[str] = ()) -> None:
         self._store, spec, corrections = store, store.spec, Corrections(store.overrides())
+        self._has_long_questions = any(item.parts for item in spec.paper.items)
         self._own = {sheet.student: sheet.code for sheet in store.issued() if sheet.student}
         self._deadlines = Deadlines(spec.rules, corrections.deadlines)
         now = datetime.now().replace(microsecond=0)
@@ -57,19 +59,19 @@ class Embargo:
         """Even a verdict would help someone who can still change their answer in time."""
         return _ANYONE in self.answering or student in self.answering
 
-    def withheld(self, code: str) -> tuple[int, ...]:
-        """The numbers of the exercises on this sheet that someone can still hand in."""
+    def withheld(self, code: str) -> tuple[int | str, ...]:
+        """What someone can still hand in of this sheet: exercises by number, and single parts by id.
+
+        An open part has one solution for everyone, also in a long question whose numbers differ.
+        """
         if not self.open:
             return ()
         numbered = enumerate(self._store.wordings(code), 1)
-        shared = (n for n, x in numbered if self._in_play is None or x.fingerprint in self._in_play)
-        return tuple(sorted({*shared, *self._with_open_parts}))
-
-    @cached_property
-    def _with_open_parts(self) -> set[int]:
-        """An open part has one solution for everyone, also in a long question whose numbers differ."""
-        variants = self._store.sheet(self._store.issued()[0].code).variants
-        return {n for n, x in enumerate(variants, 1) if any(isinstance(y.key, OpenKey) for y in x.parts)}
+        shared = tuple(n for n, x in numbered if self._in_play is None or x.fingerprint in self._in_play)
+        if not self._has_long_questions:
+            return shared
+        parts = (name for name, _, part in self._store.sheet(code).parts() if isinstance(part.key, OpenKey))
+        return (*shared, *(name for name in parts if number_of(name) not in shared))
 
     @cached_property
     def _in_play(self) -> set[bytes] | None:

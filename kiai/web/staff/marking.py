@@ -144,12 +144,13 @@ def remark(question: str) -> ResponseReturnValue:
 def _act(
     asked: Asked, make: Callable[[Store], Sequence[Correction]], reason: str = ""
 ) -> ResponseReturnValue:
-    refused = None
+    refused, is_outdated = None, False
     try:
         log_once(make, reason)
     except KiaiError as error:
-        refused = said(error)[0]
-    return jsonify(news=_news(asked, request.form.get("since", 0, type=int)), refused=refused)
+        refused, is_outdated = said(error)[0], isinstance(error, Outdated)
+    news = _news(asked, request.form.get("since", 0, type=int))
+    return jsonify(news=news, refused=refused, isOutdated=is_outdated)
 
 
 def _news(asked: Asked, since: int) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from kiai.render.document import Passage
 from kiai.results.corrections import in_force
 from kiai.results.grading import Marker, mark_all
 from kiai.results.records import OPEN_QUESTION, Doubt, Result
-from kiai.results.review import actions_for, item_of
+from kiai.results.review import actions_for, item_of, needs_a_copy
 from kiai.store import Store
 from kiai.store.records import Correction
 from kiai.web.access import store
@@ -67,6 +67,7 @@ def case() -> str:
         "staff/case.html",
         place={"who": who} if result else {"stray": stray},
         result=result,
+        needs_a_copy=needs_a_copy,
         item=item_of(doubts, result) if doubts else None,
         doubts=[(x, actions_for(x), _part(result, x.part)) for x in doubts[:_ON_ONE_PAGE]],
         files=[uploads.shown(x) for x in list(files.values())[:_ON_ONE_PAGE]],

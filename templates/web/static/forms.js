@@ -2,6 +2,7 @@
 
 import "./door.js";
 import { keep, recall } from "./common.js";
+import { keepLegible } from "./legible.js";
 
 const DOUBLE_CLICK_MS = 3000;
 
@@ -21,3 +22,5 @@ for (const form of document.querySelectorAll("form[method=post]:not([data-downlo
     else sentAt = event.timeStamp;
   });
 }
+
+keepLegible();

@@ -4,6 +4,7 @@
 import { post, say } from "./common.js";
 import { secret } from "./door.js";
 import { discard, hasDraft, keepDraft, leftovers, savedAtLoad, showLeftovers } from "./drafts.js";
+import { keepLegible } from "./legible.js";
 import { equip } from "./widgets.js";
 
 const PAUSE_MS = 400;
@@ -184,3 +185,4 @@ addEventListener("beforeunload", (event) => {
   if (!parts.every(isSafe)) event.preventDefault();
 });
 report();
+keepLegible();

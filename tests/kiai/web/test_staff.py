@@ -149,7 +149,7 @@ def test_an_open_part_of_a_long_question_is_shared_but_its_equal_answers_are_not
         assert [x["group"] for x in start(staff, "marking/1:open")["answers"]] == [0, 1]
         staff.post("override", action="extend", student=BRAM, deadline=f"{in_minutes(60):%Y-%m-%dT%H:%M}")
         staff.post("release", release="yes")
-        assert "1a. Open question" in anna.get().text
+        assert re.findall("The solution of (.*) follows later", anna.get().text) == ["1a"]
         assert "SECRET" not in anna.get().text
 
 

@@ -42,8 +42,10 @@ export class Pile {
 
   // A change to a group starts from its mark, and from the versions that the marker saw.
   startDraft(group) {
-    const { own, remarks, comment } = this.markOf(group[0]) ?? NO_MARK;
-    return { own, remarks: [...remarks], comment, versions: this.versions(group) };
+    const shown = this.markOf(group[0]) ?? NO_MARK;
+    // Where a colleague has marked one of them apart, the marker has not seen that mark.
+    const versions = group.map(this.markOf, this).map((mark) => (mark && gist(mark) === gist(shown) ? mark.version : 0));
+    return { own: shown.own, remarks: [...shown.remarks], comment: shown.comment, versions };
   }
 
   // The first group after this one, going round, that needs a mark. One that a colleague has open comes last.

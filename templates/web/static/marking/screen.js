@@ -114,14 +114,15 @@ function toggle(number) {
   else if (pile.rubric.some((line) => line.number === number && !line.isRetired)) change({ remarks: [...remarks, number] });
 }
 
-// Gives "saved", "refused" or "lost". Nothing on the screen can be changed until it is known which.
+// Gives "saved", "refused", "outdated" or "lost". Nothing on the screen can be changed until it is known which.
 async function send(address, fields) {
   const focused = document.activeElement;
   isBusy = form.inert = true;
   tell(words.saving);
   try {
-    const { refused } = await ask(address, fields);
+    const { refused, isOutdated } = await ask(address, fields);
     tell(refused ? `${words.refused} ${refused}` : words.saved, Boolean(refused));
+    if (isOutdated) return "outdated";
     return refused ? "refused" : "saved";
   } catch (error) {
     tell(error.status === 403 ? words.signedOut : words.offline, true);
@@ -141,7 +142,7 @@ async function saveMark() {
     const fields = [...Object.entries({ own, comment }), ...remarks.map((number) => ["remark", number]), ...answers];
     const outcome = await send(screen.dataset.mark, fields);
     // The marker has now been shown the colleague's mark, so saving again replaces it.
-    if (outcome === "refused" && drafts.has(group)) drafts.get(group).versions = pile.versions(group);
+    if (outcome === "outdated") drafts.set(group, { own, remarks, comment, versions: pile.versions(group) });
     if (outcome !== "saved") return;
     drafts.delete(group);
   }
