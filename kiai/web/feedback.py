@@ -4,22 +4,24 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from kiai.documents import sheets
-from kiai.documents.feedback import feedback
-from kiai.render.document import Document
+from kiai.documents.feedback import feedback, part_in_full
+from kiai.render.document import Document, Passage
 from kiai.results.grading import Marker
 from kiai.results.records import Result
 from kiai.store import Store
 from kiai.web.pages import words
 
 
-class Shown(NamedTuple):
+class SheetFeedback(NamedTuple):
+    """A document, with the notes that stand above it."""
+
     document: Document
     notes: list[str]
     result: Result | None
     """None if no work counts for this sheet."""
 
 
-def of_sheet(store: Store, code: str, withheld: Collection[int | str] = ()) -> Shown:
+def of_sheet(store: Store, code: str, withheld: Collection[int | str] = ()) -> SheetFeedback:
     """It has every override. Without work that counts it has the solutions."""
     marker, contents = Marker(store), (store.sheet(code), store.wordings(code))
     owner = next(sheet.owner for sheet in marker.issued if sheet.code == code)
@@ -30,7 +32,17 @@ def of_sheet(store: Store, code: str, withheld: Collection[int | str] = ()) -> S
     result, doubts, _ = marker.mark(who) if who else (None, [], [])
     notes = [words("provisional")] if doubts else []
     if result and result.parts and result.sheet == code:
-        return Shown(feedback(store.spec, *contents, result, withheld=withheld), notes, result)
+        return SheetFeedback(feedback(store.spec, *contents, result, withheld=withheld), notes, result)
     if withheld:
-        return Shown(sheets.questions(store.spec.paper, *contents), [words("no-work-yet"), *notes], None)
-    return Shown(sheets.solutions(store.spec.paper, *contents), [words("no-work"), *notes], None)
+        return SheetFeedback(
+            sheets.questions(store.spec.paper, *contents), [words("no-work-yet"), *notes], None
+        )
+    return SheetFeedback(sheets.solutions(store.spec.paper, *contents), [words("no-work"), *notes], None)
+
+
+def of_part(store: Store, result: Result | None, part: str | None) -> Passage:
+    """One part with its question and solution, for staff. It is empty if the result has no such part."""
+    marked = next((x for x in result.parts if x.id == part), None) if result else None
+    if not (result and marked):
+        return ()
+    return part_in_full(store.spec, store.sheet(result.sheet), store.wordings(result.sheet), marked)

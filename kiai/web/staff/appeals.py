@@ -3,11 +3,11 @@
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from kiai.documents.feedback import part_in_full
 from kiai.render.document import Passage
 from kiai.results.grading import Marker
 from kiai.store import Store
 from kiai.store.records import Appeal, Correction
+from kiai.web import feedback
 from kiai.web.access import store
 from kiai.web.refusal import refusal
 from kiai.web.staff.frame import log_once, pages
@@ -38,10 +38,7 @@ def appeals() -> str:
 def _part(appeal: Appeal) -> Passage:
     marker = Marker(store())
     result = marker.mark(appeal.who).result if appeal.who in marker.uploads else None
-    marked = next((x for x in result.parts if x.id == appeal.part), None) if result else None
-    if not (result and marked):
-        return ()
-    return part_in_full(store().spec, marker.sheet(result.sheet), store().wordings(result.sheet), marked)
+    return feedback.of_part(store(), result, appeal.part)
 
 
 @pages.post("/appeals")

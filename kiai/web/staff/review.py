@@ -7,15 +7,14 @@ from functools import partial
 from flask import abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from kiai.documents.feedback import part_in_full
 from kiai.files.toml import local_moment
-from kiai.render.document import Passage
 from kiai.results.corrections import in_force
 from kiai.results.grading import Marker, mark_all
 from kiai.results.records import OPEN_QUESTION, Doubt, Result
 from kiai.results.review import actions_for, item_of, needs_a_copy
 from kiai.store import Store
 from kiai.store.records import Correction
+from kiai.web import feedback
 from kiai.web.access import store
 from kiai.web.refusal import refusal
 from kiai.web.staff import uploads
@@ -69,8 +68,10 @@ def case() -> str:
         result=result,
         needs_a_copy=needs_a_copy,
         item=item_of(doubts, result) if doubts else None,
-        doubts=[(x, actions_for(x), _part(result, x.part)) for x in doubts[:_ON_ONE_PAGE]],
-        files=[uploads.shown(x) for x in list(files.values())[:_ON_ONE_PAGE]],
+        doubts=[
+            (x, actions_for(x), feedback.of_part(store(), result, x.part)) for x in doubts[:_ON_ONE_PAGE]
+        ],
+        files=[uploads.preview(x) for x in list(files.values())[:_ON_ONE_PAGE]],
         student=result and (result.label if marker.students else next(iter(result.attempts), "")),
         logged=_logged(),
     )
@@ -83,13 +84,6 @@ def _doubts(own: Store, marker: Marker, who: str, stray: str) -> tuple[Result | 
     # Whether a file can be a student's shows only in their marks, so this takes the whole class.
     items = (item for item in mark_all(own).review if not item.who and item.attempt == stray)
     return None, [doubt for item in items for doubt in item.doubts]
-
-
-def _part(result: Result | None, part: str | None) -> Passage:
-    marked = next((x for x in result.parts if x.id == part), None) if result else None
-    if not (result and marked):
-        return ()
-    return part_in_full(store().spec, store().sheet(result.sheet), store().wordings(result.sheet), marked)
 
 
 def _other_than_essays(doubts: Iterable[Doubt]) -> bool:

@@ -27,7 +27,9 @@ _SAFE_TYPES = {
 """What a browser shows without running any of it as our page, by how the file starts."""
 
 
-class Shown(NamedTuple):
+class Preview(NamedTuple):
+    """What a page shows of one file."""
+
     attempt: Attempt
     text: str
     is_cut: bool = False
@@ -35,16 +37,16 @@ class Shown(NamedTuple):
     """One of the safe types, or nothing."""
 
 
-def shown(attempt: Attempt) -> Shown:
+def preview(attempt: Attempt) -> Preview:
     """A row of a table, or a sheet on the web, shows as its answers."""
     answers = "\n".join(f"{part}: {text}" for part, text in attempt.answers.items())
     if attempt.on_the_web or attempt.form.row:
-        return Shown(attempt, answers)
+        return Preview(attempt, answers)
     data, text = store().file(attempt.submission.digest), ""
     with suppress(UnusableFile):
         text = text_in(data)
     text = answers if _type_of(data) and answers else text  # the text of a PDF lacks what is in its boxes
-    return Shown(attempt, text[:_LONGEST_SHOWN], len(text) > _LONGEST_SHOWN, _type_of(data))
+    return Preview(attempt, text[:_LONGEST_SHOWN], len(text) > _LONGEST_SHOWN, _type_of(data))
 
 
 @pages.get("/upload/<int:number>")
