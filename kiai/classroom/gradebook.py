@@ -1,14 +1,15 @@
-"""One column of grades in the teacher's own export, ready to be imported again.
+"""Grades in the teacher's own export, ready to be imported again.
 
 The upload holds the columns that identify a student and the one that is filled, and only the rows of those
 who get a grade. An empty cell would erase a grade, and one that is copied from the export would undo whatever
-has changed since the export was made.
+has changed since the export was made. With several columns, a row can have a cell without a new grade, and
+that one has to be copied.
 """
 
 import codecs
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 
 from msgspec import Struct
@@ -73,6 +74,8 @@ class Filled(Struct, frozen=True):
     replaced: tuple[tuple[Student, str], ...]  # Whose cell held another grade, and which
     kept: tuple[tuple[Student, str], ...]  # Who gets no grade from us but has one in the export, and which
     locked: tuple[Student, ...]  # Whose grade Moodle's worksheet cannot change
+    cells: dict[Student, str]  # The grades that were written, by the export's own students
+    maximum: str
 
 
 def fill_gradebook(export: Export, grades: Mapping[Student, Grade | None], maximum: Grade) -> Filled:
@@ -93,14 +96,26 @@ def fill_gradebook(export: Export, grades: Mapping[Student, Grade | None], maxim
     before = [(ours, old[theirs], new.get(theirs)) for ours, theirs in matches.items() if old[theirs]]
     matched = set(matches.values())
     return Filled(
-        data=join_rows(_rows(export, new, _plain(maximum))).encode(export.encoding),
+        data=_upload([(export, new, _plain(maximum))]),
         filled=len(new),
         missing=tuple(student for student in grades if student not in matches),
         unknown=tuple(student for student in roster if student not in matched),
         replaced=tuple((student, was) for student, was, now in before if now not in (None, was)),
         kept=tuple((student, was) for student, was, now in before if now is None),
         locked=locked,
+        cells=new,
+        maximum=_plain(maximum),
     )
+
+
+def combine(columns: Sequence[tuple[Export, Filled]]) -> tuple[bytes, int]:
+    """One upload for several items of one export, and how many cells in it are copied from the export."""
+    export = columns[0][0]
+    if _is_worksheet(export.people.layout):
+        raise KiaiError(f"{export.name} is the worksheet of one assignment; export the whole gradebook")
+    students = {student for _, filled in columns for student in filled.cells}
+    copied = sum(len(students) - filled.filled for _, filled in columns)
+    return _upload([(item, filled.cells, filled.maximum) for item, filled in columns]), copied
 
 
 def read_export(name: str, data: bytes, column: str) -> Export:
@@ -213,20 +228,24 @@ def _identity(header: Row, layout: Columns) -> list[int]:
     return list(range(len(header.cells) if _is_worksheet(layout) else max(layout.columns.values()) + 1))
 
 
-def _rows(export: Export, cells: dict[Student, str], maximum: str) -> list[list[str]]:
+def _upload(columns: Sequence[tuple[Export, Mapping[Student, str], str]]) -> bytes:
+    """Each column is an item of the same export, its new grades, and its maximum."""
+    export = columns[0][0]
     layout = export.people.layout
     identity = _identity(export.header, layout)
     place = export.column if export.column in identity else len(identity)
 
-    def line(row: Row, cell: str, end: str) -> list[str]:
+    def line(row: Row, cells: list[str], end: str) -> list[str]:
         kept = [row.raw[column] if column < len(row.raw) else "" for column in identity]
-        kept[place : place + 1] = [cell]
+        kept[place : place + 1] = cells
         return [*kept, end] if export.platform is Platform.BRIGHTSPACE else kept
 
-    rows = [line(export.header, export.heading, "End-of-Line Indicator")]
+    rows = [line(export.header, [item.heading for item, _, _ in columns], "End-of-Line Indicator")]
     if export.platform is Platform.CANVAS:
-        rows.append(["Points Possible", *[""] * (len(identity) - 1), maximum])
-    graded = {
-        number: cells[student] for number, student in export.people.students.items() if student in cells
-    }
-    return rows + [line(row, graded[row.number], "#") for row in layout.body if row.number in graded]
+        rows.append(["Points Possible", *[""] * (len(identity) - 1), *(maximum for _, _, maximum in columns)])
+    for row in layout.body:
+        student = export.people.students.get(row.number)
+        if student and any(student in new for _, new, _ in columns):
+            cells = [new.get(student) or _old_grade(row, item.column) for item, new, _ in columns]
+            rows.append(line(row, cells, "#"))
+    return join_rows(rows).encode(export.encoding)

@@ -11,6 +11,7 @@ from kiai import __version__
 from kiai.cli import (
     answers,
     audit,
+    course,
     export,
     grade,
     gradebook,
@@ -77,6 +78,7 @@ for _command in (
     override.override,
     gradebook.gradebook,
     report.report,
+    course.course,
     export.export,
     answers.read,
     solve.solve,

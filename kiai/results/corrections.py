@@ -70,7 +70,8 @@ class Corrections:
         self.voided: dict[str, str] = {}
         self.deadlines: dict[str, datetime] = {}
         self.settled: set[str] = set()
-        for override in in_force(log):
+        # Standing extra time comes last, so that it and an extension do not shorten each other.
+        for override in sorted(in_force(log), key=lambda x: bool(x.extra_minutes)):
             self._add(override)
         for remark in (x.correction for x in log if isinstance(x.correction, Remark)):
             self.last_remark[remark.question] = max(self.last_remark[remark.question], remark.number)
@@ -119,8 +120,10 @@ class Corrections:
                 self.dropped.add(attempt)
             case Void(part):
                 self.voided[part] = override.reason
-            case Extend(who, deadline):
+            case Extend(who, deadline, 0):
                 self.deadlines[who] = deadline
+            case Extend(who, deadline):
+                self.deadlines[who] = max(deadline, self.deadlines.get(who, deadline))
             case Settle(items):
                 self.settled.update(items)
 

@@ -28,7 +28,11 @@ def grade_of(result: Result, scale: Scale) -> Rational | None:
         return None
     if scale == "points":
         return rounded(result.score, 2)
-    share = result.score / result.max
+    return on_scale(result.score / result.max, scale)
+
+
+def on_scale(share: Rational, scale: Scale) -> Rational:
+    """The percentage or the Dutch grade for this share of the points."""
     return rounded(100 * share if scale == "percent" else 1 + 9 * share, 1)
 
 

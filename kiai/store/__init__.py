@@ -1,13 +1,14 @@
 """`assignment.sqlite`: the frozen sheets, every submission as received, and the corrections."""
 
+import hashlib
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from msgspec import DecodeError
+from msgspec import DecodeError, msgpack
 from msgspec.structs import replace
 
 from kiai.classroom.students import Roster, Student
@@ -25,6 +26,8 @@ from kiai_engine.variant import Variant
 T = TypeVar("T")
 
 FILE = "assignment.sqlite"
+COURSE_FILE = "course.sqlite"
+"""A course keeps its class, its links and the marks that it has seen in a store without sheets."""
 
 Shelf: TypeAlias = Literal[
     "setting",
@@ -41,6 +44,7 @@ Shelf: TypeAlias = Literal[
     "shown",
     "appeal",
     "request",
+    "marks",
 ]
 """Each is a mapping from a name to a record, in the order of arrival."""
 
@@ -79,6 +83,26 @@ class Store:
             self._log = []
         self._db.rollback()
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read within this is of one moment."""
+        self._db.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._db.rollback()
+
+    def revision(self) -> int:
+        """A number that changes whenever another connection has committed."""
+        return int(self._one("PRAGMA data_version"))
+
+    def digest(self, without: Collection[Shelf]) -> bytes:
+        """A digest of which sheets there are, and of the records on all other shelves."""
+        others = f"shelf NOT IN ({', '.join('?' for _ in without)})"
+        query = f"SELECT shelf, name, record FROM records WHERE {others} ORDER BY rowid"
+        rows = self._db.execute(query, tuple(without)).fetchall()
+        return hashlib.sha256(msgpack.encode([self.issued(), rows])).digest()
+
     def get(self, shelf: Shelf, name: str, kind: type[T]) -> T | None:
         row = self._one("SELECT record FROM records WHERE shelf = ? AND name = ?", shelf, name)
         return None if row is None else unpack(row, kind)
@@ -111,6 +135,10 @@ class Store:
         if (spec := self._spec_now()) != self._stored_spec():
             self.put("setting", "spec", spec)
 
+    def check_spec(self) -> None:
+        """Says what is wrong with the spec's file, if anything is."""
+        self._spec_now()
+
     @property
     def spec_file(self) -> SpecFile | None:
         return self.get("setting", "spec-file", SpecFile)
@@ -141,10 +169,16 @@ class Store:
         """The log only grows, so each entry is read once. A server asks for it at every save."""
         query = "SELECT record FROM records WHERE shelf = 'override' AND name + 0 > ? ORDER BY name + 0"
         self._log += [unpack(record, Override) for (record,) in self._db.execute(query, (len(self._log),))]
-        return list(self._log)
+        has_extra_time = any(x.extra_minutes for x in self._log)
+        deadline = self.spec.rules.deadline if has_extra_time else None
+        return [x.following(deadline) for x in self._log] if deadline else list(self._log)
 
     def issued(self) -> list[Issued]:
         return [Issued(*row) for row in self._db.execute("SELECT code, owner FROM sheets ORDER BY rowid")]
+
+    def code_of(self, owner: str) -> str | None:
+        code: str | None = self._one("SELECT code FROM sheets WHERE owner = ?", owner)
+        return code
 
     def sheet(self, code: str) -> Sheet:
         return Sheet(
@@ -181,9 +215,9 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
+def open_store(folder: Path, create: bool = False, file: str = FILE) -> Iterator[Store]:
     """What has not been committed when this ends is dropped. Any thread may use it, one at a time."""
-    path = folder / FILE
+    path = folder / file
     if not create and not path.is_file():
         raise _no_assignment(folder)
     if not path.exists():
@@ -204,12 +238,12 @@ def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
 
 
 @contextmanager
-def change_store(folder: Path, create: bool = False) -> Iterator[Store]:
+def change_store(folder: Path, create: bool = False, file: str = FILE) -> Iterator[Store]:
     """The store, for one run at a time. The system drops the lock when a run is killed."""
     if create:
         check_not_lost(folder)
         folder.mkdir(parents=True, exist_ok=True)
-    elif not (folder / FILE).is_file():
+    elif not (folder / file).is_file():
         raise _no_assignment(folder)
     with closing(sqlite3.connect(folder / ".lock", timeout=_WAIT_SECONDS)) as lock:
         try:
@@ -219,7 +253,7 @@ def change_store(folder: Path, create: bool = False) -> Iterator[Store]:
             busy = "another kiai command is still at work here; run this one again when it is done"
             raise KiaiError(f"{folder}: {busy if 'locked' in str(error) else error}") from None
         make_private(folder)
-        with open_store(folder, create) as store:
+        with open_store(folder, create, file) as store:
             yield store
 
 

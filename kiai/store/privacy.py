@@ -7,6 +7,9 @@ OWNER_ONLY = 0o600
 
 _PRIVATE = (
     "assignment.sqlite*",
+    "course.sqlite*",
+    "totals*.csv",
+    "term*.html",
     "solutions",
     "feedback",
     "feedback*.zip",

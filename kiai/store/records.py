@@ -1,9 +1,10 @@
 """What an assignment holds beside its spec and sheets. All of it is stored, so fields are only ever added."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kiai.classroom.form import Form
 from kiai.classroom.origin import Origin
@@ -212,6 +213,8 @@ class Void(_Correction, frozen=True, tag="void"):
 class Extend(_Correction, frozen=True, tag="extend"):
     who: str
     deadline: datetime
+    extra_minutes: int = 0
+    """Standing extra time from a course. With it the deadline moves along with the general one."""
 
 
 class Settle(_Correction, frozen=True, tag="settle"):
@@ -239,3 +242,14 @@ class Override(Struct, frozen=True):
     by: str
     reason: str
     correction: Correction
+
+    @property
+    def extra_minutes(self) -> int:
+        return self.correction.extra_minutes if isinstance(self.correction, Extend) else 0
+
+    def following(self, deadline: datetime) -> "Override":
+        """As it stands with this general deadline."""
+        if not (isinstance(self.correction, Extend) and self.extra_minutes):
+            return self
+        moved = replace(self.correction, deadline=deadline + timedelta(minutes=self.extra_minutes))
+        return replace(self, correction=moved)

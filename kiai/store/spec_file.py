@@ -64,7 +64,7 @@ def check_specs_nearby(folder: Path, stored: Spec) -> None:
         )
 
 
-@lru_cache(4)
+@lru_cache(256)
 def _read(name: str, data: bytes) -> tuple[Rules, str]:
     from kiai.spec.rules import read_rules
 

@@ -1,14 +1,15 @@
 """The door: a link becomes a cookie that opens one path, and that every other request there needs."""
 
 import hmac
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from flask import Blueprint, abort, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug import Request, Response
 
-from kiai.store import Store, open_store
+from kiai.store import FILE, Store, open_store
 from kiai.web import limits, links
 
 _COOKIE = "kiai"
@@ -17,16 +18,25 @@ _COOKIE = "kiai"
 class Stores(ExitStack):
     """Open stores, each lent to one request at a time. Opening one costs more than a save."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, file: str = FILE) -> None:
         super().__init__()
-        self._folder = folder
+        self._folder, self._file = folder, file
         self._idle: list[Store] = []
 
     def take(self) -> Store:
         try:
             return self._idle.pop()
         except IndexError:
-            return self.enter_context(open_store(self._folder))
+            return self.enter_context(open_store(self._folder, file=self._file))
+
+    @contextmanager
+    def lent(self) -> Iterator[Store]:
+        taken = self.take()
+        try:
+            yield taken
+        finally:
+            taken.rollback()
+            self._idle.append(taken)
 
     def give_back(self, _: BaseException | None) -> None:
         if used := g.pop("store", None):
@@ -47,6 +57,10 @@ def guard(pages: Blueprint, path: Callable[[], str], largest: int = limits.MAX_R
     pages.before_request(lambda: _admit(path(), largest))
     pages.add_url_rule("/enter", "enter", lambda: _enter(path()), methods=["POST"])
     pages.add_url_rule("/leave", "leave", _leave, methods=["POST"])
+
+
+def is_signed_in(asking: Request, own: Store, path: str) -> bool:
+    return links.admitted(own, path, asking.cookies.get(_COOKIE, "")) is not None
 
 
 def _admit(path: str, largest: int) -> str | None:
@@ -78,17 +92,24 @@ def _enter(path: str) -> ResponseReturnValue:
 
 def sign_in(path: str, onward: str) -> ResponseReturnValue:
     """Leads on with the cookie for the link that opens `path` now. The caller has checked who asks."""
-    link, home = store().get("link", path, links.Link), url_for(".home")
+    return with_cookie(redirect(onward, 303), store(), path, url_for(".home"))
+
+
+def with_cookie(response: Response, own: Store, path: str, home: str) -> Response:
+    """`home` is where the browser finds `path`."""
+    link = own.get("link", path, links.Link)
     assert link is not None
-    is_https = (store().get("setting", "address", str) or "").startswith("https:")
-    response = redirect(onward, 303)
+    is_https = (own.get("setting", "address", str) or "").startswith("https:")
     response.set_cookie(_COOKIE, link.secret, path=home, secure=is_https, httponly=True, samesite="Strict")
     return response
 
 
 def _leave() -> ResponseReturnValue:
-    response = redirect(url_for(".home"), 303)
-    response.delete_cookie(_COOKIE, path=url_for(".home"))
+    return without_cookie(redirect(url_for(".home"), 303), url_for(".home"))
+
+
+def without_cookie(response: Response, home: str) -> Response:
+    response.delete_cookie(_COOKIE, path=home)
     return response
 
 

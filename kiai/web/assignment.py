@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from kiai.documents.sheets import title, voice_of
 from kiai.store import open_store
 from kiai.web import access, limits, staff, student
-from kiai.web.pages import new_app, words
+from kiai.web.pages import new_app, when, words
 from kiai.web.saving import writing
 from kiai.web.staff.presence import Presence
 from kiai.workflows.correcting import MAX_TEXT
@@ -27,7 +26,7 @@ def open_app(folder: Path) -> Iterator[Flask]:
         paper = store.spec.paper
     app = new_app(voice_of(paper), paper.templates)
     app.jinja_env.globals.update(
-        assignment=title(paper), when=_when, amount=amount, max_text=MAX_TEXT, sheet_language=paper.language
+        assignment=title(paper), when=when, amount=amount, max_text=MAX_TEXT, sheet_language=paper.language
     )
     app.register_blueprint(student.pages)
     app.register_blueprint(staff.pages)
@@ -53,8 +52,3 @@ def open_app(folder: Path) -> Iterator[Flask]:
             COSTLY=limits.for_costly_pages(),
         )
         yield app
-
-
-def _when(time: datetime | None) -> str:
-    """The time with the server's time zone, as a student may be in another."""
-    return f"{time.astimezone():%Y-%m-%d %H:%M %Z}" if time else ""

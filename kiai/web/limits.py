@@ -53,3 +53,8 @@ def for_a_link() -> Allowance:
 def for_costly_pages() -> Allowance:
     """A student's own PDF and feedback, which take a hundred times as long as a save."""
     return Allowance(0.2, 20)
+
+
+def for_course_pages() -> Allowance:
+    """A student's page of a course, which looks into every assignment."""
+    return Allowance(1, 60)

@@ -27,7 +27,11 @@ class Link(Struct, frozen=True):
 
     secret: str
     owner: str
-    """That of the sheet."""
+    """That of the sheet, or in a course the key of the student."""
+
+    @classmethod
+    def new(cls, owner: str) -> "Link":
+        return cls(secrets.token_hex(16), owner)
 
 
 class Files(NamedTuple):
@@ -37,6 +41,10 @@ class Files(NamedTuple):
 
 def path_of(code: str) -> str:
     return f"sheet/{code}"
+
+
+def exists(store: Store, path: str) -> bool:
+    return store.get("link", path, Link) is not None
 
 
 def admitted(store: Store, path: str, text: str) -> Link | None:
@@ -65,8 +73,12 @@ def publish(store: Store, address: str | None = None) -> Files:
     known = store.all("link", Link)
     for path, owner in {STAFF: "", **{path_of(x.code): x.owner for x in store.issued()}}.items():
         if path not in known:
-            store.put("link", path, Link(secrets.token_hex(16), owner))
-    table = update(store, LINKS, write_csv(_rows(store)))
+            store.put("link", path, Link.new(owner))
+    return write(store, write_csv(_rows(store)))
+
+
+def write(store: Store, students: bytes) -> Files:
+    table = update(store, LINKS, students)
     return Files(table, update(store, STAFF_LINK, f"{link(store, STAFF)}\n".encode()))
 
 

@@ -1,10 +1,11 @@
 """What every page has: its layout, its words, its headers, and its errors."""
 
+from datetime import datetime
 from functools import partial
 from typing import Any
 
 import jinja2
-from flask import Flask, Response, abort, g, render_template, request
+from flask import Blueprint, Flask, Response, abort, g, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
@@ -16,6 +17,8 @@ from kiai.web.limits import MAX_ANSWER, MAX_REQUEST
 from templates.words import language_names
 
 _FILES = templates.ROOT / "web"
+_LANGUAGE = "language"
+_A_YEAR = 365 * 24 * 3600
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' data:; "
@@ -46,6 +49,27 @@ def new_app(voice: Voice, own_templates: str = "") -> Flask:
         return response
 
     return app
+
+
+def offer_languages(pages: Blueprint) -> None:
+    """These pages are in the application's language until their reader chooses another."""
+
+    @pages.before_request
+    def speak() -> None:
+        chosen = request.args.get(_LANGUAGE) or request.cookies.get(_LANGUAGE, "")
+        if chosen != g.voice.language and chosen in language_names():
+            g.voice = Voice(chosen)
+
+    @pages.after_request
+    def remember(response: Response) -> Response:
+        if _LANGUAGE in request.args:
+            response.set_cookie(_LANGUAGE, g.voice.language, _A_YEAR, path=url_for(".home"), samesite="Lax")
+        return response
+
+
+def when(time: datetime | None) -> str:
+    """With the server's time zone, as a student may be in another."""
+    return f"{time.astimezone():%Y-%m-%d %H:%M %Z}" if time else ""
 
 
 def words(name: str, /, **facts: Any) -> str:

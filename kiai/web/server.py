@@ -5,9 +5,9 @@ import signal
 import socket
 import sys
 from urllib.parse import urlsplit
+from wsgiref.types import WSGIApplication
 
 import waitress
-from flask import Flask
 
 from kiai.web.limits import MAX_UPLOAD
 from kiai_engine.errors import KiaiError
@@ -31,7 +31,7 @@ def address_of(listener: socket.socket) -> str:
     return f"http://{host}:{port}/"
 
 
-def run(app: Flask, listener: socket.socket, public_url: str | None) -> None:
+def run(app: WSGIApplication, listener: socket.socket, public_url: str | None) -> None:
     """Until Ctrl-C or SIGTERM. Requests that are under way then get a few seconds to end."""
     public = urlsplit(public_url or "http:")
     behind_proxy = {"trusted_proxy": "::1" if listener.family == socket.AF_INET6 else "127.0.0.1"}

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -66,13 +67,16 @@ def is_same(cell: str, written: str) -> bool:
         return cell == written
 
 
+def saved_by_others(store: Store) -> list[Path]:
+    """The grade tables that are not as kiai left them."""
+    tables = ((store.folder / name, store.get("written", name, Written)) for name in (GRADES, WORKBOOK))
+    return [path for path, x in tables if x and digest_at(path) not in (None, x.digest, x.replaces)]
+
+
 def check_unedited(store: Store, grading: Grading) -> None:
     """Refuses to go on while a grade table holds a number that kiai has not been told of."""
     results, scale = {x.student.id: x for x in grading.results if x.student}, store.spec.rules.scale
-    for name in (GRADES, WORKBOOK):
-        path, written = store.folder / name, store.get("written", name, Written)
-        if written is None or digest_at(path) in (None, written.digest, written.replaces):
-            continue
+    for path in saved_by_others(store):
         table = read_table(str(path), path.read_bytes())
         for row in table[1:]:
             cells = dict(zip(table[0].cells, row.cells, strict=False))

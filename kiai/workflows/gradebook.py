@@ -24,7 +24,7 @@ from kiai_engine.exact import Rational, rational
 from kiai_engine.messages import counted
 from kiai_engine.rounding import amount
 
-_TOP_OF_SCALE = {"percent": Rational(100), "dutch": Rational(10)}
+TOP_OF_SCALE = {"percent": Rational(100), "dutch": Rational(10)}
 _POINTS = re.compile(r"[0-9]{1,6}(?:[.,][0-9]{1,2})?")
 
 
@@ -57,13 +57,10 @@ def fill(
         raise KiaiError("some students answered several sheets, so they have no one grade; see grades.csv")
     if not results:
         raise KiaiError(f"no work in {store.folder} names a student, so there is nothing to fill in")
-    top = _TOP_OF_SCALE.get(scale) or max(result.max for result in results.values())
-    out_of = _maximum(export, maximum, top)
-    if scale != "points" and out_of != top:
-        raise KiaiError(
-            f"{path}: {column!r} is out of {amount(out_of)}, and the {scale} scale goes up to {top}; "
-            "change the item on the platform, or the scale in the spec"
-        )
+    top = TOP_OF_SCALE.get(scale) or max(result.max for result in results.values())
+    out_of = item_maximum(export, maximum, top)
+    if scale != "points":
+        check_scale(export, column, out_of, scale, "the spec")
     pending = grading.unread if accept_pending else grading.pending
     deadlines, now = Deadlines(store.spec.rules, Corrections(store.overrides()).deadlines), datetime.now()
     held = [student for student, result in results.items() if result.who in pending]
@@ -110,7 +107,15 @@ def left_and_replaced(book: Gradebook) -> dict[str, list[str]]:
     return {heading: students for heading, students in lists.items() if students}
 
 
-def _maximum(export: Export, typed: str | None, top: Rational) -> Rational:
+def check_scale(export: Export, column: str, out_of: Rational, scale: Scale, set_in: str) -> None:
+    if out_of != (top := TOP_OF_SCALE[scale]):
+        raise KiaiError(
+            f"{export.name}: {column!r} is out of {amount(out_of)}, and the {scale} scale goes up to {top}; "
+            f"change the item on the platform, or the scale in {set_in}"
+        )
+
+
+def item_maximum(export: Export, typed: str | None, top: Rational) -> Rational:
     """The item's maximum comes from the export or from staff. Only a new item can take ours."""
     item = f"{export.name}: {export.heading!r}"
     stated = rational(f"{export.maximum:f}") if export.maximum else None

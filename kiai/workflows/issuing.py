@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 from itertools import count as from_zero
 from pathlib import Path
@@ -93,7 +93,7 @@ def issue(
         spec, warnings = _with_rules(store, spec, spec_file)
         seed = _settle(store, spec, spec.seed if seed is None else seed)
         seed = _of_this_spec(store, spec, seed) if personal else seed
-        warnings += _enrol(store, roster) if roster else []
+        warnings += _take_list(store, roster) if roster else []
         known = store.get("setting", "formats", list[str]) or []
         formats = list(dict.fromkeys([*known, *formats])) or ["pdf"]
         store.put("setting", "formats", formats)
@@ -188,13 +188,28 @@ def _check_unchanged(store: Store, now: Paper, other_seed: bool) -> None:
         )
 
 
-def _enrol(store: Store, roster: Roster) -> list[str]:
-    """Store the class list. A student who is known keeps their sheet, under any spelling."""
+def add_students(store: Store, students: Iterable[Student], workers: Workers) -> tuple[int, list[str]]:
+    """Puts them on an assignment's class list. Returns the number of sheets that this took, and warnings."""
+    enrol(store, students)
+    paper, done = store.spec.paper, {sheet.owner for sheet in store.issued()}
+    missing = [] if paper.exam else sorted(store.all("student", Student).keys() - done)
+    if not missing:
+        return 0, []
+    seed = store.get("setting", "class-seed", str) or store.get("setting", "seed", str)
+    assert seed is not None
+    warnings = _draw_all(store, paper, seed, missing, workers)
+    store.commit()
+    formats = store.get("setting", "formats", list[str]) or []
+    return len(missing), [*warnings, *write_handouts(store, formats, workers)]
+
+
+def enrol(store: Store, students: Iterable[Student]) -> set[str]:
+    """Stores them, and returns their keys. A student who is known keeps their sheet, under any spelling."""
     known = store.roster()
     keys = {student.key: student for student in known}
     listed = set()
-    for student in roster:
-        same = keys.get(student.key) or _known_as(student, known)
+    for student in sorted(students, key=lambda x: x.key not in keys):
+        same = keys.get(student.key) or known_as(student, known)
         if same and same.key not in listed:
             aliases = tuple(
                 dict.fromkeys(x for x in (*same.aliases, student.id, *student.aliases) if x != same.id)
@@ -204,14 +219,19 @@ def _enrol(store: Store, roster: Roster) -> list[str]:
             )
         listed.add(student.key)
         store.put("student", student.key, student)
-    gone = [student.id for student in known if student.key not in listed]
+    return listed
+
+
+def _take_list(store: Store, roster: Roster) -> list[str]:
+    listed = enrol(store, roster)
+    gone = [student.id for key, student in store.all("student", Student).items() if key not in listed]
     kept = (
         f"{counted(len(gone), 'student')} who are not on this list keep their sheet: {', '.join(gone[:10])}"
     )
     return [*roster.notes, *([kept] if gone else [])]
 
 
-def _known_as(student: Student, known: Roster) -> Student | None:
+def known_as(student: Student, known: Roster) -> Student | None:
     if student.distinct:
         return next((other for other in known if other.id == student.id), None)
     return next(filter(None, map(known.find, student.ids)), None)

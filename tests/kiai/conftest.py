@@ -4,6 +4,8 @@ from io import BytesIO
 import pytest
 import xlsxwriter
 
+from tests.kiai.term import Term
+
 
 @pytest.fixture
 def zipped():
@@ -33,3 +35,15 @@ def workbook():
         return file.getvalue()
 
     return build
+
+
+@pytest.fixture(scope="session")
+def issued_term(tmp_path_factory):
+    term = Term(tmp_path_factory.mktemp("term"))
+    term.issue()
+    return term
+
+
+@pytest.fixture
+def term(issued_term, tmp_path):
+    return issued_term.copy_to(tmp_path / "ai")

@@ -1,6 +1,7 @@
 """Practice. The server keeps nothing: the address names the variant, and the browser sends the rest."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import quote
 
 from flask import Blueprint, Flask, g, redirect, render_template, request, url_for
@@ -20,8 +21,10 @@ _IN_A_SENTENCE = re.compile(r"(?P<path>/[\w-]+/(?:[\w/-]*\w(?:\.pdf)?)?)[.,;:!?)
 """An address that took along the punctuation after it, as from a message."""
 
 
-def create_app() -> Flask:
+def create_app(is_assigned: Callable[[str, str], bool] = lambda *_: False) -> Flask:
+    """`is_assigned` says of an exercise and a token whether that variant must not be shown."""
     app = new_app(Voice(templates.LANGUAGES[0]))
+    app.config["IS_ASSIGNED"] = is_assigned
     app.jinja_env.globals.update(title_of=lambda x: coach.title(x, g.voice), address_of=home.address_of)
     pages = Blueprint("practice", __name__, url_prefix=f"/<any({', '.join(templates.LANGUAGES)}):language>")
     pages.url_value_preprocessor(_speak)

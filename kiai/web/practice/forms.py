@@ -1,11 +1,12 @@
 """What the practice pages share: a part as a field, and what the browser sends back."""
 
 from functools import lru_cache
+from hashlib import sha256
 from time import time
 from typing import NamedTuple, TypeVar
 
 import msgspec
-from flask import abort, request
+from flask import abort, current_app, request
 
 import exercises
 from grader.names import Names
@@ -19,6 +20,8 @@ from kiai.web.fields import Field, field
 
 T = TypeVar("T")
 
+_TRIES_FOR_A_FREE_ONE = 20
+
 
 class Asked(NamedTuple):
     field: Field
@@ -26,11 +29,20 @@ class Asked(NamedTuple):
     """How to type the answer, which someone who clicks it together need not read."""
 
 
-@lru_cache(1024)
 def place_of(language: str, exercise: str, token: str) -> Place:
+    """Beside a course, another variant takes the place of one that is on somebody's sheet."""
     if not TOKEN.fullmatch(token):
         abort(404)
-    return Place(1, *practice_round(Item(exercise), token, language))
+    for _ in range(_TRIES_FOR_A_FREE_ONE):
+        if not current_app.config["IS_ASSIGNED"](exercise, token):
+            return drawn_place(language, exercise, token)
+        token = sha256(token.encode()).hexdigest()[:32]
+    return abort(404)
+
+
+@lru_cache(1024)
+def drawn_place(language: str, exercise: str, token: str, final_only: bool = False) -> Place:
+    return Place(1, *practice_round(Item(exercise, final_only=final_only), token, language))
 
 
 def asked(place: Place, numbered: bool = False) -> list[Asked]:

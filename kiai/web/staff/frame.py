@@ -4,38 +4,19 @@ import hashlib
 import secrets
 from collections.abc import Callable, Sequence
 
-from flask import Blueprint, Response, g, request, url_for
+from flask import Blueprint, request
 
-from kiai.compose.voice import Voice
 from kiai.store import Store, change_store
 from kiai.store.records import Correction
 from kiai.web import limits, links
 from kiai.web.access import guard, store
+from kiai.web.pages import offer_languages
 from kiai.workflows import correcting
-from templates.words import language_names
 
-_LANGUAGE = "language"
-_A_YEAR = 365 * 24 * 3600
 _LONGEST_NAME = 60
 
 pages = Blueprint("staff", __name__, url_prefix=f"/{links.STAFF}")
-
-
-@pages.before_request
-def _speak() -> None:
-    """Staff get the language of the sheets until they choose another."""
-    chosen = request.args.get(_LANGUAGE) or request.cookies.get(_LANGUAGE, "")
-    if chosen != g.voice.language and chosen in language_names():
-        g.voice = Voice(chosen)
-
-
-@pages.after_request
-def _remember_language(response: Response) -> Response:
-    if _LANGUAGE in request.args:
-        response.set_cookie(_LANGUAGE, g.voice.language, _A_YEAR, path=url_for(".home"), samesite="Lax")
-    return response
-
-
+offer_languages(pages)
 guard(pages, lambda: links.STAFF, limits.MAX_UPLOAD)
 pages.add_app_template_global(secrets.token_hex, "nonce")
 

@@ -1,0 +1,1 @@
+"""A course: one class, its assignments, and the totals over them."""

@@ -1,0 +1,106 @@
+"""A whole course at one moment: every student in every assignment, and what staff should know of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from kiai.classroom.students import Student
+from kiai.course.ledger import Clock, Ledger
+from kiai.course.members import Members, bring_up_to_date, change_course
+from kiai.course.plan import PLAN, Plan, is_course, read_plan
+from kiai.course.totals import Column, Standing, Status, grade, standing
+from kiai.files.spreadsheets import Cell, write_csv
+from kiai.results.grading import mark_all
+from kiai.store import Store, open_store
+from kiai.workflows.grade_edits import check_unedited, saved_by_others
+from kiai.workflows.workers import Workers
+from kiai_engine.errors import KiaiError
+from kiai_engine.exact import Rational
+from kiai_engine.rounding import amount
+
+TOTALS = "totals.csv"
+
+
+class Caution(NamedTuple):
+    """Why totals may not be what they seem. Its words are the section `caution KIND`."""
+
+    kind: str
+    assignment: str
+    students: Sequence[str]
+
+
+class Overview(NamedTuple):
+    plan: Plan
+    members: Members
+    columns: dict[str, Column]
+    standings: list[Standing]
+
+    @property
+    def language(self) -> str:
+        return self.plan.language or next((x.clock.paper.language for x in self.columns.values()), "en")
+
+    def cautions(self) -> Iterator[Caution]:
+        for name, column in self.columns.items():
+            having: dict[Status, list[str]] = {status: [] for status in Status}
+            for own in self.standings:
+                having[own.cells[name].status].append(own.student.id)
+            is_a_duty = column.assignment.replaces is None and column.assignment.weight
+            has_work = having[Status.MARKED] or having[Status.REVIEW]
+            is_endless = column.clock.has_opened and not column.clock.rules.deadline
+            found = {
+                "review": having[Status.REVIEW],
+                "strays": column.strays,
+                "strangers": [x.id for x in column.strangers],
+                "no-work": having[Status.MISSING] if is_a_duty and not has_work else [],
+                "no-deadline": having[Status.OPEN] if is_a_duty and is_endless else [],
+            }
+            yield from (Caution(kind, name, whom) for kind, whom in found.items() if whom)
+
+
+@contextmanager
+def surveying(folder: Path, workers: Workers | None = None) -> Iterator[tuple[Store, Overview]]:
+    """For a command: the course's own store, and the course once its assignments have its class."""
+    if not is_course(folder):
+        raise KiaiError(f"{folder} is not a course: it has no {PLAN}")
+    plan = read_plan(folder)
+    with change_course(folder) as store:
+        members, columns = bring_up_to_date(plan, store, workers), {}
+        for name, assignment in plan.assignments.items():
+            with Ledger(folder, assignment) as ledger:
+                columns[name] = checked_column(plan, members, name, ledger)
+        yield store, overview(plan, members, columns)
+
+
+def checked_column(plan: Plan, members: Members, name: str, ledger: Ledger) -> Column:
+    """It stops at a fault in the assignment's spec, and at a grade that was edited in its tables."""
+    assignment = plan.assignments[name]
+    with open_store(assignment.folder) as store:
+        store.check_spec()
+        if saved_by_others(store):
+            check_unedited(store, mark_all(store))
+        clock = Clock(store, assignment, datetime.now().replace(microsecond=0))
+    return Column(assignment, clock, ledger.everyone(), members)
+
+
+def overview(plan: Plan, members: Members, columns: dict[str, Column]) -> Overview:
+    def of(student: Student) -> Standing:
+        return standing(plan, student, {name: x.cell(student.key) for name, x in columns.items()})
+
+    return Overview(plan, members, columns, list(map(of, members.students.values())))
+
+
+def totals_table(course: Overview) -> bytes:
+    """A cell without a grade says why."""
+    scale = course.plan.scale
+    rows: list[Sequence[Cell]] = [("student", "name", *course.columns, "total", "status")]
+    for own in course.standings:
+        cells = (x.status if x.share is None else decimal(grade(x.share, scale)) for x in own.cells.values())
+        rows.append((own.student.id, own.student.name, *cells, decimal(grade(own.share, scale)), own.status))
+    return write_csv(rows)
+
+
+def decimal(number: Rational | None) -> Decimal | None:
+    return None if number is None else Decimal(amount(number))

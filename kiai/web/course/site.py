@@ -1,0 +1,156 @@
+"""A course as a running server knows it. It follows the course's files, and opens assignments as needed."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from threading import Lock
+from time import monotonic
+
+from flask import Flask, current_app
+
+from kiai.classroom.students import Student
+from kiai.course.ledger import Clock, Ledger
+from kiai.course.members import bring_up_to_date, change_course
+from kiai.course.overview import Overview, checked_column, overview
+from kiai.course.plan import PLAN, Assignment, read_plan
+from kiai.store import FILE, Store
+from kiai.web import course_links, terms
+from kiai.web.access import Stores
+from kiai.web.assignment import open_app
+from kiai.workflows.workers import Workers
+from kiai_engine.errors import KiaiError
+
+_SECONDS_BETWEEN_TRIES = 5
+
+
+class Mount(ExitStack):
+    """What the server holds open of one assignment."""
+
+    def __init__(self, course: Path, assignment: Assignment) -> None:
+        super().__init__()
+        self.stores = self.enter_context(Stores(assignment.folder))
+        self.ledger = self.enter_context(Ledger(course, assignment))
+        self._folder, self._lock = assignment.folder, Lock()
+        self._app: Flask | None = None
+
+    def app(self, prepare: Callable[[Flask], None]) -> Flask:
+        with self._lock:
+            if self._app is None:
+                app = self.enter_context(open_app(self._folder))
+                prepare(app)
+                self._app = app
+            return self._app
+
+
+class Site(ExitStack):
+    """A fault in the course's files stops the start. Later it is `problem`, and what was good stays."""
+
+    def __init__(self, folder: Path, address: str, workers: Workers | None = None) -> None:
+        super().__init__()
+        self.folder, self.address, self.plan = folder, address, read_plan(folder)
+        self.problem: str | None = None
+        self._updating, self._mounting = Lock(), Lock()
+        self._mounts: dict[tuple[str, int], Mount] = {}
+        self._undated: list[Path] = []
+        self._read = _state_of(folder / PLAN)
+        self._followed: object = None
+        self._next_try = 0.0
+        self._update(workers)
+
+    def follow(self, may_wait: bool) -> None:
+        """Takes over what has changed. Issuing sheets takes time, so one request that `may_wait` does it."""
+        try:
+            if (state := _state_of(self.folder / PLAN)) != self._read:
+                self.plan, self._read, self._next_try = read_plan(self.folder), state, 0
+            is_due = may_wait and monotonic() >= self._next_try and self._sources() != self._followed
+            if is_due and self._updating.acquire(blocking=False):
+                try:
+                    self._next_try = monotonic() + _SECONDS_BETWEEN_TRIES
+                    self._update()
+                finally:
+                    self._updating.release()
+        except (KiaiError, OSError) as error:
+            if str(error) != self.problem:
+                logging.getLogger("kiai").warning("The course goes on as it was: %s", error)
+            self.problem, self._followed = str(error), None
+
+    def enrol(self, students: Sequence[Student]) -> list[str]:
+        """Makes them members, with sheets and links, whatever the class list says. Returns their keys."""
+        with self._updating:
+            self._update(joining=students)
+            return [self.members.key_of(student) or student.key for student in students]
+
+    def survey(self) -> Overview:
+        """The whole course as it stands. It raises where a grade could be wrong, as with a faulty spec."""
+        self.follow(may_wait=True)
+        with self._updating:
+            if self.problem:
+                raise KiaiError(self.problem)
+            if self._sources() != self._followed:
+                self._update()
+            plan, members = self.plan, self.members
+        ledgers = {name: self.mount(x).ledger for name, x in plan.assignments.items()}
+        return overview(plan, members, {x: checked_column(plan, members, x, y) for x, y in ledgers.items()})
+
+    def mount(self, assignment: Assignment) -> Mount:
+        """An assignment that was deleted and issued again is another one."""
+        name = assignment.name, (assignment.folder / FILE).stat().st_ino
+        with self._mounting:
+            if name not in self._mounts:
+                self._mounts[name] = self.enter_context(Mount(self.folder, assignment))
+            return self._mounts[name]
+
+    def assignments(self) -> Iterator[tuple[Assignment, Store, Clock]]:
+        """Each store is lent until the next is asked for. One whose folder has gone is passed over."""
+        for assignment in self.plan.assignments.values():
+            if (assignment.folder / FILE).is_file():
+                with self.lent(assignment) as store:
+                    yield assignment, store, Clock(store, assignment, terms.now())
+
+    @contextmanager
+    def lent(self, assignment: Assignment) -> Iterator[Store]:
+        with self.mount(assignment).stores.lent() as store:
+            yield store
+
+    def _update(self, workers: Workers | None = None, joining: Sequence[Student] = ()) -> None:
+        plan = self.plan
+        self._undated = list(self._specs_without_a_deadline())
+        self.language = plan.language or next((x.paper.language for _, _, x in self.assignments()), "en")
+        sources = self._sources()
+        with change_course(self.folder) as store:
+            store.share()
+            members = bring_up_to_date(plan, store, workers, joining)
+            self.files = course_links.publish(store, plan, members, self.address)
+            self.paths, self.members = course_links.paths_in(store), members
+        self._followed = sources
+        self._next_try = 0
+        if self._read == _state_of(self.folder / PLAN):
+            self.problem = None
+
+    def _sources(self) -> object:
+        """What tells that the class or an assignment is new."""
+        plan = self.plan
+        stores = [_state_of(x.folder / FILE)[:1] for x in plan.assignments.values()]
+        return self._read, plan.roster and _state_of(plan.roster), stores, list(map(_state_of, self._undated))
+
+    def _specs_without_a_deadline(self) -> Iterator[Path]:
+        """Once one of these has a deadline, extra time has to be passed on to its assignment."""
+        for assignment, store, clock in self.assignments():
+            if not clock.rules.deadline and (
+                path := store.spec_file and store.spec_file.find(assignment.folder)
+            ):
+                yield path
+
+
+def site() -> Site:
+    """That of the request."""
+    own: Site = current_app.config["SITE"]
+    return own
+
+
+def _state_of(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):
+        state = path.stat()
+        return state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns
+    return ()

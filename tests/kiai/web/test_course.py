@@ -1,0 +1,178 @@
+"""The server of a course, without a browser."""
+
+import csv
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+from werkzeug.test import Client
+
+from kiai.classroom.students import Student
+from kiai.results.grading import Marker
+from kiai.store import change_store
+from kiai.web.course import doors, open_course
+from kiai.web.practice.forms import drawn_place
+from tests.kiai.term import ANNA, BRAM, CLASS, WEEKS, in_days, run
+from tests.kiai.web.visiting import Visitor, publish
+
+
+class Server:
+    def __init__(self, term, served):
+        self.term, self.served, self.site = term, served, served.site
+
+    def test_client(self):
+        return Client(self.served)
+
+    def get(self, path):
+        return self.test_client().get(path)
+
+    def student(self, number=0, within=""):
+        return Visitor(self, links_in(self.term.home / within)[number])
+
+    def staff(self):
+        return Visitor(self, (self.term.home / "staff-link.txt").read_text().strip())
+
+
+def links_in(folder):
+    with (folder / "links.csv").open(encoding="utf-8-sig") as file:
+        return [row["link"] for row in csv.DictReader(file)]
+
+
+def follow(visitor, page):
+    return visitor.client.get(visitor.home + page, follow_redirects=True)
+
+
+@pytest.fixture
+def start(term):
+    with ExitStack() as stack:
+        yield lambda: Server(term, stack.enter_context(open_course(term.home, "http://localhost/")))
+
+
+def test_one_link_leads_to_each_sheet_and_signing_out_closes_all(term, start):
+    term.rules("week3", days=1)
+    server = start()
+    anna = server.student()
+    assert anna.get().text.index("Week 3") < anna.get().text.index("Grades") < anna.get().text.index("Week 1")
+    sheet = follow(anna, "open/week3")
+    assert term.code("week3", ANNA) in sheet.text
+    assert f'href="{anna.home}"' in sheet.text
+    assert server.student(within="week3").is_saved("1a", "0.5")
+    assert "1 answer saved" in anna.get().text
+    for path in ("/staff/totals", "/week3/staff/review", server.student(1).home + "open/week3"):
+        assert anna.client.get(path).status_code == 403
+    follow(anna, "open/week1")
+    anna.client.post(
+        f"/week3/sheet/{term.code('week3', ANNA)}/leave", data={"token": server.student(within="week3").token}
+    )
+    for path in (anna.home, f"/week1/sheet/{term.code('week1', ANNA)}/"):
+        assert 'id="door"' in anna.client.get(path).text
+
+
+def test_nothing_of_an_assignment_is_reachable_before_it_opens(term, start, monkeypatch):
+    term.rules("week3", days=5)
+    term.plan(week3=f"opens = {in_days(1)}")
+    server = start()
+    anna, link = server.student(), links_in(term.home / "week3")[0]
+    assert "week3" not in anna.get().text.lower().replace(" ", "")
+    assert follow(anna, "open/week3").request.path == anna.home
+    path = urlsplit(link).path
+    for page in ("/week3/", "/week3/health", "/week3/staff/", path, path.removeprefix("/week3")):
+        assert server.get(page).status_code == 404
+    assert server.test_client().post(f"{path}enter", data={"link": link}).status_code == 404
+    assert "Release feedback" in follow(server.staff(), "open/week3").text
+    monkeypatch.setattr("kiai.web.terms.now", lambda: in_days(2))
+    assert term.code("week3", ANNA) in follow(anna, "open/week3").text
+
+
+def test_a_student_sees_only_grades_that_are_released_and_sure(term, start, monkeypatch):
+    term.plan(f'[[student]]\nid = "{BRAM}"\nextra_days = 11', week2="web = false")
+    for student in (ANNA, BRAM):
+        term.answer("week1", student)
+        term.answer("week2", student, 1)
+    server = start()
+    anna, bram, staff = server.student(), server.student(1), server.staff()
+    assert "5.5" not in anna.get().text
+    assert server.get("/week2/").status_code == 404
+    staff.post("release", name="week2", release="yes")
+    asked, mark = [], Marker.mark
+    monkeypatch.setattr(Marker, "mark", lambda self, who: asked.append(who) or mark(self, who))
+    assert anna.get().text.count(">5.5<") == 2
+    assert "5.5" not in bram.get().text
+    assert asked == ["1000001"]
+    staff.post("release", name="week1", release="yes")
+    assert "Voorlopig eindcijfer" in anna.get("?language=nl").text
+    assert ">7.8<" in anna.get().text
+    term.answer("week1", ANNA, typed={"1a": "0..3"})
+    assert "Wordt nog bekeken" in anna.get().text
+    assert "indcijfer<" not in anna.get().text
+    assert all(staff.get(page).status_code == 200 for page in ("totals", "term", "totals.csv", "links.csv"))
+
+
+def test_what_is_added_appears_without_a_restart_and_a_fault_stops_nothing(term, start):
+    term.rules("week3", days=1)
+    term.plan(weeks=WEEKS[:2])
+    server = start()
+    anna, staff = server.student(), server.staff()
+    assert server.get("/week3/").status_code == 404
+    term.plan()
+    (term.home / "class.csv").write_text(f"{CLASS}s1000004,Dana Es\n")
+    assert "Week 3" in anna.get().text
+    assert term.code("week3", "s1000004") in follow(server.student(3), "open/week3").text
+    term.plan("weight = ")
+    assert "Week 3" in anna.get().text
+    assert "not valid TOML" in staff.get().text
+    assert staff.get("totals").status_code == 400
+    term.plan()
+    assert staff.get("totals").status_code == 200
+    (term.home / "class.csv").write_text(CLASS)
+    assert server.test_client().get("/health").json == {"status": "ok"}
+    assert "1000004" not in staff.get("links.csv").text
+
+
+def test_links_that_were_mailed_keep_working(term, start):
+    term.rules("week1", days=1)
+    publish(term.home / "week1", "http://localhost/week1/")
+    publish(term.home / "week2", "http://localhost/")
+    below, at_the_root = links_in(term.home / "week1")[0], urlsplit(links_in(term.home / "week2")[0])
+    server = start()
+    assert Visitor(server, below).is_saved("1a", "1")
+    onward = server.get(at_the_root.path).location
+    assert term.code("week2", ANNA) in Visitor(server, f"{onward}#{at_the_root.fragment}").get().text
+
+
+def test_a_replaced_link_takes_those_of_the_assignments_along(term, start):
+    server = start()
+    anna, bram = server.student(), server.student(1)
+    sheet = follow(anna, "open/week1").request.path
+    run("serve", term.home, "--replace-link", ANNA)
+    assert all('id="door"' in anna.client.get(path).text for path in (anna.home, sheet))
+    assert follow(server.student(), "open/week1").request.path == sheet
+    assert "Bram &lt;b&gt;" in bram.get().text
+    staff = server.staff()
+    assert "works" in staff.client.get(staff.post("link", whose="staff").location).text
+
+
+def test_practice_avoids_a_variant_that_can_still_be_handed_in(term, start):
+    server = start()
+    before = server.get("/practice/en/bellman/abc").text
+    with change_store(term.home / "week1") as store:
+        fingerprint = drawn_place("en", "bellman", "abc").wording.fingerprint
+        store._db.execute("INSERT INTO fingerprints VALUES (?)", (fingerprint,))
+        store.commit()
+    dutch = server.get("/practice/nl/bellman/abc").text
+    assert server.get("/practice/en/bellman/abc").text == before
+    term.rules("week1", days=1)
+    assert server.get("/practice/en/bellman/abc").text != before
+    assert server.get("/practice/nl/bellman/abc").text != dutch
+    assert server.test_client().get("/practice", follow_redirects=True).request.path == "/practice/en/"
+
+
+def test_a_student_can_be_enrolled_and_signed_in_by_other_means(term, start):
+    server = start()
+    server.served.app.add_url_rule("/lti/<key>", "launch", lambda key: doors.sign_in(key, "week1"))
+    assert server.site.enrol([Student("1000001"), Student("p42", "Pia")]) == ["1000001", "p42"]
+    assert (
+        server.test_client().get("/lti/p42", follow_redirects=True).request.path.startswith("/week1/sheet/")
+    )
+    assert server.get("/lti/nobody").status_code == 403
+    assert list(term.results())[3:] == ["p42"] == [x.student.id for x in server.site.survey().standings][3:]
