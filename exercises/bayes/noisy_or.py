@@ -57,13 +57,14 @@ def draw(rng: Draw) -> Params:
         return Params(scenario, form, strengths, (pairs[0], (pairs[1][0],), pairs[1], causes), leak)
     if form != "check":
         return Params(scenario, form, strengths, (*pairs, causes))
-    # The rows that are asked are not in the table, or their answers could be read off.
-    measured = dict.fromkeys((pairs[2], causes), ZERO)
+    # The rows that are asked are not in the table, or their answers could be read off. No row in the table
+    # builds on one that is asked, so an error there does not carry on into the verdict.
+    measured = dict.fromkeys(pairs[1:], ZERO)
     if not is_noisy_or:
         row = rng.choice(list(measured))
         chance = noisy_or.chance([strengths[cause] for cause in row], ZERO)
         measured[row] = rng.choice([error for error in _ERRORS if chance + error < 1])
-    return Params(scenario, form, strengths, (pairs[0], pairs[1]), measured=measured)
+    return Params(scenario, form, strengths, (pairs[0], causes), measured=measured)
 
 
 def _strengths(text: str) -> list[Rational]:
