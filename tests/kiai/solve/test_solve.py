@@ -119,7 +119,7 @@ def test_naive_bayes_counts_only_known_values(solve):
 def test_bayes(solve):
     result = solve("bayes", BURGLARY, "P(b|j)", "--json")
     assert (result["exact"], result["value"]) == ("8490170/521389757", pytest.approx(0.0162837299))
-    assert "Now split on Alarm" in solve("bayes", BURGLARY, "P(b|j)")
+    assert "Now fill in the split on Alarm" in solve("bayes", BURGLARY, "P(b|j)")
     assert solve("bayes", BURGLARY, "P(j,m,a,~b,~e)", "--json")["value"] == 0.00062811126
     never = BURGLARY.replace("F = 0.05", "F = 0")
     assert "JohnCalls=true, Alarm=false is impossible" in solve("bayes", never, "P(b|j,~a)", code=1)
