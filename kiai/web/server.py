@@ -41,7 +41,7 @@ def run(app: WSGIApplication, listener: socket.socket, public_url: str | None) -
         app,
         sockets=[listener],
         url_scheme=public.scheme,
-        url_prefix=public.path,
+        url_prefix=public.path.rstrip("/"),
         threads=32,  # most of them wait for the disk together
         connection_limit=500 if sys.platform == "win32" else 1000,  # Windows can watch only 512
         asyncore_use_poll=True,
