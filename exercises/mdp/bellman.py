@@ -1,7 +1,7 @@
 """One Bellman update: the expected utility of each action, the best one, the new utility, and a Q-value."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from exercises.mdp.options import WORLD_OPTIONS, cell_option, draw_cell
@@ -13,9 +13,12 @@ from exercises.scenarios.grids import (
     draw_utilities,
     scale_of,
 )
-from exercises.scenarios.settings import conventions_of, take_grid
+from exercises.scenarios.processes import SCENARIOS as PROCESS_SCENARIOS
+from exercises.scenarios.processes import ProcessScenario
+from exercises.scenarios.settings import conventions_of, data_options, either_file, take_grid, take_process
 from exercises.working.model import Model, borrowed
 from exercises.working.updates import best_step, expected_label
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, largest
@@ -23,7 +26,7 @@ from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.optimal import optimum
-from kiai_engine.mdp.process import Process, uniform_policy
+from kiai_engine.mdp.process import Process, State, uniform_policy
 from kiai_engine.mdp.updates import best_actions, expected_utility
 from kiai_engine.rounding import rounded
 from kiai_engine.work import Ask, Work
@@ -48,7 +51,37 @@ class Params:
         return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
 
-def draw(rng: Draw) -> Params:
+@dataclass(frozen=True)
+class ProcessParams:
+    scenario: ProcessScenario
+    model: Model
+    utilities: Mapping[str, Rational]
+    cell: str
+    """The state that is updated."""
+    action: str
+    grid = None
+
+
+def draw(rng: Draw) -> Params | ProcessParams:
+    return _on_a_process(rng) if rng.is_given("process") else _on_a_grid(rng)
+
+
+def _on_a_process(rng: Draw) -> ProcessParams:
+    """Drawn estimates are different whole numbers, of about the size of the rewards."""
+    scenario, process = take_process(rng, rng.choice(PROCESS_SCENARIOS))
+    model = Model.of_process(replace(process, discount=rng.option("gamma")), conventions_of(rng))
+    process, free = model.process, model.process.free
+    most = max(len(free), 9, *(int(abs(row[-1])) for row in process.rows))
+    drawn = dict(zip(free, map(Rational, rng.sample(range(1, most + 1), len(free))), strict=True))
+    utilities = drawn | _solved(process, rng.option("values")) | process.terminals
+    if (state := rng.option("state")) is None:
+        state = rng.choice([x for x in free if process.actions(x)[1:]] or free)
+    elif state not in free:
+        raise ModelError(f"{state} is not a state with actions; there are {', '.join(free)}")
+    return ProcessParams(scenario, model, utilities, state, rng.choice(process.actions(state)))
+
+
+def _on_a_grid(rng: Draw) -> Params:
     scenario, conventions = rng.option("scenario"), conventions_of(rng)
     # Grids are wider than they are high, so only the two ways along one axis are best equally often.
     axis, misleads = rng.once.choice((ACTIONS[::2], ACTIONS[1::2])), rng.once.randrange(4) > 0
@@ -102,7 +135,7 @@ def _wins_clearly(
     return scores.pop(action) - max(scores.values()) >= _CLEAR_LEAD
 
 
-def _solved(process: Process[Cell], policy: str | None) -> dict[Cell, Rational]:
+def _solved(process: Process[State], policy: str | None) -> dict[State, Rational]:
     if policy is None:
         return {}
     exact = (
@@ -113,17 +146,16 @@ def _solved(process: Process[Cell], policy: str | None) -> dict[Cell, Rational]:
     return {cell: rounded(value, 2) for cell, value in exact.items()}
 
 
-def solve(p: Params, work: Work) -> None:
+def solve(p: Params | ProcessParams, work: Work) -> None:
     work.use(p.scenario.words)
-    model, cell = p.model, p.cell
+    model, cell, actions = p.model, p.cell, tuple(p.model.process.actions(p.cell))
     model.introduce(work)
     values = {x: work.given(model.label(x), value) for x, value in p.utilities.items()}
-    labels = {x: model.q_label(x, cell) if model.on_transition else expected_label(x) for x in ACTIONS}
-    scores = {x: model.score_step(work, cell, x, values, labels[x], ask=True) for x in ACTIONS}
-    shown = {**p.utilities, **p.grid.terminals}
-    work.choose(
-        "action", scores, slips={"best-neighbour": max(ACTIONS, key=lambda x: shown[p.grid.move(cell, x)])}
-    )
+    labels = {x: model.q_label(x, cell) if model.on_transition else expected_label(x) for x in actions}
+    scores = {x: model.score_step(work, cell, x, values, labels[x], ask=True) for x in actions}
+    if actions[1:]:
+        slips = {"best-neighbour": _to_best_neighbour(p)} if isinstance(p, Params) else {}
+        work.choose("action", scores, slips=slips)
     options, new = list(scores.values()), model.label(cell, "'")
     if model.on_transition:
         best_step(
@@ -138,9 +170,14 @@ def solve(p: Params, work: Work) -> None:
         work.step(name, label, right, ask=ask, slips=slips | borrowed(work, right, slips, others))
 
     backup(
-        "utility", new, best_step(work, "best", r"\max_a \mathrm{EU}(a)", options, rule=""), ACTIONS, "final"
+        "utility", new, best_step(work, "best", r"\max_a \mathrm{EU}(a)", options, rule=""), actions, "final"
     )
     backup("q", model.q_label(p.action, cell), scores[p.action], (p.action,), True)
+
+
+def _to_best_neighbour(p: Params) -> str:
+    shown = {**p.utilities, **p.grid.terminals}
+    return max(ACTIONS, key=lambda action: shown[p.grid.move(p.cell, action)])
 
 
 def lecture() -> dict[str, Params]:
@@ -155,7 +192,9 @@ EXERCISE = Exercise(
     lecture=lecture,
     options={
         **WORLD_OPTIONS,
+        **either_file(data_options("grid"), data_options("process", "grid", "reward", "noise", "cell")),
         "cell": cell_option("The cell that is updated"),
+        "state": Option.text("The state of your process that is updated", "process"),
         "values": Option("The policy whose utilities are shown", (), on_request=("optimal", "uniform")),
     },
 )

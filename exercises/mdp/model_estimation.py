@@ -1,7 +1,8 @@
 """Estimate a transition model from episodes, and find the utilities at which batch TD learning ends up."""
 
 from collections import Counter
-from itertools import islice, pairwise
+from collections.abc import Sequence
+from itertools import combinations, islice, pairwise, product
 
 from exercises.mdp.options import CONVENTIONS, EPISODE_OPTIONS, GRID_OPTIONS, own_episodes
 from exercises.mdp.policy_iteration_working import Equations, solving_order
@@ -17,12 +18,13 @@ from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.expressions import Expr, bare, ratio, total
 from kiai_engine.freezing import require
 from kiai_engine.mdp.episodes import Transition, batch_td, direct_values, without_actions
+from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.trials import draw_trial
 from kiai_engine.work import Work
 
 _SCENARIOS = [x for x in SCENARIOS if len(x.moves) == 2]
 _EPISODES, _STEPS = 4, range(9, 15)
-_LONGEST, _MOST_TRIALS = 5, 12
+_LONGEST, _MOST_TRIALS, _CANDIDATES = 5, 24, 10
 _MOST_ASKED = 8
 """Probabilities. Any others are worked out in the solution."""
 
@@ -32,18 +34,34 @@ def draw(rng: Draw) -> Observed:
         return observed
     scenario = rng.once.choice(_SCENARIOS)
     process = draw_process(rng, scenario).paying_on_arrival()
-    policy = {state: rng.choice(scenario.actions) for state in process.free}
+    policy = rng.choice(_ending_policies(process, scenario.actions))
     tried = (draw_trial(rng, process, policy, process.free[0], _LONGEST) for _ in range(_MOST_TRIALS))
-    trials = list(islice((trial for trial in tried if not process.actions(trial[-1])), _EPISODES))
-    require(len(trials) == _EPISODES, "the policy seldom ends")
+    trials = islice((trial for trial in tried if not process.actions(trial[-1])), _CANDIDATES)
+    moves = {(x, outcome.after) for x in process.free for outcome in process.outcomes(x, policy[x])}
+    chosen = next((some for some in combinations(trials, _EPISODES) if _suit(some, moves)), ())
+    require(bool(chosen), "the episodes are too long or short, or an outcome does not occur")
     episodes = [
         [Transition(x, policy[x], y, process.step_reward(x, y, policy[x])) for x, y in pairwise(trial)]
-        for trial in trials
+        for trial in chosen
     ]
-    observed = Observed(scenario, episodes, rng.option("gamma"), conventions_of(rng))
-    require(len(observed.moves) in _STEPS, "the episodes are too long or short")
-    require(len(observed.model.process.rows) == len(process.rows) // 2, "an outcome does not occur")
-    return observed
+    return Observed(scenario, episodes, rng.option("gamma"), conventions_of(rng))
+
+
+def _ending_policies(process: Process[str], actions: Sequence[str]) -> list[dict[str, str]]:
+    """The policies under which some step can lead to a terminal."""
+    choices = product(actions, repeat=len(process.free))
+    policies = (dict(zip(process.free, choice, strict=True)) for choice in choices)
+    return [
+        policy
+        for policy in policies
+        if any(x.after in process.terminals for pair in policy.items() for x in process.outcomes(*pair))
+    ]
+
+
+def _suit(trials: Sequence[Sequence[str]], moves: set[tuple[str, str]]) -> bool:
+    """Whether they make a table of a good length, in which each of these moves occurs."""
+    seen = [move for trial in trials for move in pairwise(trial)]
+    return len(seen) in _STEPS and set(seen) == moves
 
 
 def solve(p: Observed, work: Work) -> None:

@@ -22,13 +22,13 @@ CONVENTIONS = Option(
 # A discount of 1, a rate of a half and a small reward each hide a slip.
 GRID_OPTIONS = {
     "scenario": Option("The story", SCENARIOS),
-    "gamma": Option.number("The discount factor", "0.7 0.75 0.8 0.9", PROBABILITY),
+    "gamma": Option.number("The discount factor", "0.7 0.75 0.8 0.9", PROBABILITY, idle_at_zero=True),
     "reward": Option.number(
         "The reward in each non-terminal state", "-0.04 -0.05 -0.06 -0.08 -0.1 -0.12 -0.2", ANY
     ),
     "conventions": CONVENTIONS,
 }
-ALPHA = Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY)
+ALPHA = Option.number("The learning rate", "0.2 0.25 0.3 0.4 0.6 0.7", PROBABILITY, idle_at_zero=True)
 WORLD_OPTIONS = {**GRID_OPTIONS, "noise": NOISE, **data_options("grid")}
 PROCESS_OPTIONS = {
     # At 0 there is nothing to solve.

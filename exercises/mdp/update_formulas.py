@@ -92,6 +92,7 @@ def _notation(p: Params, has_moved: bool) -> Notation:
     numbers |= {_STEP: p.reward} if on_transition else {_of("R", x): r for x, r in process.rewards.items()}
     numbers |= {_value(p, cell): value for cell, value in process.terminals.items()}
     move = {"s'": str(state_label(p.after)), "a": p.action} if has_moved else {}
+    reached = [p.after] if has_moved else [x for way in ACTIONS for _, x in p.grid.outcomes(p.cell, way)]
     return Notation(
         symbols={
             "R": 0 if on_transition else 1,
@@ -104,6 +105,7 @@ def _notation(p: Params, has_moved: bool) -> Notation:
         arguments={"s": str(state_label(p.cell)), **move},
         numbers=tuple(numbers.items()),
         state_first=p.conventions.state_first,
+        one_reward=all(_reward(p, after) == _STEP for after in reached),
     )
 
 

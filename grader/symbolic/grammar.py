@@ -39,11 +39,14 @@ _STARTS_ATOM = frozenset({"number", "chance", "symbol", "(", "frac", "function",
 _CLOSES = {"(": ")", "[": "]", "{": "}"}
 _FUNCTIONS: dict[str, Operator] = {x: x for x in ("log2", "log10", "log", "ln", "max", "min")}
 _NEXT_ACTION = "a'"
+_STEP_REWARD = re.compile(r"[Rr] ?\( ?s ?[,;] ?a ?[,;] ?s ?['’′] ?\)")
 _RANGE = re.compile(r" ?(?:∈|\\in) ?[a-z]$")
 
 
 def equations(text: str, notation: Notation, names: Names) -> list[list[Term]]:
     """The sides of each equation. A formula by itself is an equation of one side."""
+    if notation.one_reward:
+        text = _STEP_REWARD.sub("R ", text)
     tokens = tokenise(text, tuple(notation.symbols.items()), bool(notation.parents))
     return _Parser(tokens, notation, names).answer()
 

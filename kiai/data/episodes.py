@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kiai.data.processes import check_terminals, first_lines
-from kiai.data.records import Record, read_records, reading
-from kiai.data.source import LineError, Note, plain, some
+from kiai.data.records import Record, read_records
+from kiai.data.source import LineError, Note, plain, reading, some
 from kiai_engine.mdp.episodes import END, Transition
 
 COLUMNS = ("episode", "state", "action", "next", "reward")

@@ -1,18 +1,21 @@
 """A grid world from a file: a row per line, `.` for a free cell, `#` for a wall, a number for a terminal.
 
-A number in brackets is a free cell with a reward of its own.
+A number in brackets is a free cell with a reward of its own. `S` marks the start in many books, and is free.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from kiai.data.source import MINUS_SIGNS, LineError, quoted, text_of, typed_number
+from kiai.data.source import MINUS_SIGNS, LineError, quoted, reading, text_of, typed_number
+from kiai.files.kinds import Kind, kind_of
+from kiai.files.tables import read_table
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Exact
 from kiai_engine.mdp.grid import MAX_CELLS, Grid
 
-_SIGNS = {".": ".", "_": ".", "·": ".", "#": "#"}
+_SIGNS = {".": ".", "_": ".", "·": ".", "S": ".", "#": "#"}
+_WANTED = "a grid with a row per line, such as: . . # +1"
 _MOST_CHARACTERS = 100 * MAX_CELLS
 _BETWEEN_SPACES = re.compile(r"[^\s;|]+")
 _BETWEEN_COMMAS = re.compile(r"[^\s,]+")
@@ -23,14 +26,9 @@ _Rows = Mapping[int, list[str]]
 
 
 def read_grid(name: str, data: bytes, noise: Exact = "0.2") -> Grid:
-    text = text_of(name, data, "a grid with a row per line, such as: . . # +1")
-    try:
-        if len(text) > _MOST_CHARACTERS:
-            raise LineError(1, f"this is too long for a grid, which has at most {MAX_CELLS:,} cells")
-        rows = _rows(text.translate(MINUS_SIGNS))
+    with reading(name):
+        rows = (_workbook_rows if kind_of(data) is Kind.WORKBOOK else _text_rows)(name, data)
         _check(rows)
-    except LineError as error:
-        raise error.within(name) from None
     try:
         grid = Grid.of(*(" ".join(_mark(cell) or "" for cell in row) for row in rows.values()), noise=noise)
     except KiaiError as error:
@@ -42,8 +40,23 @@ def read_grid(name: str, data: bytes, noise: Exact = "0.2") -> Grid:
     return grid
 
 
-def _rows(text: str) -> _Rows:
+def _workbook_rows(name: str, data: bytes) -> _Rows:
+    """An empty cell is not taken as a free one, since empty rows at the edge of a grid cannot be seen."""
+    if not (rows := read_table(name, data)):
+        raise KiaiError(f"{name}: the file is empty; give {_WANTED}")
+    used = [place for row in rows for place, cell in enumerate(row.cells) if cell]
+    places = range(min(used), max(used) + 1)
+    for row in rows:
+        if not all(map(row.cell, places)):
+            raise LineError(row.number, "this row has an empty cell; write . in every free cell")
+    return {row.number: [row.cell(place) for place in places] for row in rows}
+
+
+def _text_rows(name: str, data: bytes) -> _Rows:
     """Cells stand between spaces or commas, or are packed together where no number has decimals."""
+    text = text_of(name, data, _WANTED).translate(MINUS_SIGNS)
+    if len(text) > _MOST_CHARACTERS:
+        raise LineError(1, f"this is too long for a grid, which has at most {MAX_CELLS:,} cells")
     lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
     ways = [_BETWEEN_SPACES, _BETWEEN_COMMAS, *([] if _DECIMAL_MARK.search(text) else [_PACKED])]
     readings = [{number: way.findall(line) for number, line in lines.items()} for way in ways]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from kiai.data.records import Record, distribution, read_records, reading
-from kiai.data.source import LineError, Note, find, listed, quoted, some
+from kiai.data.records import Record, distribution, read_records
+from kiai.data.source import LineError, Note, find, listed, quoted, reading, some
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ONE, Exact, Rational
 from kiai_engine.mdp.evaluation import EndlessError
@@ -32,7 +32,7 @@ def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
     """A row with nothing but a state says that it is a terminal, as is any state without rows."""
     with reading(name):
         records, notes = read_records(name, data, COLUMNS)
-        steps = [x for x in records if any(x.cells[column] for column in COLUMNS[1:])]
+        steps = list(_unmerged(x for x in records if any(x.cells[column] for column in COLUMNS[1:])))
         if not steps:
             raise LineError(
                 records[0].line, "no row has an action; give a row for each outcome of each action"
@@ -57,6 +57,17 @@ def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
     if process.terminals:
         notes.append(Note("terminals", {"names": some(list(process.terminals))}))
     return ProcessFile(process, (*notes, *rounded[:_MOST_NOTES]), name, lines)
+
+
+def _unmerged(steps: Iterable[Record]) -> Iterator[Record]:
+    """A row without a state has that of the row above, as under a merged cell, and if need be its action."""
+    above: Mapping[str, str] = {}
+    for line, cells in steps:
+        if above and not cells["state"]:
+            above = {**cells, "state": above["state"], "action": cells["action"] or above["action"]}
+        else:
+            above = cells
+        yield Record(line, above)
 
 
 def first_lines(records: Sequence[Record]) -> dict[str, int]:

@@ -1,8 +1,7 @@
 """A table whose columns have fixed meanings: the steps of a process, of a policy or of episodes."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from kiai.data.cells import arranged
@@ -23,8 +22,8 @@ _HEADINGS = {
     "state": "state|s|from|fromstate|toestand|van",
     "action": "action|a|actie",
     "next": "next|nextstate|snext|s2|sprime|to|tostate|volgende|volgendetoestand|naar",
-    "probability": "probability|prob|p|chance|kans",
-    "reward": "reward|r|beloning",
+    "probability": "probability|prob|chance|kans|p|[tp](sasprime|sprimesa|sprimersa)",
+    "reward": "reward|beloning|r|rsa|rsasprime",
 }
 _PRIME = re.compile("['’′]")
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -57,15 +56,6 @@ class Record(NamedTuple):
         if not 0 <= (value := self.number("probability")) <= 1:
             raise LineError(self.line, f"the probability {self.cells['probability']} is not between 0 and 1")
         return value
-
-
-@contextmanager
-def reading(name: str) -> Iterator[None]:
-    """Put the file's name in front of a fault at one of its lines."""
-    try:
-        yield
-    except LineError as error:
-        raise error.within(name) from None
 
 
 def read_records(
@@ -123,7 +113,10 @@ def distribution(records: Sequence[Record], of: str, notes: list[Note]) -> list[
         return chances
     if total and (meant := as_fractions(chances)):
         written = [record.cells["probability"] for record in records]
-        notes.append(Note("fractions", {"written": some(written), "taken": some([*map(str, meant)])}))
+        taken = dict(zip(written, map(str, meant), strict=True))
+        note = Note("fractions", {"written": some([*taken]), "taken": some([*taken.values()])})
+        if note not in notes:
+            notes.append(note)
         return list(meant)
     if abs(total - 1) <= _FLOAT_NOISE:
         chances[chances.index(max(chances))] += 1 - total

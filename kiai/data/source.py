@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -51,6 +52,15 @@ class LineError(KiaiError):
     def within(self, name: str, spelt: Callable[[str], str] = as_flag) -> KiaiError:
         remedy = " or ".join(map(spelt, self.options))
         return KiaiError(f"{name}, line {self.line}: {self.problem} {remedy}".rstrip())
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Put the file's name in front of a fault at one of its lines."""
+    try:
+        yield
+    except LineError as error:
+        raise error.within(name) from None
 
 
 def text_of(name: str, data: bytes, wanted: str) -> str:

@@ -23,6 +23,9 @@ _POINTS_PER_CM = 72 / 2.54
 _LEAST_ROOM = {"tree": 9, "open": 6, "parents": 5, "policy": 4, "symbolic": 3, "code": 3}
 """The cm that an answer of a kind takes, with its working."""
 
+_LONG_STORY = 1.5
+"""How many times the length of a reference to it makes a story long."""
+
 
 def rules(paper: Paper, sheet: Sheet, voice: Voice) -> Passage:
     """What stands above the first exercise. The rule on decimals is there only where some are asked."""
@@ -41,7 +44,10 @@ def shared_aids(sheet: Sheet, wordings: Sequence[Wording]) -> Aids | None:
 
 
 def told_once(wordings: Sequence[Wording], voice: Voice) -> Iterator[Wording]:
-    """An exercise with the very story of an earlier one refers to that."""
+    """An exercise with the very story of an earlier one refers to that, if the story is long.
+
+    So the one line above an instructor's own data does not suggest that two files have to do with each other.
+    """
     told: dict[str, int] = {}
     for number, wording in enumerate(wordings, 1):
 
@@ -49,7 +55,9 @@ def told_once(wordings: Sequence[Wording], voice: Voice) -> Iterator[Wording]:
             if role is not Role.STORY or not isinstance(block, str) or not (story := block.strip()):
                 return block
             first = told.setdefault(story, number)
-            return block if first == number else block.replace(story, voice.say("same-story", number=first))
+            reference = voice.say("same-story", number=first)
+            is_long = len(story) > _LONG_STORY * len(reference)
+            return block.replace(story, reference) if is_long and first != number else block
 
         question, roles = with_roles(recast(wording.question, wording.roles, once))
         yield replace(wording, question=question, roles=roles) if wording.roles else wording

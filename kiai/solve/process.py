@@ -20,7 +20,7 @@ from kiai_engine.exact import ZERO, Rational
 from kiai_engine.mdp.evaluation import MAX_STATES, evaluate_policy
 from kiai_engine.mdp.iteration import best_policy, value_iteration
 from kiai_engine.mdp.optimal import optimum
-from kiai_engine.mdp.process import Policy
+from kiai_engine.mdp.process import uniform_policy
 from kiai_engine.mdp.updates import q_value
 from kiai_engine.work import Work
 from templates.words import labels
@@ -44,8 +44,8 @@ _Actions = Mapping[Any, Sequence[str]]
 
 class Problem(NamedTuple):
     model: Model
-    policy: Policy[Any] | None = None
-    """The policy to evaluate, in place of the best one."""
+    policy: Mapping[Any, Mapping[str, Rational]] | None = None
+    """The policy to evaluate in place of the best one, with the probability of each action."""
     notes: tuple[Note, ...] = ()
 
 
@@ -109,10 +109,23 @@ class _Teller:
         self.voice = Voice(
             language, sections.of_exercise(language, "value-iteration"), glossary_of(words, language)
         )
+        self.policy = problem.policy
         self.facts = {"model": model, "c": model.conventions, "follows": problem.policy is not None}
 
     def tell(self, section: str, **facts: Any) -> Passage:
         return self.voice.passage(section, **self.facts, **facts)
+
+    def problem(self) -> Iterator[Block]:
+        """The world, and the policy that is to be evaluated in it."""
+        yield from self.tell("solve-world", is_shown=self.is_shown())
+        if not self.policy:
+            return
+        process = self.model.process
+        if self.policy == uniform_policy(process):
+            yield from self.tell("solve-uniform")
+        elif len(process.free) <= MOST_LISTED:
+            rows = [(x, action, share) for x in process.free for action, share in self.policy[x].items()]
+            yield from self.tell("solve-given-policy", rows=rows)
 
     def is_shown(self) -> bool:
         if grid := self.model.grid:
@@ -142,7 +155,7 @@ class _Teller:
 
 def _explain_limit(problem: Problem, utilities: _Utilities, best: _Actions, language: str) -> Iterator[Block]:
     teller, model, free = _Teller(problem, language), problem.model, problem.model.process.free
-    yield from teller.tell("solve-world", is_shown=teller.is_shown())
+    yield from teller.problem()
     yield heading(teller.voice, "result")
     yield from teller.tell("solve-policy" if problem.policy else "solve-limit")
     yield from teller.values(utilities, best)
@@ -194,7 +207,7 @@ def _explain_sweeps(
     problem: Problem, tables: Sequence[_Utilities], best: _Actions, all_zero: bool, language: str
 ) -> Iterator[Block]:
     teller, model, last = _Teller(problem, language), problem.model, len(tables) - 1
-    yield from teller.tell("solve-world", is_shown=teller.is_shown())
+    yield from teller.problem()
     yield heading(teller.voice, "working")
     yield from teller.tell("solve-start", all_zero=all_zero)
     worked = 0

@@ -54,7 +54,7 @@ def with_options(
         with blaming(chosen, kind):
             same = (x for x in issued if _without_conventions(x.options) == _without_conventions(options))
             data = None if path.exists() else next((x.data for x in same), None)
-            data = data or read_data(kind, path, options)
+            data = data or read_data(chosen.id, kind, path, options)
     pinned(chosen, options, data)
     return replace(bare, options=dict(options), data=data)
 

@@ -33,6 +33,7 @@ from kiai_engine.exercise import DataKind
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.tree import TreeKey
+from kiai_engine.learning.information import Measure
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.thresholds import best_thresholds, discretised
 from kiai_engine.learning.tree import Leaf, Split, one_line
@@ -46,7 +47,7 @@ _WIDE, _TOO_WIDE = 110, 160
 _MOST_DIGITS = 4
 
 
-def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
+def read_data(exercise_id: str, kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
     content = path.read_bytes()
     if kind == "network":
         return _network_data(read_network(path.name, content))
@@ -55,7 +56,7 @@ def read_data(kind: DataKind, path: Path, options: Mapping[str, str]) -> Data:
         return Data(rows, notes=_told(notes))
     examples = read_examples(path.name, content, options.get("target"), _column_options(options), _in_a_spec)
     if options.get("form") != "threshold":
-        examples = _with_measurements_split(examples)
+        examples = _with_measurements_split(examples, "gini" if exercise_id == "gini" else "entropy")
     rows = _table_rows(examples)
     return Data(rows, notes=(*_told(examples.notes), *_about_width(rows)))
 
@@ -74,13 +75,13 @@ def _in_a_spec(flag: str) -> str:
     return "the option " + {"header": "header = true", "no-header": "header = false"}.get(flag, flag)
 
 
-def _with_measurements_split(examples: Examples) -> Examples:
+def _with_measurements_split(examples: Examples, measure: Measure) -> Examples:
     """A column of many different numbers becomes one of two values: the sides of its best threshold."""
     table = examples.table
     many = [name for name in examples.numeric if len(table.values(name)) > MOST_NUMBERS]
     if not many or len(table.rows) > MOST_ROWS or examples.incomplete:
         return examples
-    points = {name: best_thresholds(table, name)[0] for name in many}
+    points = {name: best_thresholds(table, name, measure)[0] for name in many}
     note = Note("thresholds", {"columns": many, "points": list(points.values())})
     return examples._replace(table=discretised(table, points), notes=(*examples.notes, note))
 
@@ -137,7 +138,7 @@ def _nodes(network: Network) -> tuple[StoredVariable, ...]:
     """The variables as they are stored. States such as yes and no become true and false."""
     arrows = sum(map(len, network.graph.values()))
     if len(network) > MOST_VARIABLES or not 0 < arrows <= MOST_ARROWS:
-        size = f"it has {len(network):,} variables and {arrows:,} arrows"
+        size = f"it has {len(network):,} variables and {arrows:,} arrows" if arrows else "it has no arrows"
         raise ModelError(
             f"{size}, and a sheet holds {MOST_VARIABLES} variables and 1 to {MOST_ARROWS} arrows"
         )

@@ -79,6 +79,12 @@ class Drawer:
         return any(option.fixes for name, option in self.exercise.options.items() if name in self.pinned)
 
     @cached_property
+    def _idle(self) -> list[str]:
+        """The options that are pinned where they leave next to nothing to work out."""
+        options = self.exercise.options.items()
+        return [name for name, option in options if option.idle_at_zero and self.pinned.get(name) == 0]
+
+    @cached_property
     def filters(self) -> bool:
         """False if the pinned data leave no variant that the filter keeps. It is found out only once."""
         return not self.is_fixed or any(self._usable("survey", {}, Counter(), filtered=True))
@@ -105,7 +111,7 @@ class Drawer:
             if some:
                 return min(some, key=lambda drawn: weakness(drawn.variant))
         settled = [*self.pinned, *(["by_hand"] if self.by_hand else []), *(["ask"] if self.ask else [])]
-        remedy = f"; change or leave out {' or '.join(settled)}" if settled else ""
+        remedy = f"; change or leave out {' or '.join(self._idle or settled)}" if settled else ""
         mostly = max(refused, key=lambda reason: (isinstance(reason, _UnmetReason), refused[reason]))
         raise NoVariant(
             self.exercise.id, f"no usable variant in {refused.total()} draws; mostly, {mostly}{remedy}"
@@ -114,8 +120,10 @@ class Drawer:
     def _usable(
         self, seed: object, like: Mapping[str, Any], refused: Counter[str], filtered: bool, most: int = 0
     ) -> Iterator[Drawn]:
-        fixed, stream = self.is_fixed, f"{seed}/{self.exercise.id}"
-        usual, per_shape = (_FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE) if fixed else (MOST_DRAWS, _DRAWS_PER_SHAPE)
+        is_brief, stream = self.is_fixed or bool(self._idle), f"{seed}/{self.exercise.id}"
+        usual, per_shape = (
+            (_FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE) if is_brief else (MOST_DRAWS, _DRAWS_PER_SHAPE)
+        )
         for attempt in range(most or usual):
             rng = self.stream(f"{stream}/{attempt}", f"{stream}/once/{attempt // per_shape}", like, filtered)
             try:

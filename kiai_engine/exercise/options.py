@@ -35,6 +35,8 @@ class Option:
     needs: tuple[str, ...] = ()
     """Options of which one has to be pinned with it."""
     excludes: tuple[str, ...] = ()
+    idle_at_zero: bool = False
+    """Whether 0 leaves next to nothing to work out, so that few draws are spent on it."""
 
     @property
     def spellings(self) -> dict[str, Any]:
@@ -61,8 +63,9 @@ class Option:
         return number
 
     @classmethod
-    def number(cls, about: str, values: str, bounds: Bounds) -> "Option":
-        return cls(about, [rational(value) for value in values.split()], within=bounds, steady=False)
+    def number(cls, about: str, values: str, bounds: Bounds, idle_at_zero: bool = False) -> "Option":
+        drawn = [rational(value) for value in values.split()]
+        return cls(about, drawn, within=bounds, steady=False, idle_at_zero=idle_at_zero)
 
     @classmethod
     def text(cls, about: str, *needs: str) -> "Option":

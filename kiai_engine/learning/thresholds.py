@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational, rational
-from kiai_engine.learning.information import MISSING, best_splits
+from kiai_engine.learning.information import MISSING, Measure, best_splits
 from kiai_engine.learning.table import Table
 from kiai_engine.rounding import decimal
 
@@ -26,9 +26,9 @@ def threshold_splits(table: Table, attribute: str) -> dict[Rational, tuple[tuple
     return splits
 
 
-def best_thresholds(table: Table, attribute: str) -> tuple[Rational, ...]:
+def best_thresholds(table: Table, attribute: str, measure: Measure = "entropy") -> tuple[Rational, ...]:
     """Every midpoint of maximal gain, rising. There is none if all rows have the same value."""
-    return best_splits(threshold_splits(table, attribute))
+    return best_splits(threshold_splits(table, attribute), measure)
 
 
 def candidate_thresholds(table: Table, attribute: str) -> list[Rational]:

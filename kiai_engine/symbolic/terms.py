@@ -99,6 +99,8 @@ class Notation(Struct, frozen=True, omit_defaults=True):
     """The symbols whose value the question gives, so that either may be written."""
     state_first: bool = False
     """Whether it is Q(s, a), and not Q(a, s)."""
+    one_reward: bool = False
+    """Whether every move in the formula earns R, so that R(s, a, s′) can only mean that."""
 
     def is_entry(self, leaf: Leaf) -> bool:
         """Whether it stands in a table of the network, or is 1 minus what stands there."""

@@ -116,13 +116,21 @@ def _chances(process: Process[str], state: str, action: str) -> Iterator[tuple[s
         yield after, decimal(chance) + (f" ({signed(reward)})" if process.pays_on_transitions else "")
 
 
+def _with(voice: Voice, process: Process[str], name: str, chance: str) -> str:
+    """A name with a probability. Where names are numbers, a colon keeps 2 with 1/3 from reading as 2 1/3."""
+    has_numbers = any(x[-1:].isdigit() for row in process.rows for x in row[:3])
+    return f"{voice.name(name)}{':' if has_numbers else ''} {chance}"
+
+
 def _labels(voice: Voice, process: Process[str]) -> dict[Edge, list[str]]:
     places = {state: place for place, state in enumerate(process.states)}
     labels: dict[Edge, list[str]] = {}
     for state in process.free:
         for action in process.actions(state):
             for after, chance in _chances(process, state, action):
-                labels.setdefault((places[state], places[after]), []).append(f"{voice.name(action)} {chance}")
+                labels.setdefault((places[state], places[after]), []).append(
+                    _with(voice, process, action, chance)
+                )
     return labels
 
 
@@ -179,7 +187,7 @@ def _port(row: _Row, place: int, edge: Edge, skips: Sequence[Edge]) -> float:
 def _table(voice: Voice, process: Process[str]) -> Table:
     def outcomes(state: str, action: str) -> str:
         return escape(
-            ", ".join(f"{voice.name(x)} {chance}" for x, chance in _chances(process, state, action))
+            ", ".join(_with(voice, process, x, chance) for x, chance in _chances(process, state, action))
         )
 
     rows, has_rewards = [], _pays_in_states(process)

@@ -2,7 +2,6 @@
 
 import random
 import re
-from contextlib import suppress
 
 import pytest
 
@@ -13,14 +12,17 @@ from kiai.compose.wording import word
 from kiai.render import text
 from kiai.spec import catalogue
 from kiai.spec.file import read_spec
-from kiai_engine.errors import ModelError, NoVariant
+from kiai_engine.errors import KiaiError, NoVariant
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import draw
 from kiai_engine.mdp import episodes as learning
 from kiai_engine.mdp.conventions import CS188, LECTURE, SUTTON
 from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.iteration import value_iteration
 from kiai_engine.mdp.updates import q_value
+from tests.fuzz.test_options import check_refusal
 
+WITH_CONVENTIONS = [x for x in exercises.TOPIC_OF if "conventions" in exercises.load(x).options]
 PROCESS, EPISODES = "state,action,next,probability,reward\n", "episode,state,action,next,reward\n"
 FILES = {
     "aima.txt": ". . . +1\n. # . -1\n. . . .",
@@ -30,6 +32,9 @@ FILES = {
     "warm,slow,cool,0.5,1\nwarm,slow,warm,0.5,1\nwarm,fast,off,1,-10",
     "dice.csv": PROCESS + "in $,stay,in $,2/3,4\nin $,stay,B_2,1/6,4\nin $,stay,B_2,1/6,0\n"
     "in $,quit,out,1,10\nin $,wait,in $,1,0\nB_2,go,out,1,-1",
+    "cards.csv": PROCESS
+    + "0,draw,2,1/3,0\n0,draw,3,2/3,0\n"
+    + "".join(f"{n},stop,end,1,{n}\n" for n in range(5)),
     "runs.csv": EPISODES + "1,A,x,B,2\n1,B,y,,4\n2,A,x,A,0\n2,A,y,B,-1\n2,B,z,A,-2\n2,A,x,win,6",
     "cut.csv": EPISODES + "1,A,x,B,2\n1,B,y,A,4\n1,A,y,B,0",
 }
@@ -164,22 +169,70 @@ def test_plain_worlds_are_issued(issue, written):
     issue(written)
 
 
-@pytest.mark.parametrize("exercise_id", exercises.TOPICS["mdp"])
-def test_random_options_give_a_sheet_or_a_refusal(issue, exercise_id, monkeypatch):
+@pytest.mark.parametrize("conventions", exercises.CONVENTIONS)
+@pytest.mark.parametrize("exercise_id", WITH_CONVENTIONS)
+def test_random_options_give_a_sheet_or_a_refusal(issue, exercise_id, conventions, monkeypatch):
     monkeypatch.setattr("kiai_engine.exercise.drawer._FIXED_DRAWS", 16)
     monkeypatch.setattr("kiai_engine.exercise.drawer.MOST_DRAWS", 40)
-    rng, options = random.Random(exercise_id), exercises.load(exercise_id).options
-    for _ in range(4):
-        files = [name for name in options if options[name].data]
-        names = [
-            *rng.sample([None, *files], 1),
-            "conventions",
-            *(x for x in options if x not in files and rng.random() < 0.3),
+    rng, options = random.Random(exercise_id + conventions), exercises.load(exercise_id).options
+    files = [name for name in options if options[name].data]
+    for file in [None, *files]:
+        barred = {*files, "conventions", *(options[file].excludes if file else ())}
+        others = [
+            x for x in options if x not in barred and (not options[x].needs or file in options[x].needs)
         ]
+        names = [file, *(x for x in others if rng.random() < 0.3)]
         choices = {name: VALUES.get(name) or list(options[name].spellings) for name in names if name}
-        written = ":".join([exercise_id, *(f"{name}={rng.choice(x)}" for name, x in choices.items() if x)])
-        with suppress(catalogue.OptionError, NoVariant, ModelError):
-            issue(written)
+        pinned = [f"{name}={rng.choice(x)}" for name, x in choices.items() if x]
+        try:
+            issue(":".join([exercise_id, f"conventions={conventions}", *pinned]))
+        except KiaiError as refusal:
+            check_refusal(refusal)
+
+
+@pytest.mark.parametrize("conventions", exercises.CONVENTIONS)
+def test_a_bellman_update_on_an_own_process(issue, conventions):
+    own = f"bellman:process=car.csv:gamma=0.5:conventions={conventions}:state="
+    drawn = issue(own + "cool:values=optimal")
+    assert values(drawn, "expected") == [Rational("2.75"), Rational("3.5")]
+    assert values(drawn, "utility") == [Rational("3.5")]
+    drawn = issue(own + "warm")
+    shown = drawn.params.utilities
+    assert values(drawn, "expected") == [1 + (shown["cool"] + shown["warm"]) / 4, -10]
+    assert re.search(rf"warm +{shown['warm']}\n", printed(drawn, "nl"))
+    with pytest.raises(KiaiError, match="off is not a state with actions; there are cool, warm"):
+        issue(own + "off")
+
+
+def test_a_state_with_one_action_has_no_choice(issue):
+    assert len(issue("bellman:process=dice.csv:state=B_2").variant.parts) == 2
+
+
+def test_a_number_as_a_name_stands_apart_from_its_probability(issue):
+    assert "2: 1/3 (0), 3: 2/3 (0)" in printed(issue("value-iteration:process=cards.csv"), "en")
+
+
+@pytest.mark.parametrize("written", ["bellman:gamma=0:noise=0.2", "q-update:gamma=0.9:alpha=0"])
+def test_a_rate_of_0_is_refused_after_few_draws(issue, written):
+    with pytest.raises(NoVariant, match=r"in 200 draws.*change or leave out (gamma|alpha)$"):
+        issue(written)
+
+
+def test_the_reward_of_a_move_may_be_written_in_full_where_that_has_one_meaning(issue):
+    world = "update-formulas:grid=aima.txt:cell=3,3:conventions="
+    td = "(1-alpha)V(s) + alpha[R(s,a,s') + gamma V(s')]"
+    for conventions, reading in ("cs188", Verdict.CORRECT), ("sutton", Verdict.UNREADABLE):
+        variant = issue(world + conventions).variant
+        bellman = variant.parts[0].key.answer().replace("R", "R(s, a, s′)")
+        assert [x.verdict for x in mark(variant, [bellman, td, ""])[:2]] == [reading, Verdict.CORRECT]
+
+
+def test_a_policy_may_be_typed_in_points_of_the_compass(issue):
+    variant = issue("optimal-policy:grid=aima.txt").variant
+    *others, policy = (part.key.answer() for part in variant.parts)
+    typed = policy.translate(str.maketrans("↑→↓←", "NESW"))
+    assert typed != policy
+    assert mark(variant, [*others, typed])[-1].verdict is Verdict.CORRECT
 
 
 def test_a_long_question_takes_the_conventions_and_a_process(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
 from kiai.data.grids import read_grid
+from kiai.files.spreadsheets import write_xlsx
 from kiai_engine.errors import KiaiError, ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.mdp.grid import Grid
@@ -21,11 +22,20 @@ def read(text):
         CLEAN.replace(" ", ""),
         CLEAN.replace(" ", "").replace("+", ""),
         CLEAN.replace(" ", ","),
+        CLEAN.replace(". . . .", "S . . ."),
         CLEAN.replace(".", "_").replace(" ", ";").replace("-1", "−1,0"),
     ],
 )
 def test_ways_to_type_a_grid(text):
     assert read(text) == Grid(4, 3, frozenset({(2, 2)}), {(4, 3): 1, (4, 2): -1}, Rational(1, 5))
+
+
+def test_a_grid_in_a_workbook():
+    rows = [["", ".", ".", ".", 1], ["", ".", "#", ".", -1], ["", "S", ".", ".", "."]]
+    assert read_grid("g", write_xlsx(rows)) == read(CLEAN)
+    rows[1][3] = ""
+    with pytest.raises(KiaiError, match="line 2: this row has an empty cell"):
+        read_grid("g", write_xlsx(rows))
 
 
 def test_decimals():

@@ -177,3 +177,10 @@ def test_the_solution_follows_the_conventions(run, language, options):
             assert result.exit_code == 0, result.output
             assert f"{symbol}(s" in result.stdout or f"{symbol}₀(s)" in result.stdout
             assert {"U": "V(", "V": "U("}[symbol] not in result.stdout
+
+
+def test_the_policy_that_is_evaluated_is_shown(solve, tmp_path):
+    process = "state,action,next,probability,reward\nin,stay,in,1,1\nin,quit,out,1,3\n"
+    (tmp_path / "policy.csv").write_text("state,action,probability\nin,stay,1/4\nin,quit,3/4\n")
+    assert "in stay 0.25 in quit 0.75" in solve("mdp", process, "--policy", "policy.csv")
+    assert "even vaak" in solve("mdp", process, "--policy", "uniform", "--sweeps", "2", "--lang", "nl")
