@@ -45,7 +45,9 @@ def draw(rng: Draw) -> Params:
     terms = max(rows(graph[name], network.sizes) for name in (*above, node))
     is_short = terms <= _MOST_TERMS and rows(above, network.sizes) <= _MOST_CASES
     require(is_short, "the sums are too long for a sheet; ask about a variable with fewer ancestors")
-    tells = rng.fixed or all(_every_row_tells(network, name) for name in (*above, node))
+    # A story with rare causes may have no tables in which every row tells.
+    is_forced = rng.fixed or ("scenario" in rng.pinned and bool(setting.scenario.rare))
+    tells = is_forced or all(_every_row_tells(network, name) for name in (*above, node))
     require(tells, "a mistake would hardly show")
     states = network[node].states
     return Params(setting.scenario, network, node, [state] if len(states) == 2 else states)

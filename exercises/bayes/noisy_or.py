@@ -59,7 +59,7 @@ def draw(rng: Draw) -> Params:
         return Params(scenario, form, strengths, (*pairs, causes))
     # The rows that are asked are not in the table, or their answers could be read off. No row in the table
     # builds on one that is asked, so an error there does not carry on into the verdict.
-    measured = dict.fromkeys(pairs[1:], ZERO)
+    measured: dict[Row, Rational] = dict.fromkeys(pairs[1:], ZERO)
     if not is_noisy_or:
         row = rng.choice(list(measured))
         chance = noisy_or.chance([strengths[cause] for cause in row], ZERO)
