@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.timing import report, yardstick
 
-PARTS = ("sheets", "classes", "answers", "draws", "queries", "exports", "web", "commands")
+PARTS = ("sheets", "classes", "answers", "draws", "queries", "exports", "web", "course", "commands")
 
 for name in sys.argv[1:] or PARTS:
     part = import_module(f"bench.{name}")

@@ -125,15 +125,12 @@ def measure(scratch: Path) -> None:
     roster.write_text("student\n" + "".join(f"s{3_000_000 + n}\n" for n in range(STUDENTS)))
     (spec := scratch / "week.toml").write_text(_SPEC)
     run(KIAI, "sheet", spec, "--roster", roster, "--out", folder, "--format", "md", "--seed", fresh_seed())
-    with _server(folder) as (server, port), (folder / "links.csv").open() as table:
+    with serving(folder) as (server, port), (folder / "links.csv").open() as table:
         students = [Student(row["link"]) for row in csv.DictReader(table)]
-        for student, saved in zip(students, asyncio.run(_pages(students, port)), strict=True):
-            student.acknowledged = saved
+        open_sheets(students, port)
         asyncio.run(_write_essays(students, port))
         markers = [Marker((folder / "staff-link.txt").read_text().strip()) for _ in range(MARKERS)]
-        report("Load average before", f"{os.getloadavg()[0]:.1f}")
-        asyncio.run(_load(students, port, SECONDS, markers))
-        _report_load(students)
+        put_load(students, port, markers)
         delays = [delay for marker in markers for delay in marker.delays]
         report(
             f"{MARKERS} markers meanwhile: marks, and the median",
@@ -142,12 +139,23 @@ def measure(scratch: Path) -> None:
             "ms",
         )
         asyncio.run(_killed_under_load(students, port, server))
-    with _server(folder) as (_, port):
-        _report_losses(students, asyncio.run(_pages(students, port)))
+    with serving(folder) as (_, port):
+        _report_losses(students, asyncio.run(pages(students, port)))
+
+
+def open_sheets(students: list[Student], port: int) -> None:
+    for student, saved in zip(students, asyncio.run(pages(students, port)), strict=True):
+        student.acknowledged = saved
+
+
+def put_load(students: list[Student], port: int, markers: Sequence[Marker] = ()) -> None:
+    report("Load average before", f"{os.getloadavg()[0]:.1f}")
+    asyncio.run(_load(students, port, SECONDS, markers))
+    _report_load(students)
 
 
 @contextmanager
-def _server(folder: Path) -> Iterator[tuple["subprocess.Popen[str]", int]]:
+def serving(folder: Path) -> Iterator[tuple["subprocess.Popen[str]", int]]:
     command = [KIAI, "serve", str(folder), "--host", LOOPBACK, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -159,7 +167,7 @@ def _server(folder: Path) -> Iterator[tuple["subprocess.Popen[str]", int]]:
             server.kill()
 
 
-async def _pages(students: list[Student], port: int) -> list[dict[str, str]]:
+async def pages(students: list[Student], port: int) -> list[dict[str, str]]:
     return [await student.saved(port) for student in students]
 
 
@@ -193,11 +201,11 @@ def _report_load(students: list[Student]) -> None:
         student.delays.clear()
 
 
-def _report_losses(students: list[Student], pages: list[dict[str, str]]) -> None:
+def _report_losses(students: list[Student], shown: list[dict[str, str]]) -> None:
     """A save that was under way at the kill may have replaced the answer before it."""
     kept = [
         page[part] in (text, student.in_flight.get(part))
-        for student, page in zip(students, pages, strict=True)
+        for student, page in zip(students, shown, strict=True)
         for part, text in student.acknowledged.items()
         if text
     ]
