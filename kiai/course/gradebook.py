@@ -38,7 +38,9 @@ def fill_all(
     data, running = path.read_bytes(), [name for name, x in course.columns.items() if x.clock.is_running("")]
     items = [_of(course, x, accept_pending) for name, x in course.columns.items() if name not in running]
     remarks = [f"{name} is left out, as students can still hand it in" for name in running]
-    if total or not read_export(str(path), data, course.plan.title).is_new:
+    if empty := [x.assignment for x in course.cautions() if x.kind == "no-work"]:
+        remarks.append(f"the totals are left out, as {empty[0]} has no work; grade it, or give it weight = 0")
+    elif total or not read_export(str(path), data, course.plan.title).is_new:
         items.append(_totals(course, total or course.plan.title))
         if waiting := sum(own.status == "provisional" for own in course.standings):
             remarks.append(

@@ -8,7 +8,7 @@ from kiai.compose import sections
 from kiai.compose.mistakes import mistake_name
 from kiai.compose.voice import Voice
 from kiai.course.overview import Caution, Overview
-from kiai.course.totals import Standing, Status, grade
+from kiai.course.totals import Cell, Standing, Status, grade, standing
 from kiai.render.document import Block, Callout, Document, Heading, Table, escape
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.rounding import amount
@@ -37,8 +37,10 @@ def signs(course: Overview, own: Standing) -> list[str]:
     past = [x for x in duties if x.status in (Status.MARKED, Status.MISSING) and not x.is_running]
     shares = [x.share for x in past if x.share is not None]
     earlier, recent = shares[:-_RECENT], shares[-_RECENT:]
+    ended = {name: Cell(Status.OPEN) if x.is_running else x for name, x in own.cells.items()}
+    so_far = standing(course.plan, own.student, ended).share
     found = {
-        "low": own.share is not None and own.share < _ENOUGH,
+        "low": so_far is not None and so_far < _ENOUGH,
         "absent": bool(past) and all(x.status is Status.MISSING for x in past[-_RECENT:]),
         "falling": bool(earlier) and _mean(earlier) - max(recent) >= _A_FALL,
     }
@@ -100,7 +102,7 @@ def _behind(course: Overview, voice: Voice) -> Iterator[Block]:
     yield Heading(voice.plain("behind"))
     yield from voice.passage("behind-intro" if flagged else "nobody-behind", count=len(flagged))
     rows = [
-        (own.student.id, own.student.name, _shown(course, own.share), _reasons(found, course, voice))
+        (own.student.id, own.student.name, _reasons(found, course, voice), _shown(course, own.share))
         for own, found in flagged
     ]
     if rows:
@@ -112,15 +114,16 @@ def _reasons(found: Sequence[str], course: Overview, voice: Voice) -> str:
 
 
 def _mistakes(course: Overview, voice: Voice) -> Iterator[Block]:
-    def row(x: Mistake) -> tuple[object, ...]:
+    def line(x: Mistake) -> str:
         where = ", ".join(f"{name} ({x.students[name]})" for name in course.columns if name in x.students)
-        return mistake_name(x.slip, x.exercise, voice.language), x.again, where
+        said = mistake_name(x.slip, x.exercise, voice.language)
+        return f"- {voice.say('mistake', name=said, again=x.again, where=where)}"
 
     found = mistakes(course)[:_MISTAKES_SHOWN]
     yield Heading(voice.plain("mistakes"))
     yield from voice.passage("mistakes-intro" if found else "no-mistakes")
     if found:
-        yield _table(voice, "mistake", map(row, found))
+        yield "\n".join(map(line, found))
 
 
 def _table(voice: Voice, name: str, rows: Iterable[Sequence[object]]) -> Table:

@@ -63,14 +63,15 @@ class Column:
         self.assignment, self.clock, self._members = assignment, clock, members
         self.strays = list(marks.strays)
         self.strangers: list[Student] = []
-        """Those who have work here, and are not known to the course."""
+        """Those who have work here, and are not in the course, or no longer."""
         self._own: defaultdict[str, list[Marked]] = defaultdict(list)
         for who, marked in marks.by_who.items():
-            if marked.student and (key := members.key_of(marked.student)):
+            key = members.key_of(marked.student) if marked.student else None
+            if key and key in members.students:
                 self._own[key].append(marked)
             elif marked.score is not None or marked.is_in_review:
                 # Without a class list of its own, an assignment takes a mistyped id for another student.
-                if marked.student and marked.is_listed:
+                if marked.student and (key or marked.is_listed):
                     self.strangers.append(marked.student)
                 else:
                     self.strays.append(marked.student.id if marked.student else who)

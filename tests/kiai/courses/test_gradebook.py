@@ -28,7 +28,7 @@ def test_all_columns_are_filled_and_a_cell_without_a_grade_stays(term):
 
 def test_nothing_goes_out_while_it_can_be_changed(term):
     term.rules("week2", days=1)
-    term.plan(f'[[student]]\nid = "{BRAM}"\nextra_days = 11')
+    term.plan(f'[[student]]\nid = "{BRAM}"\nextra_days = 11', weeks=WEEKS[:2])
     for student in (ANNA, BRAM):
         term.answer("week1", student)
         term.answer("week2", student)
@@ -41,6 +41,8 @@ def test_nothing_goes_out_while_it_can_be_changed(term):
 def test_an_item_that_does_not_fit_is_refused(term):
     term.answer("week1", ANNA)
     term.answer("week2", ANNA)
+    assert "the totals are left out, as week3 has no work" in filled(term, "--column", "Total")[1]
+    term.answer("week3", ANNA)
     assert "is out of 40" in filled(term, "--column", "Week 2", code=1)
     term.plan(week2='column = "week 1"')
     assert "two grades would go in" in filled(term, code=1)

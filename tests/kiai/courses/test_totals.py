@@ -98,6 +98,13 @@ def test_a_student_who_joins_gets_sheets_and_one_who_leaves_has_no_total(worked)
     assert all((worked.home / x / "handout" / f"{worked.code(x, 's1000004')}.txt").exists() for x in WEEKS)
 
 
+def test_work_of_a_student_whose_id_has_changed_is_named(worked):
+    worked.results()
+    (worked.home / "class.csv").write_text(CLASS.replace(BRAM, "bdijk"))
+    assert "bdijk" in worked.results()
+    assert f"week2 has work of students who are not in the course: {BRAM}" in worked.said
+
+
 def test_extra_time_follows_the_deadline_also_when_the_assignment_is_used_alone(term):
     term.answer("week1", ANNA, days=-9)
     assert term.results()[ANNA]["statuses"]["week1"] == "review"

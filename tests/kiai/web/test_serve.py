@@ -38,6 +38,15 @@ def test_behind_a_proxy(serve, course):
     assert 'action="/week9/sheet/' in text
 
 
+def test_a_course_at_the_root_of_its_address(serve, term):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    serve(term.home, "--port", port, "--url", "https://ai.example.org/")
+    for path in ("/", "/week1/"):
+        with fetch(f"http://127.0.0.1:{port}{path}") as page:
+            assert f'href="{path}static/web.css"' in page.read().decode()
+
+
 def test_what_cannot_be_served_gets_a_message(course, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in course.run("serve", "--port", taken.getsockname()[1], code=1).stderr
