@@ -24,7 +24,7 @@ from kiai.results.grading import Marker
 from kiai.results.timing import Deadlines
 from kiai.spec import Paper
 from kiai.store import COURSE_FILE, Shelf, Store, open_store
-from kiai.store.records import Release
+from kiai.store.records import Extend, Release, Undo
 from kiai_engine.exact import Rational
 
 _NO_PART_OF_A_MARK: tuple[Shelf, ...] = ("written", "link", "score", "shown", "request", "appeal")
@@ -64,7 +64,8 @@ class Clock:
         spec = store.spec
         self.paper: Paper = spec.paper
         self.title, self.rules, self.now = title(spec.paper), spec.rules, now
-        self.deadlines = Deadlines(spec.rules, Corrections(store.overrides()).deadlines)
+        about_time = [x for x in store.overrides() if isinstance(x.correction, Extend | Undo)]
+        self.deadlines = Deadlines(spec.rules, Corrections(about_time).deadlines)
         self.has_opened = assignment.has_opened(now)
         self.released = store.get("setting", "released", datetime)
         self._is_served = store.get("setting", "address", str) is not None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -128,10 +128,17 @@ def _assignment(entry: Settings, home: Path) -> Assignment:
         home / _plain(name),
         ONE if weight is None else weight,
         replaces and _plain(replaces),
-        entry.moment("opens"),
+        _opening(entry),
         entry.get("web", bool) is not False,
         entry.get("column", str),
     )
+
+
+def _opening(entry: Settings) -> datetime | None:
+    """A date alone is the start of that day, where for a deadline it is the end."""
+    moment = entry.moment("opens")
+    is_a_date = len(str(entry.values.get("opens"))) <= len("2027-03-01")
+    return datetime.combine(moment, time()) if moment and is_a_date else moment
 
 
 def _best(top: Settings, assignments: Mapping[str, Assignment]) -> Iterator[Best]:

@@ -1,8 +1,13 @@
 """`kiai course`. A sheet that is half right is a 5.5, and an empty one would be a 1."""
 
+import shutil
+from datetime import datetime
+from pathlib import Path
+
 import pytest
 
 from kiai.course import ledger
+from kiai.course.plan import read_plan
 from kiai.results.grading import Marker
 from kiai.store import change_store, open_store
 from kiai.store.records import Release
@@ -183,6 +188,17 @@ def test_the_page_names_who_is_behind_and_what_persists(worked):
     assert "Bram &lt;b&gt;Dijk" in page
     assert "total below 5.5" in page
     assert "Anna" not in page
+
+
+def test_the_example_in_the_docs(worked):
+    page = (Path(__file__).parents[3] / "docs" / "course.md").read_text(encoding="utf-8")
+    (worked.home / "course.toml").write_text(
+        page.split("```toml")[1].split("```")[0].replace(" 09:00:00", "")
+    )
+    for name in ("exam", "resit"):
+        shutil.copytree(worked.home / "week3", worked.home / name)
+    assert read_plan(worked.home).assignments["week2"].opens == datetime(2027, 2, 15)
+    assert worked.results()[ANNA]["counting"] == ["week2", "exam"]
 
 
 @pytest.mark.parametrize(
