@@ -74,6 +74,10 @@ def is_course(folder: Path) -> bool:
 def read_plan(folder: Path) -> Plan:
     top = Settings.read(str(folder / PLAN), (folder / PLAN).read_bytes())
     top.allow(("title", "language", "scale", "roster", "assignment", "best", "student"))
+    if not top.values:
+        top.refuse(
+            None, "this is empty; a course has a title, a roster, and an [[assignment]] for each folder"
+        )
     if (folder / FILE).exists():
         top.refuse(None, f"{folder} is an assignment itself; put {PLAN} in the folder above its assignments")
     roster = top.get("roster", str)

@@ -52,6 +52,12 @@ def store() -> Store:
     return own
 
 
+def take_code(pages: Blueprint) -> None:
+    """The `<code>` in the blueprint's prefix becomes `g.code`, and its own addresses keep it."""
+    pages.url_value_preprocessor(lambda _, values: setattr(g, "code", (values or {}).pop("code")))
+    pages.url_defaults(lambda _, values: values.setdefault("code", g.code))
+
+
 def guard(pages: Blueprint, path: Callable[[], str], largest: int = limits.MAX_REQUEST) -> None:
     """`path` names the link that a request needs. The blueprint's own front page is called `home`."""
     pages.before_request(lambda: _admit(path(), largest))

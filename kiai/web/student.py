@@ -1,7 +1,7 @@
 """A student's own sheet: the questions with their answers, and after release the feedback."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import Blueprint, abort, current_app, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -13,7 +13,7 @@ from kiai.render.document import Passage, Question
 from kiai.store import Store
 from kiai.store.records import Release, Saved
 from kiai.web import feedback, links, terms
-from kiai.web.access import guard, store
+from kiai.web.access import guard, store, take_code
 from kiai.web.fields import Field, Reading, field, reading
 from kiai.web.limits import MAX_ANSWER
 from kiai.web.pages import from_script, pdf
@@ -27,6 +27,7 @@ from kiai_engine.errors import KiaiError
 from kiai_engine.rounding import amount
 
 pages = Blueprint("student", __name__, url_prefix="/sheet/<code>")
+take_code(pages)
 guard(pages, lambda: links.path_of(g.code))
 
 
@@ -35,16 +36,6 @@ class Answer(NamedTuple):
     """What its field is to hold: what was saved, or what was typed if that was refused."""
     saved: str
     reading: Reading
-
-
-@pages.url_value_preprocessor
-def _take_code(_: str | None, values: dict[str, Any] | None) -> None:
-    g.code = (values or {}).pop("code")
-
-
-@pages.url_defaults
-def _give_code(_: str, values: dict[str, Any]) -> None:
-    values.setdefault("code", g.code)
 
 
 @pages.route("/", methods=["GET", "POST"])

@@ -1,7 +1,7 @@
 """A student's page of the course: what is due, and their grades."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import Blueprint, abort, current_app, g, render_template
 from flask.typing import ResponseReturnValue
@@ -12,13 +12,14 @@ from kiai.course.totals import Cell, Column, Status, grade, standing
 from kiai.store import Store
 from kiai.store.records import Saved
 from kiai.web import terms
-from kiai.web.access import guard
+from kiai.web.access import guard, take_code
 from kiai.web.course import doors
 from kiai.web.course.site import site
 from kiai.web.pages import offer_languages
 
 pages = Blueprint("student", __name__, url_prefix="/student/<code>")
 offer_languages(pages)
+take_code(pages)
 guard(pages, lambda: f"student/{g.code}")
 
 _UNKNOWN = Cell(Status.OPEN)
@@ -33,16 +34,6 @@ class Row(NamedTuple):
     answers: int
     cell: Cell
     """It says nothing of their work until that is released."""
-
-
-@pages.url_value_preprocessor
-def _take_code(_: str | None, values: dict[str, Any] | None) -> None:
-    g.code = (values or {}).pop("code")
-
-
-@pages.url_defaults
-def _give_code(_: str, values: dict[str, Any]) -> None:
-    values.setdefault("code", g.code)
 
 
 @pages.get("/")

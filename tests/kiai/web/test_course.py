@@ -118,6 +118,8 @@ def test_what_is_added_appears_without_a_restart_and_a_fault_stops_nothing(term,
     (term.home / "class.csv").write_text(f"{CLASS}s1000004,Dana Es\n")
     assert "Week 3" in anna.get().text
     assert term.code("week3", "s1000004") in follow(server.student(3), "open/week3").text
+    (term.home / "course.toml").write_text("")
+    assert "Week 3" in anna.get().text
     term.plan("weight = ")
     assert "Week 3" in anna.get().text
     assert "not valid TOML" in staff.get().text
