@@ -46,3 +46,16 @@ def test_an_item_that_does_not_fit_is_refused(term):
     assert "is out of 40" in filled(term, "--column", "Week 2", code=1)
     term.plan(week2='column = "week 1"')
     assert "two grades would go in" in filled(term, code=1)
+
+
+def test_canvas_gets_the_maximum_of_each_column(term):
+    term.plan(weeks=WEEKS[:2])
+    term.answer("week1", ANNA, 1)
+    term.answer("week2", ANNA, 1)
+    header = "Student,ID,SIS User ID,SIS Login ID,Section"
+    export = f"{header},Week 1 (7),AI (8)\n    Points Possible,,,,,30,10\nAnna Berg,5,{ANNA},a,A,,\n"
+    assert filled(term, export=export)[0] == [
+        f"{header},Week 1 (7),Week 2,AI (8)",
+        "Points Possible,,,,,30,10,10",
+        f"Anna Berg,5,{ANNA},a,A,15,5.5,5.5",
+    ]
