@@ -13,11 +13,11 @@ from exercises.working.model import Model
 from exercises.working.updates import showing, state_label
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import Rational
+from kiai_engine.exact import ONE, Rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.expressions import Expr, bare, ratio, total
 from kiai_engine.freezing import require
-from kiai_engine.mdp.episodes import Transition, batch_td, direct_values, without_actions
+from kiai_engine.mdp.episodes import Transition, batch_td, direct_values, estimated_process, without_actions
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.trials import draw_trial
 from kiai_engine.work import Work
@@ -44,7 +44,10 @@ def draw(rng: Draw) -> Observed:
         [Transition(x, policy[x], y, process.step_reward(x, y, policy[x])) for x, y in pairwise(trial)]
         for trial in chosen
     ]
-    return Observed(scenario, episodes, rng.option("gamma"), conventions_of(rng))
+    # A discount that is also an estimate could be copied from the question.
+    estimates = {chance for *_, chance, _ in estimated_process(episodes, ONE).rows}
+    gamma = rng.option("gamma", suits=lambda value: value not in estimates)
+    return Observed(scenario, episodes, gamma, conventions_of(rng))
 
 
 def _ending_policies(process: Process[str], actions: Sequence[str]) -> list[dict[str, str]]:

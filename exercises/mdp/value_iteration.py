@@ -30,6 +30,8 @@ from kiai_engine.rounding import TIGHT
 from kiai_engine.work import Work
 
 _MOST_UPDATES, _MOST_OWN_UPDATES = 6, 18
+_COSTLY_MOVES = (rational("-0.2"), rational("-0.3"))
+"""The rewards on transitions. An error in a term with a smaller one would pass for rounding."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ def _on_a_grid(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     idle = first_sweep(conventions) - 1
     depth = sweeps - idle if "sweeps" in rng.pinned else sweeps
     route = _route(rng, grid, depth)
-    model, first = Model.of_grid(grid, rng.option("reward"), gamma, conventions), tuple(route[1:3])
+    is_costly = conventions.on_transition and "reward" not in rng.pinned
+    reward = rng.choice(_COSTLY_MOVES) if is_costly else rng.option("reward")
+    model, first = Model.of_grid(grid, reward, gamma, conventions), tuple(route[1:3])
     asked = [first, first] if depth > 1 else [first[::-1]]
     if depth > 2:
         last, table = rng.choice(route[1:]), value_iteration(model.process, model.start, idle + 2)[-1]
@@ -147,7 +151,10 @@ EXERCISE = Exercise(
         "world": Option("A grid or a state diagram", ("grid", "diagram")),
         "sweeps": Option("The number of sweeps", (2, 3)),
         "gamma": GRID_OPTIONS["gamma"],
-        "reward": replace(GRID_OPTIONS["reward"], about="The reward in each non-terminal cell of a grid"),
+        "reward": replace(
+            GRID_OPTIONS["reward"],
+            about="The reward in each non-terminal cell of a grid; on transitions, -0.2 or -0.3 is drawn",
+        ),
         "noise": replace(NOISE, excludes=("world",)),
         "cell": cell_option("The cell that is asked last", "world"),
         "conventions": GRID_OPTIONS["conventions"],

@@ -242,3 +242,14 @@ def test_a_long_question_takes_the_conventions_and_a_process(tmp_path):
     (item,) = read_spec(tmp_path / "spec.toml").paper.items
     drawn = catalogue.drawer(item)("long")
     assert {member.params.model.conventions.id for member in drawn.members.values()} == {"cs188"}
+
+
+def test_sweeps_with_rewards_on_transitions_draw_no_small_reward():
+    pinned = {"conventions": CS188, "world": "grid"}
+    rewards = {draw(exercises.load("value-iteration"), seed, pinned).params.model.reward for seed in range(8)}
+    assert rewards == {Rational("-0.2"), Rational("-0.3")}
+
+
+def test_usable_episodes_take_few_draws():
+    refused = [draw(exercises.load("model-estimation"), seed).refused.total() for seed in range(100)]
+    assert sum(refused) < 100 * 8
