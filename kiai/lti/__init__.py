@@ -1,0 +1,1 @@
+"""A course inside a learning platform, through LTI 1.3."""
