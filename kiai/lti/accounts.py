@@ -64,11 +64,16 @@ def _student(account: Account, roster: Roster, taken: Collection[str]) -> Studen
     listed = {x.key: x for text in new.ids if (x := roster.find(text))}
     if listed:
         (known, *others) = listed.values()
-        is_another = account.number and account.name and known.name and known not in roster.named(account.name)
-        # Only the address fits, and both the number and the name say that this is someone else.
-        return None if others or (is_another and not roster.find(account.number)) else known
+        return None if others or _is_another(account, known, roster) else known
     has_namesake = any(x.key not in taken for x in roster.named(account.name))
     return None if has_namesake or any(x.key == new.key for x in roster) else new
+
+
+def _is_another(account: Account, known: Student, roster: Roster) -> bool:
+    """Whether only the number or the address fits, while the other and the name are someone else's."""
+    has_other_name = account.name and known.name and known not in roster.named(account.name)
+    comparable = filter(None, (account.number, known.email and account.email))
+    return bool(has_other_name) and not all(map(roster.find, comparable))
 
 
 def match(store: Store, account: Account, student: Student) -> None:
@@ -78,7 +83,3 @@ def match(store: Store, account: Account, student: Student) -> None:
             store.put("student", other.user, replace(other, student=None))
     store.put("student", account.user, replace(account, student=student.key))
     store.commit()
-
-
-def unmatched(store: Store) -> list[Account]:
-    return [x for x in store.all("student", Account).values() if x.student is None]

@@ -71,11 +71,6 @@ class Gradebook:
             self._service.put_grade(score.set_score_maximum(delivery.maximum), LineItem({"id": column}))
 
 
-def waiting(store: Store) -> list[Delivery]:
-    """What has not arrived."""
-    return [x for x in store.all("score", Delivery).values() if not x.is_done]
-
-
 def note(store: Store, activity: Activity, grades: Mapping[str, float]) -> list[Delivery]:
     """Writes down what the gradebook should hold, and returns all deliveries of this activity."""
     assert activity.maximum
@@ -103,19 +98,26 @@ def deliver(
     store: Store,
     book: Gradebook,
     activity: Activity,
-    grades: Callable[[], Mapping[str, float]],
+    grades: Callable[[], dict[str, float]],
     retry: bool,
-) -> None:
-    """`grades` gives those that are released and sure. `retry` also tries what the platform has rejected."""
-    tried: set[str] = set()
-    while deliveries := [x for x in note(store, activity, grades()) if x.user and x.name not in tried]:
+) -> dict[str, float]:
+    """`grades` gives those that are released and sure. `retry` also tries what the platform has rejected.
+
+    It returns the grades that it has dealt with.
+    """
+    tried: set[tuple[str, float | None]] = set()
+    while True:
+        latest = grades()
+        deliveries = [x for x in note(store, activity, latest) if x.user]
+        if not deliveries:
+            return latest
         columns = book.columns(activity, create=any(x.grade is not None for x in deliveries))
         due = [x for x in deliveries if not x.is_done or not set(columns) <= set(x.arrived)]
-        batch = [x for x in due if retry or not x.problem][:_AT_A_TIME]
+        batch = [x for x in due if (x.name, x.grade) not in tried and (retry or not x.problem)][:_AT_A_TIME]
         if not batch:
-            return
+            return latest
         for delivery in batch:
-            tried.add(delivery.name)
+            tried.add((delivery.name, delivery.grade))
             store.put("score", delivery.name, _sent(book, delivery, columns))
             store.commit()
 

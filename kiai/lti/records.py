@@ -89,6 +89,12 @@ class Delivery(Struct, frozen=True):
         """A cell of the gradebook belongs to an account, whichever student that is matched with."""
         return repr((self.assignment, self.user, None if self.user else self.student))
 
+    def reason(self) -> Refused:
+        """Why it has not arrived."""
+        if self.problem:
+            return self.problem.refusal()
+        return Refused("lti-queued" if self.user else "lti-no-account")
+
 
 def open_records(folder: Path) -> AbstractContextManager[Store]:
     """Its shelves are `setting`, `student` (accounts), `score` (deliveries) and `request` (contexts)."""
@@ -102,8 +108,3 @@ def platform_of(store: Store) -> Platform | None:
 def context_of(store: Store) -> Context | None:
     """The one course at the platform that staff have connected."""
     return store.get("setting", "context", Context)
-
-
-def problems_of(store: Store) -> list[Problem]:
-    """What stopped the last exchange with the platform."""
-    return store.get("setting", "problems", list[Problem]) or []

@@ -1,0 +1,34 @@
+"""How things stand with the platform, for the staff page and the command."""
+
+from typing import NamedTuple
+
+from kiai.lti.records import Account, Context, Delivery, Platform, Problem, context_of, platform_of
+from kiai.store import Store
+
+
+class Status(NamedTuple):
+    platform: Platform | None
+    context: Context | None
+    problems: list[Problem]
+    """What stopped the last exchange."""
+    matched: int
+    unmatched: list[Account]
+    arrived: int
+    waiting: list[Delivery]
+
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.problems or self.unmatched or self.waiting)
+
+
+def status_of(store: Store) -> Status:
+    accounts, deliveries = store.all("student", Account).values(), store.all("score", Delivery).values()
+    return Status(
+        platform_of(store),
+        context_of(store),
+        store.get("setting", "problems", list[Problem]) or [],
+        sum(x.student is not None for x in accounts),
+        [x for x in accounts if x.student is None],
+        sum(x.is_done and x.grade is not None for x in deliveries),
+        [x for x in deliveries if not x.is_done],
+    )
