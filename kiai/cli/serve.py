@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -104,9 +104,16 @@ def _assignment(folder: Path, address: str) -> Iterator["tuple[WSGIApplication, 
 
 @contextmanager
 def _course(folder: Path, address: str) -> Iterator["tuple[WSGIApplication, Files]"]:
+    from kiai.lti.records import FILE as LTI_FILE
     from kiai.web.course import open_course
 
-    with open_course(folder, address, workers()) as served:
+    with open_course(folder, address, workers()) as served, ExitStack() as extras:
+        if find_spec("pylti1p3"):
+            from kiai.web import lti
+
+            extras.enter_context(lti.attached(served.app, served.site))
+        elif (folder / LTI_FILE).exists():
+            raise KiaiError(f"{folder} has a learning platform, which needs: pip install '.[lti]'")
         for note in served.site.members.notes:
             tell(f"Note: {note}.")
         yield served, served.site.files

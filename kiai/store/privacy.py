@@ -8,6 +8,7 @@ OWNER_ONLY = 0o600
 _PRIVATE = (
     "assignment.sqlite*",
     "course.sqlite*",
+    "lti.sqlite*",
     "totals*.csv",
     "term*.html",
     "solutions",

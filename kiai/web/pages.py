@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import jinja2
-from flask import Blueprint, Flask, Response, abort, g, render_template, request, url_for
+from flask import Blueprint, Flask, Response, abort, current_app, g, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
@@ -19,13 +19,7 @@ from templates.words import language_names
 _FILES = templates.ROOT / "web"
 _LANGUAGE = "language"
 _A_YEAR = 365 * 24 * 3600
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self' data:; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
+_HEADERS = {"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
 
 
 def new_app(voice: Voice, own_templates: str = "") -> Flask:
@@ -72,6 +66,14 @@ def when(time: datetime | None) -> str:
     return f"{time.astimezone():%Y-%m-%d %H:%M %Z}" if time else ""
 
 
+def policy(forms_go_to: str = "'self'", framed_by: str = "'none'") -> str:
+    """The Content-Security-Policy."""
+    return (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        f"connect-src 'self'; form-action {forms_go_to}; base-uri 'none'; frame-ancestors {framed_by}"
+    )
+
+
 def words(name: str, /, **facts: Any) -> str:
     """Plain text, from `common/web.md` in the language of the request."""
     voice: Voice = g.voice
@@ -101,12 +103,15 @@ def from_script() -> bool:
 
 def _arrive(voice: Voice) -> None:
     g.voice = voice
+    if request.blueprint in current_app.config.get("FOR_OTHER_SITES", ()):
+        return
     if request.method == "POST" and request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         abort(403)
 
 
 def _secure(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    response.headers.setdefault("Content-Security-Policy", policy())
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 
