@@ -42,7 +42,9 @@ def invite(folder: Path, servers: tuple[str, ...]) -> None:
         from kiai.lti import registration
 
         secret = registration.invite(store, registration.origins_of(servers))
-    tell(f"Give this to the platform's administrator. It works once, for {registration.INVITATION_DAYS} days.")
+    tell(
+        f"Give this to the platform's administrator. It works once, for {registration.INVITATION_DAYS} days."
+    )
     click.echo(f"{address}register?invitation={secret}")
 
 
@@ -99,7 +101,9 @@ def match(folder: Path, account: str, student: str, new: bool) -> None:
         with change_course(folder) as course:
             known = course.roster().find(student)
             if new == (known is not None):
-                advice = "is in the course already" if known else "is not in the course; to add them, use --new"
+                advice = (
+                    "is in the course already" if known else "is not in the course; to add them, use --new"
+                )
                 raise KiaiError(f"{student!r} {advice}")
             ours = known or Student(student, theirs.name)
             bring_up_to_date(read_plan(folder), course, workers(), [ours])

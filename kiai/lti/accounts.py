@@ -33,7 +33,9 @@ def class_list(connector: Connector, url: str) -> list[Account]:
         pages = connector.get_paginated_data([MEMBERS_SCOPE], url, accept=_CLASS_LIST)
         members = [x for page in pages for x in msgspec.convert(page["body"], _Page).members]
     students = (x for x in members if x.status == "Active" and role_of(x.roles) == "student")
-    return list({str(x.user_id): x.account(str(x.user_id), x.lis_person_sourcedid) for x in students}.values())
+    return list(
+        {str(x.user_id): x.account(str(x.user_id), x.lis_person_sourcedid) for x in students}.values()
+    )
 
 
 def admit(

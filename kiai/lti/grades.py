@@ -77,7 +77,9 @@ def note(store: Store, activity: Activity, grades: Mapping[str, float]) -> list[
     users = {x.student: x.user for x in store.all("student", Account).values() if x.student}
     known = {x.name: x for x in store.all("score", Delivery).values() if x.assignment == activity.name}
     # A student without an account is listed too, so that staff see them.
-    wanted = [Delivery(activity.name, x, grade, activity.maximum, users.get(x)) for x, grade in grades.items()]
+    wanted = [
+        Delivery(activity.name, x, grade, activity.maximum, users.get(x)) for x, grade in grades.items()
+    ]
     graded = {x.user for x in wanted}
     gone = (x for x in known.values() if x.user and x.user not in graded)
     wanted += [Delivery(activity.name, x.student, None, x.maximum, x.user) for x in gone]

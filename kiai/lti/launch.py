@@ -55,7 +55,7 @@ class _Course(msgspec.Struct):
     title: str | None = None
 
 
-class _Claims(Person):
+class _Claims(Person, kw_only=True):
     sub: str
     iss: str
     aud: str | list[str]

@@ -3,7 +3,17 @@
 from contextlib import ExitStack
 from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, g, make_response, redirect, render_template, request
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    current_app,
+    g,
+    make_response,
+    redirect,
+    render_template,
+    request,
+)
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 from pylti1p3.registration import Registration
@@ -124,7 +134,9 @@ def _picker(platform: Platform, came: Launch) -> str:
         Activity(_PRACTICE, words("lti practice")),
         Activity("", site().plan.title),
     ]
-    choices = [(x, picked(known, came.context.deployment, came.picking, x, _address("launch"))) for x in activities]
+    choices = [
+        (x, picked(known, came.context.deployment, came.picking, x, _address("launch"))) for x in activities
+    ]
     g.forms_go_to = " ".join(platform.origins)
     return render_template("lti/pick.html", back=back, choices=choices)
 

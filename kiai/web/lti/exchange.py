@@ -67,7 +67,10 @@ class Exchange:
         if not (known and known.student):
             self._admit(store, [account])
             known = store.get("student", account.user, Account)
-        return known and known.student
+        key = known.student if known else None
+        if key and key not in self._site.members.students:
+            self._site.enrol([])  # They joined through `kiai lti match`, which the server has yet to read.
+        return key
 
     def round(self, is_full: bool = False) -> None:
         if not (self._site.folder / records.FILE).is_file():

@@ -1,0 +1,133 @@
+"""The class list and the grades, against a platform side that others wrote."""
+
+from threading import Event
+
+from flask import redirect
+
+from tests.kiai.term import ANNA, BRAM, CAS
+from tests.kiai.web.lti.conftest import fields
+from tests.kiai.web.lti.platform_side import INSTRUCTOR, LEARNER, LTI
+
+
+def member(user, number=None, **more):
+    return {"user_id": user, "roles": [LEARNER], "lis_person_sourcedid": number, **more}
+
+
+def ids(tool):
+    return {x.id for x in tool.served.site.members.students.values()}
+
+
+def test_the_class_list_is_read_whole_and_who_comes_late_gets_a_sheet(tool, platform, foreign):
+    platform.members += [member("gone", "s1000009", status="Inactive"), member("dirk", "s1000004")]
+    platform.members.append(member(7, email="eva@example.org", given_name="Eva", family_name="Fris"))
+    platform.pages_at = foreign
+    tool.exchange.round(is_full=True)
+    assert ids(tool) == {ANNA, BRAM, CAS}
+    assert "not among the servers" in tool.staff_page()
+    platform.pages_at = platform.address
+    tool.exchange.round(is_full=True)
+    assert ids(tool) == {ANNA, BRAM, CAS, "s1000004", "eva@example.org"}
+    assert tool.term.code("week2", "s1000004")
+    late = {f"{LTI}lis": {"person_sourcedid": "s1000005"}}
+    assert tool.launch("fenna", claims=late, custom={"activity": "week3"})[1].status_code == 200
+    tool.restart()
+    assert tool.term.code("week3", "s1000005") in tool.launch("fenna", custom={"activity": "week3"})[1].text
+
+
+def test_nobody_becomes_another_student_by_editing_their_profile(unregistered, platform):
+    tool = unregistered
+    platform.members[1:3] = [member("bram", BRAM), member("twin", BRAM), member("cas", name="Eik, Cas")]
+    tool.register(tool.invite())
+    tool.connect()
+    tool.exchange.round()
+    as_anna = {f"{LTI}lis": {"person_sourcedid": ANNA}}
+    for user in ("bram", "twin"):
+        assert "Ask your teacher" in tool.launch(user, claims=as_anna)[1].text
+    assert "Eik, Cas" in tool.staff_page()
+    assert ids(tool) == {ANNA, BRAM, CAS}
+    tool.run("match", "cas", "s999", code=1)
+    tool.run("match", "cas", CAS)
+    tool.run("match", "twin", "s1000008", "--new")
+    assert "Cas Eik" in tool.launch("cas", claims=as_anna)[1].text
+    assert tool.launch("twin")[1].request.path.startswith("/student/")
+
+
+def test_only_released_and_sure_grades_are_sent_and_changes_follow(tool, platform):
+    term = tool.term
+
+    def gradebook():
+        tool.exchange.round()
+        return platform.gradebook()
+
+    term.answer("week1", ANNA, 1)
+    term.answer("week1", BRAM, typed={"1a": "0..3"})
+    assert gradebook() == {}
+    tool.release("week1")
+    assert gradebook() == {("Week 1", "anna"): 5.5}
+    assert platform.scores[0][1].items() >= {"scoreMaximum": 10, "gradingProgress": "FullyGraded"}.items()
+    platform.calls.clear()
+    gradebook()
+    assert platform.calls == []
+    term.answer("week1", BRAM)
+    term.override("week1", "grade", ANNA, "20", "--reason", "appeal")
+    assert gradebook() == {("Week 1", "anna"): 10, ("Week 1", "bram"): 10}
+    term.answer("week1", BRAM, typed={"1a": "0..3"})
+    assert gradebook() == {("Week 1", "anna"): 10, ("Week 1", "bram"): None}
+
+    platform.add_column({"label": "A later link", "resourceId": "week1"})
+    tool.exchange.round(is_full=True)
+    assert gradebook()["A later link", "anna"] == 10
+    assert len(platform.columns) == 2
+
+    sent = len(platform.scores)
+    term.answer("week1", CAS)
+    term.rules("week1", more="no such = setting")
+    gradebook()
+    assert len(platform.scores) == sent
+    assert "waits for this to be put right" in tool.staff_page()
+    term.rules("week1")
+    tool.release("week1", False)
+    assert set(gradebook().values()) == {None}
+
+
+def test_sending_survives_a_restart_and_a_platform_that_is_down(tool, platform, foreign, caplog):
+    for student in (ANNA, BRAM):
+        tool.term.answer("week1", student)
+    tool.release("week1")
+    scores = "/columns/0/scores"
+    troubles = [
+        {"all": ("", 503)},
+        {"/token": "<html>"},
+        {scores: redirect(foreign, 307)},
+        {scores: redirect("/keys")},
+    ]
+    for platform.answers in troubles:
+        tool.exchange.round(is_full=True)
+        assert "0 arrived, 2 not yet" in tool.run("status").stdout
+    platform.answers = {}
+    assert "Cijfers die niet zijn aangekomen" in tool.staff_page("nl")
+
+    platform.locked = {"anna"}
+    tool.restart()
+    tool.exchange.round()
+    assert platform.gradebook() == {("Week 1", "bram"): 10}
+    assert all(x in tool.staff_page() for x in ("Anna Berg", "HTTP status 403"))
+    staff, home = tool.launch("teacher", roles=[INSTRUCTOR])
+    assert "needs your attention" in home.text
+
+    platform.locked, has_run, real = set(), Event(), tool.exchange.round
+    tool.exchange.round = lambda: (real(), has_run.set())
+    staff.post(f"{tool.address}/staff/platform", data={"token": fields(home.text)["token"]})
+    assert has_run.wait(60)
+    assert [x["userId"] for _, x in platform.scores] == ["bram", "anna"]
+    assert "have not arrived" not in tool.staff_page()
+    assert caplog.text == ""
+
+
+def test_a_grade_follows_its_student_to_another_account(tool, platform):
+    tool.term.answer("week1", ANNA)
+    tool.release("week1")
+    tool.exchange.round()
+    tool.run("match", "bram", ANNA)
+    tool.exchange.round()
+    assert platform.gradebook() == {("Week 1", "anna"): None, ("Week 1", "bram"): 10}
