@@ -156,6 +156,7 @@ def _records(folder: Path) -> Iterator[tuple["Store", str]]:
     from kiai.course.plan import PLAN, is_course
     from kiai.lti.calls import origin
     from kiai.lti.records import open_records
+    from kiai.lti.registration import prepare
     from kiai.store import COURSE_FILE, open_store
 
     if not is_course(folder):
@@ -167,5 +168,6 @@ def _records(folder: Path) -> Iterator[tuple["Store", str]]:
     if address is None:
         raise KiaiError(f"{folder} has no address yet; first run `kiai serve {folder} --url https://…`")
     origin(address)
+    prepare(folder)
     with open_records(folder) as store:
         yield store, f"{address}lti/"

@@ -98,7 +98,7 @@ class Delivery(Struct, frozen=True):
 
 def open_records(folder: Path) -> AbstractContextManager[Store]:
     """Its shelves are `setting`, `student` (accounts), `score` (deliveries) and `request` (contexts)."""
-    return open_store(folder, create=True, file=FILE)
+    return open_store(folder, file=FILE)
 
 
 def platform_of(store: Store) -> Platform | None:

@@ -5,6 +5,7 @@ import hmac
 import secrets
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,8 +14,8 @@ from pylti1p3.dynamic_registration import generate_key_pair
 from pylti1p3.registration import Registration
 
 from kiai.lti.calls import Caller, calling, check_named, origin
-from kiai.lti.records import Context, Invitation, Platform, context_of, platform_of
-from kiai.store import Store
+from kiai.lti.records import FILE, Context, Invitation, Platform, context_of, platform_of
+from kiai.store import Store, open_store
 from kiai.workflows.refusals import Refused
 
 MEMBERS_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
@@ -39,13 +40,17 @@ class _Registered(msgspec.Struct):
     client_id: str | int
 
 
+def prepare(folder: Path) -> None:
+    """Makes the records with our key, if there are none. A running server never sees half of them."""
+    if not (folder / FILE).exists():
+        with open_store(folder, create=True, file=f"{FILE}.new") as store:
+            store.put("setting", "keys", generate_key_pair(2048))
+            store.commit()
+        (folder / f"{FILE}.new").rename(folder / FILE)
+
+
 def key_pair(store: Store) -> tuple[str, str]:
-    """Our private and public key, which are made when they are first needed."""
-    if not store.get("setting", "keys", tuple[str, str]):
-        made = generate_key_pair(2048)
-        store.begin()
-        store.put("setting", "keys", store.get("setting", "keys", tuple[str, str]) or made)
-        store.commit()
+    """Our private and public key."""
     pair = store.get("setting", "keys", tuple[str, str])
     assert pair
     return pair
@@ -66,7 +71,6 @@ def origins_of(addresses: Iterable[str]) -> tuple[str, ...]:
 def register(store: Store, platform: Platform) -> None:
     for url in (platform.login_url, platform.token_url, platform.keys_url):
         check_named(url, platform.origins)
-    key_pair(store)
     _check_unconnected(store)
     store.put("setting", "platform", platform)
     store.remove("setting", "invitation")
@@ -78,7 +82,6 @@ def register(store: Store, platform: Platform) -> None:
 def invite(store: Store, origins: tuple[str, ...]) -> str:
     """The secret with which a platform on these servers may register, once."""
     _check_unconnected(store)
-    key_pair(store)
     invitation = Invitation(origins, secrets.token_hex(16), datetime.now() + timedelta(INVITATION_DAYS))
     store.put("setting", "invitation", invitation)
     store.commit()
@@ -156,7 +159,7 @@ def connect(store: Store, code: str) -> Context:
 def forget(store: Store) -> None:
     """Only our key stays. Students, their work and their grades are not kept here."""
     for shelf in ("setting", "student", "score", "request"):
-        for name in store.all(shelf, object).keys() - {"keys"}:
+        for name in store.all(shelf, msgspec.Raw).keys() - {"keys"}:
             store.remove(shelf, name)
     store.commit()
 
