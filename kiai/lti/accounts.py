@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from kiai.classroom.students import Roster, Student
+from kiai.classroom.students import Roster, Student, spelling
 from kiai.lti.calls import Connector, calling
 from kiai.lti.launch import Person, role_of
 from kiai.lti.records import Account
@@ -62,7 +62,8 @@ def admit(
 
 def _student(account: Account, roster: Roster, taken: Collection[str]) -> Student | None:
     """The student whom an account means, on the list or new."""
-    new = Student(account.number or account.email or f"lti-{account.user}", account.name, account.email)
+    own_id = next(filter(spelling, (account.number, account.email, f"lti-{account.user}")))
+    new = Student(own_id, account.name, account.email)
     listed = {x.key: x for text in new.ids if (x := roster.find(text))}
     if listed:
         (known, *others) = listed.values()

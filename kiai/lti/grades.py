@@ -26,6 +26,8 @@ _AT_A_TIME = 20
 """After so many, the grades are looked at again, so that a long run sends none that has become doubtful."""
 _ABOUT_ALL = (401, 429, 502, 503, 504)
 """Answers that are not about one student."""
+_NO_SUBMISSION = {"https://canvas.instructure.com/lti/submission": {"new_submission": False}}
+"""Canvas would otherwise take a grade for work that is handed in at that moment, and so late."""
 
 
 class _Column(msgspec.Struct, rename="camel"):
@@ -63,6 +65,7 @@ class Gradebook:
         assert delivery.user
         score = Grade().set_user_id(delivery.user).set_activity_progress("Completed")
         score.set_timestamp(datetime.now(UTC).isoformat(timespec="milliseconds"))
+        score.set_extra_claims(_NO_SUBMISSION)
         if delivery.grade is None:
             score.set_grading_progress("PendingManual")
         else:

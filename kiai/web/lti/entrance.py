@@ -111,9 +111,7 @@ def launch() -> ResponseReturnValue:
 
 
 def _sign_in(came: Launch) -> Response:
-    key = doors.STAFF_KEY if came.role == "staff" else exchange().student_for(g.lti, came.account)
-    if key is None:
-        raise Refused("lti-unmatched")
+    key = doors.STAFF_KEY if came.role == "staff" else _student(came)
     name = next((x.name for x in site().plan.assignments.values() if x.slug == came.activity), None)
     signed = doors.sign_in(key, name)
     onward = f"{request.script_root}/{_PRACTICE}/" if came.activity == _PRACTICE else signed.location
@@ -122,6 +120,13 @@ def _sign_in(came: Launch) -> Response:
     response.headers.setlist("Set-Cookie", signed.headers.getlist("Set-Cookie"))
     response.headers["Refresh"] = f"0; url={onward}"
     return response
+
+
+def _student(came: Launch) -> str:
+    key = exchange().student_for(g.lti, came.account)
+    if key is None or key == doors.STAFF_KEY:
+        raise Refused("lti-unmatched")
+    return key
 
 
 def _picker(platform: Platform, came: Launch) -> str:

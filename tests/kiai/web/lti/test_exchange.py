@@ -52,6 +52,16 @@ def test_nobody_becomes_another_student_by_editing_their_profile(unregistered, p
     assert tool.launch("twin")[1].request.path.startswith("/student/")
 
 
+def test_an_odd_student_number_is_only_text(tool):
+    for user, number in enumerate(("#", "staff", "../../<b>x", "=1+1")):
+        browser, page = tool.launch(f"odd{user}", claims={f"{LTI}lis": {"person_sourcedid": number}})
+        assert page.request.path.startswith("/student/")
+        assert "<b>x" not in page.text
+        assert browser.get(f"{tool.address}/staff/totals").status_code == 403
+    assert len(ids(tool)) == 7
+    assert not list(tool.term.home.parent.glob("*x*"))
+
+
 def test_only_released_and_sure_grades_are_sent_and_changes_follow(tool, platform):
     term = tool.term
 
