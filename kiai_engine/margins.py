@@ -13,8 +13,8 @@ from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.rounding import LOOSE, ONE_DIGIT, unit
 from kiai_engine.variant import Part, Variant
 
-_MOST_UNITS = 3
-_MOST_SHARE = Rational(2, 100)
+_MOST_UNITS = 2
+_MOST_SHARE, _MOST_SHARE_OF_SUM = Rational(2, 100), Rational(5, 100)
 _WIDE = Rational(1, 20)
 _ROUNDS_TO_IT = Rational(3, 100)
 """So near the key, its rounding to one digit may as well be two digits that end in 0."""
@@ -42,16 +42,23 @@ def widened(band: Band, variant: Variant, step: int) -> Band:
     if count < 2 and not has_logs:
         return band
     low, high = band
-    units = _LOG_UNITS if has_logs and any(band) else min(count, _MOST_UNITS)
-    size = max(abs(low), abs(high))
-    if high - low > max(_WIDE, 2 * _MOST_SHARE * size):
+    if high - low > max(_WIDE, 2 * _MOST_SHARE * max(abs(low), abs(high))):
         return band  # the filter would not let this pass, and it has room enough
-    grid = unit(LOOSE.places(size))
-    # A sum is no more precise than its terms, but a small product keeps its leading digits.
     is_sum = any(x.operator in ("+", "-") for x in calculation[:1])
-    room = units * grid if is_sum else max(grid, min(units * grid, _MOST_SHARE * size))
-    margin = max(room, (high - low) / 2)
+    margin = max(_room(band, is_sum, has_logs and any(band)), (high - low) / 4)
     return LOOSE.up(low - margin), LOOSE.down(high + margin)
+
+
+def _room(band: Band, is_sum: bool, has_logs: bool) -> Rational:
+    """A sum is no more precise than its terms, but a small product keeps its leading digits."""
+    size = max(abs(band[0]), abs(band[1]))
+    grid = unit(LOOSE.places(size))
+    if is_sum and has_logs:
+        return _LOG_UNITS * grid
+    if is_sum and band[1] - band[0] >= _MOST_UNITS * grid:
+        return grid  # the band already allows for rounded terms, and another route rounds few more
+    share = _MOST_SHARE_OF_SUM if is_sum else _MOST_SHARE
+    return max(grid, min((_LOG_UNITS if has_logs else _MOST_UNITS) * grid, share * size))
 
 
 def accepted(variant: Variant, part: Part) -> Band:
