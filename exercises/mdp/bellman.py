@@ -22,6 +22,7 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, largest
+from kiai_engine.freezing import require
 from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
@@ -103,6 +104,8 @@ def _on_a_grid(rng: Draw) -> Params:
                 return Params(
                     scenario, grid, estimates, cell, reward, gamma, rng.choice(ACTIONS), conventions
                 )
+        is_settled = rng.fixed or bool(rng.shared) or "noise" in rng.pinned
+        require(is_settled, "the best action aims at the best neighbour")
     cells = [
         cell
         for cell in grid.free
