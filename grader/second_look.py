@@ -25,6 +25,9 @@ def second_look(
     """For an answer that is not the key: follow-through, the cause, rounding, a slip, or the first look."""
     part, first = look.part, look.mark
     own_kind, typed, shown = kind(part.key.kind), first.typed, first.read_as
+    if isinstance(part.key, NumberKey) and trail.selects_right_answer(part.key.step, reading.value.value):
+        is_after_error = trail.is_after_error(part.key.step)
+        return Mark(typed, Verdict.FOLLOW_THROUGH if is_after_error else Verdict.ROUNDED, shown)
     if (implied := _by_basis(look, reading, trail, names)) is not None:
         if implied.credit() == 1 or implied.review:
             return implied

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeGuard
 from grader.causes import NO_CAUSE, Cause, Supposing, feeding, sources
 from grader.marks import RIGHT, Mark, Reading, Verdict
 from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, arithmetic
-from kiai_engine.derivation import Evaluation
+from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Op, Ref, Rows
 from kiai_engine.keys import Key
@@ -82,6 +82,20 @@ class Trail:
         other = self.supposing(self.cause)
         other._bands = {step: (x.value, x.value) for step, x in self._carried.items()}
         return other
+
+    def exactly(self, step: int) -> Rational:
+        """A step from the answers as they are typed, without any rounding."""
+        return Evaluation(self.steps, EXACT, {index: x.value for index, x in self._carried.items()})[step]
+
+    def selects_right_answer(self, step: int, value: Rational) -> bool:
+        """Whether the step only picks among values, and picks an accepted answer that has this value."""
+        return any(not x.wrong and x.value == value == self.exactly(step) for x in self._selectable(step))
+
+    def _selectable(self, step: int) -> Iterator[_Carried]:
+        expr = self.steps[step].expr
+        for x in expr.operands if isinstance(expr, Op) and _is_selection(expr) else (expr,):
+            if isinstance(x, Ref):
+                yield from [self._carried[x.step]] if x.step in self._carried else self._selectable(x.step)
 
     def supposing(self, cause: Cause) -> "Trail":
         """The same answers, in the derivation as it runs with this cause."""

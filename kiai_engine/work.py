@@ -135,6 +135,7 @@ class Work:
         scores: Mapping[str, Operand],
         *,
         lowest: bool = False,
+        if_equal: str = "",
         slips: Mapping[str, str | None] | None = None,
         **options: Any,
     ) -> tuple[str, ...]:
@@ -144,7 +145,7 @@ class Work:
         steps = tuple(
             (x if isinstance(x, Ref) else self._record(Step("", expression(x)))).step for x in scores.values()
         )
-        self._pick(name, ChoiceKey(tuple(scores), right, steps, lowest), slips, options)
+        self._pick(name, ChoiceKey(tuple(scores), right, steps, lowest, if_equal=if_equal), slips, options)
         return right
 
     def pick(

@@ -10,7 +10,7 @@ from kiai_engine.bayes.inference import JointTable
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Ref, largest, total
+from kiai_engine.expressions import Const, Expr, Operand, Ref, largest, total
 from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
 from kiai_engine.work import Ask, Work
@@ -99,4 +99,5 @@ def _decide(work: Work, name: str, pairs: Iterable[tuple[Ref, Ref]]) -> None:
     gaps = [gap for one, other in pairs for gap in (one - other, other - one)]
     equal = [not work.value(gap) for gap in gaps[::2]]
     slips = {"one-case-checked": "yes" if any(equal) else None}
-    work.choose(name, {"yes": _NOTICEABLE, "no": largest(gaps)}, ask="final", slips=slips, equal=equal)
+    scores: dict[str, Operand] = {"yes": _NOTICEABLE, "no": largest(gaps)}
+    work.choose(name, scores, if_equal="yes", ask="final", slips=slips, equal=equal)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -77,3 +78,13 @@ def follow(reading: Reading, key: ChoiceKey, trail: Trail) -> Iterator[Candidate
         bar = max(low for low, _ in own)
         best = tuple(option for option, (_, high) in zip(key.options, own, strict=True) if high >= bar)
         yield Candidate(replace(key, right=best), trail.earns(key.scores))
+    if key.if_equal and trail.wrong_inputs(key.scores):
+        yield Candidate(replace(key, right=tuple(_with_a_gap(key, trail))), trail.earns(key.scores))
+
+
+def _with_a_gap(key: ChoiceKey, trail: Trail) -> Iterator[str]:
+    """After an error, a student who finds that two numbers differ is right however small the gap is."""
+    for option, step in zip(key.options, key.scores, strict=True):
+        with suppress(ArithmeticError):
+            if option != key.if_equal and trail.exactly(step) > 0:
+                yield option

@@ -12,6 +12,8 @@ class ChoiceKey(BaseKey, frozen=True, tag="choice"):
     lowest: bool = False
     sentences: tuple[str, ...] = ()
     """What the sheet prints beside each option, where the options are letters."""
+    if_equal: str = ""
+    """The option that says that numbers are equal. Its score is only the gap that rounding may leave."""
 
     def answer(self, name: Namer = str) -> str:
         return name(self.right[0])

@@ -69,15 +69,46 @@ def test_a_margin_covers_the_discount_inside_the_sum():
         "-0.04" + "0.8" * total(ratio(x, 10) * y for x, y in ((8, "0.6"), (1, "0.47"), (1, "0.33")))
     )
     assert variant.parts[0].key.value == Rational("0.408")
-    assert [verdicts(variant, typed)[0] for typed in ("0.409", "0.405", "0.414")] == ["rounded"] * 2 + [
-        "wrong"
-    ]
+    typed = ("0.405", "0.406", "0.409", "0.414")
+    assert [verdicts(variant, x)[0] for x in typed] == ["wrong", "rounded", "rounded", "wrong"]
+
+
+def test_a_small_sum_gets_one_unit_of_margin():
+    variant = single(ratio(25, 100) * "0.05" + "0.015")
+    typed = ("0.025", "0.026", "0.029", "0.030")
+    assert [verdicts(variant, x)[0] for x in typed] == ["wrong", "rounded", "rounded", "wrong"]
+
+
+def test_an_answer_that_selects_an_accepted_answer_is_accepted():
+    @variant_of
+    def variant(work):
+        new = work.step("update", "q", "-0.2" + ratio(61, 100) * "0.34", ask=True)
+        work.step("utility", "u", largest([new, "-0.3"]), ask=True, plain=True)
+
+    assert verdicts(variant, "0.007", "0.007") == ["rounded", "rounded"]
+    assert verdicts(variant, "0.007", "-0.3") == ["rounded", "not-the-maximum"]
+    assert credits(variant, ["0.0074", "0.007"]) == [1, 0]
+
+
+def test_after_an_error_any_gap_shows_that_two_numbers_differ():
+    @variant_of
+    def variant(work):
+        work.step("start", "s", ratio(2, 7), ask=True)
+        one, other = (work.step("x", "x", ratio(x, 3 * x + x // 5), ask=True) for x in (5, 10))
+        work.choose("same", {"yes": "0.005", "no": largest([one - other, other - one])}, if_equal="yes")
+
+    def choices(one, other):
+        return [verdicts(variant, "0.286", one, other, typed)[3] for typed in ("yes", "no")]
+
+    assert choices("0.313", "0.315") == ["correct", "follow-through"]
+    assert choices("0.313", "0.312") == ["correct", "wrong"]
+    assert choices("0.315", "0.315") == ["correct", "wrong"]
 
 
 def test_the_margin_stops_where_a_slip_begins_and_is_the_range_that_is_stated():
     low, high = accepted(moves, moves.parts[0])
-    assert (decimal(low), decimal(high)) == ("0.624", "0.629")
-    typed = ("0.623", "0.624", "0.629", "0.630")
+    assert (decimal(low), decimal(high)) == ("0.625", "0.629")
+    typed = ("0.624", "0.625", "0.629", "0.630")
     assert [verdicts(moves, x, "", "", "")[0] for x in typed] == ["wrong", "rounded", "rounded", "certain"]
 
 
