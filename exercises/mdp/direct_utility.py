@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from exercises.mdp.direct_utility_working import Trial, estimate_step, moves_to_go, visit_steps
 from exercises.mdp.options import TRIAL_OPTIONS, own_episodes
@@ -25,6 +25,8 @@ _MOST_RATES = 10
 _MOST_VISITS = 4
 _SMALL = Rational(15, 100)
 """Rounding the powers of γ would swamp a smaller answer."""
+_LEAST_DISCOUNT = Rational(15, 1000)
+"""What one discount takes off a reward. With less, a wrong power of γ would pass for rounding."""
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,15 @@ def draw(rng: Draw) -> Params | Observed:
     require(bool(others), "no other cell has two or three different visits")
     other = rng.choice(others)
     for _ in range(_MOST_RATES):
-        reward, gamma = rng.option("reward"), rng.option("gamma")
+        gamma = rng.option("gamma")
+        reward = rng.option("reward", suits=partial(_shows_discount, gamma))
         if all(_is_sizeable(samples[at], reward, gamma) for at in (cell, other)):
             return Params(scenario, grid, tuple(trials), cell, other, reward, gamma, conventions_of(rng))
     raise Flaw("a value is too small")
+
+
+def _shows_discount(gamma: Rational, reward: Rational) -> bool:
+    return gamma == 1 or abs(reward) * (1 - gamma) >= _LEAST_DISCOUNT
 
 
 def _is_sizeable(samples: list[tuple[int, Rational]], reward: Rational, gamma: Rational) -> bool:

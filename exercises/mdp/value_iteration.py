@@ -93,26 +93,29 @@ def _route(rng: Draw, grid: Grid, length: int) -> list[Cell]:
 
 
 def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
-    """A third sweep is too much work with three states."""
-    scenario = rng.choice([x for x in processes.SCENARIOS if sweeps * len(x.moves) <= _MOST_UPDATES])
-    scenario, process = take_process(rng, scenario)
+    """A third sweep is too much work with three states, or by hand. So each story has a number of sweeps."""
+    stories = [x for x in processes.SCENARIOS if sweeps * len(x.moves) <= _MOST_UPDATES]
+    if "sweeps" not in rng.pinned:
+        filling = [x for x in stories if sweeps * len(x.moves) == _MOST_UPDATES]
+        sweeps, stories = (2, list(processes.SCENARIOS)) if rng.by_hand else (sweeps, filling)
+    scenario, process = take_process(rng, rng.once.choice(stories))
     most = _MOST_OWN_UPDATES if "process" in rng.pinned else _MOST_UPDATES
     require(sweeps * len(process.free) <= most, f"the sweeps take more than {most} updates")
     model, states = Model.of_process(replace(process, discount=gamma), conventions_of(rng)), process.free
-    last = _state_to_choose_in(rng, model, sweeps)
+    last = _state_to_choose_in(rng, model, sweeps, scenario.tempting)
     asked = [tuple(states)] * (sweeps - 1)
     return Params(scenario, model, (*asked, (*(x for x in states if x != last), last)))
 
 
-def _state_to_choose_in(rng: Draw, model: Model, sweeps: int) -> State:
-    """Each action is as often the best there, and the start values point at it in half of the variants."""
-    process, place, changes = model.process, rng.once.random(), rng.once.choice((True, False))
+def _state_to_choose_in(rng: Draw, model: Model, sweeps: int, tempting: int) -> State:
+    """The start values point at the tempting action there, and each action is as often the best."""
+    process, place = model.process, rng.once.random()
     table = value_iteration(process, model.start, sweeps - 1)[-1]
 
     def suits(state: State) -> bool:
         actions, best = process.actions(state), best_actions(process, table, state)
-        has_changed = best[0] not in best_actions(process, model.start, state)
-        return best == [actions[int(place * len(actions))]] and has_changed == changes
+        is_tempted = best_actions(process, model.start, state) == [actions[tempting]]
+        return is_tempted and best == [actions[int(place * len(actions))]]
 
     suited = [] if "process" in rng.pinned else [x for x in process.free if suits(x)]
     rng.prefer(bool(suited) or "process" in rng.pinned, "another action was to be best")
@@ -124,11 +127,15 @@ def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
     p.model.introduce(work)
     last = len(p.asked), p.asked[-1][-1]
+    finals = {last}
+    if p.grid and sum(map(bool, p.asked)) > 2:
+        # An error far from the goal hardly moves a value two sweeps later, and would earn full marks.
+        finals.add((len(p.asked) - 1, p.asked[-2][-1]))
     sweeps = Sweeps(work, p.model, p.model.start, len(p.asked))
     for sweep, states in enumerate(p.asked, 1):
         work.say("sweep", sweep=sweep, before=sweeps.tables[sweep - 1], is_idle=not states)
         for state in states:
-            sweeps.ask(sweep, state, "final" if (sweep, state) == last else True)
+            sweeps.ask(sweep, state, "final" if (sweep, state) in finals else True)
     if not p.grid and p.process.actions(last[1])[1:]:
         scores = sweeps.scores(*last)
         sums = [TIGHT.nearest(work.value(x)) for x in scores.values()]
@@ -149,7 +156,7 @@ EXERCISE = Exercise(
     lecture=lecture,
     options={
         "world": Option("A grid or a state diagram", ("grid", "diagram")),
-        "sweeps": Option("The number of sweeps", (2, 3)),
+        "sweeps": Option("The number of sweeps. Unless it is pinned, a diagram by hand has 2", (2, 3)),
         "gamma": GRID_OPTIONS["gamma"],
         "reward": replace(
             GRID_OPTIONS["reward"],

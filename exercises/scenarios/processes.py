@@ -30,6 +30,8 @@ class ProcessScenario:
     moves: Mapping[str, tuple[Move, Move]]
     """What each action does in each state that is not a terminal."""
     words: Words
+    tempting: int = 1
+    """The place of the action that can look best by the rewards alone, and still lose in the longer run."""
 
 
 def draw_process(rng: random.Random, scenario: ProcessScenario) -> Process[str]:
@@ -48,11 +50,16 @@ def draw_process(rng: random.Random, scenario: ProcessScenario) -> Process[str]:
 
 
 def process_scenario(
-    words: Words, rewards: Mapping[str, Sequence[int]], moves: Mapping[str, tuple[Move, Move]]
+    words: Words,
+    rewards: Mapping[str, Sequence[int]],
+    moves: Mapping[str, tuple[Move, Move]],
+    tempting: int = 1,
 ) -> ProcessScenario:
     """The states are spelt as in the English story, and `rewards` has them in the same order."""
     cautious, bold = words.names("actions")
-    return ProcessScenario(words.entry, words.text("story"), rewards, (cautious, bold), moves, words)
+    return ProcessScenario(
+        words.entry, words.text("story"), rewards, (cautious, bold), moves, words, tempting
+    )
 
 
 def own_scenario() -> ProcessScenario:
@@ -112,5 +119,6 @@ SCENARIOS = (
             "defence": (Move("attack", (2, 3, 4), "defence"), Move("attack", (6, 7, 8), "lost")),
             "attack": (Move("won", (3, 4, 6), "defence"), Move("won", (6, 7, 8), "lost")),
         },
+        tempting=0,
     ),
 )

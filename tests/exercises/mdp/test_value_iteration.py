@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -37,3 +38,15 @@ def test_a_sweep_in_place_is_named():
 def test_a_wrong_value_costs_once():
     answers = "0.76", "-0.04", "0.78", "0.56", "0.464", "0.8844"
     assert outcomes(lecture("value-iteration"), *answers) == ["full", "full", "wrong", *["full"] * 3]
+
+
+def test_every_story_is_told_about_as_often():
+    stories = Counter(x.params.scenario.id for x in variants("value-iteration", 90, world="diagram"))
+    assert len(stories) == 6
+    assert 7 <= min(stories.values()) <= max(stories.values()) <= 24
+
+
+def test_three_sweeps_of_a_grid_keep_a_value_of_the_second_among_the_final_answers():
+    for drawn in variants("value-iteration", 5, world="grid", sweeps=3):
+        final = example(EXERCISE, drawn.params, final_only=True).variant
+        assert [final.steps[part.key.step].label[:3] for part in final.parts] == ["U_2", "U_3"]
