@@ -114,7 +114,7 @@ def test_the_key_earns_all_and_each_slip_is_named_and_explained(parts):
 
 
 def test_an_exercise_is_marked_the_same_in_a_long_question_as_alone():
-    variants = [catalogue.drawer(Item(name))(4).variant for name in ("gain", "bellman", "optimal-policy")]
+    variants = [catalogue.drawer(Item(name))(7).variant for name in ("gain", "bellman", "optimal-policy")]
     whole, alone, answers = join(variants).variant, [], []
     for variant in variants:
         first = variant.parts[0].key
