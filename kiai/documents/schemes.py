@@ -1,6 +1,7 @@
 """The marking scheme of an exam on paper: per part the answer, what else is right, and what errors earn."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,13 +12,14 @@ from kiai.compose.mistakes import mistake_names
 from kiai.compose.voice import Markdown, Voice
 from kiai.compose.words import PartWords, Wording
 from kiai.documents.sheets import Place, document, places, points_text, voice_of
-from kiai.documents.wrong_answers import Credits, Wrong, builds_on, slips, small_flaws
+from kiai.documents.wrong_answers import Credits, Wrong, builds_on, rounded_together, slips, small_flaws
 from kiai.render.document import Beside, Block, Document, Equation, Figure, Passage, Question, escape
 from kiai.render.measure import text_width
 from kiai.render.shapes import Label
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet, part_ids
 from kiai_engine import latex
+from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
@@ -27,12 +29,17 @@ from kiai_engine.keys.parents import ParentsKey
 from kiai_engine.keys.policy import PolicyKey
 from kiai_engine.keys.symbolic import SymbolicKey
 from kiai_engine.keys.tree import TreeKey
+from kiai_engine.learning.id3 import choice_at, id3_trees
+from kiai_engine.learning.table import Table
+from kiai_engine.learning.tree import Leaf, Tree
+from kiai_engine.learning.tree import Path as TreePath
 from kiai_engine.margins import accepted
 from kiai_engine.rounding import amount, decimals
 from kiai_engine.variant import Part
 
 _LONGEST_DENOMINATOR, _SMALL_DENOMINATOR = 9999, 20
 _LONGEST_ANSWER = 80
+_MOST_RIGHT_TREES = 4
 _CAPTION_SIZE, _CAPTION_HEIGHT = 9.5, 17.0
 
 
@@ -79,6 +86,9 @@ class _Marking:
         """The part at which each criterion was first given."""
 
     def blocks(self) -> Iterator[Block]:
+        if len(groups := rounded_together(self.variant)) > 1:
+            ends = [(self.ids[group[0]], self.ids[group[-1]]) for group in groups]
+            yield from self.voice.passage("scheme rounding", groups=ends)
         for index, (part_id, part, words) in enumerate(self.place.parts()):
             is_open = isinstance(part.key, OpenKey)
             body = (words.solution or words.prompt) if is_open else tuple(self._marked(index, part, words))
@@ -90,9 +100,13 @@ class _Marking:
     def _marked(self, index: int, part: Part, words: PartWords) -> Iterator[Block]:
         wrong = slips(self.variant, index, self.credits)
         if isinstance(part.key, TreeKey | ParentsKey):
-            right = self._figure(part.key, self.voice.plain("scheme right"))
+            right = self._right_figures(part.key)
             yield self._remarks(index, part, ())
-            yield Beside((right, *(self._figure(x.key, self._caption(x)) for x in wrong)))
+            if len(right) > _MOST_RIGHT_TREES:
+                yield self.voice.say("scheme more-trees", shown=_MOST_RIGHT_TREES)
+            yield Beside(
+                (*right[:_MOST_RIGHT_TREES], *(self._figure(x.key, self._caption(x)) for x in wrong))
+            )
             return
         remarks, (*before, last) = self._remarks(index, part, wrong), self._answer(part, words)
         yield from before
@@ -139,6 +153,26 @@ class _Marking:
         rule = self.voice.say(section, key=key) if section in self.voice.sections else ""
         first = self.criteria.setdefault(rule, self.ids[index])
         return self.voice.say("scheme as-at", part=first) if rule and first != self.ids[index] else rule
+
+    def _right_figures(self, key: TreeKey | ParentsKey) -> list[Figure]:
+        """A marker cannot see that gains tie, so ID3 gets a figure for each of its first trees."""
+        caption = self.voice.plain("scheme right")
+        if not isinstance(key, TreeKey) or key.goal != "id3":
+            return [self._figure(key, caption)]
+        trees = [key.tree]
+        with suppress(ModelError):  # there are too many to list
+            trees = id3_trees(key.table)[: _MOST_RIGHT_TREES + 1]
+        return [self._figure(replace(key, tree=self._with_ties(x, key.table)), caption) for x in trees]
+
+    def _with_ties(self, node: Tree, table: Table, path: TreePath = ()) -> Tree:
+        """The tree with every right class in each leaf."""
+        if isinstance(node, Leaf):
+            classes = choice_at(table, path).options
+            return Leaf(" / ".join(map(self.variant.name, classes))) if classes[1:] else node
+        below = (
+            (x, self._with_ties(child, table, (*path, (node.attribute, x)))) for x, child in node.branches
+        )
+        return replace(node, branches=tuple(below))
 
     def _figure(self, key: Key, caption: str) -> Figure:
         """A tree or a network. The letters of a network are no names to translate."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from kiai_engine.exact import Rational
 from kiai_engine.expressions import steps_in
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
+from kiai_engine.keys.factorisation import FactorisationKey
 from kiai_engine.keys.hypotheses import OWN_BOUNDARIES, HypothesesKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.parents import ParentsKey
@@ -79,6 +81,13 @@ def builds_on(variant: Variant, place: int) -> list[int]:
     return sorted(found)
 
 
+def rounded_together(variant: Variant) -> list[list[int]]:
+    """The places of the numbers of each exercise. Among those, too few digits cost points once."""
+    exercises = groupby(enumerate(variant.parts), key=lambda found: found[1].exercise)
+    numbers = ([place for place, x in parts if isinstance(x.key, NumberKey)] for _, parts in exercises)
+    return list(filter(None, numbers))
+
+
 def _flawed(key: Key) -> Iterator[tuple[str, Key]]:
     match key:
         case TreeKey():
@@ -90,6 +99,11 @@ def _flawed(key: Key) -> Iterator[tuple[str, Key]]:
                     toggled = tuple(x for x in order if (x in parents) != (x == other))
                     flaw = "arrow-missing" if other in parents else "arrow-extra"
                     yield flaw, replace(key, parents=key.parents | {node: toggled})
+        case FactorisationKey():
+            # A root that is conditioned on another node, or a node that has lost its parents.
+            for node, parents in key.parents.items():
+                wrong = () if parents else tuple(x for x in key.parents if x != node)[:1]
+                yield "factor", replace(key, parents=key.parents | {node: wrong})
         case SetKey(right=(right,)):
             for member in key.members:
                 toggled = tuple(x for x in key.members if (x in right) != (x == member))
