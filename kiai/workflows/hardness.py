@@ -11,7 +11,7 @@ from kiai_engine.expressions import operations
 from kiai_engine.keys import Key
 from kiai_engine.keys.entries import EntriesKey
 from kiai_engine.keys.hypotheses import HypothesesKey
-from kiai_engine.keys.numbers import NumberKey
+from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.parents import ParentsKey
 from kiai_engine.keys.policy import PolicyKey
 from kiai_engine.keys.sets import SetKey
@@ -46,6 +46,7 @@ def work(variant: Variant) -> list[Amount]:
     return [
         Amount(arithmetic, _ARITHMETIC_LEEWAY * arithmetic),
         Amount(len(set(values) - {ZERO, ONE})),
+        Amount(len({part.key.value for part in variant.parts if isinstance(part.key, CountKey)})),
         *(_answer_size(part.key) for part in variant.parts),
     ]
 

@@ -1,8 +1,8 @@
 """The versions of an exam: each question is as large and as hard in all of them, with other answers."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, takewhile, tee
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -49,6 +49,33 @@ class _Match(NamedTuple):
     drawn: Candidate
 
 
+class _Pool:
+    """The candidates for the further versions of a question. Each is drawn once for all of them."""
+
+    def __init__(self, item: Item, stream: str) -> None:
+        self.item, self.stream = item, stream
+        self.series: dict[str, Iterator[Candidate]] = {}
+
+    def like(self, first: Candidate, told: Set[str]) -> Iterator[Candidate]:
+        """Those with the options of a first version, outside the stories that have been told."""
+        return self._again(self.item, first, told)
+
+    def in_story(self, first: Candidate, story: str) -> Iterator[Candidate]:
+        """Some in the story of a first version, which is where its like is soonest found."""
+        option = None if self.item.parts else catalogue.of_item(self.item).options.get("scenario")
+        if option and story in option.spellings:
+            pinned = replace(self.item, options=self.item.options | {"scenario": story})
+            with suppress(KiaiError):  # a story may not go with the other options
+                yield from islice(self._again(pinned, first, set()), _DRAWS_IN_A_STORY)
+
+    def _again(self, item: Item, first: Candidate, told: Set[str]) -> Iterator[Candidate]:
+        key = repr((item.options, first.options, sorted(told)))
+        if key not in self.series:
+            self.series[key] = candidates(item, f"{self.stream}/{len(self.series)}", first.options, told)
+        self.series[key], again = tee(self.series[key])
+        return again
+
+
 def draw_versions(paper: Paper, seed: str, questions: int | None = None) -> dict[str, Contents]:
     """The contents of each version, by an owner such as `#A`: all of it, or the first `questions`."""
     assert paper.exam is not None
@@ -67,12 +94,11 @@ def draw_question(paper: Paper, item: Item, stream: str, before: Sequence[Conten
     if catalogue.drawer(item).is_fixed:
         return [finished(paper, item, drawn) for drawn in _on_fixed_data(item, stream, count)]
     found: list[tuple[float, list[Candidate]]] = []
-    for attempt, first in enumerate(
-        islice(candidates(item, f"{stream}/first", told=told[0]), _FIRST_VERSIONS)
-    ):
+    pool = _Pool(item, stream)
+    for first in islice(candidates(item, f"{stream}/first", told=told[0]), _FIRST_VERSIONS):
         versions, gap = [first], 0.0
         while len(versions) < count:
-            match = _further(paper, item, f"{stream}/{attempt}", versions, told[len(versions)])
+            match = _further(paper, pool, versions, told[len(versions)])
             if match is None:
                 break
             versions, gap = [*versions, match.drawn], gap + match.gap
@@ -90,7 +116,8 @@ def draw_question(paper: Paper, item: Item, stream: str, before: Sequence[Conten
 def _on_fixed_data(item: Item, stream: str, count: int) -> list[Candidate]:
     """Versions of one structure that share the fewest answers. Fixed data may force them to share some."""
     versions = [first := next(candidates(item, f"{stream}/first"))]
-    matches = [first, *_alike(item, stream, first, _FIXED_CANDIDATES + count if count > 1 else 0)]
+    others = islice(candidates(item, stream, first.options), _FIXED_CANDIDATES + count if count > 1 else 0)
+    matches = [first, *_alike(others, first)]
     while len(versions) < count:
         versions.append(min(matches, key=lambda x: sorted((_shared(x, y) for y in versions), reverse=True)))
     return versions
@@ -109,17 +136,17 @@ def shared_parts(versions: Sequence[Variant]) -> list[int]:
     ]
 
 
-def _further(
-    paper: Paper, item: Item, stream: str, versions: Sequence[Candidate], told: Container[str]
-) -> _Match | None:
+def _further(paper: Paper, pool: _Pool, versions: Sequence[Candidate], told: Set[str]) -> _Match | None:
     """The candidate that is as large and as hard as the first version, or else the one that comes nearest."""
-    first, found = versions[0], list[_Match]()
+    item, first, found = pool.item, versions[0], list[_Match]()
     wording = finished(paper, item, first).wording
     work, size = hardness.work(first.variant), hardness.size(wording)
     draws = _LONG_DRAWS_PER_VERSION if item.parts else _DRAWS_PER_VERSION
-    stream = f"{stream}/{len(versions)}"
-    same_story = _in_story(item, wording.story, stream, first) if wording.story not in told else ()
-    for drawn in chain(same_story, _alike(item, stream, first, draws, told)):
+    same_story = pool.in_story(first, wording.story) if wording.story not in told else ()
+    series = islice(pool.like(first, told), draws * len(versions))
+    # It looks beyond the draws of one version only while it has nothing.
+    others = (x for _, x in takewhile(lambda x: x[0] < draws or not found, enumerate(series)))
+    for drawn in chain(islice(_alike(same_story, first), _MOST_COMPARED // 2), _alike(others, first)):
         if not all(_apart(drawn, other) for other in versions):
             continue
         gap = hardness.gap(work, hardness.work(drawn.variant))
@@ -134,21 +161,10 @@ def _further(
     return min(found, key=lambda x: x[:2], default=None)
 
 
-def _in_story(item: Item, story: str, stream: str, first: Candidate) -> Iterator[Candidate]:
-    """Some candidates in the story of the first version, which is where its like is soonest found."""
-    option = None if item.parts else catalogue.of_item(item).options.get("scenario")
-    if option and story in option.spellings:
-        pinned = replace(item, options=item.options | {"scenario": story})
-        with suppress(KiaiError):  # a story may not go with the other options
-            yield from islice(_alike(pinned, stream, first, _DRAWS_IN_A_STORY), _MOST_COMPARED // 2)
-
-
-def _alike(
-    item: Item, stream: str, first: Candidate, tries: int, told: Container[str] = ()
-) -> Iterator[Candidate]:
+def _alike(drawn: Iterable[Candidate], first: Candidate) -> Iterator[Candidate]:
     """The candidates that have the structure of the first version."""
-    drawn = islice(candidates(item, stream, first.options, told), tries)
-    return (x for x in drawn if structure(x.variant) == structure(first.variant))
+    wanted = structure(first.variant)
+    return (x for x in drawn if structure(x.variant) == wanted)
 
 
 def _apart(one: Candidate, other: Candidate) -> bool:
