@@ -11,15 +11,17 @@ from kiai.render.document import Block, Passage
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet
 from kiai_engine.by_hand import Aids
+from kiai_engine.derivation import upstream
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.variant import OPEN, Part
+from kiai_engine.variant import OPEN, Part, Variant
 
 DRAWINGS = ("tree", "parents", "policy")
 """The kinds of answer that are pictures on paper."""
 
 _POINTS_PER_CM = 72 / 2.54
+_MANY_STEPS = 3
 _LEAST_ROOM = {"tree": 9, "open": 6, "parents": 5, "policy": 4, "symbolic": 3, "code": 3}
 """The cm that an answer of a kind takes, with its working."""
 
@@ -74,11 +76,21 @@ def for_paper(part: Part, words: PartWords, voice: Voice) -> PartWords:
     return replace(words, prompt=tuple(prompt), roles=())
 
 
-def room_for(paper: Paper, number: int, part: Part) -> float:
+def room_for(paper: Paper, number: int, variant: Variant, part: Part) -> float:
     """The blank space below a part, in points."""
     own = paper.items[number - 1].room if number <= len(paper.items) and not paper.lecture else None
     usual = _by_kind(paper.exam.room if paper.exam else ZERO, part)
+    if _unasked_steps(variant, part) >= _MANY_STEPS:
+        usual *= 2
     return float(usual if own is None else own) * _POINTS_PER_CM
+
+
+def _unasked_steps(variant: Variant, part: Part) -> int:
+    """The steps towards a number that no part asks for."""
+    if not isinstance(part.key, NumberKey):
+        return 0
+    asked = {x.key.step for x in variant.parts if isinstance(x.key, NumberKey | CountKey)}
+    return len(upstream(variant.steps, part.key.step, asked) - asked)
 
 
 def _by_kind(room: Rational, part: Part) -> Rational:

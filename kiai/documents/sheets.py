@@ -12,11 +12,12 @@ from kiai.compose.roles import Role, recast, with_roles
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords, Wording
 from kiai.documents import printing
-from kiai.render import page, text
+from kiai.render import paging, text
 from kiai.render.document import (
     AnswerBox,
     Block,
     Document,
+    Figure,
     Heading,
     Inline,
     PageBreak,
@@ -61,7 +62,7 @@ class Place(NamedTuple):
         for places, intro in self.wording.intros():
             if passage := with_roles(recast(intro.passage, intro.roles, once))[0]:
                 label = voice.say("for-parts", ids=[ids[place] for place in places])
-                found[ids[places[0]]] = labelled(f"**{label}**", passage)
+                found[ids[places[0]]] = labelled(f"**{label}**", _words_first(passage))
         return found
 
     def on_paper(self, voice: Voice) -> "Place":
@@ -88,6 +89,14 @@ def labelled(label: Inline, passage: Passage) -> Passage:
     if passage and isinstance(passage[0], str):
         return (f"{label} {passage[0]}", *passage[1:])
     return (label, *passage)
+
+
+def _words_first(passage: Passage) -> Passage:
+    """A figure at the start follows the paragraph after it, so that a label does not stand alone above it."""
+    match passage:
+        case (Figure() as figure, str(words), *rest):
+            return (words, figure, *rest)
+    return passage
 
 
 def _box(part: Part, room: float = 0, fillable: bool = False, on_paper: bool = False) -> AnswerBox:
@@ -141,9 +150,8 @@ def questions(
         blocks += [*voice.passage("fill-in"), Question("", (voice.say("student-number"),), field=STUDENT)]
     for place in numbered:
         own = [place.heading(voice), *printed(paper, place, voice, fillable)]
-        has_room = any(isinstance(block, Question) and block.room for block in own)
         # What cannot stay on one page starts one, so that as many parts as can be stand by the data.
-        if has_room and place.number > 1 and page.height(own) > page.HEIGHT:
+        if place.number > 1 and paging.overruns(own):
             blocks.append(PageBreak())
         blocks += own
     whole = document(paper, sheet, blocks, reader, version=version)
@@ -161,7 +169,7 @@ def printed(paper: Paper, place: Place, voice: Voice, fillable: bool = False) ->
             yield replace(block, box="none")
         else:
             part = parts[block.label]
-            room = printing.room_for(paper, place.number, part)
+            room = printing.room_for(paper, place.number, place.variant, part)
             box = _box(part, room, fillable, on_paper=bool(paper.exam))
             yield replace(block, box=box, room=room, field=block.label if fillable else "")
 

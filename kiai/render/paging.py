@@ -49,6 +49,21 @@ def runs(section: Sequence[Block]) -> Iterator[Sequence[Block]]:
     return (section[start:end] for start, end in pairwise([0, *cuts, len(section)]))
 
 
+def overruns(section: Sequence[Block]) -> bool:
+    """Whether an exercise with room for working takes more than a page."""
+    return any(map(has_room, section)) and page.height(section) > page.HEIGHT
+
+
+def has_room(block: Block) -> bool:
+    return isinstance(block, Question) and block.room > 0
+
+
+def lead(run: Sequence[Block]) -> int:
+    """How many blocks stand before the first part and stay on its page. Long data stays with nothing."""
+    end = next((place for place, x in enumerate(run) if isinstance(x, Question)), 0)
+    return 0 if page.is_long(tuple(run[:end])) else end
+
+
 def ending(blocks: Sequence[Block]) -> int:
     """Where the last blocks start that go to a new page together, so that it is not nearly empty."""
     start = len(blocks)

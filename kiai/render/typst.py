@@ -61,12 +61,12 @@ def source(document: Document) -> str:
 def _paged(document: Document) -> Iterator[str]:
     """Only Typst's own functions keep things together, so an instructor's copy of the layout needs none."""
     if not document.keeps_sections:
-        yield from _flowing(document.blocks, is_last=True)
+        yield from _closing(document.blocks)
         return
     sections, starts_page = list(paging.sections(document.blocks)), True
     for section in sections:
         if not isinstance(section[0], Heading):
-            yield from _flowing(section, is_last=False)
+            yield from _each(section, page.WIDTH)
             starts_page |= isinstance(section[0], PageBreak)
             continue
         body = list(_section(section, document.compact, is_last=section is sections[-1]))
@@ -77,14 +77,36 @@ def _paged(document: Document) -> Iterator[str]:
 
 def _section(section: Sequence[Block], is_compact: bool, is_last: bool) -> Iterator[str]:
     yield _block(section[0], page.WIDTH)
-    runs = list(paging.runs(section[1:]))
+    runs, overruns = list(paging.runs(section[1:])), paging.overruns(section)
     for run in runs:
         wrap, rest = paging.wrapped(run, with_parts=is_compact)
         if run is not runs[0]:
             yield "v(1.1em,weak:true)"
         if wrap:
             yield _wrap(wrap, is_sticky=bool(rest))
-        yield from _flowing(rest, is_last and run is runs[-1])
+        lead = paging.lead(rest)
+        yield from map(_sticky, rest[:lead])
+        if overruns:
+            yield from _stretched(rest[lead:])
+        elif is_last and run is runs[-1]:
+            yield from _closing(rest[lead:])
+        else:
+            yield from _each(rest[lead:], page.WIDTH)
+
+
+def _sticky(block: Block) -> str:
+    """A block that stays on the page of the next."""
+    source = _block(block, page.WIDTH)
+    return f"introduction({source})" if isinstance(block, str) else f"{{set block(sticky:true);{source}}}"
+
+
+def _stretched(blocks: Sequence[Block]) -> Iterator[str]:
+    """What is left of each page becomes room for working. Last parts without room start no page."""
+    last = max((place for place, x in enumerate(blocks) if paging.has_room(x)), default=0)
+    for place, (block, source) in enumerate(zip(blocks, _each(blocks, page.WIDTH), strict=True)):
+        yield _sticky(block) if last <= place < len(blocks) - 1 else source
+        if isinstance(block, Question) and block.room and block.box in ("short", "none"):
+            yield "v(1fr)"
 
 
 def _whole(body: str, is_compact: bool, surely_fits: bool) -> str:
@@ -96,9 +118,9 @@ def _whole(body: str, is_compact: bool, surely_fits: bool) -> str:
     return f"{{let body={{{body}}};{kept}}}"
 
 
-def _flowing(blocks: Sequence[Block], is_last: bool) -> Iterator[str]:
+def _closing(blocks: Sequence[Block]) -> Iterator[str]:
     """The end of the document sticks together."""
-    start = paging.ending(blocks) if is_last else len(blocks)
+    start = paging.ending(blocks)
     sources = list(_each(blocks, page.WIDTH))
     yield from sources[:start]
     if sources[start:]:

@@ -14,7 +14,8 @@ from grader.ladder import mark
 from grader.marks import DEFAULT_CREDIT, Verdict
 from kiai.documents import schemes, sheets
 from kiai.render import page, paging, render, text
-from kiai.render.document import Beside, Document, Figure, Question
+from kiai.render.document import Beside, Document, Figure, Heading, Question
+from kiai.render.shapes import Label
 from kiai.spec import Exam, Item, Paper, Spec, catalogue
 from kiai.spec.file import read_spec
 from kiai.store import open_store
@@ -162,6 +163,33 @@ def test_an_exercise_stays_on_one_page():
         for place in sheets.places(*contents[1:]):
             (own,) = (x for x in printed if f"{place.number}. {place.wording.title}" in x)
             assert all(part_id in own for part_id, _, _ in place.parts())
+
+
+def test_a_number_with_unasked_steps_gets_more_room():
+    booklet = Paper((Item("gain", {"node": "root"}),), exam=Exam(room=2))
+    first, *_, last_gain, _ = parts_of(sheets.questions(*given(booklet))).values()
+    assert last_gain.room == 2 * first.room > 0
+
+
+def test_data_stays_on_the_page_of_its_first_part():
+    figure = Figure(400, 150, (Label((200, 75), "Drawn", 10),), "", ())
+    for count in range(20, 30, 2):
+        parts = [Question(f"a{number}", ("Compute it.",), box="none") for number in range(count)]
+        later = [Question(f"b{number}", ("Use it.",), box="none") for number in range(20)]
+        blocks = (Heading("One"), *parts, "For the rest.", figure, "A cell is marked.", *later)
+        printed = pages(Document("en", "Title", blocks, keeps_sections=True))
+        (own,) = (x for x in printed if "Use it" in x and "b0" in x)
+        assert all(x in own for x in ("For the rest", "Drawn", "A cell is marked"))
+
+
+def test_what_is_left_of_a_page_becomes_room_for_working():
+    parts = [Question(f"a{number}", ("Compute it.",), room=150) for number in range(5)]
+    blocks = (Heading("One"), *parts, Question("b", ("Choose.",)))
+    last = PdfReader(BytesIO(render(Document("en", "Title", blocks, keeps_sections=True), "pdf"))).pages[-1]
+    heights = {}
+    last.extract_text(visitor_text=lambda said, cm, tm, *_: heights.setdefault(said.strip(), cm[5] + tm[5]))
+    assert next(y for said, y in heights.items() if "Compute" in said) > 700
+    assert next(y for said, y in heights.items() if "Choose" in said) < 150
 
 
 def test_a_last_page_is_not_nearly_empty():
