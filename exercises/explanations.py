@@ -47,3 +47,25 @@ TOPICS: dict[str, dict[str, tuple[int, ...]]] = {
 
 POINTS = {name: points for questions in TOPICS.values() for name, points in questions.items()}
 TOPIC_OF = {name: topic for topic, questions in TOPICS.items() for name in questions}
+
+DEFINED_BY: dict[str, tuple[str, ...]] = {
+    "id3-cases": ("id3",),
+    "version-space-bounds": ("version-space",),
+    "causes-first": ("node-order", "order-choice"),
+    "removing-loops": ("clustering", "cluster-choice"),
+}
+"""The exercises whose definitions answer a question. Beside it, they leave those out."""
+
+ANSWERED_BY: dict[str, dict[str, tuple[str, ...]]] = {
+    "many-values": {"gain-ratio": ()},
+    "noisy-or-assumptions": {"noisy-or": ("table", "recover")},
+    "sampling-evidence": {"sampling": ()},
+}
+"""The exercises that cannot be asked without answering a question, each with its forms that can."""
+
+GIVES_AWAY: dict[str, dict[str, tuple[str, ...]]] = {
+    "counting-functions": {"hypothesis-count": ("functions",)},
+    "bellman-iteration": {"update-formulas": ("bellman",)},
+    "network-size": {"parameter-count": ("joint-numbers", "bound", "large-joint")},
+}
+"""The parts of exercises whose formula a question prints."""

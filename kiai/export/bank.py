@@ -18,8 +18,8 @@ from kiai.export.questions import question
 from kiai.export.variants import Place, draw_places
 from kiai.files.codec import encode
 from kiai.spec import Paper
-from kiai.workflows.contents import apportion
 from kiai.workflows.folder import write_whole
+from kiai.workflows.points import apportion
 from kiai.workflows.workers import Progress
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO

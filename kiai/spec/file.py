@@ -6,7 +6,7 @@ from typing import get_args
 
 from exercises import CONVENTIONS
 from kiai.files.toml import Settings
-from kiai.spec import Exam, ExamLayout, Item, Paper, Spec
+from kiai.spec import Exam, ExamLayout, Item, Paper, Spec, overlaps
 from kiai.spec.catalogue import with_conventions
 from kiai.spec.entries import MOST_ROOM, Source, markdown, read_entry
 from kiai.spec.rules import MARKING, rules_of
@@ -37,7 +37,8 @@ def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
     top = Settings.read(str(path), path.read_bytes())
     top.allow([*_PRINTED, *MARKING])
     source = Source(top, path.parent, issued)
-    items = tuple(read_entry(entry, source) for entry in top.tables("exercise"))
+    entries = list(top.tables("exercise"))
+    items = tuple(read_entry(entry, source) for entry in entries)
     conventions = top.choice("conventions", CONVENTIONS)
     items = tuple(x if "conventions" in x.options else with_conventions(x, conventions) for x in items)
     if not 0 < len(items) <= MAX_EXERCISES:
@@ -53,6 +54,7 @@ def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
         exam=_exam(top.table("exam")) if "exam" in top.values else None,
         templates=_templates(top, path.parent),
     )
+    overlaps.check(paper, entries)
     return Spec(paper, rules_of(top), str(top.values["seed"]) if "seed" in top.values else None)
 
 

@@ -17,9 +17,10 @@ from kiai.compose.voice import Markdown, Voice
 from kiai.compose.wording import with_sentences, word
 from kiai.compose.words import PartWords, Wording
 from kiai.documents.sheets import points_text
-from kiai.spec import Item, Paper, catalogue, own_text
+from kiai.spec import Item, Paper, catalogue, overlaps, own_text
 from kiai.spec.explanations import Explanation, explanation
 from kiai.workflows.minutes import OPEN_MINUTES, minutes_of
+from kiai.workflows.points import apportion
 from kiai_engine.by_hand import Aids
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
@@ -34,7 +35,6 @@ _TRIES_FOR_A_NEW_ONE = 20
 # Tries that keep giving each other's variants show that there are few.
 _MOST_RECURRING = 3
 _TRIES_FOR_A_NEW_STORY = 12
-_POINT_UNITS = (Rational(1, 2), Rational(1, 4), Rational(1, 10), Rational(1, 100))
 
 
 Candidate = Drawn | LongDrawn
@@ -167,6 +167,8 @@ def _one(paper: Paper, item: Item, drawn: Drawn) -> Finished:
 def _has_definitions(paper: Paper, item: Item) -> bool:
     if paper.definitions is not None:
         return paper.definitions
+    if overlaps.asks_definitions_of(paper, item.id):
+        return False
     return not paper.exam or item.id in syllabus.FURTHER or catalogue.of_item(item).beyond_lectures
 
 
@@ -240,19 +242,3 @@ def _from_lectures(paper: Paper) -> Contents:
     if not places:
         raise KiaiError(f"the lectures have no example of {', '.join(item.id for item in paper.items)}")
     return Contents(places)
-
-
-def apportion(points: Rational, parts: Sequence[Part]) -> list[Rational]:
-    """Round shares that add up, in proportion to the parts' own points. What is left goes to the last."""
-    weight = sum(part.points for part in parts)
-    exact = [points * part.points / weight for part in parts]
-    unit = next((x for x in _POINT_UNITS if points % x == 0 and min(exact) >= x), None)
-    if unit is None:
-        return exact
-    shares = [share // unit * unit for share in exact]
-    first = sorted(
-        range(len(parts)), key=lambda i: (not parts[i].plain, exact[i] - shares[i], i), reverse=True
-    )
-    for index in first[: int((points - sum(shares)) / unit)]:
-        shares[index] += unit
-    return shares

@@ -11,6 +11,8 @@ from kiai_engine.exercise.joining import is_same
 from kiai_engine.expressions import givens_in
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.keys.symbolic import SymbolicKey
+from kiai_engine.symbolic.terms import Chance
 from kiai_engine.variant import Part
 
 
@@ -63,6 +65,8 @@ def _repeats(one: Drawn, mine: Part, other: Drawn, theirs: Part, by_chance: bool
         if x.scores:
             return _scores(one, x) == _scores(other, y)
         return x == y and bool(one.params == other.params)
+    if isinstance(x, SymbolicKey) and isinstance(y, SymbolicKey) and isinstance(x.subject, Chance):
+        return x.subject == y.subject
     return x == y
 
 
