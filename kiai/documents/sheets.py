@@ -15,6 +15,7 @@ from kiai.documents import printing
 from kiai.render import paging, text
 from kiai.render.document import (
     AnswerBox,
+    Beside,
     Block,
     Document,
     Figure,
@@ -94,7 +95,7 @@ def labelled(label: Inline, passage: Passage) -> Passage:
 def _words_first(passage: Passage) -> Passage:
     """A figure at the start follows the paragraph after it, so that a label does not stand alone above it."""
     match passage:
-        case (Figure() as figure, str(words), *rest):
+        case (Figure() | Beside() as figure, str(words), *rest):
             return (words, figure, *rest)
     return passage
 

@@ -316,3 +316,8 @@ def test_an_authors_exercise_takes_a_file_or_the_setting_of_its_question():
     alone = '[[exercise]]\nid = "size.py"\n'
     specs = alone, alone + 'table = "bicycles.csv"', question('scenario = "traffic"', "size.py", "inference")
     assert [key_of(drawn(spec).variant)[0] for spec in specs] == ["99", "12", "5"]
+
+
+def test_the_label_of_some_parts_does_not_stand_alone_above_a_figure():
+    said = printed(question('scenario = "warehouse"', OPEN, "bellman"))
+    assert re.search(r"For 1b to 1\w\. The grid shows", said)
