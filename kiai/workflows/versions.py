@@ -144,8 +144,9 @@ def _further(paper: Paper, pool: _Pool, versions: Sequence[Candidate], told: Set
     draws = _LONG_DRAWS_PER_VERSION if item.parts else _DRAWS_PER_VERSION
     same_story = pool.in_story(first, wording.story) if wording.story not in told else ()
     series = islice(pool.like(first, told), draws * len(versions))
-    # It looks beyond the draws of one version only while it has nothing.
-    others = (x for _, x in takewhile(lambda x: x[0] < draws or not found, enumerate(series)))
+    # The earlier versions took the best of the series, so a later one looks further until it has its like.
+    tried = takewhile(lambda x: x[0] < draws or all(match.gap for match in found), enumerate(series))
+    others, most = (drawn for _, drawn in tried), _MOST_COMPARED * len(versions)
     for drawn in chain(islice(_alike(same_story, first), _MOST_COMPARED // 2), _alike(others, first)):
         if not all(_apart(drawn, other) for other in versions):
             continue
@@ -156,7 +157,7 @@ def _further(paper: Paper, pool: _Pool, versions: Sequence[Candidate], told: Set
         found.append(_Match(gap, sum(_shared(drawn, other) for other in versions), drawn))
         alike = [x for x in found if not x.gap]
         enough = _LONG_MATCHES_COMPARED if item.parts else _MATCHES_COMPARED
-        if len(found) == _MOST_COMPARED or len(alike) == enough or any(not x.shared for x in alike):
+        if len(found) == most or len(alike) == enough or any(not x.shared for x in alike):
             break
     return min(found, key=lambda x: x[:2], default=None)
 
