@@ -230,7 +230,7 @@ def test_versions_have_the_same_parts_and_other_numbers():
 
 def test_the_scheme_has_the_open_parts_and_the_keys_in_order():
     words = printed(question("", OPEN, 'id = "gain"\nask = ["before"]', OPEN), schemes.scheme)
-    assert re.search(r"1a Explain it.*Like so.* 1b .*0\.\d+ .*1c Explain it.*Like so", words)
+    assert re.search(r"1a Like so.* 1b .*0\.\d+ .*1c Like so", words)
 
 
 def test_only_open_parts_are_the_same_for_everyone():
