@@ -38,7 +38,8 @@ def _print_item(folder: Path, item: ReviewItem) -> None:
     doubts = [x for x in item.doubts if x.reason != OPEN_QUESTION]
     show(f"  {item.id}  {(item.student or '')[:40] if item.who else item.attempt}: {at_stake(item)}")
     for doubt in doubts[:_DOUBTS_LISTED]:
-        show(f"    {doubt.reason} ({doubt.attempt})  {_placed(doubt)}\n      {remedy(doubt, folder)}")
+        where = f" ({doubt.attempt})" if doubt.attempt else ""
+        show(f"    {doubt.reason}{where}  {_placed(doubt)}\n      {remedy(doubt, folder)}")
     if more := doubts[_DOUBTS_LISTED:]:
         show(f"    … and {len(more):,} more.")
     show(f"    Or leave it as it is:  {settling(item, folder)}")

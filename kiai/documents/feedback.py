@@ -76,7 +76,8 @@ def _callout(
     is_withheld: bool = False,
 ) -> Callout:
     body = [*prompt, *answer_line(marked.mark, voice)]
-    if not is_withheld or marked.staff_note is not None or marked.mark.verdict is Verdict.UNREADABLE:
+    tells_no_solution = marked.mark.verdict in (Verdict.UNREADABLE, Verdict.OPEN)
+    if not is_withheld or marked.staff_note is not None or tells_no_solution:
         body += _why(marked, wording, voice)
     if marked.remarks:  # a rubric tells what the model answer says
         body += voice.passage("remarks-withheld") if is_withheld else [_remarks(marked)]

@@ -122,6 +122,8 @@ class Remark(_Correction, frozen=True, tag="remark"):
     points: Rational
     is_retired: bool = False
     """It is no longer offered, and still counts for those who got it."""
+    part: str = ""
+    """The label under which staff saw the question, such as 2a, for the log."""
 
 
 class Reply(_Correction, frozen=True, tag="reply"):

@@ -8,7 +8,9 @@ from markupsafe import Markup
 from grader import answers
 from grader.names import Names
 from grader.notes import Unreadable
+from kiai.compose.roles import Role
 from kiai.compose.voice import Voice
+from kiai.compose.words import PartWords
 from kiai.render.document import Passage, Question
 from kiai.web.limits import MAX_ANSWER
 from kiai.web.pages import fragment
@@ -29,11 +31,18 @@ class Field(NamedTuple):
     shape: str
     """`short`, `wide` or `text`."""
     widget: dict[str, Any] | None
+    typing: Passage
+    """How to type the answer, which someone who clicks it together need not read."""
 
 
-def field(part_id: str, question: Question, key: Key, names: Names) -> Field:
+def field(part_id: str, words: PartWords, key: Key, names: Names, points: str = "") -> Field:
     shape = "text" if isinstance(key, OpenKey) else "wide" if key.wide else "short"
-    return Field(part_id, question, shape, widget(key, names.shown))
+    own_widget, prompt = widget(key, names.shown), words.prompt
+    typing: Passage = ()
+    if own_widget and any(x.role is Role.TYPING for x in words.roles):
+        prompt = words.prompt_without(Role.TYPING)
+        typing = words.prompt_without(*(x for x in Role if x is not Role.TYPING))
+    return Field(part_id, Question(part_id, prompt, points, "none"), shape, own_widget, typing)
 
 
 def posted(name: str) -> str:

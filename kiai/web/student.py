@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from grader.names import Names
 from kiai.classroom.students import Student
 from kiai.documents import printing, sheets
-from kiai.render.document import Passage, Question
+from kiai.render.document import Passage
 from kiai.store import Store
 from kiai.store.records import Release, Saved
 from kiai.web import feedback, links, terms
@@ -170,8 +170,8 @@ def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
         names, intros = Names.of(place.variant), place.intros(g.voice)
         before: Passage = (place.heading(g.voice), *place.wording.question)
         for name, part, own in place.parts():
-            question = Question(name, own.prompt, sheets.points_text(g.voice, [part]), "none")
-            yield (*before, *intros.get(name, ())), [field(name, question, part.key, names)]
+            points = sheets.points_text(g.voice, [part])
+            yield (*before, *intros.get(name, ())), [field(name, own, part.key, names, points)]
             before = ()
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import partial
 
 from grader import answers
 from grader.names import Names
@@ -75,7 +76,7 @@ def part_of(parts: Sequence[PartResult], text: str) -> PartResult:
     for part in parts:
         if part.id == part_id(text):
             return part
-    raise KiaiError(f"their sheet has no part {text!r}; it has {', '.join(x.id for x in parts)}")
+    raise Refused("not-their-part", text=repr(text), parts=", ".join(x.id for x in parts))
 
 
 def read_points(text: str, what: str) -> Rational:
@@ -108,15 +109,15 @@ def read_as(store: Store, student: str, part: str, text: str) -> ReadAs:
     finder = Finder(store)
     work = finder.work(student)
     if not work.attempts:
-        raise KiaiError(f"no work of {student} counts yet; `assign` or `use` makes a file count")
+        raise Refused("no-work-counts", student=student)
     marked = part_of(marked_parts(finder, work), part)
     variant, own = next((x, y) for name, x, y in finder.marker.sheet(work.sheet).parts() if name == marked.id)
     if isinstance(own.key, OpenKey):
-        raise KiaiError(f"{marked.id} is an open question; `mark` gives it points")
+        raise Refused("read-open", part=marked.id)
     try:
         answers.read(text, own.key, Names.of(variant))
     except Unreadable as error:
-        raise KiaiError(f"{text!r} cannot be read either. {unreadable_line(error.note, 'en')}") from None
+        raise Refused("unreadable-too", text=repr(text), why=partial(unreadable_line, error.note)) from None
     return ReadAs(*_answer(work, marked.id), text)
 
 
@@ -126,13 +127,13 @@ def _answer(work: CountedWork, part: str) -> tuple[str, str, str, str]:
 
 def accept(store: Store, part: str, text: str, sheet: str | None, all_sheets: bool) -> Accept:
     if not text.strip():
-        raise KiaiError("an empty answer cannot be accepted; `void` takes a part out for everyone")
+        raise Refused("accept-empty")
     if sheet is None and not all_sheets and len(store.issued()) > 1:
         raise KiaiError(
             "each sheet has its own answers: add --sheet with a code or a student, or --all-sheets"
         )
     if part_id(part).isdigit():
-        raise KiaiError(f"{part} is a whole exercise; name one part, such as {part}a")
+        raise Refused("whole-exercise", part=part)
     code = find_sheet(store, sheet) if sheet else None
     return Accept(find_part(store, part, code), text, code)
 
@@ -142,13 +143,10 @@ def assign(store: Store, file: str, student: str, sheet: str | None) -> Assign:
     attempt, person = finder.in_play(file), finder.student(student)
     own = finder.marker.sheet_of(person.key)
     if sheet is None and own and attempt.sheet not in (None, own):
-        raise KiaiError(
-            f"{attempt.id} has the code {attempt.sheet}, and the sheet of {person.id} is {own}; "
-            "say with --sheet which one it is to be marked against"
-        )
+        raise Refused("which-sheet", file=attempt.id, sheet=attempt.sheet, student=person.id, own=own)
     code = find_sheet(store, sheet) if sheet else own or attempt.sheet
     if code is None and not attempt.submission.refusal:
-        raise KiaiError(f"{attempt.id} has no usable sheet code; add --sheet CODE")
+        raise Refused("no-sheet-code", file=attempt.id)
     return Assign(attempt.id, person.key if finder.marker.students else person.id, code)
 
 
@@ -171,7 +169,7 @@ def void(store: Store, part: str) -> Void:
 def extend(store: Store, student: str, deadline: datetime) -> Extend:
     usual = store.spec.rules.deadline
     if usual is None:
-        raise KiaiError(f"{store.folder} has no deadline; set one in its spec")
+        raise Refused("no-deadline", folder=store.folder)
     if deadline <= usual or deadline.year not in YEARS:
         raise Refused("extension", deadline=f"{usual:%Y-%m-%d %H:%M}", year=YEARS.stop)
     return Extend(Finder(store).student(student).key, deadline)
@@ -193,7 +191,7 @@ def closable(name: str, doubts: Iterable[Doubt]) -> list[Doubt]:
     """The doubts of an item that can be left as they are."""
     closing = [x for x in doubts if x.reason != OPEN_QUESTION]
     if not closing:
-        raise KiaiError(f"{name} is an open question without a mark; use `marks` or `mark`, also for a 0")
+        raise Refused("settle-open", item=name)
     return closing
 
 
@@ -213,6 +211,5 @@ def settling(doubts: Sequence[Doubt]) -> Settle:
 def undo(store: Store, first: int, last: int) -> list[Undo]:
     numbers = [x.number for x in in_force(store.overrides()) if first <= x.number <= last]
     if not numbers:
-        wanted = f"{first} to {last}" if last != first else first
-        raise KiaiError(f"no override {wanted} is in force; `kiai override {store.folder} log` lists them")
+        raise Refused("not-in-force", first=first, last=last, folder=store.folder)
     return [Undo(number) for number in numbers]

@@ -214,7 +214,7 @@ def remark(
         raise Refused("too-many-remarks", most=MAX_REMARKS)
     # A number is never used again, as a mark may still name a remark that was undone.
     fresh = max([*rubric, corrections.last_remark[asked.question]]) + 1
-    return [Remark(asked.question, number or fresh, text, worth, is_retired)]
+    return [Remark(asked.question, number or fresh, text, worth, is_retired, asked.id)]
 
 
 def _signed(text: str, asked: Asked) -> Rational:

@@ -1,7 +1,6 @@
 """Filling a column of the teacher's own gradebook export."""
 
 import re
-from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from kiai.classroom.gradebook import Export, Filled, fill_gradebook, read_export
 from kiai.classroom.origin import Platform
 from kiai.classroom.students import Student
+from kiai.compose.voice import Voice
 from kiai.results.corrections import Corrections
 from kiai.results.grading import mark_all
 from kiai.results.records import Result
@@ -19,9 +19,8 @@ from kiai.spec import Scale
 from kiai.store import Store
 from kiai.workflows.grade_edits import check_unedited
 from kiai.workflows.grading import changes_since_last_run
-from kiai_engine.errors import KiaiError
+from kiai.workflows.refusals import Refused
 from kiai_engine.exact import Rational, rational
-from kiai_engine.messages import counted
 from kiai_engine.rounding import amount
 
 TOP_OF_SCALE = {"percent": Rational(100), "dutch": Rational(10)}
@@ -54,9 +53,9 @@ def fill(
     check_unedited(store, grading)
     results = {result.student: result for result in grading.results if result.student}
     if len({student.key for student in results}) < sum(bool(result.student) for result in grading.results):
-        raise KiaiError("some students answered several sheets, so they have no one grade; see grades.csv")
+        raise Refused("no-one-grade")
     if not results:
-        raise KiaiError(f"no work in {store.folder} names a student, so there is nothing to fill in")
+        raise Refused("no-students", folder=store.folder)
     top = TOP_OF_SCALE.get(scale) or max(result.max for result in results.values())
     out_of = item_maximum(export, maximum, top)
     if scale != "points":
@@ -72,46 +71,48 @@ def fill(
     return Gradebook(export, filled, out_of, held, extended, strays, is_ahead, deadlines.is_running("", now))
 
 
-def notes(book: Gradebook) -> Iterator[str]:
+def notes(book: Gradebook, language: str = "en") -> list[str]:
     """What staff should know before they import the file."""
-    export, maximum = book.export, amount(book.maximum)
-    if book.is_early:
-        yield "the deadline has not passed, so students who see these grades can still change their answers"
-    if book.strays:
-        yield f"the review list has {counted(book.strays, 'file')} that may be anyone's"
-    if book.is_ahead:
-        yield "grades.csv and the feedback do not have the latest marks; run `kiai grade`"
-    if export.may_be_skipped:
-        yield f"Canvas may take {export.heading!r} for one of its totals and skip it; if so, rename the item"
-    if export.is_new and export.platform is Platform.BRIGHTSPACE:
-        yield f"when the import makes the new item, give it a maximum of {maximum}"
-    if export.is_new and export.platform is Platform.MOODLE:
-        yield (
-            f"{Path(export.name).name} is not an export of Brightspace or Canvas, so it was taken for "
-            f"Moodle's. Make the item there first, out of {maximum}: one that the import makes is out of 100"
-        )
-
-
-def left_and_replaced(book: Gradebook) -> dict[str, list[str]]:
-    """The students whom staff may want to look at, under a heading that says why."""
-    filled = book.filled
-    lists = {
-        "Left as they are until their review items are settled": [x.id for x in book.held],
-        "Left as they are until their extension ends": [x.id for x in book.extended],
-        "Locked in Moodle's gradebook, so a worksheet cannot change them": [x.id for x in filled.locked],
-        "Keep the grade that they have in the export": [f"{x.id} ({old})" for x, old in filled.kept],
-        "Not in the export": [x.id for x in filled.missing],
-        "In the export, but not in this assignment": [x.id for x in filled.unknown],
-        "Had another grade in the export": [f"{x.id} ({old})" for x, old in filled.replaced],
+    export, voice = book.export, Voice(language)
+    applies = {
+        "early": book.is_early,
+        "strays": book.strays > 0,
+        "ahead": book.is_ahead,
+        "skipped": export.may_be_skipped,
+        "new-in-brightspace": export.is_new and export.platform is Platform.BRIGHTSPACE,
+        "new-in-moodle": export.is_new and export.platform is Platform.MOODLE,
     }
-    return {heading: students for heading, students in lists.items() if students}
+    facts = {"file": Path(export.name).name, "column": repr(export.heading), "most": amount(book.maximum)}
+    return [
+        voice.plain(f"gradebook {name}", strays=book.strays, **facts) for name in applies if applies[name]
+    ]
+
+
+def left_and_replaced(book: Gradebook, language: str = "en") -> dict[str, list[str]]:
+    """The students whom staff may want to look at, under a heading that says why."""
+    filled, voice = book.filled, Voice(language)
+    lists = {
+        "held": [x.id for x in book.held],
+        "extended": [x.id for x in book.extended],
+        "locked": [x.id for x in filled.locked],
+        "kept": [f"{x.id} ({old})" for x, old in filled.kept],
+        "missing": [x.id for x in filled.missing],
+        "unknown": [x.id for x in filled.unknown],
+        "replaced": [f"{x.id} ({old})" for x, old in filled.replaced],
+    }
+    return {voice.plain(f"gradebook {name}"): students for name, students in lists.items() if students}
 
 
 def check_scale(export: Export, column: str, out_of: Rational, scale: Scale, set_in: str) -> None:
     if out_of != (top := TOP_OF_SCALE[scale]):
-        raise KiaiError(
-            f"{export.name}: {column!r} is out of {amount(out_of)}, and the {scale} scale goes up to {top}; "
-            f"change the item on the platform, or the scale in {set_in}"
+        raise Refused(
+            "other-scale",
+            file=export.name,
+            column=repr(column),
+            most=amount(out_of),
+            scale=scale,
+            top=top,
+            set_in=set_in,
         )
 
 
@@ -121,18 +122,13 @@ def item_maximum(export: Export, typed: str | None, top: Rational) -> Rational:
     stated = rational(f"{export.maximum:f}") if export.maximum else None
     if typed is None:
         if not (stated or export.takes_any_maximum):
-            raise KiaiError(
-                f"{item} has no maximum in the export; look up what the item is out of on the platform, and "
-                "give that as the maximum (--max)"
-            )
+            raise Refused("no-maximum", item=item)
         return stated or top
     given = rational(typed.replace(",", ".")) if _POINTS.fullmatch(typed) else None
     if not given:
-        raise KiaiError(f"the maximum is a number above 0, such as 10 or 27.5, and not {typed[:20]!r}")
+        raise Refused("not-a-maximum", text=repr(typed[:20]))
     if stated and stated != given:
-        raise KiaiError(
-            f"{item} is out of {amount(stated)}, and not {typed}; leave the maximum out, or export again"
-        )
+        raise Refused("other-maximum", item=item, most=amount(stated), text=typed)
     return given
 
 

@@ -13,6 +13,7 @@ from kiai.results.records import Result
 from kiai.spec import Spec
 from kiai.store import Store, change_store
 from kiai.store.records import Remove
+from kiai.workflows import appeals
 from kiai.workflows.feedback import Feedback, embargo_on, write_feedback
 from kiai.workflows.folder import GRADEBOOK, REPORT
 from kiai.workflows.grade_tables import write_grades
@@ -130,6 +131,11 @@ def _warnings(store: Store, grading: Grading, outdated: Sequence[str]) -> Iterat
     if outdated:
         files = counted(len(outdated), "file")
         yield f"skipped {files} of which a later version is stored, such as {outdated[0]}"
+    if waiting := [case.appeal for case in appeals.cases(store) if case.reply is None]:
+        yield (
+            f"no answer has been given to {counted(len(waiting), 'appeal')}; "
+            f"see Appeals on the staff pages of `kiai serve {store.folder}`"
+        )
     counting = {name for result in grading.results for name in result.attempts}
     dated = {x.who for x in grading.attempts if not _is_undated(x)}  # their loose files may be typed copies
     undated = sum(

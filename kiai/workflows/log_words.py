@@ -7,6 +7,8 @@ from kiai.store import records
 from kiai_engine.messages import counted
 from kiai_engine.rounding import amount
 
+_LONGEST_QUOTE = 60
+
 
 class LogWords:
     """The words of an override are the section `log ACTION`."""
@@ -25,7 +27,8 @@ class LogWords:
 
 
 def _quoted(text: str) -> str:
-    return repr(" ".join(text.split())[:60])
+    line = " ".join(text.split())
+    return repr(f"{line[:_LONGEST_QUOTE]}…" if line[_LONGEST_QUOTE:] else line)
 
 
 def rules_in_words(rules: Rules) -> str:

@@ -11,7 +11,7 @@ from kiai.results.corrections import selectors
 from kiai.results.grading import Marker
 from kiai.results.work import CountedWork
 from kiai.store import Store
-from kiai_engine.errors import KiaiError
+from kiai.workflows.refusals import Refused
 
 
 def find_sheet(store: Store, text: str) -> str:
@@ -20,7 +20,7 @@ def find_sheet(store: Store, text: str) -> str:
     for issued in store.issued():
         if issued.code == code or issued.version == text.upper() or (student and issued.owner == student.key):
             return issued.code
-    raise KiaiError(f"{store.folder} has no sheet with the code {text!r}, nor a student with that id")
+    raise Refused("no-sheet", folder=store.folder, text=repr(text))
 
 
 def find_part(store: Store, text: str, code: str | None = None) -> str:
@@ -34,10 +34,9 @@ def find_part(store: Store, text: str, code: str | None = None) -> str:
     names = sorted({part[1] for part in parts if wanted in part})
     if not names:
         known = sorted({part[1] for part in parts if part[2] == re.sub(r"\D.*", "", wanted)})
-        others = f", or by its name: {', '.join(known)}" if known else ""
-        raise KiaiError(f"there is no part {text!r}; write it like 2b{others}")
+        raise Refused("no-part", text=repr(text), known=", ".join(known))
     if names[1:] and not wanted.isdigit():
-        raise KiaiError(f"{wanted} is not the same question on every sheet; name it as {' or '.join(names)}")
+        raise Refused("part-differs", part=wanted, names=names)
     return wanted
 
 
@@ -56,9 +55,9 @@ class Finder:
             return Student(text)
         found = (student,) if (student := roster.find(text)) else roster.named(text)
         if found[1:]:
-            raise KiaiError(f"{text!r} could be {' or '.join(x.id for x in found)}; give the id")
+            raise Refused("which-student", text=repr(text), ids=[x.id for x in found])
         if not found:
-            raise KiaiError(f"{text!r} is not on the class list; `kiai sheet` with a new list adds a student")
+            raise Refused("not-on-list", text=repr(text))
         return found[0]
 
     def attempt(self, text: str) -> Attempt:
@@ -71,16 +70,13 @@ class Finder:
             if any(f"/{y}".endswith(tail) for y in (x.submission.path, x.submission.source))
         ]
         if len(found) != 1:
-            several = (
-                f"fits {', '.join(x.id for x in found[:8])}" if found else "fits no file that was handed in"
-            )
-            raise KiaiError(f"{text!r} {several}; name one by its number in attempts.csv, such as F12")
+            raise Refused("which-file", text=repr(text), files=", ".join(x.id for x in found[:8]))
         return found[0]
 
     def in_play(self, text: str) -> Attempt:
         attempt = self.attempt(text)
         if attempt.id in self.marker.corrections.dropped:
-            raise KiaiError(f"{attempt.id} has been dropped; `undo` takes that back")
+            raise Refused("dropped", file=attempt.id)
         return attempt
 
     def work(self, text: str, sheet: str | None = None) -> CountedWork:
@@ -89,7 +85,7 @@ class Finder:
         if not work.attempts:
             work.sheet = self.marker.known_sheet(work.who) or (find_sheet(self.store, sheet) if sheet else "")
         if not work.sheet:
-            raise KiaiError(f"no work of {text} counts, so it is not known which sheet they had")
+            raise Refused("sheet-unknown", student=text)
         return work
 
     def who(self, text: str) -> str:
@@ -98,11 +94,9 @@ class Finder:
         whos = self._answered.get(plain_id(text)) or [self.attempt(text).who or ""]
         if whos[1:]:
             files = ", ".join(self.marker.uploads[who][-1].id for who in whos)
-            raise KiaiError(f"{text} answered several sheets; name the file: {files}")
+            raise Refused("several-sheets", student=text, files=files)
         if whos[0] not in self.marker.uploads:
-            raise KiaiError(
-                f"{text} does not count yet; `kiai override {self.store.folder} assign` places it"
-            )
+            raise Refused("not-placed", file=text, folder=self.store.folder)
         return whos[0]
 
     @cached_property

@@ -10,6 +10,7 @@ from kiai.store.records import Copy, Excuse, Remove, SetGrade, Share, Weigh, Wit
 from kiai.workflows.correcting import read_points
 from kiai.workflows.lookup import Finder, find_part, find_sheet
 from kiai.workflows.receiving import downloads
+from kiai.workflows.refusals import Refused
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.rounding import amount, rounded
@@ -24,9 +25,7 @@ def set_grade(store: Store, student: str, text: str) -> SetGrade:
     (bottom, top), decimals = ends[scale], 2 if scale == "points" else 1
     if not bottom <= grade <= top or grade != rounded(grade, decimals):
         step = amount(Rational(1, 10**decimals))
-        raise KiaiError(
-            f"a grade here runs from {amount(bottom)} to {amount(top)} in steps of {step}; {text} is none"
-        )
+        raise Refused("no-grade", bottom=amount(bottom), top=amount(top), step=step, text=text)
     return SetGrade(result.who, store.last_run(), grade, scale, grade_of(result, scale))
 
 
@@ -57,10 +56,10 @@ def pair(store: Store, file: str, students: Sequence[str], sheet: str | None) ->
     sender = [attempt.student] if attempt.student and (has_list or not attempt.partners) else []
     people = tuple(dict.fromkeys(x.key if has_list else x.id for x in (*sender, *named)))
     if len(people) < 2:
-        raise KiaiError(f"{attempt.id} does not name two students; give their ids after it")
+        raise Refused("no-pair", file=attempt.id)
     code = find_sheet(store, sheet) if sheet else attempt.sheet
     if code is None:
-        raise KiaiError(f"{attempt.id} has no usable sheet code; add --sheet CODE")
+        raise Refused("no-sheet-code", file=attempt.id)
     return Share(attempt.id, people, code)
 
 
@@ -68,11 +67,9 @@ def copy(store: Store, file: str, original: str) -> Copy:
     finder = Finder(store)
     typed, source = finder.in_play(file), finder.in_play(original)
     if typed.doubt or typed is source:
-        raise KiaiError(
-            f"{typed.id} cannot stand in for {source.id}; name the typed form first, then the original"
-        )
+        raise Refused("no-copy", file=typed.id, original=source.id)
     if typed.who != (source.doubt.who if source.doubt else source.who):
-        raise KiaiError(f"{typed.id} and {source.id} are not of one student; `assign` says whose a file is")
+        raise Refused("copy-of-another", file=typed.id, original=source.id)
     return Copy(typed.id, source.id)
 
 

@@ -3,30 +3,22 @@
 from functools import lru_cache
 from hashlib import sha256
 from time import time
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import msgspec
 from flask import abort, current_app, request
 
 import exercises
 from grader.names import Names
-from kiai.compose.roles import Role
 from kiai.documents.sheets import Place
 from kiai.practice.history import Round, history
 from kiai.practice.rounds import TOKEN, practice_round
-from kiai.render.document import Passage, Question
 from kiai.spec import Item
 from kiai.web.fields import Field, field
 
 T = TypeVar("T")
 
 _TRIES_FOR_A_FREE_ONE = 20
-
-
-class Asked(NamedTuple):
-    field: Field
-    typing: Passage
-    """How to type the answer, which someone who clicks it together need not read."""
 
 
 def place_of(language: str, exercise: str, token: str) -> Place:
@@ -45,18 +37,13 @@ def drawn_place(language: str, exercise: str, token: str, final_only: bool = Fal
     return Place(1, *practice_round(Item(exercise, final_only=final_only), token, language))
 
 
-def asked(place: Place, numbered: bool = False) -> list[Asked]:
+def asked(place: Place, numbered: bool = False) -> list[Field]:
     """The parts under their letters, or `numbered` as on a sheet."""
-    names, found = Names.of(place.variant), []
-    for part_id, part, words in place.parts():
-        label = part_id if numbered else part_id[-1]
-        own = field(label, Question(label, words.prompt, box="none"), part.key, names)
-        if own.widget and any(x.role is Role.TYPING for x in words.roles):
-            own = own._replace(question=Question(label, words.prompt_without(Role.TYPING), box="none"))
-            found.append(Asked(own, words.prompt_without(*(x for x in Role if x is not Role.TYPING))))
-        else:
-            found.append(Asked(own, ()))
-    return found
+    names = Names.of(place.variant)
+    return [
+        field(part_id if numbered else part_id[-1], words, part.key, names)
+        for part_id, part, words in place.parts()
+    ]
 
 
 def decoded(text: str | msgspec.Raw, shape: type[T]) -> T | None:

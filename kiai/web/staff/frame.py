@@ -7,18 +7,25 @@ from collections.abc import Callable, Sequence
 from flask import Blueprint, request
 
 from kiai.store import Store, change_store
-from kiai.store.records import Correction
+from kiai.store.records import Correction, Override
 from kiai.web import limits, links
 from kiai.web.access import guard, store
-from kiai.web.pages import offer_languages
+from kiai.web.pages import offer_languages, words
 from kiai.workflows import correcting
 
 _LONGEST_NAME = 60
+_NAMELESS = "staff page"
 
 pages = Blueprint("staff", __name__, url_prefix=f"/{links.STAFF}")
 offer_languages(pages)
 guard(pages, lambda: links.STAFF, limits.MAX_UPLOAD)
 pages.add_app_template_global(secrets.token_hex, "nonce")
+
+
+@pages.app_template_global()
+def author_of(entry: Override) -> str:
+    """Who made an override, in the reader's language if they gave no name."""
+    return words("staff nameless") if entry.by == _NAMELESS else entry.by
 
 
 def is_repeated(changing: Store) -> bool:
@@ -42,5 +49,5 @@ def log_once(make: Callable[[Store], Sequence[Correction]], reason: str = "") ->
     with change_store(store().folder) as changing:
         if not is_repeated(changing) and (corrections := make(changing)):
             note_request(changing)
-            correcting.log(changing, corrections, reason, name or "staff page")
+            correcting.log(changing, corrections, reason, name or _NAMELESS)
         return len(changing.overrides())

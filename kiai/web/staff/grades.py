@@ -4,7 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import render_template, request
+from flask import g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from kiai.classroom.origin import safe_name
@@ -18,6 +18,7 @@ from kiai.web.staff.frame import pages
 from kiai.workflows.folder import GRADEBOOK, GRADES, WORKBOOK, Written
 from kiai.workflows.grade_tables import write_grades
 from kiai.workflows.gradebook import Gradebook, fill, left_and_replaced, notes
+from kiai.workflows.refusals import Refused
 from kiai_engine.errors import KiaiError
 
 
@@ -39,7 +40,10 @@ def gradebook() -> ResponseReturnValue:
     except KiaiError as error:
         return refusal(error, _page)
     address = f"data:application/octet-stream;base64,{b64encode(book.filled.data).decode()}"
-    return _page(book, lists=left_and_replaced(book), remarks=list(notes(book)), address=address)
+    language = g.voice.language
+    return _page(
+        book, lists=left_and_replaced(book, language), remarks=notes(book, language), address=address
+    )
 
 
 def _page(book: Gradebook | None = None, **facts: object) -> str:
@@ -58,6 +62,9 @@ def _filled() -> Gradebook:
         upload.save(export)
         try:
             return fill(changing, export, column, "pending" in request.form, maximum)
+        except Refused as error:
+            facts = {name: str(x).replace(str(export), export.name) for name, x in error.facts.items()}
+            raise Refused(error.code, **facts) from None
         except KiaiError as error:
             raise KiaiError(str(error).replace(str(export), export.name)) from None
 

@@ -17,7 +17,7 @@ from kiai.store.records import Correction, Override, SetMark
 from kiai.web.access import store
 from kiai.web.pages import fragment
 from kiai.web.refusal import said
-from kiai.web.staff.frame import log_once, pages
+from kiai.web.staff.frame import author_of, log_once, pages
 from kiai.web.student import outline_of
 from kiai.workflows import correcting, essays
 from kiai.workflows.essays import Asked, Essay, Pile, Seen, open_parts
@@ -183,7 +183,7 @@ def _mark(given: SetMark, entry: Override, asked: Asked, rubric: dict[int, Rubri
     return {
         "seen": essays.fingerprint(given.sheet, given.typed),
         "version": entry.number,
-        "by": entry.by,
+        "by": author_of(entry),
         "points": amount(points),
         "own": amount(own) if own or not follows_rubric else "",
         "remarks": given.remarks if follows_rubric else (),

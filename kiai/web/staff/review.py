@@ -34,7 +34,7 @@ def review() -> str:
     """Open questions are only counted here, as the marking screen is for those."""
     items = mark_all(store()).review
     others = [item for item in items if _other_than_essays(item.doubts)]
-    essays = sum(x.reason == OPEN_QUESTION for item in items for x in item.doubts)
+    essays = sum(_is_on_the_marking_screen(x) for item in items for x in item.doubts)
     in_words = LogWords(store().roster(), g.voice.language)
     log = [(x, in_words(x)) for x in in_force(store().overrides())[::-1][:_LISTED]]
     facts = {"items": others[:_LISTED], "waiting": len(others), "essays": essays, "log": log}
@@ -87,7 +87,12 @@ def _doubts(own: Store, marker: Marker, who: str, stray: str) -> tuple[Result | 
 
 
 def _other_than_essays(doubts: Iterable[Doubt]) -> bool:
-    return any(doubt.reason != OPEN_QUESTION for doubt in doubts)
+    return not all(map(_is_on_the_marking_screen, doubts))
+
+
+def _is_on_the_marking_screen(doubt: Doubt) -> bool:
+    """That screen has only students with work that counts, and so not one who sent just a photo."""
+    return doubt.reason == OPEN_QUESTION and bool(doubt.attempt)
 
 
 def _logged() -> str:

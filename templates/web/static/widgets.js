@@ -10,10 +10,22 @@ import { tree } from "./widgets/tree.js";
 
 const WIDGETS = { bits, choice, factors, hypotheses, order, palette, parents, policy, set, tree };
 
+// A reading is about one text. When that changes and no new reading comes, as without a connection, it goes.
+function readingOf(field, reading) {
+  let readFor = field.value;
+  field.addEventListener("input", () => reading.classList.toggle("outdated", field.value !== readFor));
+  return (html) => {
+    readFor = field.value;
+    reading.classList.remove("outdated");
+    fill(reading, html);
+  };
+}
+
 // Gives a part its widget. Returns the function that shows how the text in its field was read.
 export function equip(part) {
   const [field, box, reading] = [".answer", ".widget", ".reading"].map((name) => part.querySelector(name));
-  if (!box) return ([html]) => fill(reading, html);
+  const read = readingOf(field, reading);
+  if (!box) return ([html]) => read(html);
   const given = JSON.parse(box.dataset.widget);
   const unfinished = element("p", {}, box.dataset.unfinished).outerHTML;
   // The widget may hold more than its line does, such as a split without branches, so it is redrawn only for other text.
@@ -30,7 +42,7 @@ export function equip(part) {
   box.hidden = false;
   return ([html, state]) => {
     // Someone who clicks has no use for advice on how to type.
-    fill(reading, html && state === null && field.value === clicked ? unfinished : html);
+    read(html && state === null && field.value === clicked ? unfinished : html);
     if (field.value !== shownFor) show(state);
     shownFor = field.value;
   };

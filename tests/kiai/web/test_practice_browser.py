@@ -103,8 +103,10 @@ def test_without_a_connection_a_verdict_goes_with_its_answer(visit, practice_add
     field(page, "a").fill("123")
     expect(box(page, "a").locator(".outcome")).to_be_empty()
     expect(page.locator("#status")).to_contain_text("cannot be reached")
+    expect(box(page, "a").locator(".reading")).to_be_hidden()
     page.context.set_offline(False)
     expect(page.locator("#status")).to_be_empty()
+    expect(box(page, "a").locator(".reading")).to_be_visible()
     assert_verdict(page, "a", "Not right")
     errors[:] = [error for error in errors if "net::ERR_" not in error]
 
@@ -131,7 +133,7 @@ def test_a_mock_exam_is_handed_in_by_the_clock_also_without_a_connection(visit, 
     item, *_ = mock_exam.chosen([*map(Item, exercises.TOPICS["mdp"])], 20, token)
     answer = practice_round(item, token, "en").variant.parts[0].key.answer()
     field(page, "1a").fill(answer)
-    page.get_by_role("button", name="Hand in").click()
+    page.get_by_role("button", name="Hand in").dblclick()
     expect(page.locator("#status")).to_contain_text("no answer yet")
     assert_accessible(page)
     page.clock.fast_forward("10:00")

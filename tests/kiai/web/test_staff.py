@@ -1,5 +1,6 @@
 """Marking, review and appeals on an assignment's server, without a browser."""
 
+import io
 import json
 import re
 
@@ -131,6 +132,8 @@ def test_only_the_shared_solution_and_its_remarks_wait_for_an_extension(app, ess
     assert "1.5 / 6" in page
     assert page.count("follows later") == 1
     assert "prefers the simplest" not in page
+    assert "has yet to mark" not in page
+    assert "has yet to mark" in Visitor(app, essays.links()[2]).get().text
     assert "saved as you go" in Visitor(app, essays.links()[1]).get().text
 
 
@@ -165,6 +168,7 @@ def test_an_appeal_and_its_answer(essays, staff, anna):
 
     queue = staff.get("appeals").text
     assert "Waiting: 1" in queue
+    assert "no answer has been given to 1 appeal;" in essays.run("grade", essays.folder).stderr
     reply = {"who": "1000001", "part": "1a", "reply": "You are <b>right</b>.", "once": "1"}
     assert "right&lt;/b&gt;.</textarea>" in staff.post("appeals", **reply, points="99").text
     assert [staff.post("appeals", **reply, points="1").status_code for _ in range(2)] == [303, 303]
@@ -172,6 +176,7 @@ def test_an_appeal_and_its_answer(essays, staff, anna):
     assert (len(log(essays)), graded(essays)["results"][0]["parts"][0]["points"]) == (2, 1)
     page = anna.get().text
     assert "has answered your query about 1a" in page
+    assert "1 appeal" not in essays.run("grade", essays.folder).stderr
     assert not re.search("<b>right|<script>ln", queue + page + staff.get("appeals").text)
     essays.run("override", essays.folder, "undo", 2)
     essays.run("override", essays.folder, "reply", ANNA, "1a", "On second thoughts")
@@ -224,3 +229,56 @@ def test_staff_pages_in_dutch_and_under_a_prefix(app, staff):
     for page in ("", SCREEN, "review", "review/case?who=1000001", "appeals", "gradebook"):
         text = app.test_client(use_cookies=False).get(f"/staff/{page}", **mounted).text
         assert {x[:4] for x in re.findall(r'"(/\w[^"]*)"', text)} == {"/ai/"}
+
+
+def test_refusals_details_and_the_log_are_in_dutch_too(staff, anna):
+    staff.get("?language=nl")
+    anna.save("1b", "about a third")
+    case = staff.get("review/case?who=1000001").text
+    assert "Een onleesbaar antwoord (1b)" in case
+    assert "1b: &#39;about a third&#39; cannot be read" not in case
+    for said, form in {
+        "niet op de deelnemerslijst": {"action": "excuse", "student": "nobody"},
+        "ook niet te lezen. Het": {"action": "read", "student": ANNA, "part": "1b", "text": "a third"},
+        "heeft geen onderdeel": {"action": "mark", "student": ANNA, "part": "9z", "points": "1"},
+        "er is geen onderdeel": {"action": "void", "part": "1z"},
+        "een cijfer loopt hier": {"action": "grade", "student": ANNA, "grade": "999"},
+        "correctie 7 geldt niet": {"action": "undo", "number": "7"},
+    }.items():
+        assert said in staff.post("override", **form).text
+    remark(staff, text="Long " * 20, points="1")
+    log_page = staff.get("review").text
+    for text in ("opmerking 4 bij 2a", "…&#39;", "<td>een docent</td>"):
+        assert text in log_page
+
+
+def test_the_notes_on_a_gradebook_are_in_dutch_too(staff):
+    def fill(**fields):
+        export = io.BytesIO(b"Username,End-of-Line Indicator\n#s1000001,#\n#s1000009,#\n"), "export.csv"
+        return staff.post("gradebook", export=export, column="Week 10", **fields).text
+
+    staff.get("?language=nl")
+    page = fill()
+    assert "Niet in de export: s1000002" in page
+    assert "Let op: geef het nieuwe item" in page
+    assert "het maximum is een getal boven 0" in fill(maximum="tien")
+
+
+def test_an_open_question_that_the_marking_screen_lacks_stays_on_the_review_list(essays, staff):
+    essays.run("override", essays.folder, "drop", "W1")
+    essays.run("override", essays.folder, "mark", ANNA, "1a", "1", "--reason", "From the photo")
+    essays.run("override", essays.folder, "settle", graded(essays)["review"][0]["id"])
+    waiting = [x for x in start(staff)["answers"] if not x["isBlank"]]
+    page = staff.get("review").text
+    assert "who=1000001" in page
+    assert re.search(rf'/marking">[^<]*: {len(waiting)}<', page)
+
+
+def test_an_assignment_folds_away_how_to_type_what_can_be_clicked(course):
+    course.run("sheet", "id3", "--out", course.home / "tree", "--format", "txt")
+    course.folder = course.home / "tree"
+    publish(course.folder)
+    with open_app(course.folder) as app:
+        page = Visitor(app, course.links()[0]).get().text
+    asked, _, folded = page.partition('<details class="typing">')
+    assert ("on one line" in asked, "on one line" in folded) == (False, True)

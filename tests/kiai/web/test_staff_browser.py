@@ -35,6 +35,7 @@ def test_two_markers_by_keyboard_with_a_cut_connection(visit, serve, essays, err
     assert_shows(other, "place", "Answer 2 of 4")
     assert_accessible(other, EVERY_IMPACT)
 
+    one.locator("h1").click()
     press(one, "1", "Enter")
     assert_shows(one, "place", "Answer 3 of 4")
     press(one, "h")
@@ -94,3 +95,10 @@ def test_a_student_queries_a_mark_and_reads_the_answer(visit, serve, essays):
     expect(staff.locator("main")).to_contain_text("Waiting: 0")
     student.reload()
     expect(student.locator("main")).to_contain_text("That is too far off.")
+
+
+def test_the_door_fits_a_phone(visit, serve, essays):
+    serve(essays.folder)
+    page = visit(essays.links()[0].partition("#")[0], viewport=PHONE)
+    expect(page.locator("#door")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

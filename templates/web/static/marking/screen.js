@@ -183,7 +183,8 @@ function actionFor({ key, target, shiftKey }) {
   return number ? () => toggle(number) : KEYS[key.toLowerCase()];
 }
 
-screen.onkeydown = (event) => {
+// The keys also work after a click beside the screen, which takes the focus out of it.
+document.onkeydown = (event) => {
   const action = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing) && actionFor(event);
   if (!action) return;
   event.preventDefault();

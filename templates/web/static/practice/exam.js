@@ -6,6 +6,7 @@ import { equip } from "../widgets.js";
 import { history, load, roundName, save, watch } from "./storage.js";
 
 const PAUSE_MS = 400;
+const DOUBLE_CLICK_MS = 700;
 const SOON_S = 5 * 60;
 
 const form = document.querySelector("#answers");
@@ -18,7 +19,7 @@ const parts = [...form.querySelectorAll(".part")].map((box) => ({
   showReading: equip(box),
 }));
 let exam = load(name) ?? { at: Date.now(), answers: {} };
-let isWarned = false;
+let warnedAt = null;
 let timer;
 
 const secondsLeft = () => Math.max(0, Math.ceil(60 * form.dataset.minutes - (Date.now() - exam.at) / 1000));
@@ -76,7 +77,7 @@ function recall() {
 form.addEventListener("input", ({ target }) => {
   tick();
   if (exam.isHandedIn) return;
-  isWarned = false;
+  warnedAt = null;
   say(status, "");
   change({ answers: { ...exam.answers, [target.name]: target.value } });
   clearTimeout(timer);
@@ -84,8 +85,9 @@ form.addEventListener("input", ({ target }) => {
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (exam.isHandedIn || isWarned || parts.every(({ field }) => field.value.trim())) return handIn();
-  isWarned = true;
+  const hasReadWarning = warnedAt !== null && Date.now() - warnedAt > DOUBLE_CLICK_MS;
+  if (exam.isHandedIn || hasReadWarning || parts.every(({ field }) => field.value.trim())) return handIn();
+  warnedAt ??= Date.now();
   say(status, status.dataset.blank);
 });
 addEventListener("online", () => form.hidden || recall());
