@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 from typing import assert_never
 
 import templates
@@ -35,6 +36,7 @@ _DENSE = 0.9
 _FOR_A_PHONE = wrapping.Wrapping(longest=28, has_style_sheet=True)
 _ROOM_UNIT = 14.17
 """Half a centimetre: the height of one `.room`, as the page has no style attributes."""
+_PUNCTUATION = tuple(".,;:?!)")
 _TAGS = {
     "break": "<br/>",
     "em_open": "<em>",
@@ -121,8 +123,18 @@ class Writer:
     def line(self, source: Inline) -> str:
         return self._spans(markup.spans(source))
 
-    def _spans(self, spans: Iterable[Span]) -> str:
-        return "".join(map(self._span, spans))
+    def _spans(self, spans: Sequence[Span]) -> str:
+        """A browser may break a line after any formula, so one is tied to the punctuation that follows it."""
+        written = list(map(self._span, spans))
+        for place, (span, after) in enumerate(pairwise(spans)):
+            is_punctuated = (
+                span.kind == "math" and after.kind == "text" and after.text.startswith(_PUNCTUATION)
+            )
+            if is_punctuated and self.has_style_sheet:
+                *first, last = _math_pieces(span.text, False)
+                written[place] = "<wbr>".join([*first, f'<span class="tied">{last}{after.text[0]}</span>'])
+                written[place + 1] = self.words(after.text[1:])
+        return "".join(written)
 
     def _span(self, span: Span) -> str:
         match span.kind:
@@ -138,7 +150,7 @@ class Writer:
         return _text(words, quote=False)
 
     def math(self, source: str, display: bool) -> str:
-        return _math(source, display)
+        return "<wbr>".join(_math_pieces(source, display))
 
     def verbatim(self, source: str) -> str:
         return f"<pre><code>{_text(source)}</code></pre>"
@@ -229,11 +241,9 @@ def _aside(text: str) -> str:
 
 
 @lru_cache(4 * CACHE_SIZE)  # A class's feedback repeats its formulas, but many sheets apart
-def _math(source: str, display: bool) -> str:
+def _math_pieces(source: str, display: bool) -> tuple[str, ...]:
     opening = '<math displaystyle="true">' if display else "<math>"
-    return "<wbr>".join(
-        f"{opening}{piece}</math>" for piece in wrapping.pieces(source, display, _FOR_A_PHONE)
-    )
+    return tuple(f"{opening}{piece}</math>" for piece in wrapping.pieces(source, display, _FOR_A_PHONE))
 
 
 def _rough_width(source: str) -> float:

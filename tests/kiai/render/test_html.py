@@ -81,3 +81,10 @@ def test_a_very_long_number_can_wrap():
     page = Page(html.fragment((Equation("", ("= " + "1234567890" * 5,)),)))
     assert len(page.all("math")) == 3
     assert "".join(page.texts) == "=" + "1234567890" * 5
+
+
+def test_punctuation_stays_on_the_line_of_its_formula():
+    page = html.fragment(("Take $x$, then $y$ and $z$. Done",))
+    assert (page.count('<span class="tied"><math>'), page.count("<math>")) == (2, 3)
+    assert "</math>,</span> then " in page
+    assert "</math>.</span> Done" in page
