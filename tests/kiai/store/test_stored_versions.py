@@ -63,6 +63,6 @@ def test_fairer_rules_raise_marks_and_each_change_is_listed(tmp_path, monkeypatc
 
     assert [(x["before"], x["after"], " ".join(part["id"] for part in x["parts"])) for x in changes] == [
         (15, 25.5, "1b 1c 1d 1f 1g 3d 3e"),
-        (18.25, 26.25, "1a 1c 1d 1f 1g 2c 2e 3e"),
+        (18.25, 26.5, "1b 1c 1d 1f 1g 2c 2e 3e"),  # 1a has the fewest points, and pays for the rounding
     ]
     assert json.loads(CliRunner().invoke(kiai, "grade w --json").stdout)["changes"] == []
