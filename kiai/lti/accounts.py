@@ -46,15 +46,18 @@ def admit(
     A tie is for good, since people can often edit their own number or address at the platform. Where there
     is any doubt none is made, and the account waits for `match`.
     """
-    tied = {x.user: x.student for x in store.all("student", Account).values() if x.student}
-    new = [x for x in accounts if x.user not in tied]
+    known = store.all("student", Account).values()
+    tied = {x.user: x.student for x in known if x.student}
+    new = {x.user: x for x in accounts if x.user not in tied}
     taken = set(tied.values())
-    found = {x.user: _student(x, roster, taken) for x in new}
+    # A launch brings one account. Those that wait still have their claim.
+    claimants = {x.user: x for x in known if not x.student} | new
+    found = {user: _student(x, roster, taken) for user, x in claimants.items()}
     claims = Counter(x.key for x in found.values() if x)
-    sure = {user: x for user, x in found.items() if x and claims[x.key] == 1 and x.key not in taken}
+    sure = {user: x for user in new if (x := found[user]) and claims[x.key] == 1 and x.key not in taken}
     if sure:
         join(list(sure.values()))
-    for account in new:
+    for account in new.values():
         student = sure.get(account.user)
         store.put("student", account.user, replace(account, student=student.key if student else None))
     store.commit()

@@ -17,6 +17,7 @@ from requests.utils import parse_header_links
 from kiai.workflows.refusals import Refused
 
 MAX_PAGES = 2000
+MAX_MEGABYTES = 50
 
 _WAIT_SECONDS = 20
 _PORTS = {"https": 443, "http": 80}
@@ -55,6 +56,17 @@ def _is_loopback(host: str) -> bool:
     return host == "localhost" or ip_address(host).is_loopback
 
 
+def _read_body(response: requests.Response, **_: Any) -> None:
+    """Otherwise requests reads an answer whole, however large it is, and a redirect's too."""
+    body = bytearray()
+    for piece in response.iter_content(2**16):
+        body += piece
+        if len(body) > MAX_MEGABYTES * 10**6:
+            response.close()
+            raise Refused("lti-too-large", megabytes=MAX_MEGABYTES)
+    response._content = bytes(body)
+
+
 class Caller(requests.Session):
     """Each request, and each redirect after it, passes `send`."""
 
@@ -62,6 +74,7 @@ class Caller(requests.Session):
         super().__init__()
         self._origins = origins
         self.headers["User-Agent"] = "kiai"
+        self.hooks["response"].append(_read_body)
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         check_named(request.url or "", self._origins)

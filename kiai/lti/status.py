@@ -22,7 +22,10 @@ class Status(NamedTuple):
 
 
 def status_of(store: Store) -> Status:
-    accounts, deliveries = store.all("student", Account).values(), store.all("score", Delivery).values()
+    """It leaves out the deliveries of an assignment that has left the course, which may yet return."""
+    accounts = store.all("student", Account).values()
+    assignments = store.get("setting", "assignments", list[str]) or []
+    deliveries = [x for x in store.all("score", Delivery).values() if x.assignment in assignments]
     return Status(
         platform_of(store),
         context_of(store),

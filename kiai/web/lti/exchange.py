@@ -64,7 +64,7 @@ class Exchange:
     def student_for(self, store: Store, account: Account) -> str | None:
         """Their key in the course, which they join if they are new. None if staff must say who this is."""
         known = store.get("student", account.user, Account)
-        if not (known and known.student):
+        if known is None:  # A launch may say less than the class list did, so it ends no doubt.
             self._admit(store, [account])
             known = store.get("student", account.user, Account)
         key = known.student if known else None
@@ -87,6 +87,9 @@ class Exchange:
                 if is_full:
                     self._list_problem = _problem_of(partial(self._read_class, store, connector, context))
                 book = grades.Gradebook(connector, context.columns_url)
+                self._site.follow(may_wait=True)
+                store.put("setting", "assignments", [x.slug for x in self._site.plan.assignments.values()])
+                store.commit()
                 sendings = [partial(self._send, store, book, *x, is_full) for x in self.activities()]
                 found = [self._list_problem, *map(_problem_of, sendings)]
             store.put("setting", "problems", [x for i, x in enumerate(found) if x and x not in found[:i]])

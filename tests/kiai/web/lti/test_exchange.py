@@ -1,10 +1,11 @@
 """The class list and the grades, against a platform side that others wrote."""
 
+import gzip
 from threading import Event
 
 from flask import redirect
 
-from tests.kiai.term import ANNA, BRAM, CAS
+from tests.kiai.term import ANNA, BRAM, CAS, WEEKS, run
 from tests.kiai.web.lti.conftest import fields
 from tests.kiai.web.lti.platform_side import INSTRUCTOR, LEARNER, LTI
 
@@ -141,3 +142,56 @@ def test_a_grade_follows_its_student_to_another_account(tool, platform):
     tool.run("match", "bram", ANNA)
     tool.exchange.round()
     assert platform.gradebook() == {("Week 1", "anna"): None, ("Week 1", "bram"): 10}
+
+
+def test_of_two_accounts_that_claim_one_student_the_first_to_launch_does_not_win(unregistered, platform):
+    tool = unregistered
+    platform.members.append(member("twin", BRAM))
+    tool.register(tool.invite())
+    tool.connect()
+    tool.exchange.round()
+    for user, number in (("twin", BRAM), ("third", BRAM), ("bram", None), ("twin", BRAM)):
+        page = tool.launch(user, claims={f"{LTI}lis": {"person_sourcedid": number}})[1]
+        assert "Ask your teacher" in page.text
+    tool.run("match", "bram", BRAM)
+    assert "Bram" in tool.launch("bram")[1].text
+
+
+def test_an_answer_that_is_too_large_is_not_used(tool, platform, monkeypatch):
+    monkeypatch.setattr("kiai.lti.calls.MAX_MEGABYTES", 1)
+    large = b" " * 2_000_000
+    packed = gzip.compress(large), {"Content-Encoding": "gzip"}
+    for answer in (large, packed, (large, 302, {"Location": "/keys"})):
+        platform.answers = {"all": answer}
+        tool.exchange.round(is_full=True)
+        assert "larger than 1 MB" in tool.run("status").stdout
+
+
+def test_the_grades_of_an_assignment_that_is_taken_out_wait_unseen_for_its_return(tool, platform):
+    tool.term.answer("week1", ANNA)
+    tool.release("week1")
+    platform.answers = {"/columns/0/scores": ("", 503)}
+    tool.exchange.round()
+    assert "1 not yet" in tool.run("status").stdout
+    platform.answers = {}
+    tool.term.plan(weeks=WEEKS[1:])
+    tool.exchange.round()
+    assert tool.run("status").stdout.endswith("0 arrived, 0 not yet\n")
+    tool.term.plan()
+    tool.exchange.round()
+    assert platform.gradebook() == {("Week 1", "anna"): 10}
+
+
+def test_a_course_can_get_its_whole_class_from_the_platform(unregistered, platform):
+    tool, home = unregistered, unregistered.term.home
+    (home / "course.toml").write_text('title = "AI"\n')
+    platform.members += [member("eva", email="eva@example.org"), member("nameless")]
+    tool.restart()
+    tool.register(tool.invite())
+    tool.connect()
+    tool.exchange.round()
+    run("sheet", home / "week1.toml", "--roster", home / "links.csv", "--out", home / "new", "--format=txt")
+    (home / "course.toml").write_text('title = "AI"\n[[assignment]]\nfolder = "new"\n')
+    for user in ("anna", "eva", "nameless"):
+        assert tool.launch(user, custom={"activity": "new"})[1].request.path.startswith("/new/sheet/")
+    assert len(list((home / "new" / "handout").glob("*-answers.txt"))) == len(ids(tool)) == 5
