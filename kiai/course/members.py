@@ -68,6 +68,8 @@ def bring_up_to_date(
     joined = {*(store.get("setting", "joined", list[str]) or ()), *enrol(store, joining)}
     store.put("setting", "joined", sorted(joined))
     members = Members(plan, store.roster(), {*keys, *joined}, listed.notes)
+    if not (members.students or plan.roster):
+        members.notes.append(f"the course has no students yet; name a `roster` in {PLAN}, or use `kiai lti`")
     store.commit()
     everyone = list(members.students.values())
     digest = hashlib.sha256(encode(everyone)).digest()

@@ -30,6 +30,7 @@ def new_app(voice: Voice, own_templates: str = "") -> Flask:
     app.jinja_env.globals.update(
         t=words, fragment=fragment, max_answer=MAX_ANSWER, language_names=language_names
     )
+    app.add_template_global(lambda: f"{request.script_root}/", "start_page")
     app.before_request(partial(_arrive, voice))
     app.after_request(_secure)
     app.register_error_handler(HTTPException, _error)
@@ -119,5 +120,6 @@ def _secure(response: Response) -> Response:
 def _error(error: HTTPException) -> Response:
     section = f"error {error.code}"
     message = words(section if f"web {section}" in g.voice.sections else "error")
-    page = render_template("message.html", title=words("error-title"), message=message)
+    is_lost = error.code == 404
+    page = render_template("message.html", title=words("error-title"), message=message, is_lost=is_lost)
     return Response(page, error.code, error.get_headers())

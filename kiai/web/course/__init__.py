@@ -127,6 +127,10 @@ def _join(site: Site, app: Flask) -> None:
         key = doors.key_of_visitor(site)
         return None if key is None else f"{root()}/{site.paths[key]}/"
 
+    @app.template_global()
+    def start_page() -> str:
+        return course_page() or f"{root()}/"
+
     @app.after_request
     def leave_everywhere(response: Response) -> Response:
         key = doors.key_of_visitor(site) if _is_leaving(response) else None

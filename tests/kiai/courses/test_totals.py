@@ -221,3 +221,9 @@ def test_the_example_in_the_docs(worked):
 def test_a_mistake_has_its_line(term, more, message):
     term.plan(more)
     assert message in run("course", term.home, code=1).stderr
+
+
+def test_a_course_without_a_class_list_says_so(term):
+    (term.home / "course.toml").write_text('[[assignment]]\nfolder = "week1"\n')
+    assert term.totals() == []
+    assert "has no students yet" in term.said

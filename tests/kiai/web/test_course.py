@@ -178,3 +178,9 @@ def test_a_student_can_be_enrolled_and_signed_in_by_other_means(term, start):
     )
     assert server.get("/lti/nobody").status_code == 403
     assert list(term.results())[3:] == ["p42"] == [x.student.id for x in server.site.survey().standings][3:]
+
+
+def test_a_wrong_address_leads_back_to_the_course(start):
+    server = start()
+    for path in ("/nothing", "/week1/nothing"):
+        assert '<a href="/">To the start page</a>' in server.get(path).text
