@@ -80,7 +80,7 @@ def room_for(paper: Paper, number: int, variant: Variant, part: Part) -> float:
     """The blank space below a part, in points."""
     own = paper.items[number - 1].room if number <= len(paper.items) and not paper.lecture else None
     usual = _by_kind(paper.exam.room if paper.exam else ZERO, part)
-    if _unasked_steps(variant, part) >= _MANY_STEPS:
+    if usual and _unasked_steps(variant, part) >= _MANY_STEPS:
         usual *= 2
     return float(usual if own is None else own) * _POINTS_PER_CM
 

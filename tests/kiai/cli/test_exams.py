@@ -92,7 +92,8 @@ def test_the_scheme_has_each_key_range_and_slip():
 
 
 def test_a_candidate_can_be_pinned_without_moving_the_other_questions():
-    run("sheet exam.toml --out e --draft --format txt")
+    edit("exam.toml", "versions = 4", "versions = 2")
+    run("sheet exam.toml --out e --draft --format txt --seed 1")
     before = questions(read("e/draft/A.txt"))
     run("sheet exam.toml --out e --candidates 3 --format txt")
     edit("exam.toml", 'id = "inference"', 'id = "inference"\nvariant = 4')

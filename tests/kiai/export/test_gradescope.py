@@ -213,4 +213,4 @@ def test_under_a_late_rule_it_leaves_out_the_solutions_that_others_share(
     result = Container(course).mark({"a.txt": course.form(owner, {"1a": "77"})}, ANNA)
     (said,) = (x["output"] for x in result["tests"] if "score" in x and x["name"].startswith("1a"))
     assert "77" in said
-    assert (course.answers(owner)["1a"] in said) == is_shown
+    assert (course.answers(owner)["1a"] in said.replace("−", "-")) == is_shown

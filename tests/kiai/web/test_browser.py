@@ -133,6 +133,8 @@ def test_text_of_a_closed_tab_is_offered_and_too_long_a_text_is_said(visit, serv
     field(first, "1b").fill("0.5")
     expect(field(second, "1b")).to_have_value("0.5")
     first.context.set_offline(True)
+    # A tab that closes leaves the emulated network, so its last save would sometimes arrive after all.
+    first.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('offline')); }")
     field(first, "1a").fill("0.11")
     first.close()
     field(second, "1a").fill("0.22")
