@@ -100,7 +100,11 @@ def _on_a_grid(rng: Draw) -> Params:
 
     if misleads and not values and "cell" not in rng.pinned:
         for cell, runner_up, estimates in _close_seconds(rng, grid, utilities):
-            if _wins_clearly(process, estimates, cell, runner_up) and suits(cell, estimates):
+            if (
+                runner_up in axis
+                and _wins_clearly(process, estimates, cell, runner_up)
+                and suits(cell, estimates)
+            ):
                 return Params(
                     scenario, grid, estimates, cell, reward, gamma, rng.choice(ACTIONS), conventions
                 )
