@@ -21,6 +21,7 @@ from kiai.workflows.contents import draw_contents, finished
 from kiai.workflows.versions import draw_versions
 from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.errors import KiaiError
+from kiai_engine.exercise import lecture_examples
 from kiai_engine.exercise.joining import join
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import TIGHT
@@ -114,7 +115,7 @@ def test_the_key_earns_all_and_each_slip_is_named_and_explained(parts):
 
 
 def test_an_exercise_is_marked_the_same_in_a_long_question_as_alone():
-    variants = [catalogue.drawer(Item(name))(7).variant for name in ("gain", "bellman", "optimal-policy")]
+    variants = [lecture_examples(exercises.load(x))[0].variant for x in ("gain", "bellman", "optimal-policy")]
     whole, alone, answers = join(variants).variant, [], []
     for variant in variants:
         first = variant.parts[0].key
