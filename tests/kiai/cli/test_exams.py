@@ -78,7 +78,7 @@ def test_every_exercise_has_versions_of_one_structure(exercise_id):
 
 
 def test_the_scheme_has_each_key_range_and_slip():
-    run("sheet exam.toml --out e --format md")
+    run("sheet exam.toml --out e --format md --seed 1")
     sheet = json.loads(run("key e --sheet A --json").stdout)[0]
     scheme = read(f"e/solutions/{sheet['sheet']}-scheme.md").replace("−", "-")
     for part in sheet["parts"]:
@@ -107,7 +107,7 @@ def test_a_candidate_can_be_pinned_without_moving_the_other_questions():
 
 def test_an_open_question_waits_for_a_mark():
     Path("class.txt").write_text("s1\ns2\n")
-    run("sheet exam.toml --out e --format txt --roster class.txt")
+    run("sheet exam.toml --out e --format txt --roster class.txt --seed 1")
     parts = json.loads(run("key e --sheet C --json").stdout)[0]["parts"]
     Path("a.csv").write_text(
         f"student,sheet,{','.join(x['id'] for x in parts)}\ns1,c,{','.join(x['answer'] for x in parts)}\n"
@@ -125,7 +125,7 @@ def test_an_open_question_waits_for_a_mark():
 @pytest.mark.skipif(not shutil.which("pdflatex") and not os.environ.get("CI"), reason="needs pdflatex")
 def test_latex_compiles_whole_and_as_fragments():
     edit("exam.toml", "versions = 4", "versions = 1")
-    run("sheet exam.toml --out e --format tex --fragments")
+    run("sheet exam.toml --out e --format tex --fragments --seed 1")
     inputs = "".join(rf"\input{{e/latex/A-{n}{kind}}}" for n in range(1, 6) for kind in ("", "-solution"))
     Path("mine.tex").write_text(
         rf"\documentclass{{article}}\input{{e/latex/preamble}}\begin{{document}}{inputs}\end{{document}}"
