@@ -25,6 +25,7 @@ from kiai.cli import (
     sheet,
     solve,
 )
+from kiai.workflows.workers import collect_seldom
 from kiai_engine.errors import KiaiError
 
 
@@ -95,4 +96,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    collect_seldom()
     kiai()

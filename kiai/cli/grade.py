@@ -1,6 +1,5 @@
 """`kiai grade`."""
 
-import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -68,8 +67,6 @@ def grade(
     from kiai.cli.review import print_review
     from kiai.workflows.grading import grade
 
-    # A class's results pile up without cycles, and searching them for any took a tenth of the run.
-    gc.set_threshold(50_000)
     outcome = grade(
         folder, paths, feedback=feedback, feedback_format=feedback_format, dry_run=dry_run, workers=workers()
     )

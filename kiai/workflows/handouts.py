@@ -147,22 +147,28 @@ def _distribution(store: Store, formats: Sequence[str]) -> Iterable[Sequence[str
 
 
 def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[tuple[str, Written]]]:
-    from kiai.documents import schemes, sheets
+    from kiai.documents import sheets
 
     done: list[list[tuple[str, Written]]] = []
     with open_store(folder) as store:
-        paper, scheme = store.spec.paper, partial(schemes.scheme, credits=store.spec.rules.credits)
+        paper = store.spec.paper
         for issued, names in jobs:
             contents = paper, store.sheet(issued.code), store.wordings(issued.code)
             done.append([])
             for name in names:
+                format = name.rpartition(".")[2]
                 if name == form_name(issued.code):
                     data = sheets.form(*contents).encode()
+                elif name.startswith(HANDOUT):
+                    asked = sheets.questions(*contents, version=issued.version, fillable=format == "pdf")
+                    data = render(asked, format)
+                elif "-scheme." in name:
+                    from kiai.documents.schemes import scheme  # It brings in the whole grader.
+
+                    credits = store.spec.rules.credits
+                    data = render(scheme(*contents, version=issued.version, credits=credits), format)
                 else:
-                    answers = scheme if "-scheme." in name else sheets.solutions
-                    questions = partial(sheets.questions, fillable=name.endswith(".pdf"))
-                    compose = questions if name.startswith(HANDOUT) else answers
-                    data = render(compose(*contents, version=issued.version), name.rpartition(".")[2])
+                    data = render(sheets.solutions(*contents, version=issued.version), format)
                 write_whole(folder / name, data)
                 done[-1].append((name, Written(digest_of(data))))
     return done

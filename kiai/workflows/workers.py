@@ -1,5 +1,7 @@
 """Running one function over many jobs, on all cores where that pays."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -24,6 +26,12 @@ _WORTH_A_WORKER = 16
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_seldom() -> None:
+    """For a process of our own. Sheets and results have few cycles, and searching for them is dear."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Python would search all of sympy once more, just before it ends.
 
 
 class Workers(ExitStack):
@@ -71,9 +79,14 @@ class Workers(ExitStack):
         from concurrent.futures import ProcessPoolExecutor
 
         # Forking is unsafe beside the threads of Typst and the progress bar, and Windows cannot fork at all.
-        self._pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_parent)
+        self._pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker)
         self.callback(self._pool.shutdown, cancel_futures=True)
         return self._pool
+
+
+def _start_worker() -> None:
+    collect_seldom()
+    _follow_parent()
 
 
 def _follow_parent() -> None:
