@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from kiai_engine import exact
 from kiai_engine.exact import ONE, ZERO, Rational
-from kiai_engine.expressions import Const, Expr, Op, Operator, Ref
+from kiai_engine.expressions import Const, Expr, Op, Operator
 
 T = TypeVar("T")
 
@@ -96,10 +96,8 @@ class Evaluation(Generic[T]):
 
     def of(self, expr: Expr) -> T:
         if type(expr) is Op:
-            number, of = self._number, self.of
-            operands = [number(x.value) if type(x) is Const else of(x) for x in expr.operands]
-            return self._operators[expr.operator](*operands)
-        return self[expr.step] if isinstance(expr, Ref) else self._number(expr.value)  # type: ignore[union-attr]
+            return self._operators[expr.operator](*map(self.of, expr.operands))
+        return self._number(expr.value) if type(expr) is Const else self[expr.step]  # type: ignore[union-attr]
 
 
 class Detour(Evaluation[T]):

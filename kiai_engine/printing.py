@@ -1,12 +1,13 @@
 """An expression as LaTeX, as it was written."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from kiai_engine.expressions import Const, Expr, Op, Ref
 
 
-class Printed(NamedTuple):
+class Printed(Struct, frozen=True, gc=False):
     """LaTeX, with what decides the brackets around it."""
 
     text: str

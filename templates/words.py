@@ -31,6 +31,9 @@ class Words:
 
     def translated(self, language: str) -> dict[str, str]:
         """The names from English into this language. Raises ExerciseError where a translation is missing."""
+        return self.translations.get(language) or self._paired(language)
+
+    def _paired(self, language: str) -> dict[str, str]:
         english, other = _read(ENGLISH, self.file), _read(language, self.file)
         pairs: dict[str, str] = {}
         for entry in (_SHARED, self.entry):
@@ -48,7 +51,7 @@ class Words:
         found = {}
         for language in LANGUAGES:
             with suppress(ExerciseError):
-                found[language] = self.translated(language)
+                found[language] = self._paired(language)
         return found
 
 

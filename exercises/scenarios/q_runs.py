@@ -121,7 +121,8 @@ def with_outcome(rng: Draw, run: QRun, outcome: Outcome) -> QRun:
     target = move.reward + run.gamma * max(run.q[move.after].values())
     rival, *others = sorted((x for x in ACTIONS if x != taken), key=row.__getitem__, reverse=True)
     most = _MOST_GAP * unit * (2 if rng.by_hand else 1)  # an update has to pass a tenth
-    near = [x for x in values if _LEAST_GAP * unit <= abs(x - target) <= most]
+    least = _LEAST_GAP * unit
+    near = [x for x in values if least <= abs(x - target) <= most]
     for old in rng.sample(near, len(near)):
         new, lead = towards(old, target, run.alpha), _LEAD * unit
         low, high = {
@@ -133,18 +134,19 @@ def with_outcome(rng: Draw, run: QRun, outcome: Outcome) -> QRun:
         if not rivals or abs(new) < _LEAST_NEW:
             continue
         best = rng.choice(rivals)
-        if len(lower := [x for x in values if best - _MOST_GAP * unit <= x < best and x != old]) < 2:
+        lowest = best - _MOST_GAP * unit
+        if len(lower := [x for x in values if lowest <= x < best and x != old]) < 2:
             continue
         drawn = dict(zip(others, sorted(rng.sample(lower, 2), reverse=True), strict=True))
-        changed = replace(run, q={**run.q, start: {**row, **drawn, taken: old, rival: best}})
-        if (_greedy_at_the_end(changed) == taken) == (outcome != "falls-behind"):
-            return changed
+        q = {**run.q, start: {**row, **drawn, taken: old, rival: best}}
+        if (_greedy_at_the_end(run, q) == taken) == (outcome != "falls-behind"):
+            return replace(run, q=q)
     require(rng.fixed or not rng.pinned.keys().isdisjoint(_RATES), "the updates are too small to matter")
     return run
 
 
-def _greedy_at_the_end(run: QRun) -> str:
-    q = {cell: dict(row) for cell, row in run.q.items()}
+def _greedy_at_the_end(run: QRun, estimates: Mapping[Cell, Mapping[str, Rational]]) -> str:
+    q = {cell: dict(row) for cell, row in estimates.items()}
     for cell, action, after, reward in run.moves:
         future = max(q[after].values()) if after in q else run.model.process.terminals[after]
         q[cell][action] = towards(q[cell][action], reward + run.gamma * future, run.alpha)

@@ -53,8 +53,8 @@ def _label(event: tuple[tuple[str, str], ...], given: tuple[tuple[str, str], ...
 def entry(network: Network, name: str, event: Event) -> Const:
     """P(state | parents' states), with all of these taken from the event."""
     variable = network[name]
-    given = {parent: event[parent] for parent in variable.parents}
-    chance, label = variable.chance(event), chance_label({name: event[name]}, given)
+    given = tuple([(parent, event[parent]) for parent in variable.parents])
+    chance, label = variable.chance(event), _label(((name, event[name]),), given)
     if event[name] == FALSE and variable.states == BOOLEAN:  # a table prints only the probability of true
-        return Const(chance, label, 1 - Const(1 - chance, chance_label({name: TRUE}, given)))
+        return Const(chance, label, 1 - Const(1 - chance, _label(((name, TRUE),), given)))
     return Const(chance, label)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, probability, rational
@@ -84,13 +84,16 @@ class Grid:
 
     def outcomes(self, cell: Cell, action: str) -> list[tuple[Rational, Cell]]:
         """T(s, a, s') as (probability, s'): straight ahead first, then to each side."""
-        turn = ACTIONS.index(action)
-        ways = [
-            (1 - self.noise, action),
-            (self.noise / 2, ACTIONS[turn - 1]),
-            (self.noise / 2, ACTIONS[turn - 3]),
-        ]
-        return [(chance, self.move(cell, direction)) for chance, direction in ways if chance]
+        return [(chance, self.move(cell, direction)) for chance, direction in self._ways[action]]
+
+    @cached_property
+    def _ways(self) -> dict[str, list[tuple[Rational, str]]]:
+        """The directions that each action can take, with their probabilities."""
+        turns = (1 - self.noise, 0), (self.noise / 2, -1), (self.noise / 2, -3)
+        return {
+            action: [(chance, ACTIONS[place + turn]) for chance, turn in turns if chance]
+            for place, action in enumerate(ACTIONS)
+        }
 
     def distances(self, start: Cell) -> dict[Cell, int]:
         """The least number of steps to each cell that can be reached. No route passes through a terminal."""
@@ -110,11 +113,12 @@ class Grid:
         """The decision process in which this is the reward of every free cell that has none of its own."""
         step, is_entry = rational(reward), conventions.terminal == "entry"
         rewards = dict.fromkeys(self.cells, step) | dict(self.rewards) | dict(self.terminals)
+        moves = _moves(self.columns, self.rows, self.walls)
 
         def outcomes(cell: Cell, action: str) -> list[Outcome[Cell]]:
-            ways = self.outcomes(cell, action)
             if not conventions.on_transition:
-                return [Outcome(*way) for way in ways]
+                return [Outcome(chance, moves[cell][way]) for chance, way in self._ways[action]]
+            ways = self.outcomes(cell, action)
             return [Outcome(p, after, self.move_reward(cell, after, step, conventions)) for p, after in ways]
 
         model = {cell: {action: outcomes(cell, action) for action in ACTIONS} for cell in self.free}

@@ -45,7 +45,8 @@ class Process(Generic[State]):
             if not actions:
                 raise ModelError(f"state {state} has no actions; leave a terminal out of the transitions")
             for action, outcomes in actions.items():
-                if sum(x.chance for x in outcomes) != 1 or any(x.chance <= 0 for x in outcomes):
+                chances = [x.chance for x in outcomes]
+                if sum(chances) != 1 or min(chances) <= 0:
                     raise ModelError(f"the probabilities of {action} in {state} must be positive, with sum 1")
                 for outcome in outcomes:
                     self.reward(outcome.after)

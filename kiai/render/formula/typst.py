@@ -6,6 +6,7 @@ becomes text in the math font, with Unicode's italic letters and fixed spaces. O
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 from typing import assert_never
 
@@ -96,6 +97,7 @@ def _flat(item: Item) -> str:
     return item.text
 
 
+@lru_cache
 def _space(em: float) -> str:
     size = next((size for size in _SPACES if size <= em), None)
     return "" if size is None else _SPACES[size] + _space(em - size)

@@ -70,7 +70,7 @@ def _atom(atom: Atom) -> float:
 
 def is_tall(row: Row) -> bool:
     """Whether a formula needs more than the height of a line of text."""
-    return any(map(_is_tall, row))
+    return any(_is_tall(item) for item in row if not isinstance(item, (Atom, Space)))
 
 
 def _is_tall(item: Item) -> bool:
