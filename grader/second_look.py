@@ -1,7 +1,7 @@
 """The verdict of an answer that is not the key, given the answers before it."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -33,12 +33,13 @@ def second_look(
             return implied
         first = first if first.credit() else implied  # another route may still earn it all
 
-    slip = cache(partial(nearest_slip, reading, part, trail, names))
+    slip = partial(nearest_slip, reading, part, trail, names)
     is_refused = False
     for key, earned in own_kind.follow(reading, part.key, trail):
         fit = own_kind.check(reading, key, names)
         # Only the margin lets a fit be ROUNDED, and a margin stops where a slip begins.
         follows = fit.verdict is Verdict.CORRECT or (fit.verdict is Verdict.ROUNDED and not slip())
+        trail.was_trusted |= earned and (follows or fit.verdict is Verdict.COARSE)
         if follows and earned and (verdict := _own_verdict(reading, part, trail)):
             return Mark(typed, verdict, shown)
         is_refused |= follows and not earned

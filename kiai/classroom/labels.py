@@ -42,6 +42,7 @@ _FIELD = re.compile(
     [*_]*+(?:\s*+[:=](?:\*\*)?|\s*+$|\s++(?:[{DASHES}]\s++)?(?=\S*\d))\s*(?P<text>.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_USUAL_PART = re.compile(r"([1-9][0-9]?[a-z]): (.*)")
 _PART = re.compile(
     rf"""{_LEAD}(?:{PART_WORD})?[(\[]?0?(?P<number>[1-9][0-9]?)
     (?P<gap>[._-]?[\ \t]?\(?|\)[\ \t]\(?(?=[a-z][.)]))
@@ -74,6 +75,8 @@ _TYPED = {"©": "(c)", "€": "(e)", "®": "(r)"}
 
 def read_label(line: str) -> Labelled | None:
     """The label that a stripped line starts with, if any."""
+    if usual := _USUAL_PART.match(line):
+        return Labelled(usual[1], usual[2].strip())
     line = _AUTOCORRECTED.sub(lambda sign: _TYPED[sign[0].strip()], line)
     if part := _PART.match(line):
         return _after_part(part)

@@ -12,6 +12,7 @@ QUESTION = re.compile(r"#\s*([1-9][0-9]?[a-z])\.")
 
 _MAIL_QUOTE = re.compile(r"^(?:> ?)+(?!=)", re.MULTILINE)
 _PLAIN = re.compile(r"([1-9][0-9]?[a-z]):(?: ([^#:]*))?")
+_AS_WE_WRITE = re.compile(rf"# .*#|{_PLAIN.pattern}")  # Most lines are, and they need no mending
 _NEXT_LABEL = re.compile(r"(?<![\s,;])[,;]?\s+(?=(?:[1-9][0-9]?[a-z]|student):)", re.IGNORECASE)
 _NEXT_LETTER = re.compile(r"(?<![\s,;])[,;]?\s+(?=[b-z]\) )")
 _RULE = re.compile(r"[-_=*~`]{3,}|```\w+|\|[-:| ]+\|")
@@ -35,6 +36,9 @@ def lines_of(text: str) -> Iterator[Line]:
         after_gap = index > 0 and lines[index - 1][0] < number - 1
         indent = typed[number - 1].partition(line)[0]
         index += 1
+        if _AS_WE_WRITE.fullmatch(line):
+            yield Line(number, line, indent, after_gap)
+            continue
         line = _without_markdown(line)
         if line[0] == "#" and line.rfind("#") == 0:
             rest = _wrapped_rest(line, [following for _, following in lines[index : index + 3]])

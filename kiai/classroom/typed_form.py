@@ -54,7 +54,8 @@ class _Answer:
 
     @property
     def text(self) -> str:
-        return dedent("\n".join(self.lines)).strip()
+        text = "\n".join(self.lines)
+        return (dedent(text) if "\n" in text else text).strip()
 
 
 def _split_remark(text: str) -> tuple[str, str]:
@@ -168,17 +169,18 @@ class _Reader:
     def _read_comment(self, line: Line) -> None:
         comment, closed, behind = line.text[1:].partition("#")
         is_ours = bool(closed and (comment.strip() or not behind.strip()))
-        answer = self._growing
-        if answer and not (is_ours or QUESTION.match(line.text)) and self._takes_hash(answer, line.text):
+        answer, question = self._growing, QUESTION.match(line.text)
+        if answer and not (is_ours or question) and self._takes_hash(answer, line.text):
             self._extend(answer, line)
             return
-        if question := QUESTION.match(line.text):
+        if question:
             self._current = question[1]
         if is_ours or question:
             self._growing = None
         if is_ours:
-            self._question = line._replace(text=comment.strip())
-        self._read_remark(line, behind.strip(" #") if closed else comment.strip())
+            self._question = Line(line.number, comment.strip())
+        if remark := behind.strip(" #") if closed else comment.strip():
+            self._read_remark(line, remark)
 
     def _takes_hash(self, answer: _Answer, text: str) -> bool:
         return answer.name in self._open_parts or _is_grid(text)
@@ -215,7 +217,7 @@ class _Reader:
         if label.doubtful:
             self._refuse_sign(line, label.name)
         elif label.text:
-            self._extend(answer, line._replace(text=label.text))
+            self._extend(answer, Line(line.number, label.text, line.indent, line.after_gap))
 
     def _read_text(self, line: Line) -> None:
         answer = self._growing

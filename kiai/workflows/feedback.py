@@ -78,6 +78,8 @@ def write_feedback(
     for name, result in results.items():
         if embargo.waits(result.student.key if result.student else None):
             continue
+        if wanted is False and name not in written:
+            continue
         every = tuple(range(1, number_of(result.parts[-1].id) + 1))
         plain = replace(result, file=None, attempts=(), origin=None, sure=None, best=None)
         pages[name] = _Page(plain, every if result.who in in_doubt else embargo.withheld(result.sheet))
