@@ -235,7 +235,8 @@ class _Search:
 
     def _as_function_of(self, given: Const) -> Callable[[Rational], float]:
         """Most steps are linear in a given, and then two trials do for all its misreadings."""
-        low, *_, high = sorted([given.value / 2, given.value + 1, *misreadings(given.value)])
+        tried = given.value / 2, given.value + 1, *misreadings(given.value)
+        low, high = min(tried), max(tried)
 
         def outcome(used: Rational) -> float:
             return self._trial(Misread(given, used))

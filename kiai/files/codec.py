@@ -34,6 +34,10 @@ def pack(record: object) -> bytes:
     return zlib.compress(encode(record), 1)
 
 
-def unpack(data: bytes, kind: type[T]) -> T:
-    record: T = _decoder(kind).decode(zlib.decompress(data))
+def decode(data: bytes | msgspec.Raw, kind: type[T]) -> T:
+    record: T = _decoder(kind).decode(data)
     return record
+
+
+def unpack(data: bytes, kind: type[T]) -> T:
+    return decode(zlib.decompress(data), kind)

@@ -72,7 +72,8 @@ class Marker:
         self.corrections = Corrections(store.overrides())
         self.students = {student.key: student for student in self.roster}
         versions = {x.code: x.version for x in self.issued if x.version}
-        self.sheet, self.sheet_of = lru_cache(8 + len(versions))(store.sheet), OwnSheets(self.issued)
+        self.sheet = lru_cache(2 + len(versions))(store.sheet_to_mark)
+        self.sheet_of = OwnSheets(self.issued)
         self.scorer = Scorer(spec, self.corrections)
         self.deadlines = Deadlines(spec.rules, self.corrections.deadlines)
         self._fitter = Fitter(self.sheet, versions, self.corrections)

@@ -15,6 +15,7 @@ from kiai.classroom.students import Roster, Student
 from kiai.compose.words import Wording
 from kiai.files.codec import pack, unpack
 from kiai.spec import Spec
+from kiai.store.deferred import deferred_variants
 from kiai.store.migrations import FORMAT_VERSION, up_to_date, version_of
 from kiai.store.privacy import OWNER_ONLY, make_private
 from kiai.store.records import Issued, Override, Submission
@@ -184,6 +185,10 @@ class Store:
         return Sheet(
             code, unpack(self._one("SELECT variants FROM sheets WHERE code = ?", code), tuple[Variant, ...])
         )
+
+    def sheet_to_mark(self, code: str) -> Sheet:
+        """The sheet, with its slips and mistakes decoded only if an answer calls for them."""
+        return Sheet(code, deferred_variants(self._one("SELECT variants FROM sheets WHERE code = ?", code)))
 
     def wordings(self, code: str) -> tuple[Wording, ...]:
         return unpack(self._one("SELECT wordings FROM sheets WHERE code = ?", code), tuple[Wording, ...])

@@ -1,0 +1,61 @@
+"""Stored variants for marking. Slips and mistakes are most of a sheet, and a right answer needs neither."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Raw
+from msgspec.structs import astuple, replace
+
+from kiai.files.codec import decode, unpack
+from kiai_engine.derivation import Slip
+from kiai_engine.variant import Mistake, Part, Variant
+
+T = TypeVar("T")
+
+_SLIPS, _MISTAKES = tuple[Slip, ...], tuple[Mistake, ...]
+
+
+class _Deferred(Sequence[T]):
+    """Records that are decoded when they are first looked at."""
+
+    def __init__(self, stored: Raw, kind: type[tuple[T, ...]]) -> None:
+        self._stored, self._kind = stored, kind
+        self._decoded: tuple[T, ...] | None = None
+
+    def _records(self) -> tuple[T, ...]:
+        if self._decoded is None:
+            self._decoded = decode(self._stored, self._kind)
+        return self._decoded
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._records())
+
+    def __len__(self) -> int:
+        return len(self._records())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._records()[index]
+
+
+class _StoredPart(Part, frozen=True):
+    mistakes: Raw = Raw()  # type: ignore[assignment]
+
+
+class _StoredVariant(Variant, frozen=True):
+    slips: Raw  # type: ignore[assignment]
+    parts: tuple[_StoredPart, ...]
+
+
+def deferred_variants(packed: bytes) -> tuple[Variant, ...]:
+    """These are only for reading: they cannot be compared or stored again."""
+    return tuple(map(_variant, unpack(packed, tuple[_StoredVariant, ...])))
+
+
+def _variant(stored: _StoredVariant) -> Variant:
+    slips, parts = _Deferred(stored.slips, _SLIPS), tuple(map(_part, stored.parts))
+    return Variant(*astuple(replace(stored, slips=slips, parts=parts)))
+
+
+def _part(stored: _StoredPart) -> Part:
+    mistakes = _Deferred(stored.mistakes, _MISTAKES) if stored.mistakes else ()
+    return Part(*astuple(replace(stored, mistakes=mistakes)))
