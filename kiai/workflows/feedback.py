@@ -152,7 +152,7 @@ def _draft(folder: Path, jobs: Sequence[tuple[str, bytes]]) -> list[str]:
             code = page.result.sheet
             try:
                 document = feedback(
-                    spec, store.sheet(code), store.wordings(code), page.result, withheld=page.withheld
+                    spec, store.sheet_to_mark(code), store.wordings(code), page.result, withheld=page.withheld
                 )
                 data = render(document, name.rpartition(".")[2])
             except KiaiError as error:  # such as a name for which there is no font
