@@ -1,21 +1,22 @@
 """What a slip is called, and what it is, apart from any variant."""
 
-import re
 import tomllib
 from functools import cache
 
 import templates
 from kiai.compose import sections
-from kiai.render import text
 from kiai.render.document import Passage
-
-_SENTENCE_END = re.compile(r"[.:;](?:\s|$)")
+from kiai_engine.errors import ExerciseError
 
 
 @cache
 def mistake_names(language: str) -> dict[str, str]:
-    """The short name of each slip that has one, as plain text."""
-    return tomllib.loads((templates.ROOT / language / "mistakes.toml").read_text(encoding="utf-8"))
+    """The short name of each slip in the catalogue, as plain text."""
+    path = templates.ROOT / language / "mistakes.toml"
+    names: dict[str, str] = tomllib.loads(path.read_text(encoding="utf-8"))
+    if language != templates.ENGLISH and (missing := mistake_names(templates.ENGLISH).keys() - names):
+        raise ExerciseError(f"{path} has no translation of {min(missing)}")
+    return names
 
 
 def explanation(slip: str, exercise_id: str, language: str) -> Passage:
@@ -24,10 +25,6 @@ def explanation(slip: str, exercise_id: str, language: str) -> Passage:
     return (section.source,) if section and section.is_static else ()
 
 
-def mistake_name(slip: str, exercise_id: str, language: str) -> str:
-    """A slip without a name of its own goes by the first clause of its explanation."""
-    if name := mistake_names(language).get(slip):
-        return name
-    for explained in explanation(slip, exercise_id, language):
-        return _SENTENCE_END.split(text.line(str(explained)))[0]
-    return slip.replace("-", " ").capitalize()
+def mistake_name(slip: str, language: str) -> str:
+    """A slip of an instructor's own exercise goes by its id."""
+    return mistake_names(language).get(slip) or slip.replace("-", " ").capitalize()

@@ -46,8 +46,8 @@ class Marked(Struct, frozen=True, array_like=True):
     """The review is about work that nobody may have read."""
     strays: tuple[str, ...]
     """Files that do not count for them, and may be someone else's."""
-    slips: tuple[tuple[str, str], ...]
-    """Each as its name and its exercise."""
+    slips: tuple[str, ...]
+    """The names of the slips that cost them points."""
 
 
 class Marks(Struct, frozen=True):
@@ -188,7 +188,7 @@ def _sources(marker: Marker, shared: bytes, releases: Mapping[str, Release]) -> 
 
 def _marked(marker: Marker, who: str, made_from: bytes) -> Marked:
     result, doubts, strays = marker.mark(who)
-    slips = {(x.mark.slip, x.exercise) for x in result.parts if x.mark.slip and x.points < x.max}
+    slips = {x.mark.slip for x in result.parts if x.mark.slip and x.points < x.max}
     return Marked(
         made_from,
         result.student,

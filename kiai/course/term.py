@@ -24,7 +24,6 @@ _NAMES_SHOWN = 10
 
 class Mistake(NamedTuple):
     slip: str
-    exercise: str
     again: int
     """The number of students who made it in more than one assignment."""
     students: Counter[str]
@@ -51,16 +50,14 @@ def mistakes(course: Overview) -> list[Mistake]:
     """Those that cost points in more than one assignment; first those that the same students repeat."""
     students: defaultdict[str, Counter[str]] = defaultdict(Counter)
     again: Counter[str] = Counter()
-    exercises: dict[str, str] = {}
     for own in course.standings:
         times: Counter[str] = Counter()
         for name, cell in own.cells.items():
-            for slip, exercise in dict(cell.marked.slips if cell.marked else ()).items():
+            for slip in cell.marked.slips if cell.marked else ():
                 times[slip] += 1
                 students[slip][name] += 1
-                exercises[slip] = exercise
         again.update(slip for slip, count in times.items() if count > 1)
-    found = (Mistake(x, exercises[x], again[x], where) for x, where in students.items() if len(where) > 1)
+    found = (Mistake(x, again[x], where) for x, where in students.items() if len(where) > 1)
     return sorted(found, key=lambda x: (-x.again, -x.students.total(), x.slip))
 
 
@@ -116,7 +113,7 @@ def _reasons(found: Sequence[str], course: Overview, voice: Voice) -> str:
 def _mistakes(course: Overview, voice: Voice) -> Iterator[Block]:
     def line(x: Mistake) -> str:
         where = ", ".join(f"{name} ({x.students[name]})" for name in course.columns if name in x.students)
-        said = mistake_name(x.slip, x.exercise, voice.language)
+        said = mistake_name(x.slip, voice.language)
         return f"- {voice.say('mistake', name=said, again=x.again, where=where)}"
 
     found = mistakes(course)[:_MISTAKES_SHOWN]

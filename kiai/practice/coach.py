@@ -45,7 +45,7 @@ class Habit(NamedTuple):
     exercise: str
 
     def name(self, voice: Voice) -> str:
-        return mistake_name(self.slip, self.exercise, voice.language)
+        return mistake_name(self.slip, voice.language)
 
     def explanation(self, voice: Voice) -> Passage:
         return explanation(self.slip, self.exercise, voice.language)
@@ -60,7 +60,7 @@ class Advice(NamedTuple):
     """The variant to go on with."""
 
     def why(self, voice: Voice) -> str:
-        mistake = self.slip and mistake_name(self.slip, self.exercise, voice.language)
+        mistake = self.slip and mistake_name(self.slip, voice.language)
         return voice.plain(f"coach-because {self.reason}", mistake=mistake)
 
 

@@ -13,6 +13,7 @@ from kiai.compose.voice import Voice
 from kiai.practice.rounds import practice_round
 from kiai.render import text
 from kiai.spec import Item
+from kiai_engine.errors import ExerciseError
 
 
 def hints_of(exercise, token, language="en", final_only=False):
@@ -49,9 +50,14 @@ def test_a_written_hint_belongs_to_an_exercise_and_is_the_same_for_every_variant
     assert all(x.is_static for x in written.values())
 
 
-def test_a_slip_without_a_name_goes_by_its_explanation(monkeypatch):
-    monkeypatch.delitem(mistake_names("nl"), "gini")
-    assert mistake_name("gini", "gain", "nl").startswith("Dit is de Gini")
+def test_a_slip_of_an_own_exercise_goes_by_its_id():
+    assert mistake_name("no-cost", "nl") == "No cost"
+
+
+def test_a_missing_name_of_a_slip_is_an_error(monkeypatch):
+    monkeypatch.setitem(mistake_names("en"), "untranslated", "Untranslated")
+    with pytest.raises(ExerciseError, match=r"mistakes\.toml has no translation of untranslated"):
+        mistake_names.__wrapped__("nl")
 
 
 def test_the_key_has_the_hints_of_each_part(tmp_path):
