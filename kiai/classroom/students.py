@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -60,8 +62,11 @@ def _name_keys(name: str) -> Iterator[str]:
     yield " ".join(sorted(words))
 
 
-def _index(pairs: Iterable[tuple[str, Student]]) -> dict[str, dict[Student, None]]:
-    index: dict[str, dict[Student, None]] = {}
+_Index: TypeAlias = dict[str, dict[Student, None]]
+
+
+def _index(pairs: Iterable[tuple[str, Student]]) -> _Index:
+    index: _Index = {}
     for key, student in pairs:
         if key:
             index.setdefault(key, {})[student] = None
@@ -74,11 +79,22 @@ class Roster:
     def __init__(self, students: Iterable[Student], notes: Iterable[str] = ()) -> None:
         self.students = tuple(students)
         self.notes = tuple(notes)
-        ids = [(text, student) for student in self.students for text in student.ids]
-        self._by_id = _index((spelling(student.id), student) for student in self.students)
-        self._by_spelling = _index((spelling(text), student) for text, student in ids)
-        self._by_plain_id = _index((plain_id(text), student) for text, student in ids)
-        self._by_name = _index((key, each) for each in self.students for key in _name_keys(each.name))
+
+    @cached_property
+    def _by_id(self) -> _Index:
+        return _index((spelling(student.id), student) for student in self)
+
+    @cached_property
+    def _by_spelling(self) -> _Index:
+        return _index((spelling(text), student) for student in self for text in student.ids)
+
+    @cached_property
+    def _by_plain_id(self) -> _Index:
+        return _index((plain_id(text), student) for student in self for text in student.ids)
+
+    @cached_property
+    def _by_name(self) -> _Index:
+        return _index((key, student) for student in self for key in _name_keys(student.name))
 
     def __iter__(self) -> Iterator[Student]:
         return iter(self.students)
