@@ -94,8 +94,8 @@ def _explain(variant: Variant, looks: Sequence[Look], cause: Cause, names: Names
         return Explanation(variant, looks, cause, charged_once(variant, marks), trail)
 
     trusting = climbed(anchored=True)
-    trail, is_as_first_seen = trusting.trail, trusting.marks == [look.mark for look in looks]
-    if is_as_first_seen or not trail.was_trusted or trail.shows_work or is_one_slip_of_the_pen(trusting):
+    is_as_first_seen = trusting.marks == [look.mark for look in looks]
+    if is_as_first_seen or trusting.trail.shows_work or is_one_slip_of_the_pen(trusting):
         return trusting
     return climbed(anchored=False)
 

@@ -39,7 +39,6 @@ def second_look(
         fit = own_kind.check(reading, key, names)
         # Only the margin lets a fit be ROUNDED, and a margin stops where a slip begins.
         follows = fit.verdict is Verdict.CORRECT or (fit.verdict is Verdict.ROUNDED and not slip())
-        trail.was_trusted |= earned and (follows or fit.verdict is Verdict.COARSE)
         if follows and earned and (verdict := _own_verdict(reading, part, trail)):
             return Mark(typed, verdict, shown)
         is_refused |= follows and not earned

@@ -51,8 +51,6 @@ class Trail:
         self._continuations = 0
         self.anchored = anchored
         """Whether the exercise is taken to show work."""
-        self.was_trusted = False
-        """Whether a mark may rest on that."""
         self.strayed: set[int] = set()
         """The steps whose answer lies outside their loose band, whether or not it is right."""
         self.explained: set[int] = set()
