@@ -14,7 +14,7 @@ SMALL, LARGE = 1_000, 10_000
 ROLES = {"honest": 30, "slipping": 65, "resubmitting": 5}
 # The dearest class to mark: each exercise of each sheet has a wrong operation, which no slip explains.
 ALL_WRONG = {"blundering": 1}
-TARGETS = {"grades.csv": 12, "HTML feedback": 50}
+TARGETS = {"grades.csv": 12, "HTML feedback": 20}
 
 
 def measure(scratch: Path) -> None:

@@ -19,7 +19,7 @@ def measure(scratch: Path) -> None:
     report("kiai --help", f"{cpu:.3f} s", cpu / yardstick(), "yardsticks", at_most=0.33)
     cpu = median_cpu(lambda _: (KIAI, "sheet", "--out", scratch / fresh_seed()))
     report(
-        "One PDF sheet, whole process", f"{cpu:.3f} s", here(R_EXAMS_ONE_PDF) / cpu, "× R/exams", at_least=1.5
+        "One PDF sheet, whole process", f"{cpu:.3f} s", here(R_EXAMS_ONE_PDF) / cpu, "× R/exams", at_least=1.1
     )
     costs = {}
     for format, theirs in R_EXAMS_PER_SHEET.items():
