@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 
 from exercises.mdp.options import WORLD_OPTIONS, cell_option, draw_cell
 from exercises.scenarios.grids import (
-    FOUR_BY_THREE,
     LECTURE_UTILITIES,
-    GridScenario,
     ceiling,
     draw_utilities,
     scale_of,
@@ -16,14 +14,14 @@ from exercises.scenarios.grids import (
 from exercises.scenarios.processes import SCENARIOS as PROCESS_SCENARIOS
 from exercises.scenarios.processes import ProcessScenario
 from exercises.scenarios.settings import conventions_of, data_options, either_file, take_grid, take_process
+from exercises.scenarios.worlds import LECTURE_WORLD, World
 from exercises.working.model import Model, borrowed
 from exercises.working.updates import best_step, expected_label
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import ONE, Rational, rational
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, largest
 from kiai_engine.freezing import require
-from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.optimal import optimum
@@ -35,21 +33,12 @@ from kiai_engine.work import Ask, Work
 _CLEAR_LEAD = Rational(8, 1000)
 
 
-@dataclass(frozen=True)
-class Params:
-    scenario: GridScenario
-    grid: Grid
+@dataclass(frozen=True, kw_only=True)
+class Params(World):
     utilities: Mapping[Cell, Rational]
     cell: Cell
-    reward: Rational
-    gamma: Rational
     action: str
     """The one whose Q-value is asked, where actions are compared by something else."""
-    conventions: Conventions = LECTURE
-
-    @cached_property
-    def model(self) -> Model:
-        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
 
 @dataclass(frozen=True)
@@ -89,6 +78,7 @@ def _on_a_grid(rng: Draw) -> Params:
     scenario, grid = take_grid(rng, scenario)
     reward, gamma, values = rng.option("reward"), rng.option("gamma"), rng.option("values")
     process = grid.process(reward, gamma, conventions)
+    params = partial(Params, scenario, grid, reward, gamma, conventions)
     utilities = draw_utilities(rng, grid, ceiling(grid, reward, gamma))
     utilities |= _solved(process, values) | process.terminals
 
@@ -105,9 +95,7 @@ def _on_a_grid(rng: Draw) -> Params:
                 and _wins_clearly(process, estimates, cell, runner_up)
                 and suits(cell, estimates)
             ):
-                return Params(
-                    scenario, grid, estimates, cell, reward, gamma, rng.choice(ACTIONS), conventions
-                )
+                return params(utilities=estimates, cell=cell, action=rng.choice(ACTIONS))
         is_settled = rng.fixed or bool(rng.shared) or "noise" in rng.pinned
         require(is_settled, "the best action aims at the best neighbour")
     cells = [
@@ -116,7 +104,7 @@ def _on_a_grid(rng: Draw) -> Params:
         if suits(cell, utilities) and best_actions(process, utilities, cell)[0] in axis
     ]
     cell = draw_cell(rng, grid, cells if cells or rng.filtered else grid.free)
-    return Params(scenario, grid, utilities, cell, reward, gamma, rng.choice(ACTIONS), conventions)
+    return params(utilities=utilities, cell=cell, action=rng.choice(ACTIONS))
 
 
 def _close_seconds(
@@ -188,7 +176,7 @@ def _to_best_neighbour(p: Params) -> str:
 
 
 def lecture() -> dict[str, Params]:
-    return {"four-by-three": Params(*FOUR_BY_THREE, LECTURE_UTILITIES, (3, 3), rational("-0.04"), ONE, "up")}
+    return {"four-by-three": Params(*LECTURE_WORLD, utilities=LECTURE_UTILITIES, cell=(3, 3), action="up")}
 
 
 EXERCISE = Exercise(

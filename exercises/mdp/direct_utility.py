@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 from exercises.mdp.direct_utility_working import Trial, estimate_step, moves_to_go, visit_steps
 from exercises.mdp.options import TRIAL_OPTIONS, own_episodes
 from exercises.scenarios.episodes import Observed
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, draw_trials
+from exercises.scenarios.grids import draw_trials
 from exercises.scenarios.settings import conventions_of, take_grid
-from exercises.working.model import Model
-from kiai_engine.exact import ONE, ZERO, Rational, rational
+from exercises.scenarios.worlds import LECTURE_WORLD, World
+from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
-from kiai_engine.mdp.conventions import LECTURE, Conventions
-from kiai_engine.mdp.grid import Cell, Grid
+from kiai_engine.mdp.grid import Cell
 from kiai_engine.work import Work
 
 Path = tuple[Cell, ...]
@@ -29,21 +28,12 @@ _LEAST_DISCOUNT = Rational(15, 1000)
 """What one discount takes off a reward. With less, a wrong power of γ would pass for rounding."""
 
 
-@dataclass(frozen=True)
-class Params:
-    scenario: GridScenario
-    grid: Grid
+@dataclass(frozen=True, kw_only=True)
+class Params(World):
     trials: tuple[Path, ...]
     cell: Cell
     other: Cell
     """A second cell, whose estimate is asked without the steps."""
-    reward: Rational
-    gamma: Rational
-    conventions: Conventions = LECTURE
-
-    @cached_property
-    def model(self) -> Model:
-        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
 
 def draw(rng: Draw) -> Params | Observed:
@@ -70,7 +60,8 @@ def draw(rng: Draw) -> Params | Observed:
         gamma = rng.option("gamma")
         reward = rng.option("reward", suits=partial(_shows_discount, gamma))
         if all(_is_sizeable(samples[at], reward, gamma) for at in (cell, other)):
-            return Params(scenario, grid, tuple(trials), cell, other, reward, gamma, conventions_of(rng))
+            world = scenario, grid, reward, gamma, conventions_of(rng)
+            return Params(*world, trials=tuple(trials), cell=cell, other=other)
     raise Flaw("a value is too small")
 
 
@@ -126,7 +117,7 @@ def _every_state(p: Observed, work: Work) -> None:
 
 def lecture() -> dict[str, Params]:
     trial = ((1, 1), (1, 2), (1, 3), (1, 2), (1, 3), (2, 3), (3, 3), (4, 3))
-    return {"four-by-three": Params(*FOUR_BY_THREE, (trial,), (1, 3), (1, 2), rational("-0.04"), ONE)}
+    return {"four-by-three": Params(*LECTURE_WORLD, trials=(trial,), cell=(1, 3), other=(1, 2))}
 
 
 EXERCISE = Exercise(

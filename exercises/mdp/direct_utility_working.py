@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exercises.working.model import Model, borrowed
-from exercises.working.updates import State, showing, state_label
+from exercises.working.slips import that_differ
+from exercises.working.updates import State, state_label
 from kiai_engine.expressions import Const, Expr, Ref, mean, total
 from kiai_engine.mdp.episodes import Transition
 from kiai_engine.mdp.grid import Cell
@@ -55,7 +56,7 @@ def visit_steps(
             nearest = min((at for at in answers if at > place), default=None)
             ahead = rewards[place:] if nearest is None else [*rewards[place:nearest], answers[nearest]]
             slips = _slips(gamma, rewards[place:])
-            slips = showing(work, routes[0], slips) if model.on_transition else slips
+            slips = that_differ(work, routes[0], slips) if model.on_transition else slips
             ends = model.borrowed_target(moves[-1]) if answered is None else {}
             others = {
                 name: _discounted(gamma, [*rewards[place : len(moves) - 1], x]) for name, x in ends.items()
@@ -90,7 +91,7 @@ def estimate_step(work: Work, model: Model, state: State, found: Visits, **optio
         "divided-by-trials": total(visits) / len(trials),
     }
     right, label = mean(visits), model.label(state, r"^\pi")
-    wrong = showing(work, right, slips)
+    wrong = that_differ(work, right, slips)
     return work.step(
         "estimate", label, right, slips=wrong, rule="", cell=state, visits=len(visits), **options
     )

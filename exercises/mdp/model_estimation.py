@@ -10,7 +10,8 @@ from exercises.scenarios.episodes import Observed
 from exercises.scenarios.processes import SCENARIOS, draw_process
 from exercises.scenarios.settings import conventions_of
 from exercises.working.model import Model
-from exercises.working.updates import showing, state_label
+from exercises.working.slips import that_differ
+from exercises.working.updates import state_label
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, Rational
@@ -110,7 +111,7 @@ def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
                     rf"\hat{{T}}({_names(state, action, outcome.after)})",
                     estimate,
                     ask=room > 0,
-                    slips=showing(work, estimate, slips),
+                    slips=that_differ(work, estimate, slips),
                     via=[1 - total(earlier)] if outcome is outcomes[-1] else [],
                     within=PROBABILITY,
                     rule="",

@@ -2,21 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from exercises.mdp.options import WORLD_OPTIONS
-from exercises.scenarios.grids import FOUR_BY_THREE, LECTURE_UTILITIES, GridScenario
+from exercises.scenarios.grids import LECTURE_UTILITIES
 from exercises.scenarios.settings import conventions_of, take_grid
+from exercises.scenarios.worlds import LECTURE_WORLD, World
 from exercises.working.model import Model
 from exercises.working.policy import margin, policy_step
 from kiai_engine.derivation import ANY
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import ONE, Rational, rational
+from kiai_engine.exact import ONE, Rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.expressions import Expr, bare
 from kiai_engine.freezing import require
-from kiai_engine.mdp.conventions import LECTURE, Conventions
-from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
+from kiai_engine.mdp.grid import ACTIONS, Cell
 from kiai_engine.mdp.optimal import optimum
 from kiai_engine.mdp.updates import winners
 from kiai_engine.rounding import LOOSE, rounded
@@ -27,20 +26,11 @@ _CLEAR = Rational(7, 1000)
 _FREE_CELLS = range(2, 17)
 
 
-@dataclass(frozen=True)
-class Params:
-    scenario: GridScenario
-    grid: Grid
+@dataclass(frozen=True, kw_only=True)
+class Params(World):
     utilities: Mapping[Cell, Rational]
     compared: Mapping[Cell, tuple[str, ...]]
     """The actions whose score is asked."""
-    reward: Rational
-    gamma: Rational
-    conventions: Conventions = LECTURE
-
-    @cached_property
-    def model(self) -> Model:
-        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
 
 def draw(rng: Draw) -> Params:
@@ -68,7 +58,7 @@ def draw(rng: Draw) -> Params:
     for cell in sorted([trap, rng.choice([cell for cell in grid.free if cell != trap])]):
         rival = max((x for x in ACTIONS if x != aims[cell][0]), key=values[cell].__getitem__)
         compared[cell] = tuple(x for x in ACTIONS if x in (aims[cell][0], rival))
-    return Params(scenario, grid, utilities, compared, reward, gamma, model.conventions)
+    return Params(scenario, grid, reward, gamma, model.conventions, utilities=utilities, compared=compared)
 
 
 def solve(p: Params, work: Work) -> None:
@@ -99,7 +89,7 @@ def solve(p: Params, work: Work) -> None:
 
 def lecture() -> dict[str, Params]:
     compared = {(3, 1): ("up", "left"), (3, 2): ("up", "left")}
-    return {"four-by-three": Params(*FOUR_BY_THREE, LECTURE_UTILITIES, compared, rational("-0.04"), ONE)}
+    return {"four-by-three": Params(*LECTURE_WORLD, utilities=LECTURE_UTILITIES, compared=compared)}
 
 
 EXERCISE = Exercise("optimal-policy", 15, draw, solve, WORLD_OPTIONS, lecture)

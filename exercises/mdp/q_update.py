@@ -55,9 +55,10 @@ def lecture() -> dict[str, QRun]:
     rows = {(1, 3): "0.45 0.5 0.3 0.42", (2, 3): "0.65 0.8 0.55 0.2"}
     q = {cell: dict(zip(ACTIONS, map(rational, row.split()), strict=True)) for cell, row in rows.items()}
     reward, gamma, alpha = map(rational, ("-0.04", "0.9", "0.2"))
-    return {
-        "four-by-three": QRun(*FOUR_BY_THREE, q, ((1, 3), (2, 3)), ("right", "left"), reward, gamma, alpha)
-    }
+    run = QRun(
+        *FOUR_BY_THREE, reward, gamma, q=q, path=((1, 3), (2, 3)), actions=("right", "left"), alpha=alpha
+    )
+    return {"four-by-three": run}
 
 
 EXERCISE = Exercise(

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from exercises.working.model import Model
+from exercises.working.slips import that_differ
 from exercises.working.updates import (
     Rates,
     discounted_step,
     expectation,
     expectation_slips,
     reward_of,
-    showing,
 )
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, mean
@@ -59,7 +59,7 @@ def dilemma_steps(work: Work, model: Model, dilemma: Dilemma, unknown: Literal["
         _on_arrival(rates, stay, leaving) if model.on_transition else _on_leaving(rates, stay, leaving)
     )
     if gamma.value == 1:
-        slips = showing(work, looping, slips)
+        slips = that_differ(work, looping, slips)
     stays = work.step("staying", _label(model, dilemma, staying), looping, ask=True, slips=slips, rule="")
     work.choose("action", {staying: stays, ending: ends})
     earned = rf"r + \gamma\,{model.label(state)}" if model.on_transition else model.label(state)
@@ -112,7 +112,7 @@ def crossing_steps(
         wrong, too = expectation_slips(cell, one, table), expectation_slips(cell, other, table)
         slips = {slip: wrong[slip] - too[slip] for slip in wrong}
         slips["outcomes-unweighted"] = mean(table[x] for _, x in one) - mean(table[x] for _, x in other)
-        shown = {slip: x for slip, x in slips.items() if work.value(x) != work.value(difference)}
+        shown = that_differ(work, difference, slips)
         found.append(work.step(name, name, difference, ask=True, slips=shown, rule=""))
     c, d = found
     require(work.value(d) != 0, "the lines do not cross")

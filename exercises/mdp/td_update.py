@@ -2,41 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from exercises.mdp.options import LEARNING_OPTIONS, own_episodes
 from exercises.scenarios.episodes import Observed
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario, ceiling, draw_trials, draw_utilities
+from exercises.scenarios.grids import ceiling, draw_trials, draw_utilities
 from exercises.scenarios.settings import conventions_of, take_grid
-from exercises.working.model import Model
+from exercises.scenarios.worlds import LECTURE_WORLD, World
 from exercises.working.q_learning import target_step
 from exercises.working.updates import learning_step, update_asks
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
 from kiai_engine.freezing import require
-from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.episodes import Transition
-from kiai_engine.mdp.grid import Cell, Grid
+from kiai_engine.mdp.grid import Cell
 from kiai_engine.work import Work
 
 
-@dataclass(frozen=True)
-class Params:
-    scenario: GridScenario
-    grid: Grid
+@dataclass(frozen=True, kw_only=True)
+class Params(World):
     utilities: Mapping[Cell, Rational]
     path: tuple[Cell, ...]
-    reward: Rational
-    gamma: Rational
     alpha: Rational
-    conventions: Conventions = LECTURE
-
-    @cached_property
-    def model(self) -> Model:
-        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
     @property
     def moves(self) -> list[Transition[Any]]:
@@ -53,7 +42,9 @@ def draw(rng: Draw) -> Params | Observed:
     require(bool(path), "no update uses an earlier one")
     reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
     utilities = draw_utilities(rng, grid, ceiling(grid, reward, gamma))
-    return Params(scenario, grid, utilities, path, reward, gamma, alpha, conventions_of(rng))
+    return Params(
+        scenario, grid, reward, gamma, conventions_of(rng), utilities=utilities, path=path, alpha=alpha
+    )
 
 
 def _builds_on_itself(path: tuple[Cell, ...]) -> bool:
@@ -76,14 +67,14 @@ def solve(p: Params | Observed, work: Work) -> None:
         slips = {"stale-value": rates.reward + rates.gamma * start[after]}
         target = target_step(work, model, move, now[after], slips, ask=number == 1, **facts)
         slips = {"stale-value": start[cell] + p.alpha * (target - start[cell])} if cell in changed else {}
-        label = model.label(cell, f"_{{{number}}}" if number > 9 else f"_{number}")
+        label = model.label(cell, f"_{{{number}}}")
         now[cell] = learning_step(work, "update", label, now[cell], target, p.alpha, slips, ask=ask, **facts)
 
 
 def lecture() -> dict[str, Params]:
     utilities = {(1, 3): rational("0.84"), (2, 3): rational("0.92")}
-    reward, gamma, alpha = map(rational, ("-0.04", "1", "0.2"))
-    return {"four-by-three": Params(*FOUR_BY_THREE, utilities, ((1, 3), (2, 3)), reward, gamma, alpha)}
+    params = Params(*LECTURE_WORLD, utilities=utilities, path=((1, 3), (2, 3)), alpha=rational("0.2"))
+    return {"four-by-three": params}
 
 
 EXERCISE = Exercise(

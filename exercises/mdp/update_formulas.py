@@ -4,21 +4,19 @@ updates are fixed rules, in which only the cells and the action differ between v
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 from exercises.mdp.options import ALPHA as LEARNING_RATE
 from exercises.mdp.options import WORLD_OPTIONS, cell_option, draw_cell
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario
 from exercises.scenarios.settings import conventions_of, take_grid
-from exercises.working.model import Model
+from exercises.scenarios.worlds import LECTURE_WORLD, World
 from exercises.working.symbolic import ask_symbolic
 from exercises.working.updates import state_label
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import ONE, Rational, rational
+from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.freezing import require
 from kiai_engine.keys.symbolic import SymbolicKey
-from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.symbolic.terms import ALPHA, GAMMA, INDEX, Notation, Over, Symbol, Term, joined, term
 from kiai_engine.work import Work
@@ -27,21 +25,12 @@ _STEP = Symbol("R", ())
 """The reward of a move, where rewards are on transitions."""
 
 
-@dataclass(frozen=True)
-class Params:
-    scenario: GridScenario
-    grid: Grid
+@dataclass(frozen=True, kw_only=True)
+class Params(World):
     cell: Cell
     action: str
     """The one that is taken. It goes as intended, to a cell that is no terminal."""
-    reward: Rational
-    gamma: Rational
     alpha: Rational
-    conventions: Conventions = LECTURE
-
-    @cached_property
-    def model(self) -> Model:
-        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
     @property
     def after(self) -> Cell:
@@ -61,7 +50,7 @@ def draw(rng: Draw) -> Params:
     require(bool(_onward(grid, cell)), "the cell has no free neighbour")
     action = rng.choice(_onward(grid, cell))
     reward, gamma, alpha = (rng.option(name) for name in ("reward", "gamma", "alpha"))
-    return Params(scenario, grid, cell, action, reward, gamma, alpha, conventions_of(rng))
+    return Params(scenario, grid, reward, gamma, conventions_of(rng), cell=cell, action=action, alpha=alpha)
 
 
 def _of(name: str, cell: Cell) -> Symbol:
@@ -181,7 +170,7 @@ def solve(p: Params, work: Work) -> None:
 
 
 def lecture() -> dict[str, Params]:
-    return {"four-by-three": Params(*FOUR_BY_THREE, (3, 3), "left", rational("-0.04"), ONE, rational("0.2"))}
+    return {"four-by-three": Params(*LECTURE_WORLD, cell=(3, 3), action="left", alpha=rational("0.2"))}
 
 
 EXERCISE = Exercise(

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import count, pairwise, takewhile
 from typing import Any, Literal
 
 from exercises.scenarios.grids import GridScenario, ceiling, draw_utilities, scale_of
 from exercises.scenarios.settings import conventions_of
-from exercises.working.model import Model
+from exercises.scenarios.worlds import World
 from kiai_engine.exact import HALF, Rational
 from kiai_engine.exercise import Draw
 from kiai_engine.freezing import require
-from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.episodes import Transition
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.mdp.updates import towards, winners
@@ -30,22 +28,13 @@ _LEAST_NEW = Rational(2, 100)
 _RATES = ("alpha", "gamma", "reward")
 
 
-@dataclass(frozen=True)
-class QRun:
-    scenario: GridScenario
-    grid: Grid
+@dataclass(frozen=True, kw_only=True)
+class QRun(World):
     q: Mapping[Cell, Mapping[str, Rational]]
     path: tuple[Cell, ...]
     actions: tuple[str, ...]
     """What the agent chooses in each cell of the path: in the last one too, unless that is a terminal."""
-    reward: Rational
-    gamma: Rational
     alpha: Rational
-    conventions: Conventions = LECTURE
-
-    @cached_property
-    def model(self) -> Model:
-        return Model.of_grid(self.grid, self.reward, self.gamma, self.conventions)
 
     @property
     def moves(self) -> list[Transition[Any]]:
@@ -77,7 +66,8 @@ def draw_run(rng: Draw, scenario: GridScenario, grid: Grid, start: Cell, moves: 
         best, second, *_ = sorted(row, key=row.__getitem__, reverse=True)
         if action == best:
             row[best], row[second] = row[second], row[best]
-    return QRun(scenario, grid, q, tuple(path), tuple(actions), reward, gamma, alpha, conventions_of(rng))
+    world = scenario, grid, reward, gamma, conventions_of(rng)
+    return QRun(*world, q=q, path=tuple(path), actions=tuple(actions), alpha=alpha)
 
 
 def starts(grid: Grid) -> list[Cell]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from exercises.working.slips import that_differ
 from exercises.working.updates import (
     Rates,
     State,
@@ -18,7 +19,6 @@ from exercises.working.updates import (
     expectation_slips,
     expected_label,
     reward_of,
-    showing,
     state_label,
     transition,
     utility_label,
@@ -154,7 +154,7 @@ class Model:
 
     def showing(self, work: Work, right: Expr, slips: Slips) -> dict[str, Expr]:
         """The slips that give another value. Where values start at 0, one giving 0 would pass for work."""
-        shown = showing(work, right, slips)
+        shown = that_differ(work, right, slips)
         return {name: x for name, x in shown.items() if not self.on_transition or work.value(x)}
 
     def score_step(

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from exercises.working.model import Model, borrowed
-from exercises.working.updates import best_step, discount_slips, learning_step, showing, state_label
+from exercises.working.slips import that_differ
+from exercises.working.updates import best_step, discount_slips, learning_step, state_label
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Ref, largest
 from kiai_engine.mdp.episodes import Transition
@@ -58,7 +59,7 @@ class QTable:
             return target_step(self.work, self.model, move, self.model.terminals()[move.after], **options)
         row, (reward, gamma) = self.q[move.after], self.model.rates_of(move)
         futures = {"best-action-next": largest(row.values()), "same-action-next": row.get(move.action)}
-        slips = {name: reward + gamma * x for name, x in showing(self.work, row[taken], futures).items()}
+        slips = {name: reward + gamma * x for name, x in that_differ(self.work, row[taken], futures).items()}
         return target_step(self.work, self.model, move, row[taken], slips, **options)
 
     def update(self, name: str, move: Transition[Any], target: Expr, mark: str, /, **options: Any) -> None:

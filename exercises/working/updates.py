@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Ref, bare, expression, largest, mean, total
+from kiai_engine.expressions import Const, Expr, Ref, bare, largest, mean, total
 from kiai_engine.latex import Tex, word
 from kiai_engine.mdp.episodes import END
 from kiai_engine.mdp.grid import Cell
@@ -50,12 +50,6 @@ def transition(chance: Rational) -> Const:
 
 def reward_of(state: State, reward: Rational) -> Const:
     return bare(utility_label(state, "R"), reward)
-
-
-def showing(work: Work, right: Expr, slips: Slips) -> dict[str, Expr]:
-    """The slips that give another value than the right one."""
-    value = work.value(right)
-    return {name: expression(x) for name, x in slips.items() if x is not None and work.value(x) != value}
 
 
 def expectation(outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> Expr:
