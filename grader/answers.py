@@ -105,10 +105,11 @@ class _Wordy:
 
     def _may_pass(self, aside: Aside, reading: Reading) -> bool:
         text = aside.text.strip()
-        if self.kind.contradicts(text, reading, self.key):
+        bare = _ARGUMENTS.sub("()", text)
+        if self.kind.contradicts(bare, reading, self.key, self.names):
             return False
         if aside.role is AsideRole.LABEL:
-            return self._is_idle(_ARGUMENTS.sub("()", text), reading)
+            return self._is_idle(bare, reading)
         if other := self._other_answer(text):
             return self.kind.agrees(other, reading) or (self.kind.is_single and _is_worked_on(aside))
         match aside.role:
@@ -125,7 +126,7 @@ class _Wordy:
         return other
 
     def _is_reason(self, text: str, reading: Reading) -> bool:
-        """Its first clause may compare the answer with others. What comes after that may take it back."""
+        """Its first clause may hold working, or a piece of the answer. What follows may take it back."""
         first, *later = _CLAUSE_END.split(text)
         if self._objects(_ABSENCE.sub("", first), reading):
             return False

@@ -26,8 +26,8 @@ class Kind(NamedTuple):
     check: Callable[[Reading, Any, Names], Fit]
     agrees: Callable[[Reading, Reading], bool] = lambda other, answer: other.value == answer.value
     """Whether what is written beside the answer is that answer again."""
-    contradicts: Callable[[str, Reading, Any], bool] = lambda *_: False
-    """Whether words beside the answer give another answer in other words."""
+    contradicts: Callable[[str, Reading, Any, Names], bool] = lambda *_: False
+    """Whether words beside the answer may give another answer in other words."""
     is_single: bool = False
     """Whether an answer is one thing, so that a comma ends it."""
     follow: Callable[[Reading, Any, Trail], Iterable[Candidate]] = _nothing

@@ -27,6 +27,12 @@ def rivals(text: str, reading: Reading, key: SetKey, names: Names) -> bool:
     return any(meaning[x] not in reading.value for x in named_in(text, meaning, names))
 
 
+def contradicts(text: str, reading: Reading, key: SetKey, names: Names) -> bool:
+    """Also a reason may add a member."""
+    meaning = member_spellings(key, names)
+    return any(meaning[x] in {*key.members} - {*reading.value} for x in named_in(text, meaning, names))
+
+
 def check(reading: Reading, key: SetKey, names: Names) -> Fit:
     chosen = set(reading.value)
     nearest = min(key.right, key=lambda right: (-_share(chosen, right, key), len(chosen ^ set(right))))

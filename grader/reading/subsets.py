@@ -17,6 +17,7 @@ _BULLET = re.compile(r"^[ \t]*[-*•] ", re.MULTILINE)
 _TOKEN = re.compile(r"\w+|\S")
 _STATE = re.compile(rf"\s*[=:]\s*(?:(?P<true>{pattern('true')}|t|1)|{pattern('false')}|f|0)\b", re.IGNORECASE)
 _BEFORE_NOT = re.compile(rf"{pattern('before-not')}(?=\s+{pattern('not')})", re.IGNORECASE)
+_ROLE = re.compile(rf"{pattern('parents', 'role')}\s*:", re.IGNORECASE)
 _SEVERAL = re.compile(r"[)\]}].*[{\[]|[,;][^()]*\).*\([^()]*[,;]")
 _LIST_LINE = re.compile(r"[,;].*[^\s,;][ \t]*\n\s*\w")
 
@@ -30,7 +31,8 @@ def read_subset(text: str, key: SetKey, names: Names) -> tuple[str, ...]:
     """The members that the text names, in the key's order. Raises Unreadable."""
     if "\n" in text:
         text = _BULLET.sub("", text)
-    return key.in_order(_Reader(key, names).read(_EXCLAIMED.sub("¬", _BEFORE_NOT.sub("", text))))
+    plain = _EXCLAIMED.sub("¬", _BEFORE_NOT.sub("", _ROLE.sub(",", text)))
+    return key.in_order(_Reader(key, names).read(plain))
 
 
 def member_spellings(key: SetKey, names: Names) -> dict[str, str]:

@@ -204,13 +204,44 @@ def test_the_search_through_a_long_text_ends(piece):
         ("no, they are independent", None),
         ("no, they are not dependent", None),
         ("lower, since the entropy increases", None),
+        ("yes, the flight is on time", None),
+        ("no, because it leaves late", None),
+        ("no (not on time)", None),
+        ("on time: yes", None),
+        ("It leaves punctually, so yes", None),
+        ("ja, want de vlucht is op tijd", None),
+        ("no, the product equals the joint", None),
+        ("yes, the path is open", None),
+        ("lower, we know less now", None),
+        ("lower, because it is higher", None),
+        ("Delayed = yes", "yes"),
+        ("yes, that follows from the tree", "yes"),
+        ("no, since P(a) = 0.3 and P(a|b) = 0.4", "no"),
         ("yes, they are independent", "yes"),
         ("no, they are dependent", "no"),
         ("nee, ze zijn niet onafhankelijk", "no"),
         ("lower, since the entropy decreases", "lower"),
     ],
 )
-def test_an_answer_that_contradicts_itself_goes_to_a_person(text, meant):
+def test_an_answer_that_may_contradict_itself_goes_to_a_person(text, meant):
     options = ("higher", "lower") if "lower" in text else ("yes", "no")
     question = Question(ChoiceKey(options, (meant or options[0],)), {}, {"yes": ("ja",), "no": ("nee",)})
     assert question.credit(text) == (1 if meant else None)
+
+
+def test_a_letter_beside_words_of_another_option_goes_to_a_person():
+    assert QUESTIONS["en 8a"].credit("A, because the attribute is continuous") is None
+    assert QUESTIONS["en 8a"].credit("A, because values are missing") == 1
+    assert QUESTIONS["en 8b"].credit("D. Noise in the examples") is None  # it has no sentences
+
+
+def test_a_ranking_names_its_first_option():
+    typed = ["Scherm > Foto > Merk", "Foto > Scherm", "Scherm > Foto > Scherm", "Scherm > 0,5"]
+    assert list(map(QUESTIONS["nl 1h"].credit, typed)) == [1, 0, None, None]
+
+
+def test_a_reason_may_state_the_scores_of_rivals_but_not_speak_for_them():
+    assert QUESTIONS["nl 1h"].credit("Scherm, want Foto heeft de hoogste gain") is None
+    assert QUESTIONS["nl 1h"].credit("Scherm, want Gain(Scherm) > Gain(Foto)") == 1
+    assert QUESTIONS["nl 1h"].credit("Foto: 0,503\nScherm: 0,549\ndus Scherm") == 1
+    assert QUESTIONS["en 15a"].credit("H, S because B is the other parent") is None
