@@ -28,7 +28,7 @@ from kiai_engine.variant import LONG, Part, Variant
 def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
     """A mark per part, from the text typed for each."""
     if variant.exercise == LONG:
-        return list(by_exercise(variant, answers, _mark_one))
+        return by_exercise(variant, answers, _mark_one)
     return _mark_one(variant, answers)
 
 

@@ -63,7 +63,7 @@ class Mark(Struct, frozen=True):
     note: Note | None = None
     slip: str | None = None
     review: str | None = None
-    """Why a person should look at it: unreadable, follow-through-refused, open-question or grader-failed."""
+    """Why a person should look at it, as a reason of the review list."""
 
     def credit(self, credits: Mapping[Verdict, Rational] = DEFAULT_CREDIT) -> Rational:
         """The fraction of the part's points that this earns."""

@@ -44,6 +44,8 @@ def second_look(
         is_refused |= follows and not earned
         if earned and fit.verdict is Verdict.COARSE and fit.share and not first.credit():
             first = Mark(typed, Verdict.COARSE, shown, note=Note("coarse-follow-through"))
+        if earned and fit.verdict is Verdict.PARTIAL and fit.share > first.credit():
+            first = Mark(typed, Verdict.PARTIAL, shown, fit.share, fit.note)
 
     supposed = () if cause is NO_CAUSE else own_kind.follow(reading, part.key, trail.supposing(cause))
     if any(earned and _fits(reading, key, names) for key, earned in supposed):

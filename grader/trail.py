@@ -1,6 +1,6 @@
 """A student's own earlier answers within one exercise, and what follows from them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple, TypeGuard
 
@@ -69,7 +69,7 @@ class Trail:
 
     @property
     def has_errors(self) -> bool:
-        return any(carried.wrong for carried in self._carried.values())
+        return any(x.mark.verdict not in RIGHT for x in (*self._carried.values(), *self.answered.values()))
 
     def is_after_error(self, step: int) -> bool:
         return bool(self.wrong_inputs([step])) or not self._lingering.keys().isdisjoint(self._feeding([step]))
@@ -206,6 +206,12 @@ class Trail:
         forms = [slip for slip in self.variant.slips if slip.name == name]
         if len(forms) == 1:
             self._lingering |= {index: expr for index, expr in forms[0].changes.items() if index in hidden}
+
+
+def highest(bands: Mapping[str, Band]) -> tuple[str, ...]:
+    """The options whose score may be the highest."""
+    bar = max(low for low, _ in bands.values())
+    return tuple(option for option, (_, high) in bands.items() if high >= bar)
 
 
 def _is_selection(expr: Expr) -> bool:

@@ -23,6 +23,7 @@ Exact: TypeAlias = Rational | Fraction | int | str
 
 ZERO, HALF, ONE = Rational(0), Rational(1, 2), Rational(1)
 
+_NEGLIGIBLE = Rational(1, 10**12)
 _LONGEST_EXPONENT = len("-999")
 _PRECISE = gmpy2.context(precision=160)
 _FIXED_BELOW = 200
@@ -69,3 +70,8 @@ def _log2_whole(number: int) -> Rational:
 
 LN_2 = Rational(_PRECISE.log(2))
 LOG10_2 = 1 / log2(Rational(10))
+
+
+def is_same(one: Rational, other: Rational) -> bool:
+    """Whether two values are equal, but for how their logarithms were approximated."""
+    return abs(one - other) < _NEGLIGIBLE

@@ -24,6 +24,11 @@ def word(text: str) -> Tex:
     return Tex(rf"\text{{{text.translate(_TABLE)}}}")
 
 
+def gain_label(attribute: str) -> str:
+    """By this label, a tree in a long question finds the gains that were asked before it."""
+    return rf"\mathrm{{Gain}}({word(attribute)})"
+
+
 def translated(math: str, translate: Callable[[str], str]) -> str:
     """The math with each `word` in it put in another language.
 

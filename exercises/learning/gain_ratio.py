@@ -17,7 +17,7 @@ from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, Ref
 from kiai_engine.freezing import require
-from kiai_engine.latex import word
+from kiai_engine.latex import gain_label, word
 from kiai_engine.learning.information import best_attributes, gain, gain_of
 from kiai_engine.learning.table import Table
 from kiai_engine.rounding import TIGHT
@@ -105,13 +105,13 @@ def solve(p: Params, work: Work) -> None:
 
 def _gain(p: Params, work: Work, name: str, before: Ref | None) -> Expr:
     if before is None:
-        return work.given(rf"\mathrm{{Gain}}({word(name)})", p.gains[name])
+        return work.given(gain_label(name), p.gains[name])
     branches = branches_of(p.table, name)
     is_pure = all(max(counts) == sum(counts) for counts in branches)
     work.say("pure" if is_pure else "split", attribute=name, split=p.table.split(name), examples=p.table)
     after = Tallies(p.table).entropy_after(name)
     if is_pure:
-        return work.step("whole-gain", rf"\mathrm{{Gain}}({word(name)})", before, general=before - after)
+        return work.step("whole-gain", gain_label(name), before, general=before - after)
     return gain_step(work, name, before, remainder_step(work, word(name), branches, after), ask="final")
 
 

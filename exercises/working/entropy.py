@@ -9,7 +9,7 @@ from exercises.working.branches import weighted_mean, weighted_mean_step
 from exercises.working.counts import Tallies
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.expressions import Expr, Operator, Ref, op, ratio, total
-from kiai_engine.latex import word
+from kiai_engine.latex import gain_label, word
 from kiai_engine.learning.table import Table
 from kiai_engine.work import Ask, Work
 from templates.words import labels
@@ -111,7 +111,7 @@ def gain_step(
         "one-bit-before": 1 - after,
         "root-entropy": of_counts(whole.counts())[0] - after if whole else None,
     }
-    label = rf"\mathrm{{Gain}}({word(attribute)})"
+    label = gain_label(attribute)
     return work.step(
         "gain", label, before - after, ask=ask, slips=slips, within=NOT_NEGATIVE, attribute=attribute
     )

@@ -10,7 +10,7 @@ from grader.marks import Fit, Reading, Verdict
 from grader.names import Names, folded
 from grader.notes import Note
 from grader.reading.mentions import NEGATION, named_in
-from grader.trail import Candidate, Trail
+from grader.trail import Candidate, Trail, highest
 from kiai_engine.keys.choice import ChoiceKey
 from templates.vocabulary import pattern
 
@@ -103,8 +103,7 @@ def follow(reading: Reading, key: ChoiceKey, trail: Trail) -> Iterator[Candidate
             continue
         if key.lowest:
             own = [(-high, -low) for low, high in own]
-        bar = max(low for low, _ in own)
-        best = tuple(option for option, (_, high) in zip(key.options, own, strict=True) if high >= bar)
+        best = highest(dict(zip(key.options, own, strict=True)))
         yield Candidate(replace(key, right=best), trail.earns(key.scores))
     if key.if_equal and trail.wrong_inputs(key.scores):
         yield Candidate(replace(key, right=tuple(_with_a_gap(key, trail))), trail.earns(key.scores))

@@ -11,7 +11,7 @@ from grader.names import Names
 from grader.notes import Note
 from grader.reading.mentions import named_in
 from grader.reading.policies import read_policy
-from grader.trail import Candidate, Trail
+from grader.trail import Candidate, Trail, highest
 from kiai_engine.bands import Band
 from kiai_engine.derivation import Evaluation
 from kiai_engine.exact import ZERO, Rational
@@ -60,5 +60,4 @@ def _by_own_numbers(decision: Decision, key: PolicyKey, bands: Evaluation[Band])
     if not decision.scores:
         return decision
     own = dict(zip(key.actions, map(bands.of, decision.scores), strict=True))
-    bar = max(low for low, _ in own.values())
-    return replace(decision, best=(*decision.best, *(x for x, (_, high) in own.items() if high >= bar)))
+    return replace(decision, best=(*decision.best, *highest(own)))

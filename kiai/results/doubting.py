@@ -129,4 +129,6 @@ def _explained(part: PartResult) -> str:
         return f"{answer} cannot be read. {unreadable_line(mark.note, 'en')}"
     if mark.review == "follow-through-refused":
         return f"{answer} follows from own wrong answers that show no work, so it got no follow-through"
+    if mark.review == "may-follow":
+        return f"{answer} is not right, but may follow from a wrong formula or a miscount in an earlier part"
     return f"{answer} is marked as {mark.verdict}, but that is not certain"

@@ -20,6 +20,7 @@ _ABOUT_WORK_THAT_WAS_READ = frozenset(
         "gone-from-file",
         "override-outdated",
         "follow-through-refused",
+        "may-follow",
     }
 )
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from kiai_engine.exact import Rational
+from kiai_engine.exact import Rational, is_same
 from kiai_engine.exercise.definition import Exercise
 from kiai_engine.exercise.drawer import Drawn
-from kiai_engine.exercise.joining import is_same
 from kiai_engine.expressions import givens_in
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from kiai_engine.derivation import EXACT, Evaluation, Slip, Step
-from kiai_engine.exact import ONE, Rational
+from kiai_engine.exact import ONE, is_same
 from kiai_engine.expressions import Const, Ref
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
@@ -17,8 +17,6 @@ from kiai_engine.variant import LONG, OPEN, Part, Variant
 T = TypeVar("T")
 
 OPEN_VARIANT = Variant(OPEN, (), (), (Part(OPEN, OpenKey(), ONE),))
-
-_NEGLIGIBLE = Rational(1, 10**12)
 
 
 class Joined(NamedTuple):
@@ -38,11 +36,6 @@ def join(variants: Sequence[Variant]) -> Joined:
         slip_names.append(slips)
         whole = _extended(whole, variant, slips)
     return Joined(whole, slip_names)
-
-
-def is_same(one: Rational, other: Rational) -> bool:
-    """Whether two values are equal, but for how their logarithms were approximated."""
-    return abs(one - other) < _NEGLIGIBLE
 
 
 def structure(variant: Variant) -> object:

@@ -22,6 +22,8 @@ class TreeKey(BaseKey, frozen=True, tag="tree"):
     barred_root: str | None = None
     slip: str | None = None
     """The slip in ID3 that this key stands for. Any tree fits whose first flaw is that slip."""
+    own_roots: tuple[str, ...] = ()
+    """Further attributes that may be the root, because the student's own earlier answers make them best."""
 
     def answer(self, name: Namer = str) -> str:
         return one_line(self.tree, name)
