@@ -13,7 +13,6 @@ from grader.marks import Verdict
 from kiai.classroom.codes import read_code
 from kiai.classroom.form import Form
 from kiai.classroom.students import Roster, Student
-from kiai.classroom.submissions import read_upload
 from kiai.classroom.uploads import walk
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
@@ -35,6 +34,7 @@ from kiai.spec import Spec
 from kiai.store.records import Issued, Override, Submission
 from kiai.store.sheet import Sheet
 from kiai.workflows.folder import write_whole
+from kiai.workflows.open_parts import FormReader
 
 ASSIGNMENT, SHEETS = "assignment/settings", "assignment/sheets"
 
@@ -50,6 +50,13 @@ class Assignment(Struct, frozen=True):
     students: tuple[Student, ...]
     """Empty unless the sheets are personal."""
     overrides: tuple[Override, ...]
+
+
+class PackedSheet(Struct, frozen=True):
+    sheet: Sheet
+    wordings: tuple[Wording, ...]
+    withheld: tuple[int | str, ...]
+    """The solutions that stay out of its feedback."""
 
 
 class _Dates(Struct):
@@ -98,15 +105,14 @@ def _marked(
     root: Path, assignment: Assignment, metadata: _Metadata, allowed: Sequence[Issued]
 ) -> dict[str, Any]:
     voice = voice_of(assignment.spec.paper)
+    reader = FormReader(assignment.spec.paper, allowed, lambda code: _packed(root, code).sheet)
     try:
-        attempt = _attempt(root / "submission", allowed, voice)
+        attempt = _attempt(root / "submission", allowed, reader, voice)
     except _Refused as refused:
         return refusal(str(refused))
-    packed = (root / "source" / SHEETS / str(attempt.sheet)).read_bytes()
-    sheet, wordings = unpack(packed, tuple[Sheet, tuple[Wording, ...]])
-    corrections = Corrections(assignment.overrides)
+    packed, corrections = _packed(root, str(attempt.sheet)), Corrections(assignment.overrides)
     work = CountedWork.of(attempt, _days_late(assignment.spec, metadata))
-    result = Scorer(assignment.spec, corrections, on_paper=True).score(work, sheet)
+    result = Scorer(assignment.spec, corrections, on_paper=True).score(work, packed.sheet)
     doubts = [stake.doubt.message for stake in about_answers(work, result.parts, corrections)]
     for message in (*doubts, *(x.message for x in attempt.form.problems)):  # only staff see what is printed
         print(f"For review: {message}")
@@ -115,9 +121,13 @@ def _marked(
         "output": "\n".join(_receipt(attempt.form, result, voice)),
         "visibility": "after_published",
         "stdout_visibility": "hidden",
-        "tests": [*_readings(result, wordings, voice), *_marks(assignment, sheet, wordings, result)],
+        "tests": [*_readings(result, packed.wordings, voice), *_marks(assignment.spec, packed, result)],
         **_AS_TEXT,
     }
+
+
+def _packed(root: Path, code: str) -> PackedSheet:
+    return unpack((root / "source" / SHEETS / code).read_bytes(), PackedSheet)
 
 
 def _sheets_for(assignment: Assignment, metadata: _Metadata) -> list[Issued]:
@@ -133,11 +143,11 @@ def _sheets_for(assignment: Assignment, metadata: _Metadata) -> list[Issued]:
     return [issued for issued in assignment.issued if issued.owner in keys]
 
 
-def _attempt(folder: Path, allowed: Sequence[Issued], voice: Voice) -> Attempt:
+def _attempt(folder: Path, allowed: Sequence[Issued], reader: FormReader, voice: Voice) -> Attempt:
     found: list[tuple[str, Form]] = []
     reasons_why = []
     for upload in walk([folder]) if folder.is_dir() else ():
-        content = read_upload(upload)
+        content = reader.read(upload)
         if isinstance(content, Refusal):
             reasons_why.append(f"{upload.name[:_LONGEST_QUOTE]}: {content.message}")
         else:
@@ -172,16 +182,6 @@ def _days_late(spec: Spec, metadata: _Metadata) -> int:
     return Deadlines(spec.rules, {}).days_after(due, metadata.created_at)
 
 
-def _withheld(assignment: Assignment, count: int) -> list[int]:
-    """The exercises that others share. Grades may be published while one of those can still hand in."""
-    paper, is_personal = assignment.spec.paper, bool(assignment.students)
-    if assignment.spec.rules.late.rule == "refuse" and not Corrections(assignment.overrides).deadlines:
-        return []
-    if paper.lecture or not is_personal:
-        return list(range(1, count + 1))
-    return [number for number, item in enumerate(paper.items, 1) if item.has_open or item.data]
-
-
 def _receipt(form: Form, result: Result, voice: Voice) -> Iterator[str]:
     yield voice.plain("autograder receipt", code=result.sheet)
     yield from (voice.plain("autograder problem", problem=x) for x in form.problems[:_MOST_REMARKS])
@@ -207,11 +207,8 @@ def _readings(result: Result, wordings: Sequence[Wording], voice: Voice) -> Iter
         }
 
 
-def _marks(
-    assignment: Assignment, sheet: Sheet, wordings: Sequence[Wording], result: Result
-) -> Iterator[dict[str, Any]]:
-    spec = assignment.spec
-    blocks = feedback(spec, sheet, wordings, result, withheld=_withheld(assignment, len(wordings))).blocks
+def _marks(spec: Spec, packed: PackedSheet, result: Result) -> Iterator[dict[str, Any]]:
+    blocks = feedback(spec, packed.sheet, packed.wordings, result, withheld=packed.withheld).blocks
     verdicts = [block for block in blocks if isinstance(block, Callout)]
     for part, verdict in zip(result.parts, verdicts, strict=True):
         if not part.is_unmarked:

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module, metadata
 from pathlib import Path
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 
 import templates
 from kiai.documents.sheets import title, voice_of
-from kiai.export.autograder import ASSIGNMENT, SHEETS, Assignment, refusal
+from kiai.export.autograder import ASSIGNMENT, SHEETS, Assignment, PackedSheet, refusal
 from kiai.export.files import destination, slug, zipped
 from kiai.files.codec import pack
 from kiai.results.corrections import Corrections, in_force, selectors
@@ -23,6 +24,7 @@ from kiai.store import Store, open_store
 from kiai.store.records import Accept, Extend, Void, Weigh
 from kiai.store.sheet import Sheet
 from kiai.workflows.folder import write_whole
+from kiai.workflows.withholding import shared_solutions
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.open import OpenKey
@@ -45,9 +47,9 @@ def export_autograder(folder: Path, out: Path) -> Exported:
         path = destination(out, f"{slug(title(assignment.spec.paper))}-gradescope", ".zip")
         files: dict[str, str | bytes] = {ASSIGNMENT: pack(assignment)}
         corrections, totals = Corrections(assignment.overrides), set()
-        for issued in assignment.issued:
-            sheet = store.sheet(issued.code)
-            files[f"{SHEETS}/{issued.code}"] = pack((sheet, store.wordings(issued.code)))
+        for code, withheld in _withheld(store, assignment).items():
+            sheet = store.sheet(code)
+            files[f"{SHEETS}/{code}"] = pack(PackedSheet(sheet, store.wordings(code), withheld))
             totals.add(_points(sheet, corrections))
     files |= {name: (templates.ROOT / "gradescope" / name).read_text(encoding="utf-8") for name in _SCRIPTS}
     files |= {
@@ -73,6 +75,18 @@ def _assignment(store: Store) -> Assignment:
             x for x in in_force(store.overrides()) if isinstance(x.correction, Accept | Void | Weigh | Extend)
         ),
     )
+
+
+def _withheld(store: Store, assignment: Assignment) -> dict[str, tuple[int | str, ...]]:
+    """By sheet. With a late rule or an extension, grades may be published while others can still hand in."""
+    spec, codes = assignment.spec, [issued.code for issued in assignment.issued]
+    if spec.rules.late.rule == "refuse" and not Corrections(assignment.overrides).deadlines:
+        return dict.fromkeys(codes, ())
+    in_play = None
+    if all(issued.student for issued in assignment.issued):
+        counts = Counter(wording.fingerprint for code in codes for wording in store.wordings(code))
+        in_play = {fingerprint for fingerprint, count in counts.items() if count > 1}
+    return {code: shared_solutions(store, spec.paper, code, in_play) for code in codes}
 
 
 def _points(sheet: Sheet, corrections: Corrections) -> Rational:

@@ -30,7 +30,7 @@ from kiai.workflows.folder import (
     publish,
     withdraw,
 )
-from kiai.workflows.withholding import Embargo
+from kiai.workflows.withholding import Embargo, without_work
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 
@@ -56,8 +56,7 @@ class _Page(Struct, frozen=True):
 
 
 def embargo_on(store: Store, grading: Grading) -> Embargo:
-    on_time = {x.who for x in grading.results if not x.days_late and any(y.mark.typed for y in x.parts)}
-    return Embargo(store, {x.who for x in grading.results} - on_time)
+    return Embargo(store, without_work(grading.results))
 
 
 def write_feedback(

@@ -9,15 +9,14 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from kiai.classroom.form import Form
-from kiai.classroom.submissions import read_upload
 from kiai.classroom.uploads import Upload, walk
 from kiai.files.refusal import Reason, Refusal
 from kiai.results.corrections import Corrections
 from kiai.store import Store
 from kiai.store.records import Download, Submission
 from kiai.workflows.folder import HANDOUT, Written, digest_of
+from kiai.workflows.open_parts import FormReader
 from kiai_engine.errors import KiaiError
-from kiai_engine.keys.open import OpenKey
 
 _FORMS = (f"{HANDOUT}/*-answers.txt", f"{HANDOUT}/*.pdf")
 _OUR_OWN = Refusal(Reason.NOT_A_FORM, "this is a file that kiai wrote, such as the questions, and not a form")
@@ -76,7 +75,8 @@ class _Intake:
         by_age = sorted(stored, key=lambda x: self._downloaded.get(str(x.number), 0))
         self._newest = {x.source: x.digest for x in by_age if x.number not in withdrawn}
         self._ours = {written.digest: name for name, written in store.all("written", Written).items()}
-        self.received, self._open_parts = Received(set(), []), _open_parts(store)
+        self._reader = FormReader(store.spec.paper, store.issued(), store.sheet_to_mark)
+        self.received = Received(set(), [])
 
     def take(self, path: Path, in_passing: bool, is_alone: bool) -> None:
         """`in_passing` says that it was met in the handout without being named."""
@@ -117,7 +117,7 @@ class _Intake:
             self.received.outdated.append(upload.path)
         else:
             is_readable = digest not in self._ours or any(map(PurePath(self._ours[digest]).match, _FORMS))
-            content = read_upload(upload, self._open_parts) if is_readable else _OUR_OWN
+            content = self._reader.read(upload) if is_readable else _OUR_OWN
             if in_passing and source not in self._newest and (digest in self._ours or _is_untouched(content)):
                 return None
             forms, refusal = ((), content) if isinstance(content, Refusal) else (tuple(content), None)
@@ -134,12 +134,6 @@ class _Intake:
 def _last_change(path: Path) -> float:
     """The age of a download that has been unpacked."""
     return max(x.lstat().st_mtime for x in (path, *path.rglob("*")))
-
-
-def _open_parts(store: Store) -> set[str]:
-    """The labels of the open questions, which stand at the same place on every sheet."""
-    sheets = (store.sheet(issued.code) for issued in store.issued()[:1])
-    return {name for sheet in sheets for name, _, part in sheet.parts() if isinstance(part.key, OpenKey)}
 
 
 def _is_untouched(content: list[Form] | Refusal) -> bool:

@@ -1,14 +1,16 @@
 """Which feedback has to wait, and which solutions stay out of it, because someone can still hand in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container, Iterable
 from datetime import datetime
 from functools import cached_property
 
+from grader.marks import Verdict
 from kiai.results.corrections import Corrections
-from kiai.results.records import number_of
+from kiai.results.records import Result, number_of
 from kiai.results.timing import Deadlines
+from kiai.spec import Paper
 from kiai.store import Store
-from kiai_engine.keys.open import OpenKey
+from kiai.workflows.open_parts import open_parts
 
 _ANYONE = ""
 _WAIVED = "solutions-out"
@@ -19,7 +21,7 @@ class Embargo:
 
     def __init__(self, store: Store, without_work: Collection[str] = ()) -> None:
         self._store, spec, corrections = store, store.spec, Corrections(store.overrides())
-        self._has_long_questions = any(item.parts for item in spec.paper.items)
+        self._paper = spec.paper
         self._own = {sheet.student: sheet.code for sheet in store.issued() if sheet.student}
         self._deadlines = Deadlines(spec.rules, corrections.deadlines)
         now = datetime.now().replace(microsecond=0)
@@ -60,18 +62,8 @@ class Embargo:
         return _ANYONE in self.answering or student in self.answering
 
     def withheld(self, code: str) -> tuple[int | str, ...]:
-        """What someone can still hand in of this sheet: exercises by number, and single parts by id.
-
-        An open part has one solution for everyone, also in a long question whose numbers differ.
-        """
-        if not self.open:
-            return ()
-        numbered = enumerate(self._store.wordings(code), 1)
-        shared = tuple(n for n, x in numbered if self._in_play is None or x.fingerprint in self._in_play)
-        if not self._has_long_questions:
-            return shared
-        parts = (name for name, _, part in self._store.sheet(code).parts() if isinstance(part.key, OpenKey))
-        return (*shared, *(name for name in parts if number_of(name) not in shared))
+        """What someone can still hand in of this sheet."""
+        return shared_solutions(self._store, self._paper, code, self._in_play) if self.open else ()
 
     @cached_property
     def _in_play(self) -> set[bytes] | None:
@@ -79,3 +71,31 @@ class Embargo:
         if not self.open <= self._own.keys():
             return None
         return {x.fingerprint for who in self.open for x in self._store.wordings(self._own[who])}
+
+
+def without_work(results: Iterable[Result]) -> set[str]:
+    """Those of whom no answer counts as on time. A `?` is no answer, so their late work would count."""
+    return {
+        result.who
+        for result in results
+        if result.days_late
+        or not any(x.mark.typed and x.mark.verdict is not Verdict.BLANK for x in result.parts)
+    }
+
+
+def shared_solutions(
+    store: Store, paper: Paper, code: str, in_play: Container[bytes] | None
+) -> tuple[int | str, ...]:
+    """The solutions of a sheet that would help others: exercises by number, and single parts by id.
+
+    `in_play` has the fingerprints of their variants, or is None if they may answer any sheet. Variants on
+    the instructor's own data have steps in common, and an open part has one solution for everyone.
+    """
+    shared = tuple(
+        number
+        for number, (item, wording) in enumerate(zip(paper.items, store.wordings(code), strict=True), 1)
+        if in_play is None or item.data or wording.fingerprint in in_play
+    )
+    if not any(item.has_open for item in paper.items):
+        return shared
+    return (*shared, *(x for x in open_parts(store.sheet_to_mark(code)) if number_of(x) not in shared))

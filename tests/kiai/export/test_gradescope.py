@@ -214,3 +214,33 @@ def test_under_a_late_rule_it_leaves_out_the_solutions_that_others_share(
     (said,) = (x["output"] for x in result["tests"] if "score" in x and x["name"].startswith("1a"))
     assert "77" in said
     assert (course.answers(owner)["1a"] in said.replace("−", "-")) == is_shown
+
+
+def test_it_leaves_out_a_variant_that_two_personal_sheets_share(tmp_path):
+    pinned = '[[exercise]]\nid = "noisy-or"\nscenario = "bus"\nform = "table"\nstrengths = "0.4,0.8,0.9"\n'
+    many = "id,email\n" + "".join(f"s{n},s{n}@example.org\n" for n in range(2000000, 2000026))
+    course = Course(tmp_path, PAST + LATE_RULE, many, pinned)
+    container, keys = Container(course), [sheet["parts"] for sheet in course.keys]
+    for is_shared in (True, False):
+        owner = next(x["student"] for x in course.keys if (keys.count(x["parts"]) > 1) == is_shared)
+        result = container.mark({"a.txt": course.form(owner, {"1a": "77"})}, owner)
+        (said,) = (x["output"] for x in result["tests"] if "score" in x and x["name"].startswith("1a"))
+        assert (course.answers(owner)["1a"] in said) != is_shared
+
+
+def test_an_open_part_is_read_whole_whichever_letter_it_has_on_the_sheet(tmp_path):
+    long = '[[exercise]]\n[[exercise.part]]\nid = "noisy-or"\n[[exercise.part]]\ntext = "Why?"\npoints = 2\n'
+    course, essay = Course(tmp_path, exercises=long), "Cause #1 is off.\n\nSo it plays no part."
+    last = {student: sheet["parts"][-1]["id"] for student, sheet in course.sheets.items()}
+    assert len(set(last.values())) > 1
+    forms = {
+        x: course.form(
+            x, {part: f"{text} # checked" for part, text in course.answers(x).items()} | {y: essay}
+        )
+        for x, y in last.items()
+    }
+    graded, container = course.grade({f"{x}.txt": form for x, form in forms.items()}), Container(course)
+    for student, form in forms.items():
+        typed = [part["typed"] for part in graded.results[student]["parts"]]
+        assert typed == [*list(course.answers(student).values())[:-1], essay]
+        assert "plays no part" in str(container.mark({"a.txt": form}, student)["tests"])

@@ -76,6 +76,20 @@ def test_a_shared_solution_waits_for_late_work_and_the_marks_do_not(tmp_path):
     assert "MODEL ANSWER" not in page()
 
 
+def test_question_marks_on_time_do_not_fetch_the_key_for_late_work(tmp_path):
+    course = Course(tmp_path, PAST + "late.penalty = 10\n")
+    course.grade({brightspace(ANNA): course.form(ANNA, dict.fromkeys(course.answers(ANNA), "?"))})
+    assert course.files()[f"feedback/{ANNA}.html"].count(b"follows later") == 2
+
+
+def test_the_solution_on_an_instructors_own_data_waits_for_late_work(tmp_path):
+    grid = tmp_path / "grid.txt"
+    grid.write_text(". . . +1\n. # . -1\n. . . .\n", encoding="utf-8")
+    course = Course(tmp_path, PAST + "late.penalty = 10\n", exercises=f"{EXERCISES}grid = '{grid}'\n")
+    course.grade({brightspace(ANNA): course.form(ANNA)})
+    assert course.files()[f"feedback/{ANNA}.html"].count(b"follows later") == 1
+
+
 def test_without_a_deadline_it_waits_for_those_who_have_not_handed_in(tmp_path):
     course = Course(tmp_path, exercises=WITH_MODEL)
     course.grade({brightspace(ANNA): course.form(ANNA, {"3a": ""})})
