@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 
 import msgspec
 import requests
-from pylti1p3.exception import LtiException, LtiServiceException
+from pylti1p3.exception import LtiException
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector, TServiceConnectorResponse
 from requests.utils import parse_header_links
@@ -91,12 +91,10 @@ def calling() -> Iterator[None]:
     """Turns any failure into a refusal of ours. The libraries' messages may quote a token, so they go."""
     try:
         yield
-    except (requests.JSONDecodeError, msgspec.ValidationError, LtiServiceException, KeyError, TypeError):
+    except (requests.JSONDecodeError, msgspec.ValidationError, LtiException, KeyError, TypeError):
         raise Refused("lti-unreadable") from None
     except requests.RequestException as error:
         raise Refused("lti-down", kind=type(error).__name__) from None
-    except LtiException:
-        raise Refused("lti-unreadable") from None
 
 
 class Connector(ServiceConnector):

@@ -158,7 +158,9 @@ class _Message(MessageLaunch[Any, Any, Any, Any]):
         super().__init__({"id_token": token}, None, session_service=(), cookie_service=())
         self.set_auto_validation(False)
         # A platform's clock that is a second ahead must not refuse everyone. The state limits the age too.
-        self.set_jwt_verify_options({"verify_aud": False, "verify_iat": False, "require": ["exp"]})
+        self.set_jwt_verify_options(
+            {"verify_aud": False, "verify_iat": False, "verify_nbf": False, "require": ["exp"]}
+        )
 
     def _get_request_param(self, key: str) -> str:
         return str(self._request[key])

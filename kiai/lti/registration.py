@@ -35,6 +35,11 @@ class _Configuration(msgspec.Struct):
     registration_endpoint: str
     authorization_server: str | None = None
 
+    @property
+    def audience(self) -> str | None:
+        """Canvas gives its bare host name here, but grants a token only if the audience is its token URL."""
+        return self.authorization_server if "://" in (self.authorization_server or "") else None
+
 
 class _Registered(msgspec.Struct):
     client_id: str | int
@@ -105,7 +110,7 @@ def accept(store: Store, secret: str, configuration_url: str, token: str, addres
             check_named(url, invited.origins)
         answer = caller.post(theirs.registration_endpoint, json=_description(address, title)).json()
         client = str(msgspec.convert(answer, _Registered).client_id)
-    register(store, Platform(invited.origins, theirs.issuer, client, *urls, theirs.authorization_server))
+    register(store, Platform(invited.origins, theirs.issuer, client, *urls, theirs.audience))
 
 
 def _description(address: str, title: str) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from werkzeug.test import Client
 
 from kiai.lti.launch import role_of
+from kiai.lti.records import open_records, platform_of
+from kiai.lti.registration import for_library
 from tests.kiai.term import ANNA, BRAM, in_days
 from tests.kiai.web.lti.platform_side import INSTRUCTOR, LEARNER, LTI
 
@@ -143,6 +145,20 @@ def test_each_bad_launch_is_refused_and_shows_nothing(tool, platform, foreign, m
     assert shows_nothing(tool.post(*slow))
     assert shows_nothing(Client(tool).get(platform.login_url("anna").replace("kiai-1", "kiai-2")))
     assert caplog.text == ""
+
+
+def test_a_platform_whose_clock_is_ahead_can_launch(tool):
+    ahead = dict.fromkeys(("iat", "nbf"), int(time.time()) + 30)
+    assert "Anna Berg" in tool.launch("anna", claims=ahead)[1].text
+
+
+def test_a_token_is_asked_for_the_audience_that_brightspace_and_canvas_expect(unregistered, platform):
+    tool, brightspace = unregistered, "https://api.example.org/auth/token"
+    for said, audience in ((brightspace, brightspace), ("canvas.example.org", f"{platform.address}/token")):
+        platform.says = {"authorization_server": said}
+        tool.register(tool.invite())
+        with open_records(tool.term.home) as store:
+            assert for_library(store, platform_of(store)).get_auth_audience() == audience
 
 
 def test_roles_in_their_spellings():
