@@ -44,6 +44,8 @@ def course(folder: Path, as_json: bool) -> None:
     tell(f"  The term:  {paths[term.TERM]}")
     if pending := next((x for x in whole.cautions() if x.kind == "review"), None):
         next_step("see what is pending", "grade", whole.plan.assignments[pending.assignment].folder)
+    elif statuses["review"]:
+        next_step("deal with the notes above, and add up again", "course", folder)
     else:
         next_step("fill the gradebook", "gradebook", folder, "export.csv")
 

@@ -105,7 +105,9 @@ def match(folder: Path, account: str, student: str, new: bool) -> None:
                     "is in the course already" if known else "is not in the course; to add them, use --new"
                 )
                 raise KiaiError(f"{student!r} {advice}")
-            ours = known or Student(student, theirs.name)
+            ours = known or Student(student.strip(), theirs.name)
+            if not ours.key:
+                raise KiaiError(f"{student!r} cannot be a student's id")
             bring_up_to_date(read_plan(folder), course, workers(), [ours])
         accounts.match(store, theirs, ours)
     tell(f"The account {account} is now {ours.id}.")
@@ -153,14 +155,13 @@ def _records(folder: Path) -> Iterator[tuple["Store", str]]:
     """The course's records of its platform, and the address below which a platform finds it."""
     if not find_spec("pylti1p3"):
         raise KiaiError("this needs the lti extra: pip install '.[lti]' in kiai's folder")
-    from kiai.course.plan import PLAN, is_course
+    from kiai.course.plan import check_course
     from kiai.lti.calls import origin
     from kiai.lti.records import open_records
     from kiai.lti.registration import prepare
     from kiai.store import COURSE_FILE, open_store
 
-    if not is_course(folder):
-        raise KiaiError(f"{folder} is not a course: it has no {PLAN}")
+    check_course(folder)
     address = None
     if (folder / COURSE_FILE).is_file():
         with open_store(folder, file=COURSE_FILE) as course:

@@ -41,6 +41,8 @@ class Marked(Struct, frozen=True, array_like=True):
     is_listed: bool
     """They are on the assignment's own class list."""
     is_excused: bool
+    is_removed: bool
+    """They have work here, which `kiai override remove` has put aside."""
     is_in_review: bool
     is_unread: bool
     """The review is about work that nobody may have read."""
@@ -188,6 +190,7 @@ def _sources(marker: Marker, shared: bytes, releases: Mapping[str, Release]) -> 
 
 def _marked(marker: Marker, who: str, made_from: bytes) -> Marked:
     result, doubts, strays = marker.mark(who)
+    is_removed = who in marker.corrections.removed
     slips = {x.mark.slip for x in result.parts if x.mark.slip and x.points < x.max}
     return Marked(
         made_from,
@@ -195,7 +198,8 @@ def _marked(marker: Marker, who: str, made_from: bytes) -> Marked:
         result.score,
         result.max,
         is_listed=who in marker.students,
-        is_excused=result.is_excused and who not in marker.corrections.removed,
+        is_excused=result.is_excused and not is_removed,
+        is_removed=is_removed and bool(marker.uploads[who]),
         is_in_review=bool(doubts),
         is_unread=any(doubt.is_unread for doubt in doubts),
         strays=tuple(doubt.file for doubt in strays),

@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager
 from datetime import timedelta
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from kiai.classroom.roster import read_roster
 from kiai.classroom.students import Roster, Student
 from kiai.course.plan import PLAN, Arrangement, Assignment, Plan
@@ -20,12 +22,11 @@ from kiai_engine.messages import counted
 
 
 class Members:
-    """Those who are on the class list now, and those who joined in another way."""
+    """Those who are on the class list now or joined in another way, unless they have `left`."""
 
-    def __init__(self, plan: Plan, known: Roster, keys: Collection[str], notes: Sequence[str]) -> None:
+    def __init__(self, plan: Plan, known: Roster, keys: Collection[str], listed: Roster) -> None:
         self._known = known
-        self.students = {x.key: x for x in known if x.key in keys}
-        self.notes = list(notes)
+        self.notes = list(listed.notes)
         self.arrangements: dict[str, Arrangement] = {}
         for own in plan.arrangements:
             student = known.find(own.id)
@@ -33,6 +34,13 @@ class Members:
                 own.entry.refuse("id", f"{own.id!r} is not on the class list")
             if self.arrangements.setdefault(student.key, own) is not own:
                 own.entry.refuse("id", f"{student.id} has an entry above already; put it all in one")
+        self.left = {key for key, own in self.arrangements.items() if own.has_left}
+        self.students = {x.key: x for x in known if x.key in keys and x.key not in self.left}
+        """By the course's key, which stays the same when the list gives someone another id."""
+        for student in listed:
+            if (key := self.key_of(student)) in self.students and key != student.key:
+                old = self.students[key]
+                self.students[key] = replace(old, id=student.id, aliases=(old.id, *old.aliases))
 
     def key_of(self, student: Student) -> str | None:
         """The course's key for a student as an assignment spells them, also if they have left."""
@@ -67,7 +75,7 @@ def bring_up_to_date(
     keys = enrol(store, listed)
     joined = {*(store.get("setting", "joined", list[str]) or ()), *enrol(store, joining)}
     store.put("setting", "joined", sorted(joined))
-    members = Members(plan, store.roster(), {*keys, *joined}, listed.notes)
+    members = Members(plan, store.roster(), {*keys, *joined}, listed)
     if not (members.students or plan.roster):
         members.notes.append(f"the course has no students yet; name a `roster` in {PLAN}, or use `kiai lti`")
     store.commit()

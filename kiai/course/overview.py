@@ -1,23 +1,22 @@
 """A whole course at one moment: every student in every assignment, and what staff should know of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from kiai.classroom.students import Student
 from kiai.course.ledger import Clock, Ledger
 from kiai.course.members import Members, bring_up_to_date, change_course
-from kiai.course.plan import PLAN, Plan, is_course, read_plan
-from kiai.course.totals import Column, Standing, Status, grade, standing
+from kiai.course.plan import Plan, read_plan
+from kiai.course.totals import Column, Doubt, Standing, Status, grade, standing
 from kiai.files.spreadsheets import Cell, write_csv
 from kiai.results.grading import mark_all
 from kiai.store import Store, open_store
 from kiai.workflows.grade_edits import check_unedited, saved_by_others
 from kiai.workflows.workers import Workers
-from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
 from kiai_engine.rounding import amount
 
@@ -44,17 +43,22 @@ class Overview(NamedTuple):
 
     def cautions(self) -> Iterator[Caution]:
         for name, column in self.columns.items():
-            having: dict[Status, list[str]] = {status: [] for status in Status}
+            having: defaultdict[str, list[str]] = defaultdict(list)
             for own in self.standings:
-                having[own.cells[name].status].append(own.student.id)
-            is_a_duty = column.assignment.replaces is None and column.assignment.weight
-            has_work = having[Status.MARKED] or having[Status.REVIEW]
+                cell = own.cells[name]
+                having[cell.doubt or cell.status].append(own.student.id)
+            is_a_duty, is_a_resit = column.assignment.is_a_duty, column.assignment.replaces is not None
+            has_work = any(having[x] for x in (Status.MARKED, *get_args(Doubt)))
             is_endless = column.clock.has_opened and not column.clock.rules.deadline
             found = {
-                "review": having[Status.REVIEW],
+                "review": having["review"],
+                "removed": having["removed"],
+                "twice": having["twice"],
                 "strays": column.strays,
+                "unplaced": having["unplaced"],
                 "strangers": [x.id for x in column.strangers],
                 "no-work": having[Status.MISSING] if is_a_duty and not has_work else [],
+                "no-resit": having[Status.MISSING] if is_a_resit and not has_work else [],
                 "no-deadline": having[Status.OPEN] if is_a_duty and is_endless else [],
             }
             yield from (Caution(kind, name, whom) for kind, whom in found.items() if whom)
@@ -63,8 +67,6 @@ class Overview(NamedTuple):
 @contextmanager
 def surveying(folder: Path, workers: Workers | None = None) -> Iterator[tuple[Store, Overview]]:
     """For a command: the course's own store, and the course once its assignments have its class."""
-    if not is_course(folder):
-        raise KiaiError(f"{folder} is not a course: it has no {PLAN}")
     plan = read_plan(folder)
     with change_course(folder) as store:
         members, columns = bring_up_to_date(plan, store, workers), {}
@@ -86,10 +88,11 @@ def checked_column(plan: Plan, members: Members, name: str, ledger: Ledger) -> C
 
 
 def overview(plan: Plan, members: Members, columns: dict[str, Column]) -> Overview:
-    def of(student: Student) -> Standing:
-        return standing(plan, student, {name: x.cell(student.key) for name, x in columns.items()})
-
-    return Overview(plan, members, columns, list(map(of, members.students.values())))
+    standings = [
+        standing(plan, student, {name: x.cell(key) for name, x in columns.items()})
+        for key, student in members.students.items()
+    ]
+    return Overview(plan, members, columns, standings)
 
 
 def totals_table(course: Overview) -> bytes:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kiai.files.toml import Settings
 from kiai.spec import Scale
 from kiai.store import FILE
+from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.messages import did_you_mean
 from templates import LANGUAGES
@@ -35,6 +36,11 @@ class Assignment(NamedTuple):
         """Its place in an address."""
         return re.sub(r"[^\w.~-]+", "-", PurePosixPath(self.name).name, flags=re.ASCII)
 
+    @property
+    def is_a_duty(self) -> bool:
+        """Whether to hand in nothing costs points."""
+        return self.replaces is None and bool(self.weight)
+
     def has_opened(self, now: datetime) -> bool:
         return self.opens is None or self.opens <= now
 
@@ -52,6 +58,7 @@ class Arrangement(NamedTuple):
     id: str
     extra_minutes: int
     exempt: frozenset[str]
+    has_left: bool
     entry: Settings
     """Its place in the file, for when the class turns out not to have this student."""
 
@@ -71,7 +78,13 @@ def is_course(folder: Path) -> bool:
     return (folder / PLAN).is_file()
 
 
+def check_course(folder: Path) -> None:
+    if not is_course(folder):
+        raise KiaiError(f"{folder} is not a course; name the folder that has {PLAN}")
+
+
 def read_plan(folder: Path) -> Plan:
+    check_course(folder)
     top = Settings.read(str(folder / PLAN), (folder / PLAN).read_bytes())
     top.allow(("title", "language", "scale", "roster", "assignment", "best", "student"))
     if not top.values:
@@ -166,13 +179,14 @@ def _best(top: Settings, assignments: Mapping[str, Assignment]) -> Iterator[Best
 
 
 def _arrangement(entry: Settings, assignments: Mapping[str, Assignment]) -> Arrangement:
-    entry.allow(("id", "extra_days", "extra_hours", "extra_minutes", "exempt"))
+    entry.allow(("id", "extra_days", "extra_hours", "extra_minutes", "exempt", "left"))
     if type(entry.values.get("id")) not in (str, int):
         entry.refuse(None, 'name the student, as in id = "s1234567"')
     units = {"extra_days": (24 * 60, 365), "extra_hours": (60, 1000), "extra_minutes": (1, 10_000)}
     minutes = sum((size * (entry.number(x, 0, most) or ZERO) for x, (size, most) in units.items()), ZERO)
     exempt = frozenset(x.name for x in _listed(entry, "exempt", assignments))
-    return Arrangement(str(entry.values["id"]), -int(-minutes // 1), exempt, entry)
+    has_left = bool(entry.get("left", bool))
+    return Arrangement(str(entry.values["id"]), -int(-minutes // 1), exempt, has_left, entry)
 
 
 def _listed(entry: Settings, setting: str, assignments: Mapping[str, Assignment]) -> list[Assignment]:

@@ -32,7 +32,7 @@ class Mistake(NamedTuple):
 
 def signs(course: Overview, own: Standing) -> list[str]:
     """What shows that a student is falling behind. The course's order is taken for that of the term."""
-    duties = (x for name, x in own.cells.items() if course.plan.assignments[name].replaces is None)
+    duties = (own.cells[name] for name, x in course.plan.assignments.items() if x.is_a_duty)
     past = [x for x in duties if x.status in (Status.MARKED, Status.MISSING) and not x.is_running]
     shares = [x.share for x in past if x.share is not None]
     earlier, recent = shares[:-_RECENT], shares[-_RECENT:]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kiai.classroom.students import Student
 from kiai.course.ledger import Clock, Marked, Marks
@@ -23,6 +23,9 @@ class Status(StrEnum):
     """Nothing has come yet, and it still may."""
 
 
+Doubt = Literal["review", "removed", "twice", "unplaced"]
+
+
 class Cell(NamedTuple):
     """One student in one assignment."""
 
@@ -31,6 +34,8 @@ class Cell(NamedTuple):
     is_running: bool = False
     """They can still hand in on time, so their score may change."""
     is_released: bool = False
+    doubt: Doubt | None = None
+    """Why it is in review."""
 
     @property
     def share(self) -> Rational | None:
@@ -63,13 +68,13 @@ class Column:
         self.assignment, self.clock, self._members = assignment, clock, members
         self.strays = list(marks.strays)
         self.strangers: list[Student] = []
-        """Those who have work here, and are not in the course, or no longer."""
+        """Those who have work here, and are not on the course's list, or no longer."""
         self._own: defaultdict[str, list[Marked]] = defaultdict(list)
         for who, marked in marks.by_who.items():
             key = members.key_of(marked.student) if marked.student else None
             if key and key in members.students:
                 self._own[key].append(marked)
-            elif marked.score is not None or marked.is_in_review:
+            elif key not in members.left and (marked.score is not None or marked.is_in_review):
                 # Without a class list of its own, an assignment takes a mistyped id for another student.
                 if marked.student and (key or marked.is_listed):
                     self.strangers.append(marked.student)
@@ -78,29 +83,34 @@ class Column:
 
     def cell(self, key: str) -> Cell:
         own = self._own.get(key, [])
-        worked = [x for x in own if x.score is not None or x.is_in_review or x.is_excused]
+        worked = [x for x in own if x.score is not None or x.is_in_review or x.is_excused or x.is_removed]
         marked = next(iter(worked or own), None)
         there = marked.student.key if marked and marked.student else key
-        status = self._status(key, there, worked)
+        status, doubt = self._status(key, worked, marked, self.clock.has_ended(there))
         only = None if worked[1:] else marked
-        return Cell(status, only, self.clock.is_running(there), self.clock.is_released(there))
+        return Cell(status, only, self.clock.is_running(there), self.clock.is_released(there), doubt)
 
-    def _status(self, key: str, there: str, worked: Sequence[Marked]) -> Status:
+    def _status(
+        self, key: str, worked: Sequence[Marked], marked: Marked | None, has_ended: bool
+    ) -> tuple[Status, Doubt | None]:
         if self._members.is_exempt(key, self.assignment):
-            return Status.EXEMPT
-        if worked[1:] or any(x.is_in_review for x in worked):
-            return Status.REVIEW
-        if any(x.is_excused or not x.max for x in worked or self._own.get(key, ())):
-            return Status.EXEMPT
+            return Status.EXEMPT, None
+        if worked[1:]:
+            return Status.REVIEW, "twice"
+        if marked and (marked.is_in_review or marked.is_removed):
+            return Status.REVIEW, "review" if marked.is_in_review else "removed"
+        if marked and (marked.is_excused or not marked.max):
+            return Status.EXEMPT, None
         if worked:
-            return Status.MARKED
-        if not self.clock.has_ended(there):
-            return Status.OPEN
-        return Status.REVIEW if self.strays else Status.MISSING  # a file that nobody has read is never a 0
+            return Status.MARKED, None
+        if not has_ended:
+            return Status.OPEN, None
+        # A file that nobody has read is never a 0.
+        return (Status.REVIEW, "unplaced") if self.strays else (Status.MISSING, None)
 
 
 def standing(plan: Plan, student: Student, cells: dict[str, Cell]) -> Standing:
-    firsts = (x for x in plan.assignments.values() if x.replaces is None and x.weight)
+    firsts = (x for x in plan.assignments.values() if x.is_a_duty)
     places = {x.name: [x.name, *_resits(plan, x.name)] for x in firsts}
     counting = {first: best for first, names in places.items() if (best := _best_try(names, cells))}
     for group in plan.best:

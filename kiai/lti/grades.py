@@ -4,7 +4,7 @@ What should be there is written down before anything is sent, and ticked off whe
 So after a crash a grade may be sent twice, but is never lost, and one that may have arrived is taken back.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,9 @@ from kiai.lti.records import Account, Delivery, Problem
 from kiai.lti.registration import GRADE_SCOPES
 from kiai.store import Store
 from kiai.workflows.refusals import Refused
+
+Grades = dict[str, float | None]
+"""Each student of the course, with their grade if that is released and sure."""
 
 _AT_A_TIME = 20
 """After so many, the grades are looked at again, so that a long run sends none that has become doubtful."""
@@ -74,22 +77,22 @@ class Gradebook:
             self._service.put_grade(score.set_score_maximum(delivery.maximum), LineItem({"id": column}))
 
 
-def note(store: Store, activity: Activity, grades: Mapping[str, float]) -> list[Delivery]:
+def note(store: Store, activity: Activity, grades: Grades) -> list[Delivery]:
     """Writes down what the gradebook should hold, and returns all deliveries of this activity."""
     assert activity.maximum
     users = {x.student: x.user for x in store.all("student", Account).values() if x.student}
     known = {x.name: x for x in store.all("score", Delivery).values() if x.assignment == activity.name}
+    left = {user for student, user in users.items() if student not in grades}
     # A student without an account is listed too, so that staff see them.
-    wanted = [
-        Delivery(activity.name, x, grade, activity.maximum, users.get(x)) for x, grade in grades.items()
-    ]
+    sure = {student: grade for student, grade in grades.items() if grade is not None}
+    wanted = [Delivery(activity.name, x, grade, activity.maximum, users.get(x)) for x, grade in sure.items()]
     graded = {x.user for x in wanted}
     gone = (x for x in known.values() if x.user and x.user not in graded)
-    wanted += [Delivery(activity.name, x.student, None, x.maximum, x.user) for x in gone]
+    wanted += [Delivery(activity.name, x.student, None, x.maximum, x.user, x.user in left) for x in gone]
     deliveries = []
     for new in wanted:
         old = known.pop(new.name, None)
-        is_same = old and (old.student, old.grade, old.maximum) == (new.student, new.grade, new.maximum)
+        is_same = old and replace(old, arrived=(), is_done=False, problem=None) == new
         deliveries.append(old if old and is_same else new)
         if not is_same:
             store.put("score", new.name, new)
@@ -100,20 +103,13 @@ def note(store: Store, activity: Activity, grades: Mapping[str, float]) -> list[
 
 
 def deliver(
-    store: Store,
-    book: Gradebook,
-    activity: Activity,
-    grades: Callable[[], dict[str, float]],
-    retry: bool,
-) -> dict[str, float]:
-    """`grades` gives those that are released and sure. `retry` also tries what the platform has rejected.
-
-    It returns the grades that it has dealt with.
-    """
+    store: Store, book: Gradebook, activity: Activity, grades: Callable[[], Grades], retry: bool
+) -> Grades:
+    """Returns the grades that it has dealt with. `retry` also tries what the platform has rejected."""
     tried: set[tuple[str, float | None]] = set()
     while True:
         latest = grades()
-        deliveries = [x for x in note(store, activity, latest) if x.user]
+        deliveries = [x for x in note(store, activity, latest) if x.user and not x.has_left]
         if not deliveries:
             return latest
         columns = book.columns(activity, create=any(x.grade is not None for x in deliveries))

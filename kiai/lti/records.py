@@ -79,6 +79,8 @@ class Delivery(Struct, frozen=True):
     """None takes back a grade that may have arrived."""
     maximum: int
     user: str | None
+    has_left: bool = False
+    """Their cell stays as it is. If they return, it is brought up to date."""
     arrived: tuple[str, ...] = ()
     """The columns that have taken it."""
     is_done: bool = False

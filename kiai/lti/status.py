@@ -22,10 +22,11 @@ class Status(NamedTuple):
 
 
 def status_of(store: Store) -> Status:
-    """It leaves out the deliveries of an assignment that has left the course, which may yet return."""
+    """It leaves out the deliveries of an assignment or a student that has left, and may yet return."""
     accounts = store.all("student", Account).values()
     assignments = store.get("setting", "assignments", list[str]) or []
-    deliveries = [x for x in store.all("score", Delivery).values() if x.assignment in assignments]
+    every = store.all("score", Delivery).values()
+    deliveries = [x for x in every if x.assignment in assignments and not x.has_left]
     return Status(
         platform_of(store),
         context_of(store),

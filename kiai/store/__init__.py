@@ -273,6 +273,8 @@ def check_not_lost(folder: Path) -> None:
 
 def _no_assignment(folder: Path) -> KiaiError:
     problem = f"it has no {FILE}" if folder.is_dir() else "there is no such folder"
+    if (folder / COURSE_FILE).is_file():
+        problem = "it is a course, and this is for one of its assignments"
     return KiaiError(
         f"{folder} is not an assignment: {problem}. Name the folder that `kiai sheet --out` made."
     )

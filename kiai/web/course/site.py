@@ -11,9 +11,9 @@ from flask import Flask, current_app
 
 from kiai.classroom.students import Student
 from kiai.course.ledger import Clock, Ledger
-from kiai.course.members import bring_up_to_date, change_course
+from kiai.course.members import Members, bring_up_to_date, change_course
 from kiai.course.overview import Overview, checked_column, overview
-from kiai.course.plan import PLAN, Assignment, read_plan
+from kiai.course.plan import PLAN, Assignment, Plan, read_plan
 from kiai.store import FILE, Store
 from kiai.web import course_links, terms
 from kiai.web.access import Stores
@@ -52,21 +52,20 @@ class Site(ExitStack):
         self.problem: str | None = None
         self._updating, self._mounting = Lock(), Lock()
         self._mounts: dict[tuple[str, int], Mount] = {}
-        self._undated: list[Path] = []
+        self._specs: list[Path] = []
         self._read = _state_of(folder / PLAN)
         self._followed: object = None
-        self._next_try = 0.0
+        self._tried: tuple[object, float] = None, 0
         self._update(workers)
 
     def follow(self, may_wait: bool) -> None:
         """Takes over what has changed. Issuing sheets takes time, so one request that `may_wait` does it."""
         try:
             if (state := _state_of(self.folder / PLAN)) != self._read:
-                self.plan, self._read, self._next_try = read_plan(self.folder), state, 0
-            is_due = may_wait and monotonic() >= self._next_try and self._sources() != self._followed
-            if is_due and self._updating.acquire(blocking=False):
+                self.plan, self._read = read_plan(self.folder), state
+            if may_wait and self._is_due(sources := self._sources(state)) and self._updating.acquire(False):
                 try:
-                    self._next_try = monotonic() + _SECONDS_BETWEEN_TRIES
+                    self._tried = sources, monotonic()
                     self._update()
                 finally:
                     self._updating.release()
@@ -75,21 +74,23 @@ class Site(ExitStack):
                 logging.getLogger("kiai").warning("The course goes on as it was: %s", error)
             self.problem, self._followed = str(error), None
 
-    def enrol(self, students: Sequence[Student]) -> list[str]:
-        """Makes them members, with sheets and links, whatever the class list says. Returns their keys."""
+    def enrol(self, students: Sequence[Student]) -> None:
+        """Makes them members, with sheets and links, whatever the class list says."""
         with self._updating:
             self._update(joining=students)
-            return [self.members.key_of(student) or student.key for student in students]
 
-    def survey(self) -> Overview:
-        """The whole course as it stands. It raises where a grade could be wrong, as with a faulty spec."""
+    def settled(self) -> tuple[Plan, Members]:
+        """The course as its files have it now. It raises if one of them has a fault."""
         self.follow(may_wait=True)
         with self._updating:
             if self.problem:
                 raise KiaiError(self.problem)
-            if self._sources() != self._followed:
+            if self._sources(self._read) != self._followed:
                 self._update()
-            plan, members = self.plan, self.members
+            return self._settled
+
+    def survey(self) -> Overview:
+        plan, members = self.settled()
         ledgers = {name: self.mount(x).ledger for name, x in plan.assignments.items()}
         return overview(plan, members, {x: checked_column(plan, members, x, y) for x, y in ledgers.items()})
 
@@ -114,33 +115,37 @@ class Site(ExitStack):
             yield store
 
     def _update(self, workers: Workers | None = None, joining: Sequence[Student] = ()) -> None:
-        plan = self.plan
-        self._undated = list(self._specs_without_a_deadline())
+        read, plan = (
+            self._read,
+            self.plan,
+        )  # In this order, a plan that is replaced just now is followed later.
+        self._specs = list(self._spec_paths())
         self.language = plan.language or next((x.paper.language for _, _, x in self.assignments()), "en")
-        sources = self._sources()
+        sources = self._sources(read)
         with change_course(self.folder) as store:
             store.share()
             members = bring_up_to_date(plan, store, workers, joining)
             self.files = course_links.publish(store, plan, members, self.address)
             self.paths, self.members = course_links.paths_in(store), members
-        self._followed = sources
-        self._next_try = 0
-        if self._read == _state_of(self.folder / PLAN):
+        self._settled, self._followed, self._tried = (plan, members), sources, (None, 0)
+        if read == _state_of(self.folder / PLAN):
             self.problem = None
 
-    def _sources(self) -> object:
-        """What tells that the class or an assignment is new."""
+    def _is_due(self, sources: object) -> bool:
+        """Files that had a fault are not read again at each request."""
+        tried, at = self._tried
+        return sources != self._followed and (sources != tried or monotonic() - at > _SECONDS_BETWEEN_TRIES)
+
+    def _sources(self, read: object) -> object:
+        """What tells that the class, a spec or an assignment is new."""
         plan = self.plan
         stores = [_state_of(x.folder / FILE)[:1] for x in plan.assignments.values()]
-        return self._read, plan.roster and _state_of(plan.roster), stores, list(map(_state_of, self._undated))
+        return read, plan.roster and _state_of(plan.roster), stores, list(map(_state_of, self._specs))
 
-    def _specs_without_a_deadline(self) -> Iterator[Path]:
-        """Once one of these has a deadline, extra time has to be passed on to its assignment."""
-        for assignment, store, clock in self.assignments():
-            if not clock.rules.deadline and (
-                path := store.spec_file and store.spec_file.find(assignment.folder)
-            ):
-                yield path
+    def _spec_paths(self) -> Iterator[Path]:
+        for assignment, store, _ in self.assignments():
+            if file := store.spec_file:
+                yield file.find(assignment.folder) or assignment.folder / file.relative
 
 
 def site() -> Site:

@@ -44,6 +44,8 @@ def home() -> str:
     whole = standing(
         plan, student, dict.fromkeys(plan.assignments, _UNKNOWN) | {x.name: x.cell for x in rows}
     )
+    if any(x.cell is _UNKNOWN for x in rows if plan.assignments[x.name].replaces):
+        whole = whole._replace(is_final=False)  # They may have taken a resit that is not released yet.
     to_do = [x for x in rows if x.phase != "closed" and x.cell.status is not Status.EXEMPT]
     return render_template(
         "course/student.html",

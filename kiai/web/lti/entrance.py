@@ -24,15 +24,13 @@ from kiai.lti.calls import check_named
 from kiai.lti.launch import LOGIN_SECONDS, Launch, nonce_for
 from kiai.lti.records import Context, Platform
 from kiai.store import Store
-from kiai.web.course import doors
+from kiai.web.course import PRACTICE, doors
 from kiai.web.course.site import site
 from kiai.web.lti.exchange import exchange
 from kiai.web.pages import policy, words
 from kiai.workflows.refusals import Refused
 
 pages = Blueprint("lti", __name__, url_prefix="/lti")
-
-_PRACTICE = "practice"
 
 
 @pages.before_request
@@ -111,22 +109,15 @@ def launch() -> ResponseReturnValue:
 
 
 def _sign_in(came: Launch) -> Response:
-    key = doors.STAFF_KEY if came.role == "staff" else _student(came)
+    key = doors.STAFF_KEY if came.role == "staff" else exchange().student_for(g.lti, came.account)
     name = next((x.name for x in site().plan.assignments.values() if x.slug == came.activity), None)
     signed = doors.sign_in(key, name)
-    onward = f"{request.script_root}/{_PRACTICE}/" if came.activity == _PRACTICE else signed.location
+    onward = f"{request.script_root}/{PRACTICE}/" if came.activity == PRACTICE else signed.location
     # After a redirect the browser would hold our cookies back, as the request began at another site.
     response = make_response(render_template("lti/onward.html", onward=onward))
     response.headers.setlist("Set-Cookie", signed.headers.getlist("Set-Cookie"))
     response.headers["Refresh"] = f"0; url={onward}"
     return response
-
-
-def _student(came: Launch) -> str:
-    key = exchange().student_for(g.lti, came.account)
-    if key is None or key == doors.STAFF_KEY:
-        raise Refused("lti-unmatched")
-    return key
 
 
 def _picker(platform: Platform, came: Launch) -> str:
@@ -136,7 +127,7 @@ def _picker(platform: Platform, came: Launch) -> str:
     known = registration.for_library(g.lti, platform)
     activities = [
         *(activity for _, activity in exchange().activities()),
-        Activity(_PRACTICE, words("lti practice")),
+        Activity(PRACTICE, words("lti practice")),
         Activity("", site().plan.title),
     ]
     choices = [

@@ -1,7 +1,7 @@
 """The server's exchange with the platform, in the background: the class list comes in, and grades go out."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from threading import Event, Lock, Thread
@@ -20,13 +20,12 @@ from kiai.lti.registration import for_library
 from kiai.store import COURSE_FILE, Store, open_store
 from kiai.web import terms
 from kiai.web.course.site import Site
+from kiai.workflows.gradebook import TOP_OF_SCALE
 from kiai.workflows.refusals import Refused
 from kiai_engine.errors import KiaiError
 
 SECONDS_BETWEEN_LOOKS = 30
 SECONDS_BETWEEN_FULL_ROUNDS = 600
-
-_HIGHEST = {"dutch": 10, "percent": 100}
 
 
 class Exchange:
@@ -57,20 +56,31 @@ class Exchange:
         self._waking.set()
 
     def activities(self) -> Iterator[tuple[Assignment, Activity]]:
-        highest = _HIGHEST[self._site.plan.scale]
+        highest = int(TOP_OF_SCALE[self._site.plan.scale])
         for assignment, _, clock in self._site.assignments():
             yield assignment, Activity(assignment.slug, clock.paper.title or assignment.name, highest)
 
-    def student_for(self, store: Store, account: Account) -> str | None:
-        """Their key in the course, which they join if they are new. None if staff must say who this is."""
-        known = store.get("student", account.user, Account)
-        if known is None:  # A launch may say less than the class list did, so it ends no doubt.
-            self._admit(store, [account])
-            known = store.get("student", account.user, Account)
-        key = known.student if known else None
-        if key and key not in self._site.members.students:
-            self._site.enrol([])  # They joined through `kiai lti match`, which the server has yet to read.
-        return key
+    def student_for(self, store: Store, account: Account) -> str:
+        """Their key in the course, which they join if they are new."""
+        try:
+            # A launch may say less than the class list did, so it ends no doubt.
+            if store.get("student", account.user, Account) is None:
+                self._admit(store, [account])
+            known = store.get("student", account.user, Account) or account
+            self._take_in([known])
+        except (KiaiError, OSError):
+            raise Refused("lti-not-ready") from None
+        if not known.student:
+            raise Refused("lti-unmatched")
+        if known.student in self._site.members.left:
+            raise Refused("lti-left")
+        return known.student
+
+    def _take_in(self, matched: Iterable[Account]) -> None:
+        """Reads the class again if someone has joined it through `kiai lti match`."""
+        members = self._site.members
+        if {x.student for x in matched if x.student} - members.students.keys() - members.left:
+            self._site.enrol([])
 
     def round(self, is_full: bool = False) -> None:
         if not (self._site.folder / records.FILE).is_file():
@@ -90,8 +100,9 @@ class Exchange:
                 self._site.follow(may_wait=True)
                 store.put("setting", "assignments", [x.slug for x in self._site.plan.assignments.values()])
                 store.commit()
-                sendings = [partial(self._send, store, book, *x, is_full) for x in self.activities()]
-                found = [self._list_problem, *map(_problem_of, sendings)]
+                steps = [partial(self._take_in, store.all("student", Account).values())]
+                steps += [partial(self._send, store, book, *x, is_full) for x in self.activities()]
+                found = [self._list_problem, *map(_problem_of, steps)]
             store.put("setting", "problems", [x for i, x in enumerate(found) if x and x not in found[:i]])
             store.commit()
 
@@ -124,21 +135,21 @@ class Exchange:
             state = sent, *state[1:]
         self._settled[activity.name] = state
 
-    def _released(self, assignment: Assignment) -> dict[str, float]:
+    def _released(self, assignment: Assignment) -> grades.Grades:
         """The grades that students can see here, beyond doubt. It raises where any could be wrong."""
+        if self._is_ending:
+            raise KiaiError("the server was stopped")
         site = self._site
-        site.follow(may_wait=True)
-        if self._is_ending or site.problem:
-            raise KiaiError(site.problem or "the server was stopped")
-        plan, members = site.plan, site.members
+        plan, members = site.settled()
         if assignment.name not in plan.assignments:
             raise KiaiError(f"{assignment.name} has been taken out of the course")
         with site.lent(assignment) as own:
             if terms.Terms(own).released is None:
-                return {}
+                return dict.fromkeys(members.students)
         column = checked_column(plan, members, assignment.name, site.mount(assignment).ledger)
-        cells = {key: cell for key in members.students if (cell := column.cell(key)).is_released}
-        return {key: float(x) for key, y in cells.items() if (x := grade(y.share, plan.scale)) is not None}
+        cells = {key: column.cell(key) for key in members.students}
+        sure = {key: grade(x.share, plan.scale) if x.is_released else None for key, x in cells.items()}
+        return {key: None if x is None else float(x) for key, x in sure.items()}
 
 
 def exchange() -> Exchange:

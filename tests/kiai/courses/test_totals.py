@@ -88,8 +88,10 @@ def test_a_file_that_nobody_has_read_is_never_a_zero(worked, tmp_path):
 
 
 def test_an_assignment_that_was_never_graded_is_named(term):
+    term.plan(week2='replaces = "week1"')
     term.results()
     assert "week1 has ended and has no work at all" in term.said
+    assert "week2 has ended, and nobody seems to have taken this resit" in term.said
 
 
 def test_a_student_who_joins_gets_sheets_and_one_who_leaves_has_no_total(worked):
@@ -108,6 +110,25 @@ def test_work_of_a_student_whose_id_has_changed_is_named(worked):
     (worked.home / "class.csv").write_text(CLASS.replace(BRAM, "bdijk"))
     assert "bdijk" in worked.results()
     assert f"week2 has work of students who are not in the course: {BRAM}" in worked.said
+
+
+def test_an_id_that_is_corrected_on_the_list_keeps_its_work(worked):
+    listed = f"student,email\n{ANNA},anna@example.org\n{BRAM},bram@example.org\n"
+    (worked.home / "class.csv").write_text(listed)
+    worked.results()
+    (worked.home / "class.csv").write_text(listed.replace(ANNA, "s1000010"))
+    assert {x: y["total"] for x, y in worked.results().items()} == {"s1000010": 8.5, BRAM: 2.5}
+    assert "new sheet" not in worked.said
+
+
+def test_work_that_was_put_aside_in_one_assignment_is_no_zero(worked):
+    for student in (ANNA, CAS):
+        worked.override("week1", "remove", student)
+    assert worked.totals() == [None, 2.5, 1]
+    assert f"put aside the work of {ANNA}," in worked.said
+    worked.plan(f'[[student]]\nid = "{ANNA}"\nleft = true')
+    assert list(worked.results()) == [BRAM, CAS]
+    assert ANNA not in worked.said
 
 
 def test_extra_time_follows_the_deadline_also_when_the_assignment_is_used_alone(term):
@@ -162,16 +183,28 @@ def test_a_faulty_spec_or_an_edited_grade_stops_it(worked):
 
 
 def test_an_exam_without_a_class_list_is_matched_by_id(term, tmp_path):
-    run("sheet", "bellman", "--out", term.home / "exam", "--format", "txt")
+    (term.home / "class.csv").write_text(f"student,email\n{ANNA},anna@example.org\n{BRAM},\n{CAS},\n")
+    (term.home / "exam.toml").write_text(f'deadline = {in_days(-1)}\n[[exercise]]\nid = "bellman"')
+    run("sheet", term.home / "exam.toml", "--out", term.home / "exam", "--format", "txt")
     with open_store(term.home / "exam") as store:
         sheet = store.sheet(store.issued()[0].code)
     answers = "".join(f"{name}: {part.key.answer(x.name)}\n" for name, x, part in sheet.parts())
-    for student in ("1000001", "s7654321"):
+
+    def hand_in(student):
         (tmp_path / f"{student}.txt").write_text(f"sheet: {sheet.code}\nstudent: {student}\n{answers}")
-    run("grade", term.home / "exam", *tmp_path.glob("*.txt"), "--no-feedback")
+        run("grade", term.home / "exam", tmp_path / f"{student}.txt", "--no-feedback")
+
+    hand_in("1000001")
+    hand_in("s7654321")
     term.plan(weeks=["exam"])
     assert term.totals() == [10, None, None]
-    assert "s7654321" in term.said
+    assert all(x in term.said for x in ("(s7654321)", f"no total for {BRAM}, {CAS}"))
+    assert "open review" not in term.said
+    term.override("exam", "assign", "F2", BRAM)
+    assert term.totals() == [10, 10, 1]
+    hand_in("anna@example.org")
+    assert term.totals() == [None, 10, 1]
+    assert f"{ANNA} under two ids" in term.said
 
 
 def test_the_page_names_who_is_behind_and_what_persists(worked):
@@ -186,8 +219,15 @@ def test_the_page_names_who_is_behind_and_what_persists(worked):
     page = (worked.home / "term.html").read_text()
     assert "week1 (1), week2 (1)" in page
     assert "Bram &lt;b&gt;Dijk" in page
-    assert "total below 5.5" in page
+    assert "below 5.5 in what has ended" in page
     assert "Anna" not in page
+
+
+def test_to_skip_work_without_a_weight_is_not_to_fall_behind(term):
+    term.plan(week2="weight = 0", week3="weight = 0")
+    term.answer("week1", ANNA)
+    assert term.totals() == [10, 1, 1]
+    assert "Anna" not in (term.home / "term.html").read_text()
 
 
 def test_the_example_in_the_docs(worked):
@@ -227,3 +267,5 @@ def test_a_course_without_a_class_list_says_so(term):
     (term.home / "course.toml").write_text('[[assignment]]\nfolder = "week1"\n')
     assert term.totals() == []
     assert "has no students yet" in term.said
+    assert "it is a course" in run("grade", term.home, code=1).stderr
+    assert "name the folder that has course.toml" in run("course", term.home / "week1", code=1).stderr

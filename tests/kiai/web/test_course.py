@@ -108,6 +108,16 @@ def test_a_student_sees_only_grades_that_are_released_and_sure(term, start, monk
     assert all(staff.get(page).status_code == 200 for page in ("totals", "term", "totals.csv", "links.csv"))
 
 
+def test_a_total_is_not_called_final_while_the_grade_of_a_resit_is_to_come(term, start):
+    term.plan(weeks=WEEKS[:2], week2='replaces = "week1"')
+    term.answer("week2", ANNA)
+    server = start()
+    anna, staff = server.student(), server.staff()
+    for week, is_provisional in (("week1", True), ("week2", False)):
+        staff.post("release", name=week, release="yes")
+        assert ("Voorlopig eindcijfer" in anna.get("?language=nl").text) == is_provisional
+
+
 def test_what_is_added_appears_without_a_restart_and_a_fault_stops_nothing(term, start):
     term.rules("week3", days=1)
     term.plan(weeks=WEEKS[:2])
@@ -129,6 +139,18 @@ def test_what_is_added_appears_without_a_restart_and_a_fault_stops_nothing(term,
     (term.home / "class.csv").write_text(CLASS)
     assert server.test_client().get("/health").json == {"status": "ok"}
     assert "1000004" not in staff.get("links.csv").text
+
+
+def test_a_fault_in_a_spec_is_shown_and_does_not_bring_back_an_old_deadline(term, start):
+    server = start()
+    anna, staff = server.student(within="week1"), server.staff()
+    term.rules("week1", days=1)
+    assert "week1.toml" not in staff.get().text
+    term.rules("week1", days=1, more="scale = 3")
+    assert "week1.toml:3" in staff.get().text
+    assert anna.is_saved("1a", "1")
+    term.rules("week1", days=1)
+    assert server.get("/health").json == {"status": "ok"}
 
 
 def test_links_that_were_mailed_keep_working(term, start):
@@ -172,7 +194,7 @@ def test_practice_avoids_a_variant_that_can_still_be_handed_in(term, start):
 def test_a_student_can_be_enrolled_and_signed_in_by_other_means(term, start):
     server = start()
     server.served.app.add_url_rule("/lti/<key>", "launch", lambda key: doors.sign_in(key, "week1"))
-    assert server.site.enrol([Student("1000001"), Student("p42", "Pia")]) == ["1000001", "p42"]
+    server.site.enrol([Student("1000001"), Student("p42", "Pia")])
     assert (
         server.test_client().get("/lti/p42", follow_redirects=True).request.path.startswith("/week1/sheet/")
     )

@@ -48,7 +48,10 @@ def test_nobody_becomes_another_student_by_editing_their_profile(unregistered, p
     assert ids(tool) == {ANNA, BRAM, CAS}
     tool.run("match", "cas", "s999", code=1)
     tool.run("match", "cas", CAS)
+    tool.run("match", "twin", "", "--new", code=1)
     tool.run("match", "twin", "s1000008", "--new")
+    tool.exchange.round()
+    assert "s1000008" in ids(tool)
     assert "Cas Eik" in tool.launch("cas", claims=as_anna)[1].text
     assert tool.launch("twin")[1].request.path.startswith("/student/")
 
@@ -142,6 +145,31 @@ def test_a_grade_follows_its_student_to_another_account(tool, platform):
     tool.run("match", "bram", ANNA)
     tool.exchange.round()
     assert platform.gradebook() == {("Week 1", "anna"): None, ("Week 1", "bram"): 10}
+
+
+def test_a_student_who_has_left_cannot_enter_and_their_cell_waits_for_their_return(tool, platform):
+    for student in (ANNA, BRAM):
+        tool.term.answer("week1", student)
+    tool.release("week1")
+    platform.locked = {"bram"}
+    tool.exchange.round()
+    tool.term.plan("".join(f'[[student]]\nid = "{x}"\nleft = true\n' for x in (ANNA, BRAM)))
+    tool.term.override("week1", "excuse", ANNA, "--reason", "ill")
+    platform.locked = set()
+    tool.exchange.round(is_full=True)
+    assert ids(tool) == {CAS}
+    assert "no longer in this course" in tool.launch("anna")[1].text
+    assert platform.gradebook() == {("Week 1", "anna"): 10}
+    assert tool.run("status").stdout.endswith("0 not yet\n")
+    tool.term.plan()
+    tool.exchange.round()
+    assert platform.gradebook() == {("Week 1", "anna"): None, ("Week 1", "bram"): 10}
+
+
+def test_a_fault_in_the_class_list_keeps_out_only_who_is_new(tool):
+    (tool.term.home / "class.csv").write_text("")
+    assert "Anna Berg" in tool.launch("anna")[1].text
+    assert "cannot take in a new student" in tool.launch("fenna")[1].text
 
 
 def test_of_two_accounts_that_claim_one_student_the_first_to_launch_does_not_win(unregistered, platform):
