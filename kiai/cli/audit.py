@@ -1,6 +1,5 @@
 """`kiai audit`."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -56,9 +55,8 @@ def audit(
     items = tuple(catalogue.with_conventions(item, conventions) for item in items)
     reports = []
     with Workers(all_cores()) as workers:
-        for report in workers.map(
-            partial(_audit, variants, final_only, by_hand, seed), items, "", heavy=variants >= 100
-        ):
+        work = partial(_audit, variants, final_only, by_hand, seed)
+        for report in workers.map(work, items, len(items), "", heavy=variants >= 100):
             reports.append(_as_json(report))
             if not as_json:
                 _print(report)
@@ -70,16 +68,12 @@ def audit(
     next_step("look at a variant", "sheet", items[0].file or (missed or [items[0].id])[0], "--out", "trial")
 
 
-def _audit(
-    variants: int, final_only: bool, by_hand: bool, seed: str, items: Sequence["Item"]
-) -> list["Report"]:
+def _audit(variants: int, final_only: bool, by_hand: bool, seed: str, item: "Item") -> "Report":
     from kiai.audit import audit
     from kiai.spec import catalogue
 
-    return [
-        audit(x.exercise, variants, final_only, seed, x.pinned, by_hand)
-        for x in map(catalogue.plain_drawer, items)
-    ]
+    drawer = catalogue.plain_drawer(item)
+    return audit(drawer.exercise, variants, final_only, seed, drawer.pinned, by_hand)
 
 
 def _as_json(report: "Report") -> dict[str, object]:

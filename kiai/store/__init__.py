@@ -15,7 +15,7 @@ from kiai.classroom.students import Roster, Student
 from kiai.compose.words import Wording
 from kiai.files.codec import pack, unpack
 from kiai.spec import Spec
-from kiai.store.deferred import deferred_variants
+from kiai.store.deferred import PackedSheet, deferred_variants
 from kiai.store.migrations import FORMAT_VERSION, up_to_date, version_of
 from kiai.store.privacy import OWNER_ONLY, make_private
 from kiai.store.records import Issued, Override, Submission
@@ -192,6 +192,10 @@ class Store:
 
     def wordings(self, code: str) -> tuple[Wording, ...]:
         return unpack(self._one("SELECT wordings FROM sheets WHERE code = ?", code), tuple[Wording, ...])
+
+    def packed(self, code: str) -> PackedSheet:
+        query = "SELECT code, variants, wordings FROM sheets WHERE code = ?"
+        return PackedSheet(*self._db.execute(query, (code,)).fetchone())
 
     def add_sheet(
         self, issued: Issued, variants: bytes, wordings: bytes, fingerprints: Iterable[bytes]

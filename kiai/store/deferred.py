@@ -1,12 +1,14 @@
-"""Stored variants for marking. Slips and mistakes are most of a sheet, and a right answer needs neither."""
+"""Stored sheets, decoded only as far as needed. Slips and mistakes are most of one, and are seldom read."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Raw
 from msgspec.structs import astuple, replace
 
+from kiai.compose.words import Wording
 from kiai.files.codec import decode, unpack
+from kiai.store.sheet import Sheet
 from kiai_engine.derivation import Slip
 from kiai_engine.variant import Mistake, Part, Variant
 
@@ -44,6 +46,17 @@ class _StoredPart(Part, frozen=True):
 class _StoredVariant(Variant, frozen=True):
     slips: Raw  # type: ignore[assignment]
     parts: tuple[_StoredPart, ...]
+
+
+class PackedSheet(NamedTuple):
+    """A sheet as it is stored, which is cheap to hand to another process."""
+
+    code: str
+    variants: bytes
+    wordings: bytes
+
+    def unpacked(self) -> tuple[Sheet, tuple[Wording, ...]]:
+        return Sheet(self.code, deferred_variants(self.variants)), unpack(self.wordings, tuple[Wording, ...])
 
 
 def deferred_variants(packed: bytes) -> tuple[Variant, ...]:

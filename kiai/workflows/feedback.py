@@ -1,6 +1,6 @@
 """Writing each student's feedback. A file that no longer tells the truth is replaced or removed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -12,11 +12,13 @@ from msgspec.structs import replace
 
 from kiai import __version__
 from kiai.classroom.origin import feedback_path, safe_name
-from kiai.files.codec import encode, pack, unpack
+from kiai.files.codec import decode, encode
 from kiai.render import render
 from kiai.results.grading import Grading
 from kiai.results.records import Result, number_of
-from kiai.store import Store, open_store
+from kiai.spec import Spec
+from kiai.store import Store
+from kiai.store.deferred import PackedSheet
 from kiai.store.records import Release
 from kiai.workflows.folder import (
     FEEDBACK,
@@ -130,37 +132,30 @@ def _by_file_name(results: Iterable[Result], format: str) -> dict[str, Result]:
 def _write_all(
     store: Store, pages: Mapping[str, _Page], due: Mapping[str, bytes], workers: Workers
 ) -> tuple[dict[str, Path], list[str]]:
-    jobs = [(name, pack(pages[name])) for name in due]
+    jobs = ((name, store.packed(pages[name].result.sheet), encode(pages[name])) for name in due)
+    drafts = workers.map(partial(_draft, store.folder, store.spec), jobs, len(due), "Feedback")
     try:
-        errors = dict(zip(due, workers.map(partial(_draft, store.folder), jobs, "Feedback"), strict=True))
+        errors = dict(zip(due, drafts, strict=True))
         paths = publish(store, {name: made_from for name, made_from in due.items() if not errors[name]})
     finally:
         clear_drafts(store.folder / FEEDBACK)
     return paths, [f"{name} could not be written: {error}" for name, error in errors.items() if error]
 
 
-def _draft(folder: Path, jobs: Sequence[tuple[str, bytes]]) -> list[str]:
-    """Writes these feedback files, and returns for each why it failed, or an empty text."""
+def _draft(folder: Path, spec: Spec, job: tuple[str, PackedSheet, bytes]) -> str:
+    """Writes one feedback file, and returns why that failed, or an empty text."""
     from kiai.documents.feedback import feedback
 
-    errors = []
-    with open_store(folder) as store:
-        spec = store.spec
-        for name, packed in jobs:
-            page = unpack(packed, _Page)
-            code = page.result.sheet
-            try:
-                document = feedback(
-                    spec, store.sheet_to_mark(code), store.wordings(code), page.result, withheld=page.withheld
-                )
-                data = render(document, name.rpartition(".")[2])
-            except KiaiError as error:  # such as a name for which there is no font
-                errors.append(str(error))
-                continue
-            with drafting(folder / name) as file:
-                file.write(data)
-            errors.append("")
-    return errors
+    name, packed, encoded = job
+    page = decode(encoded, _Page)
+    try:
+        document = feedback(spec, *packed.unpacked(), page.result, withheld=page.withheld)
+        data = render(document, name.rpartition(".")[2])
+    except KiaiError as error:  # such as a name for which there is no font
+        return str(error)
+    with drafting(folder / name) as file:
+        file.write(data)
+    return ""
 
 
 def _write_zip(store: Store, grading: Grading, files: Mapping[str, Path]) -> dict[str, Path]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from kiai.classroom.students import Student
 from kiai.files.spreadsheets import write_csv
 from kiai.render import render
 from kiai.results.corrections import Corrections
-from kiai.store import Store, open_store
+from kiai.spec import Paper, Spec
+from kiai.store import Store
+from kiai.store.deferred import PackedSheet
 from kiai.store.records import Issued
 from kiai.workflows.folder import (
     HANDOUT,
@@ -34,9 +37,10 @@ def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> li
     notes = set_aside_tried(store)
     present = {f"{x}/{path.name}" for x in (HANDOUT, SOLUTIONS) for path in (store.folder / x).glob("*")}
     missing = ((x, [name for name in _names(x, formats) if name not in present]) for x in store.issued())
-    jobs = [(issued, names) for issued, names in missing if names]
-    done = [pair for pairs in workers.map(partial(_write, store.folder), jobs, "Writing") for pair in pairs]
-    for name, written in done:
+    due = [(issued, names) for issued, names in missing if names]
+    jobs = ((issued, store.packed(issued.code), names) for issued, names in due)
+    done = list(workers.map(partial(_write, store.folder, store.spec), jobs, len(due), "Writing"))
+    for name, written in chain.from_iterable(done):
         store.put("written", name, written)
     return [*notes, *write_distribution(store, formats)]
 
@@ -91,13 +95,12 @@ def write_for_printing(store: Store, workers: Workers) -> tuple[Path, list[str]]
 
     students = store.all("student", Student)
     order = {key: place for place, key in enumerate(students)}
-    jobs = [
-        (x, students.get(x.owner)) for x in sorted(to_hand_out(store), key=lambda x: order.get(x.owner, 0))
-    ]
+    due = sorted(to_hand_out(store), key=lambda x: order.get(x.owner, 0))
+    jobs = ((x, store.packed(x.code), students.get(x.owner, Student(""))) for x in due)
     warnings: list[str] = []
 
     def pdfs() -> Iterator[bytes]:
-        for pdf, problems in workers.map(partial(_named, store.folder), jobs, "Merging"):
+        for pdf, problems in workers.map(partial(_named, store.spec.paper), jobs, len(due), "Merging"):
             warnings.extend(problems)
             yield pdf
 
@@ -146,51 +149,37 @@ def _distribution(store: Store, formats: Sequence[str]) -> Iterable[Sequence[str
         yield (student.id, student.name, student.email, sheet.code, *_handed_out(sheet.code, formats))
 
 
-def _write(folder: Path, jobs: Sequence[tuple[Issued, list[str]]]) -> list[list[tuple[str, Written]]]:
+def _write(folder: Path, spec: Spec, job: tuple[Issued, PackedSheet, list[str]]) -> list[tuple[str, Written]]:
+    """Writes the files with these names."""
     from kiai.documents import sheets
 
-    done: list[list[tuple[str, Written]]] = []
-    with open_store(folder) as store:
-        paper = store.spec.paper
-        for issued, names in jobs:
-            contents = paper, store.sheet(issued.code), store.wordings(issued.code)
-            done.append([])
-            for name in names:
-                format = name.rpartition(".")[2]
-                if name == form_name(issued.code):
-                    data = sheets.form(*contents).encode()
-                elif name.startswith(HANDOUT):
-                    asked = sheets.questions(*contents, version=issued.version, fillable=format == "pdf")
-                    data = render(asked, format)
-                elif "-scheme." in name:
-                    from kiai.documents.schemes import scheme  # It brings in the whole grader.
+    issued, packed, names = job
+    contents, done = (spec.paper, *packed.unpacked()), []
+    for name in names:
+        format = name.rpartition(".")[2]
+        if name == form_name(issued.code):
+            data = sheets.form(*contents).encode()
+        elif name.startswith(HANDOUT):
+            asked = sheets.questions(*contents, version=issued.version, fillable=format == "pdf")
+            data = render(asked, format)
+        elif "-scheme." in name:
+            from kiai.documents.schemes import scheme  # It brings in the whole grader.
 
-                    credits = store.spec.rules.credits
-                    data = render(scheme(*contents, version=issued.version, credits=credits), format)
-                else:
-                    data = render(sheets.solutions(*contents, version=issued.version), format)
-                write_whole(folder / name, data)
-                done[-1].append((name, Written(digest_of(data))))
+            data = render(scheme(*contents, version=issued.version, credits=spec.rules.credits), format)
+        else:
+            data = render(sheets.solutions(*contents, version=issued.version), format)
+        write_whole(folder / name, data)
+        done.append((name, Written(digest_of(data))))
     return done
 
 
-def _named(folder: Path, jobs: Sequence[tuple[Issued, Student | None]]) -> list[tuple[bytes, list[str]]]:
+def _named(paper: Paper, job: tuple[Issued, PackedSheet, Student]) -> tuple[bytes, list[str]]:
+    """The questions as a PDF with the student's name on it, and warnings."""
     from kiai.documents.sheets import questions
 
-    done: list[tuple[bytes, list[str]]] = []
-    with open_store(folder) as store:
-        paper = store.spec.paper
-        for issued, student in jobs:
-            sheet = partial(
-                questions,
-                paper,
-                store.sheet(issued.code),
-                store.wordings(issued.code),
-                version=issued.version,
-            )
-            name, number = (student.name, student.id) if student else ("", "")
-            try:
-                done.append((render(sheet(" · ".join(filter(None, (name, number)))), "pdf"), []))
-            except KiaiError as error:  # one name without a font does not stop the class
-                done.append((render(sheet(number), "pdf"), [f"{number} is printed without a name: {error}"]))
-    return done
+    issued, packed, student = job
+    sheet = partial(questions, paper, *packed.unpacked(), version=issued.version)
+    try:
+        return render(sheet(" · ".join(filter(None, (student.name, student.id)))), "pdf"), []
+    except KiaiError as error:  # one name without a font does not stop the class
+        return render(sheet(student.id), "pdf"), [f"{student.id} is printed without a name: {error}"]

@@ -255,10 +255,10 @@ def _draw_numbered(
 def _draw_all(store: Store, paper: Paper, seed: str, owners: Sequence[str], workers: Workers) -> list[str]:
     add = _adder(store, seed)
     repeats: Counter[str] = Counter()
-    drawn = workers.map(partial(_draw, paper, seed), owners, "Drawing")
+    drawn = workers.map(partial(_draw, paper, seed), owners, len(owners), "Drawing")
     for number, (packed, owner) in enumerate(zip(drawn, owners, strict=True), 1):
         if not paper.lecture and any(fingerprint in store for fingerprint in packed.fingerprints):
-            (packed,) = _draw(paper, seed, [owner], taken=store)
+            packed = _draw(paper, seed, owner, taken=store)
         repeats.update(packed.repeats)
         add(owner, packed)
         if number % _COMMIT_EVERY == 0:
@@ -290,10 +290,10 @@ def _adder(store: Store, seed: str) -> Callable[[str, _Packed], None]:
     return add
 
 
-def _draw(paper: Paper, seed: str, owners: Sequence[str], taken: Container[bytes] = ()) -> list[_Packed]:
+def _draw(paper: Paper, seed: str, owner: str, taken: Container[bytes] = ()) -> _Packed:
     from kiai.workflows.contents import draw_contents
 
-    return [_packed(draw_contents(paper, seed, owner, taken)) for owner in owners]
+    return _packed(draw_contents(paper, seed, owner, taken))
 
 
 def _packed(contents: "Contents") -> _Packed:

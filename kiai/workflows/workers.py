@@ -4,10 +4,13 @@ import atexit
 import gc
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
@@ -43,45 +46,51 @@ class Workers(ExitStack):
         self._pool: ProcessPoolExecutor | None = None
 
     def map(
-        self,
-        work: Callable[[Sequence[Job]], list[Result]],
-        jobs: Sequence[Job],
-        doing: str,
-        heavy: bool = False,
+        self, work: Callable[[Job], Result], jobs: Iterable[Job], count: int, doing: str, heavy: bool = False
     ) -> Iterable[Result]:
-        """`work` takes a batch of jobs. It must be a function of a module, or a partial of one.
+        """The results of `count` jobs. A `heavy` job takes a second or more, and is worth a worker by itself.
 
-        A `heavy` job takes a second or more, and so is worth a worker by itself.
+        `work` must be a function of a module, or a partial of one. It must not open the store: a forked
+        worker has a copy of what SQLite knows of its parent's locks.
         """
-        size = 1 if heavy else _BATCH
-        batches = (jobs[start : start + size] for start in range(0, len(jobs), size))
-        cores = min(self._cores, len(jobs) // (1 if heavy else _WORTH_A_WORKER))
-        done = self._spread(work, batches, cores) if cores > 1 else map(work, batches)
-        results = (result for batch in done for result in batch)
-        if self._progress and len(jobs) > _BATCH:
-            return self._progress(results, doing, len(jobs))  # type: ignore[return-value]
+        cores = min(self._cores, count // (1 if heavy else _WORTH_A_WORKER))
+        results = self._spread(work, iter(jobs), cores, heavy) if cores > 1 else map(work, jobs)
+        if self._progress and count > _BATCH:
+            return self._progress(results, doing, count)  # type: ignore[return-value]
         return results
 
     def _spread(
-        self, work: Callable[[Sequence[Job]], list[Result]], batches: Iterable[Sequence[Job]], cores: int
-    ) -> Iterator[list[Result]]:
+        self, work: Callable[[Job], Result], jobs: Iterator[Job], cores: int, heavy: bool
+    ) -> Iterator[Result]:
+        if not self._pool and not heavy:
+            # Workers then start with the modules and templates that these jobs have loaded.
+            yield from map(work, islice(jobs, _BATCH))
         pool = self._pool or self._start(cores)
         running: deque[Future[list[Result]]] = deque()
-        for batch in batches:
-            running.append(pool.submit(work, batch))
+        while batch := list(islice(jobs, 1 if heavy else _BATCH)):
+            running.append(pool.submit(_do_all, work, batch))
             if len(running) > 3 * cores:
-                yield running.popleft().result()
+                yield from running.popleft().result()
         while running:
-            yield running.popleft().result()
+            yield from running.popleft().result()
 
     def _start(self, cores: int) -> "ProcessPoolExecutor":
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 
-        # Forking is unsafe beside the threads of Typst and the progress bar, and Windows cannot fork at all.
-        self._pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker)
+        context = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+        self._pool = ProcessPoolExecutor(cores, context, _start_worker)
         self.callback(self._pool.shutdown, cancel_futures=True)
         return self._pool
+
+
+def _can_fork() -> bool:
+    """Forking is safe only on Linux, and without other threads. Python does not know of those of Typst."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
+
+
+def _do_all(work: Callable[[Job], Result], batch: list[Job]) -> list[Result]:
+    return list(map(work, batch))
 
 
 def _start_worker() -> None:
