@@ -101,7 +101,6 @@ def _constant(value: Exact) -> Const:
     return Const(rational(value))
 
 
-@lru_cache(maxsize=1 << 10)
 def bare(label: str, value: Rational) -> Const:
     """A given that a rule prints as its number, and not as its label."""
     return Const(value, origin=Const(value, label))
@@ -164,7 +163,6 @@ def steps_in(expr: Expr) -> frozenset[int]:
     return frozenset([leaf.step for leaf in leaves(expr) if type(leaf) is Ref])
 
 
-@lru_cache(maxsize=1 << 10)
 def givens_in(expr: Expr) -> frozenset[Rational]:
     return frozenset([leaf.value for leaf in leaves(expr) if type(leaf) is Const and leaf.label])
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
@@ -74,7 +74,6 @@ class Function:
         return holds(self.formula, example) and RULES[self.rule](sum(example[x] == "T" for x in self.counted))
 
 
-@lru_cache(maxsize=512)
 def least_trees(function: Function) -> Mapping[str, Split]:
     """A tree with the fewest leaves among those that start with each input."""
     return smallest_by_root(function.table, leaf_count)

@@ -8,7 +8,6 @@ from kiai_engine.expressions import Const
 from kiai_engine.latex import Tex, word
 
 
-@lru_cache(maxsize=1 << 10)
 def literal(name: str, state: str) -> Tex:
     """b and ¬b for the values of a one-letter B, and otherwise `Name = state`."""
     if len(name) == 1 and name.isascii() and name.isupper() and state in (TRUE, FALSE):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import sub
 
 from exercises.working.branches import weighted_mean
@@ -67,7 +67,6 @@ def split_information_step(work: Work, table: Table, attribute: str, ask: Ask) -
     )
 
 
-@lru_cache(maxsize=1024)
 def _entropy_of_sizes(sizes: Counts, log: Operator = "log2") -> Expr:
     """Branches of the same size share one term."""
     shares = [(times, ratio(size, sum(sizes))) for size, times in Counter(sizes).items()]

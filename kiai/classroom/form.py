@@ -8,7 +8,6 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -72,7 +71,6 @@ def _comment(paragraphs: Iterable[str]) -> list[str]:
     return [line for paragraph in paragraphs for line in _commented(paragraph)]
 
 
-@lru_cache(1024)
 def _commented(paragraph: str) -> tuple[str, ...]:
     text = " ".join(paragraph.replace("#", "♯").split())
     if ENDS_IN_ANSWER.search(text):

@@ -77,18 +77,19 @@ def draw_contents(paper: Paper, seed: str, owner: str, taken: Container[bytes] =
     if paper.lecture:
         return _from_lectures(paper)
     places: list[Finished] = []
+    here: set[bytes] = set()
     repeats = []
     for item, stream in streams(paper, f"{seed}/{owner}"):
         if not item.is_drawn:
             places.append(open_question(paper, item))
             continue
-        here = {place.wording.fingerprint for place in places}
         for place in _tries(paper, item, stream, stories(paper, places)):
             fingerprint = place.wording.fingerprint
             if fingerprint not in taken and fingerprint not in here:
                 break
         else:
             repeats.append(item.name)
+        here.add(fingerprint)
         places.append(place)
     return Contents(places, tuple(repeats))
 
