@@ -72,6 +72,11 @@ def language_names() -> dict[str, str]:
     return {language: names[words.text("name")] for language, names in words.translations.items()}
 
 
+def sentence(language: str, file: str, name: str) -> str:
+    """One text of a file that has no entries; empty if the language lacks it."""
+    return " ".join(_read(language, file).get(name, "").split())
+
+
 def word_lists(file: str, name: str) -> list[tuple[str, ...]]:
     """One list of a file in each language. An unfinished language may lack it: see `check_lists`."""
     english, *others = (_read(language, file) for language in LANGUAGES)

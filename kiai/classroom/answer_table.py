@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kiai.classroom.form import Entry, Form, Problem, gather
 from kiai.classroom.labels import SHEET, STUDENT, read_label
+from kiai.files.findings import finding
 from kiai.files.headings import MAX_TITLE_ROWS, ColumnRole, is_filler, role_of, squash
 from kiai.files.refusal import Reason, UnusableFile
 from kiai.files.tables import Row
@@ -49,7 +50,7 @@ def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool =
     columns = max(headers, key=lambda columns: len(columns.parts))
     header = columns.header
     if not of_marks and _MARKS & set(map(squash, header.cells)):
-        raise UnusableFile(Reason.NOT_A_FORM, "the table has a column of grades: it holds marks, not answers")
+        raise UnusableFile(Reason.NOT_A_FORM, finding("table-of-marks"))
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     body = [row for row in body if not is_filler(row.cells)]
     columns = _without_row_numbers(columns, body)
@@ -103,14 +104,11 @@ def _form(row: Row, columns: _Columns, width: int) -> Form:
     codes = columns.roles.get(ColumnRole.SHEET) or columns.roles.get(ColumnRole.VERSION, [])
     entries += [Entry(row.number, SHEET, row.cell(column)) for column in codes]
     if len(row.cells) > width or any(row.cells[len(columns.header.cells) :]):
-        message = (
-            f"the row has {len(row.cells)} cells and the header {len(columns.header.cells)}, so its answers "
-            "are not under their labels; put a number with a decimal comma between quotation marks"
-        )
+        message = finding("row-too-long", cells=len(row.cells), headings=len(columns.header.cells))
         return gather(entries, [Problem(row.number, part, message) for part in columns.parts.values()])
     entries += [Entry(row.number, part, _answer(row.cell(column))) for column, part in columns.parts.items()]
     unheaded = [
-        Problem(row.number, None, f"column {column + 1} holds something but has no heading")
+        Problem(row.number, None, finding("no-heading", column=column + 1))
         for column, cell in enumerate(row.cells)
         if cell and column > min(columns.parts) and not columns.header.cell(column)
     ]

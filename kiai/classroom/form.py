@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from kiai.classroom.codes import read_code
 from kiai.classroom.labels import SHEET, STUDENT
+from kiai.files.findings import Finding, Message, finding
 
 COMMENT_WIDTH = 90
 MAX_ANSWER = 20_000
@@ -28,7 +29,7 @@ class Problem(Struct, frozen=True):
 
     line: int  # In a filled-in PDF, the page
     part: str | None  # None if it can be about any part
-    message: str
+    message: Message
 
 
 class Form(Struct, frozen=True):
@@ -52,7 +53,7 @@ class Entry(Struct, frozen=True):
     line: int
     name: str
     text: str
-    place: str = ""  # Where it stands, if that is not on a line: "in its box"
+    place: Finding | None = None  # Where it stands, if that is not on a line
 
 
 def write_form(
@@ -100,13 +101,17 @@ def gather(entries: Iterable[Entry], problems: Iterable[Problem] = (), withheld:
 
 def _dispute(first: Entry, entry: Entry) -> Problem | None:
     if len(entry.text) > MAX_ANSWER:
-        message = f"{entry.name} is longer than the limit of {MAX_ANSWER} characters"
+        message = finding("answer-too-long", part=entry.name, limit=MAX_ANSWER)
     elif first is not entry and _gist(first) != _gist(entry):
-        both = " and ".join(f"{quote(x.text)} {x.place or f'on line {x.line}'}" for x in (first, entry))
-        message = f"{entry.name} is answered twice: {both}; keep one"
+        one, other = map(_placed, (first, entry))
+        message = finding("answered-twice", part=entry.name, one=one, other=other)
     else:
         return None
     return Problem(entry.line, part_of(entry.name), message)
+
+
+def _placed(entry: Entry) -> Finding:
+    return finding("placed", text=quote(entry.text), place=entry.place or finding("on-line", line=entry.line))
 
 
 def _gist(entry: Entry) -> str:
@@ -119,10 +124,11 @@ def _bounded(problems: Sequence[Problem]) -> tuple[Problem, ...]:
     groups: dict[str | None, list[Problem]] = {}
     for problem in problems:
         groups.setdefault(problem.part if problem.part in parts else None, []).append(problem)
-    return tuple(
-        Problem(first.line, part, f"{first.message} (and {len(more)} more)" if more else first.message)
-        for part, (first, *more) in groups.items()
-    )
+    return tuple(Problem(group[0].line, part, _first_of(*group)) for part, group in groups.items())
+
+
+def _first_of(first: Problem, *more: Problem) -> Message:
+    return finding("and-more", first=first.message, count=len(more)) if more else first.message
 
 
 def part_of(name: str | None) -> str | None:

@@ -10,31 +10,29 @@ from kiai.classroom.form import Entry, Form, Problem, gather, part_of, quote, vi
 from kiai.classroom.labels import SHEET, STUDENT, read_label
 from kiai.classroom.pdf import Annotation, Page
 from kiai.classroom.typed_form import read_form
+from kiai.files.findings import finding
 from kiai.files.refusal import Reason, UnusableFile
 
 _ON_A_BOX = 0.3
 """The share of a note or a box, whichever is smaller, that must lie in the other."""
 _NAME = re.compile(rf"{STUDENT}|[1-9][0-9]?[a-z]{{1,2}}")
 _FOOTER = re.compile(r"\b(?P<code>\w{4}-\w{4}).{0,200}?[0-9]{1,3} ?/ ?[0-9]{1,2}")
-_ASK = "ask the student to type in the boxes of the handout and to save it, not print it"
 
 
 def read_handout(pages: Sequence[Page], open_parts: Container[str]) -> Form | None:
     """The form in a handout; None if this PDF is something else."""
     if not any(_NAME.fullmatch(field.name) for page in pages for field in page.fields):
         if any(map(_footer, pages)) and not any(page.is_scan for page in pages):
-            message = f"this is the sheet without its form fields, as after printing to PDF; {_ASK}"
-            raise UnusableFile(Reason.FLATTENED, message)
+            raise UnusableFile(Reason.FLATTENED, finding("no-fields"))
         return None
     reader = _Reader(open_parts)
     for page in pages:
         reader.read(page)
     form = gather(reader.entries, reader.problems, reader.withheld)
     if not form.answers and not form.problems:
-        raise UnusableFile(Reason.UNTOUCHED, f"no box of this handout holds an answer; {_ASK}")
+        raise UnusableFile(Reason.UNTOUCHED, finding("untouched"))
     if not any(entry.text and part_of(entry.name) for entry in reader.entries):
-        message = f"the answers are written on the pages and not in the boxes; type them in, or {_ASK}"
-        raise UnusableFile(Reason.FLATTENED, message)
+        raise UnusableFile(Reason.FLATTENED, finding("beside-the-boxes"))
     return form
 
 
@@ -43,7 +41,7 @@ def with_notes(form: Form, pages: Sequence[Page]) -> Form:
     marked = [page.number for page in pages if page.notes or any(field.text for field in page.fields)]
     if not marked:
         return form
-    problem = Problem(marked[0], None, f"something is written on top of page {', '.join(map(str, marked))}")
+    problem = Problem(marked[0], None, finding("written-on-top", pages=", ".join(map(str, marked))))
     return replace(form, problems=(*form.problems, problem))
 
 
@@ -67,16 +65,16 @@ class _Reader:
 
     def read(self, page: Page) -> None:
         number = page.number
-        self.entries += [Entry(number, SHEET, x, f"on page {number}") for x in _codes(page)]
+        self.entries += [Entry(number, SHEET, x, finding("on-page", page=number)) for x in _codes(page)]
         self.problems += _changes(page)
         for field in page.fields:
             text = _typed(field.text)
             if _NAME.fullmatch(field.name):
-                self.entries.append(Entry(number, field.name, text, "in its box"))
+                self.entries.append(Entry(number, field.name, text, finding("in-box")))
             elif text:
                 self._read_note(page, Annotation(field.area, text))
             if field.shows_text and not field.text:
-                message = f"the box of {field.name} shows a text that was not saved in it"
+                message = finding("box-not-saved", part=field.name)
                 self.problems.append(Problem(number, part_of(field.name), message))
         for note in page.notes:
             self._read_note(page, note)
@@ -86,7 +84,7 @@ class _Reader:
         boxes = [
             x.name for x in page.fields if _NAME.fullmatch(x.name) and x.area.shared(note.area) > _ON_A_BOX
         ]
-        place = f"in a note on page {number}"
+        place = finding("in-note", page=number)
         label = read_label(text) if text else None
         if label and not label.doubtful:
             form = read_form(text, self._open_parts)
@@ -96,11 +94,11 @@ class _Reader:
         elif text and len(boxes) == 1:
             self.entries.append(Entry(number, boxes[0], text, place))
         else:
-            what = f"the note {quote(text)}" if text else "ink or another mark"
+            what = finding("the-note", text=quote(text)) if text else finding("ink")
             parts = [name for name in boxes if name != STUDENT]
             self.withheld.update(parts)  # It may strike the answer out
-            self.problems += [Problem(number, x, f"{what} lies on the box of {x}") for x in parts]
-            self.problems.append(Problem(number, None, f"{what} on page {number} was not read"))
+            self.problems += [Problem(number, x, finding("over-a-box", what=what, part=x)) for x in parts]
+            self.problems.append(Problem(number, None, finding("note-not-read", what=what, page=number)))
 
 
 def _codes(page: Page) -> Sequence[str]:
@@ -112,6 +110,6 @@ def _changes(page: Page) -> Iterator[Problem]:
     """What a viewer has made part of the page itself. We end each page with its footer."""
     number, footer = page.number, _footer(page)
     if footer and (page.text[footer.end() :].strip() or page.ends_in_drawing):
-        yield Problem(number, None, f"something was drawn or typed into page {number}, and not in a field")
+        yield Problem(number, None, finding("outside-the-fields", page=number))
     elif not page.fields and not _codes(page):
-        yield Problem(number, None, f"page {number} was added to the handout, and was not read")
+        yield Problem(number, None, finding("added-page", page=number))

@@ -11,6 +11,7 @@ import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
 from pypdf.generic import StreamObject
 
+from kiai.files.findings import finding
 from kiai.files.flattening import LOWERED, RAISED, spell_powers
 from kiai.files.refusal import MB, Reason, UnusableFile, damaged, encrypted
 from kiai.files.text import decode
@@ -84,7 +85,7 @@ def merge_for_printing(documents: Iterable[bytes]) -> bytes:
 def read_pages(data: bytes) -> list[Page]:
     # Viewers save by appending. Cut off there, the file would open as it was before the answers.
     if b"obj" in data.rpartition(b"%%EOF")[2]:
-        raise damaged("PDF")
+        raise damaged("the-pdf")
     try:
         with pypdf.apply_configuration(
             zlib_maximum_output_length=_MAX_STREAM,
@@ -100,14 +101,14 @@ def read_pages(data: bytes) -> list[Page]:
     except (FileNotDecryptedError, DependencyError) as error:
         raise encrypted() from error
     except LimitReachedError as error:
-        raise UnusableFile(Reason.TOO_LARGE, "the PDF holds far more than a form needs") from error
+        raise UnusableFile(Reason.TOO_LARGE, finding("heavy-pdf")) from error
     except Exception as error:  # A damaged file makes pypdf raise almost anything
-        raise damaged("PDF") from error
+        raise damaged("the-pdf") from error
 
 
 def _pages(pages: Sequence[pypdf.PageObject]) -> list[Page]:
     if len(pages) > MAX_PAGES:
-        raise UnusableFile(Reason.TOO_LARGE, f"the PDF has more than the limit of {MAX_PAGES} pages")
+        raise UnusableFile(Reason.TOO_LARGE, finding("too-many-pages", limit=MAX_PAGES))
     reader = _PageReader()
     return [reader.read(page, number) for number, page in enumerate(pages, 1)]
 
@@ -115,10 +116,7 @@ def _pages(pages: Sequence[pypdf.PageObject]) -> list[Page]:
 def text_of(pages: Sequence[Page]) -> str:
     """The lines of a PDF that was made from a typed text."""
     if any(page.is_scan for page in pages) or not any(page.text.strip() for page in pages):
-        message = (
-            "the PDF is a scan or a picture; ask for the handout as it was saved, or type its answers in"
-        )
-        raise UnusableFile(Reason.SCAN, message)
+        raise UnusableFile(Reason.SCAN, finding("scan"))
     return "\n".join(line for page in pages for line in _lines(page))
 
 

@@ -11,6 +11,7 @@ from kiai.classroom.origin import Platform
 from kiai.classroom.typed_form import read_form
 from kiai.classroom.uploads import Upload
 from kiai.classroom.vocabulary import is_cover_note
+from kiai.files.findings import finding
 from kiai.files.flattening import PICTURE
 from kiai.files.kinds import Kind, is_binary, kind_of
 from kiai.files.refusal import MB, Reason, Refusal, UnusableFile, too_large
@@ -26,7 +27,6 @@ _DOCUMENTS = {
     Kind.NOTEBOOK: "notebook",
 }
 """The module that gives the text of each, which is imported only when such a file comes."""
-_WOULD_WORK = "hand in the form as text, docx or PDF"
 _HTML = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|body|meta|p|div|span|pre|table)[\s>]", re.IGNORECASE)
 _PICTURE_DATA = re.compile(r"data:image/[^\"'\s>]+")
 
@@ -38,7 +38,7 @@ def read_upload(upload: Upload, open_parts: Container[str] = ()) -> list[Form] |
     except UnusableFile as error:
         return error.refusal
     if isinstance(forms, list) and all(x.row and not x.answers and not x.problems for x in forms):
-        return Refusal(Reason.EMPTY, "no row of the table holds an answer")
+        return Refusal(Reason.EMPTY, finding("empty-rows"))
     return forms
 
 
@@ -83,7 +83,7 @@ def _from_text_file(upload: Upload, open_parts: Container[str]) -> list[Form]:
     if is_binary(text):
         raise _unsupported()
     if upload.origin and upload.origin.platform is Platform.CANVAS and name.endswith("_link.html"):
-        raise UnusableFile(Reason.UNSUPPORTED, f"this is a link; {_WOULD_WORK}")
+        raise UnusableFile(Reason.UNSUPPORTED, finding("web-link"))
     if name.endswith((".html", ".htm")) or _HTML.match(text):
         from kiai.files.webpage import html_text
 
@@ -127,7 +127,7 @@ def _from_worksheets(worksheets: dict[str, list[Row]], open_parts: Container[str
 def _table_forms(rows: Sequence[Row]) -> list[Form] | None:
     forms = read_answer_table(rows)
     if forms == []:
-        raise UnusableFile(Reason.EMPTY, "the table has a header but no rows")
+        raise UnusableFile(Reason.EMPTY, finding("no-rows"))
     return forms
 
 
@@ -142,7 +142,7 @@ def _as_lines(rows: Sequence[Row]) -> str:
 
 def _bounded(text: str) -> str:
     if len(text) > MAX_FORM:
-        raise too_large("the text", MAX_FORM)
+        raise too_large("the-text", MAX_FORM)
     return text
 
 
@@ -152,15 +152,15 @@ def _checked(form: Form, text: str) -> list[Form]:
     if form.sheet or form.lines.keys() - {SHEET, STUDENT}:
         return [form]
     if not text.strip():
-        raise UnusableFile(Reason.EMPTY, "the file is empty")
+        raise UnusableFile(Reason.EMPTY, finding("empty-file"))
     if is_cover_note(text):
-        raise UnusableFile(Reason.COVER_NOTE, "this only greets, or points at another file")
-    raise UnusableFile(Reason.NOT_A_FORM, "no line or column has a label such as 1a: this is not a form")
+        raise UnusableFile(Reason.COVER_NOTE, finding("cover-note"))
+    raise UnusableFile(Reason.NOT_A_FORM, finding("not-a-form"))
 
 
 def _photo() -> UnusableFile:
-    return UnusableFile(Reason.PHOTO, "this is a photo or a picture; its answers need to be typed in")
+    return UnusableFile(Reason.PHOTO, finding("photo"))
 
 
 def _unsupported() -> UnusableFile:
-    return UnusableFile(Reason.UNSUPPORTED, f"this type of file cannot be read; {_WOULD_WORK}")
+    return UnusableFile(Reason.UNSUPPORTED, finding("unsupported"))

@@ -19,8 +19,8 @@ from kiai.classroom.vocabulary import (
     points_elsewhere,
     says_nothing,
 )
+from kiai.files.findings import finding
 
-_NO_LABEL = "has no label; type an answer after its label, and # before a remark"
 _ANSWER_IN_COMMENT = re.compile(r"(?<!\w)([1-9][0-9]?[a-z]):\s*[^\s#]", re.IGNORECASE)
 _GRID_ROWS = re.compile(r"(?:[^\w]|[^\W\d](?!\w))*")
 _GRID_CELL = re.compile(r"[^\W\d]|[←-⇿<>^]")
@@ -120,7 +120,7 @@ class _Reader:
             return [Entry(self._bylines[0].number, STUDENT, ", ".join(numbers))]
         for number, line in numbers.items():
             if number.lstrip(ascii_letters) not in given:
-                self._doubt(line, None, _NO_LABEL)
+                self._doubt(line, None, "no-label")
         return []
 
     def _entry(self, answer: _Answer, comes_again: bool) -> Entry:
@@ -146,7 +146,7 @@ class _Reader:
             case Unplaced(earlier):
                 self._growing = None
                 for part in dict.fromkeys([earlier, None]):
-                    self._doubt(line, part, "has a letter, but of which exercise is not clear", withhold=True)
+                    self._doubt(line, part, "which-exercise", withhold=True)
             case Text(below_heading) if below_heading and not self._growing:
                 self._suspect_unlettered(line, below_heading)
             case Text():
@@ -158,13 +158,12 @@ class _Reader:
         if part in self._open_parts:
             self._read_label(line, Label(part, heading.text))
         elif heading.text and _WORKING.search(heading.text):
-            self._doubt(line, None, f"has no letter; type an answer after a label such as {part}:")
+            self._doubt(line, None, "no-letter", label=part)
         elif heading.text:
             self._suspect_unlettered(line, part)
 
     def _suspect_unlettered(self, line: Line, part: str) -> None:
-        message = f"{quote(line.text)} has no letter; if it holds an answer, type that after {part}:"
-        self._suspects.append(Problem(line.number, part, message))
+        self._suspect(line, [part], "may-lack-a-letter")
 
     def _read_comment(self, line: Line) -> None:
         comment, closed, behind = line.text[1:].partition("#")
@@ -192,17 +191,18 @@ class _Reader:
         answered = self._growing.lines[-1] if self._growing and self._growing.lines else ""
         if is_correction(remark) and (named or (part and answered)):
             for name in named or [part]:
-                self._doubt(remarked, name, "may correct the answer; keep one", withhold=True)
+                self._doubt(remarked, name, "may-correct", withhold=True)
         elif part and answered and not named:
             if _DIGIT.search(remark) or not (_DIGIT.search(answered) or says_nothing(remark)):
-                self._doubt(remarked, part, "is a remark, and was not taken as the answer")
+                self._doubt(remarked, part, "only-a-remark")
         elif not says_nothing(remark):
             self._suspect(remarked, named or ([part] if part else []))
 
-    def _suspect(self, comment: Line, parts: Sequence[str]) -> None:
+    def _suspect(self, line: Line, parts: Sequence[str], code: str = "in-a-comment") -> None:
         for part in parts:
-            message = f"{quote(comment.text)} stands in a comment; if it is the answer, type it after {part}:"
-            self._suspects.append(Problem(comment.number, part, message))
+            self._suspects.append(
+                Problem(line.number, part, finding(code, text=quote(line.text), label=part))
+            )
 
     def _read_label(self, line: Line, label: Label) -> None:
         answer = self._growing = _Answer(line.number, label.name)
@@ -235,24 +235,23 @@ class _Reader:
         elif not (self._has_begun or part_of(self._current)) and _is_byline(line.text):
             self._bylines.append(line)
         elif self._has_begun or part_of(self._current) or _MAY_MATTER.search(line.text):
-            self._doubt(line, part_of(self._current), _NO_LABEL, withhold=is_correction(line.text))
+            self._doubt(line, part_of(self._current), "no-label", withhold=is_correction(line.text))
 
     def _read_courtesy(self, line: Line) -> None:
         """Under an empty label, "See attachment" says that there is an answer, and one word may be it."""
         part, is_one_word = part_of(self._current), line.text.isalpha() and not self._signed_off
         if part and (points_elsewhere(line.text) or is_one_word):
-            message = f"{quote(line.text)} was not taken as the answer"
-            self._suspects.append(Problem(line.number, part, message))
+            self._suspect(line, [part], "not-taken")
         self._signed_off, self._growing = True, None
 
     def _read_below(self, answer: _Answer, line: Line) -> None:
         if _NUMBER.fullmatch(answer.lines[-1].lstrip()) and _NUMBER.fullmatch(line.text):
-            self._doubt(line, answer.name, "is a second number under one label", withhold=True)
+            self._doubt(line, answer.name, "second-number", withhold=True)
         elif _continues(answer.lines, line):
             self._extend(answer, line)
         else:
             self._growing = None
-            self._doubt(line, answer.name, _NO_LABEL, withhold=is_correction(line.text))
+            self._doubt(line, answer.name, "no-label", withhold=is_correction(line.text))
 
     def _extend(self, answer: _Answer, line: Line) -> None:
         text, remark = line.text, ""
@@ -270,12 +269,11 @@ class _Reader:
 
     def _refuse_sign(self, line: Line, name: str) -> None:
         self._growing = None
-        what = (
-            f"has a dot or dash that may or may not be part of the answer; type {name}: and then the answer"
-        )
-        self._doubt(line, part_of(name), what)
+        self._doubt(line, part_of(name), "sign-unclear", label=name)
 
-    def _doubt(self, line: Line, part: str | None, what: str, *, withhold: bool = False) -> None:
-        self._problems.append(Problem(line.number, part, f"{quote(line.text)} {what}"))
+    def _doubt(
+        self, line: Line, part: str | None, code: str, *, label: str = "", withhold: bool = False
+    ) -> None:
+        self._problems.append(Problem(line.number, part, finding(code, text=quote(line.text), label=label)))
         if withhold and part and part not in self._open_parts:  # A person reads those anyway
             self._withheld.add(part)

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from kiai.classroom.origin import Origin, Platform, read_origin
 from kiai.files.archive import entry_path, open_zip, unpack
+from kiai.files.findings import finding
 from kiai.files.refusal import MB, Reason, Refusal, UnusableFile, too_large
 from kiai_engine.errors import KiaiError
 
@@ -55,9 +56,9 @@ class _Allowance:
     def take(self, files: int, size: int) -> None:
         most_files, most_bytes = self.limits
         if self.files + files > most_files:
-            raise UnusableFile(Reason.TOO_LARGE, f"the zip holds more than the limit of {most_files} files")
+            raise UnusableFile(Reason.TOO_LARGE, finding("too-many-files", limit=most_files))
         if self.size + size > most_bytes:
-            raise too_large("the unpacked zip", most_bytes)
+            raise too_large("the-unpacked-zip", most_bytes)
         if self.outer:
             self.outer.take(files, size)
         self.files += files
@@ -84,16 +85,16 @@ def _from_disk(path: Path, names: _Names) -> Iterator[Upload]:
         if stat.S_ISDIR(status.st_mode):
             yield from _from_folder(path, names)
         elif not stat.S_ISREG(status.st_mode):
-            raise UnusableFile(Reason.UNSUPPORTED, "this is not an ordinary file")
+            raise UnusableFile(Reason.UNSUPPORTED, finding("special-file"))
         elif _is_zip(names):
             with path.open("rb") as file:
                 yield from _from_zip(file, names, _Allowance(CLASS_LIMITS), depth=1)
         elif status.st_size > MAX_FILE:
-            raise too_large("the file", MAX_FILE)
+            raise too_large("the-file", MAX_FILE)
         else:
             yield _upload(names, path.read_bytes())
     except OSError as error:
-        yield _upload(names, refusal=Refusal(Reason.NO_ACCESS, f"cannot open it: {error.strerror}"))
+        yield _upload(names, refusal=Refusal(Reason.NO_ACCESS, finding("no-access", why=error.strerror)))
     except UnusableFile as error:
         yield _upload(names, refusal=error.refusal)
 
@@ -105,14 +106,14 @@ def _from_folder(folder: Path, names: _Names) -> Iterator[Upload]:
         if not wanted(inner):
             continue
         if child.is_symlink():  # Unpacked from a student's zip, it could point at anyone's answers
-            yield _upload(inner, refusal=Refusal(Reason.UNSUPPORTED, "this is a link; give the file itself"))
+            yield _upload(inner, refusal=Refusal(Reason.UNSUPPORTED, finding("file-link")))
         else:
             yield from _from_disk(child, inner)
 
 
 def _from_zip(file: BinaryIO, names: _Names, allowance: _Allowance, depth: int) -> Iterator[Upload]:
     if depth > MAX_DEPTH:
-        raise UnusableFile(Reason.TOO_LARGE, f"zips are nested deeper than the limit of {MAX_DEPTH}")
+        raise UnusableFile(Reason.TOO_LARGE, finding("too-deep", limit=MAX_DEPTH))
     archive = open_zip(file)
     listed = [
         ((*names, *entry_path(entry)), entry)
@@ -122,7 +123,7 @@ def _from_zip(file: BinaryIO, names: _Names, allowance: _Allowance, depth: int) 
     wanted = _filter([inner for inner, _ in listed], len(names))
     entries = sorted((pair for pair in listed if wanted(pair[0])), key=lambda pair: pair[0])
     if not entries and (depth > 1 or read_origin(names)):
-        raise UnusableFile(Reason.EMPTY, "the zip holds no files")
+        raise UnusableFile(Reason.EMPTY, finding("empty-zip"))
     if not allowance.outer and read_origin(names):
         allowance = _Allowance(STUDENT_LIMITS, allowance)
     sizes = (entry.file_size for inner, entry in entries if entry.file_size <= _limit(inner))

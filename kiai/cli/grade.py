@@ -106,7 +106,8 @@ def _item_json(folder: Path, item: "ReviewItem") -> dict[str, object]:
 
     def fields(doubt: "Doubt") -> dict[str, object]:
         return {name: x for name, x in asdict(doubt).items() if name != "who"} | {
-            "command": remedy(doubt, folder)
+            "message": str(doubt.message),
+            "command": remedy(doubt, folder),
         }
 
     return fields(item) | {"doubts": list(map(fields, item.doubts[:DOUBTS_SHOWN]))}

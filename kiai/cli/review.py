@@ -47,4 +47,4 @@ def _print_item(folder: Path, item: ReviewItem) -> None:
 
 def _placed(doubt: Doubt) -> str:
     place = f"{doubt.file}:{doubt.line}" if doubt.line else doubt.file
-    return ": ".join(filter(None, (place, doubt.message)))
+    return ": ".join(filter(None, (place, str(doubt.message))))

@@ -20,6 +20,7 @@ from kiai.compose.words import Wording
 from kiai.documents.feedback import answer_line, feedback
 from kiai.documents.sheets import voice_of
 from kiai.files.codec import unpack
+from kiai.files.findings import in_language
 from kiai.files.refusal import Refusal
 from kiai.render import text
 from kiai.render.document import Callout, Passage
@@ -149,7 +150,9 @@ def _attempt(folder: Path, allowed: Sequence[Issued], reader: FormReader, voice:
     for upload in walk([folder]) if folder.is_dir() else ():
         content = reader.read(upload)
         if isinstance(content, Refusal):
-            reasons_why.append(f"{upload.name[:_LONGEST_QUOTE]}: {content.message}")
+            reasons_why.append(
+                f"{upload.name[:_LONGEST_QUOTE]}: {in_language(content.message, voice.language)}"
+            )
         else:
             found += ((upload.name, form) for form in content)
     filled = [(name, form) for name, form in found if form.answers or form.problems] or found
@@ -184,7 +187,10 @@ def _days_late(spec: Spec, metadata: _Metadata) -> int:
 
 def _receipt(form: Form, result: Result, voice: Voice) -> Iterator[str]:
     yield voice.plain("autograder receipt", code=result.sheet)
-    yield from (voice.plain("autograder problem", problem=x) for x in form.problems[:_MOST_REMARKS])
+    for problem in form.problems[:_MOST_REMARKS]:
+        yield voice.plain(
+            "autograder problem", line=problem.line, what=in_language(problem.message, voice.language)
+        )
     if strays := sorted(form.answers.keys() - {part.id for part in result.parts}):
         yield voice.plain("autograder strays", parts=strays[:_MOST_REMARKS])
 

@@ -6,6 +6,7 @@ import zlib
 from contextlib import suppress
 from typing import BinaryIO
 
+from kiai.files.findings import finding
 from kiai.files.refusal import MB, Reason, UnusableFile, damaged, encrypted, too_large
 
 MAX_XML = 8 * MB
@@ -19,7 +20,7 @@ def open_zip(file: BinaryIO) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(file)
     except _BROKEN as error:
-        raise damaged("file") from error
+        raise damaged("the-file") from error
 
 
 def unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int) -> bytes:
@@ -27,22 +28,22 @@ def unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int) -> byte
     if entry.flag_bits & _HAS_PASSWORD:
         raise encrypted()
     if entry.file_size > limit:
-        raise too_large("the unpacked file", limit)
+        raise too_large("the-unpacked-file", limit)
     # Python unpacks the other methods without a bound.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise UnusableFile(Reason.UNSUPPORTED, "the zip uses an unusual compression; unpack it first")
+        raise UnusableFile(Reason.UNSUPPORTED, finding("odd-compression"))
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
     except _BROKEN as error:
-        raise damaged("file") from error
+        raise damaged("the-file") from error
 
 
 def unpack_xml(archive: zipfile.ZipFile, name: str) -> bytes:
     """A part of a word processor's file. Those declare no entities, which can grow without bound."""
     xml = unpack(archive, archive.getinfo(name), MAX_XML)
     if b"<!DOCTYPE" in xml.replace(b"\0", b""):
-        raise damaged("document")
+        raise damaged("the-document")
     return xml
 
 

@@ -35,7 +35,7 @@ def text_of(data: bytes) -> str:
     try:
         cells = msgspec.json.decode(decode(data), type=_Notebook).cells
     except (msgspec.DecodeError, RecursionError) as error:
-        raise damaged("notebook") from error
+        raise damaged("the-notebook") from error
     return "\n\n".join("\n".join(_lines(cell)) for cell in cells)
 
 

@@ -33,7 +33,7 @@ def text_of(data: bytes) -> str:
         parts = [Element.from_tag(fromstring(unpack_xml(archive, name))) for name in names]
         return spell_powers(_Reader(parts).text(parts[-1].get_elements("office:body")[0]))
     except (XMLSyntaxError, RecursionError, LookupError, ValueError) as error:
-        raise damaged("document") from error
+        raise damaged("the-document") from error
 
 
 def _setting(element: Element, name: str) -> str:

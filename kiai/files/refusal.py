@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from kiai.files.findings import Message, finding
 from kiai_engine.errors import KiaiError
 
 MB = 2**20
@@ -26,30 +27,28 @@ class Reason(StrEnum):
 
 class Refusal(Struct, frozen=True):
     reason: Reason
-    message: str  # Without the file's name
+    message: Message  # Without the file's name
 
 
 class UnusableFile(KiaiError):
     """A Refusal on its way up, with the name of the file where that is known."""
 
-    def __init__(self, reason: Reason, message: str, name: str = "") -> None:
+    def __init__(self, reason: Reason, message: Message, name: str = "") -> None:
         super().__init__(reason, message, name)
         self.refusal = Refusal(reason, message)
         self.name = name
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.refusal.message}" if self.name else self.refusal.message
+        return f"{self.name}: {self.refusal.message}" if self.name else str(self.refusal.message)
 
 
 def too_large(what: str, limit: int) -> UnusableFile:
-    return UnusableFile(Reason.TOO_LARGE, f"{what} is larger than the limit of {limit // MB} MB")
+    return UnusableFile(Reason.TOO_LARGE, finding("too-large", what=finding(what), limit=limit // MB))
 
 
 def encrypted() -> UnusableFile:
-    return UnusableFile(Reason.ENCRYPTED, "the file has a password; save a copy without one")
+    return UnusableFile(Reason.ENCRYPTED, finding("encrypted"))
 
 
-def damaged(kind: str) -> UnusableFile:
-    return UnusableFile(
-        Reason.DAMAGED, f"the {kind} is damaged or incomplete; download it again, or ask for a new copy"
-    )
+def damaged(what: str) -> UnusableFile:
+    return UnusableFile(Reason.DAMAGED, finding("damaged", what=finding(what)))

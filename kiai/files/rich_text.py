@@ -25,14 +25,14 @@ _RENAMED = {"cell": r"\tab ", "pntext": ""}
 def text_of(data: bytes) -> str:
     source = _PICTURE_DATA.sub("", data.decode("cp1252", errors="replace"))
     if len(source) > MAX_SOURCE:
-        raise too_large("the document without its pictures", MAX_SOURCE)
+        raise too_large("the-document-text", MAX_SOURCE)
     if not source.rstrip("\0 \r\n").endswith("}"):
-        raise damaged("document")
+        raise damaged("the-document")
     source = _OBJECT.sub(lambda found: ("[equation]" if found[1] else PICTURE) + found[0], source)
     try:
         text: str = rtf_to_text(_marked(source), errors="replace")  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError, OverflowError) as error:
-        raise damaged("document") from error
+        raise damaged("the-document") from error
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF spells 𝑥 in two halves
     return spell_powers(_STRUCK_TEXT.sub(lambda struck: re.sub("[^\n]", "", struck[0]), text))
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from kiai.files.findings import finding
 from kiai.files.kinds import Kind, is_binary, kind_of
 from kiai.files.refusal import MB, Reason, UnusableFile, damaged, encrypted, too_large
 from kiai.files.text import decode
@@ -51,12 +52,12 @@ def read_worksheets(name: str, data: bytes) -> dict[str, list[Row]]:
 
 def _worksheets(data: bytes) -> dict[str, list[Row]]:
     if len(data) > MAX_TABLE:
-        raise too_large("the table", MAX_TABLE)
+        raise too_large("the-table", MAX_TABLE)
     kind = kind_of(data)
     if kind is Kind.WORKBOOK:
         return {title: _rows(enumerate(cells, 1)) for title, cells in _workbook(data).items()}
     if kind is not Kind.TEXT or is_binary(text := decode(data)):
-        raise UnusableFile(Reason.UNSUPPORTED, "this is not a table; save it as CSV, xlsx or ods")
+        raise UnusableFile(Reason.UNSUPPORTED, finding("not-a-table"))
     return {"": split_table(text)}
 
 
@@ -64,15 +65,13 @@ def _workbook(data: bytes) -> dict[str, list[list[str]]]:
     import subprocess
 
     command = [sys.executable, "-P", str(Path(__file__).with_name("workbook.py"))]
-    oversized = UnusableFile(
-        Reason.TOO_LARGE, "the workbook has too many cells; copy the table to a new one, or save it as CSV"
-    )
+    oversized = UnusableFile(Reason.TOO_LARGE, finding("too-many-cells"))
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=_WORKBOOK_SECONDS)
     except subprocess.TimeoutExpired as error:
         raise oversized from error
     if done.returncode:
-        raise oversized if _OUT_OF_ROOM.search(done.stderr) else damaged("workbook")
+        raise oversized if _OUT_OF_ROOM.search(done.stderr) else damaged("the-workbook")
     sheets: dict[str, list[list[str]]] | None = json.loads(done.stdout)
     if sheets is None:
         raise encrypted()
@@ -108,8 +107,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        message = f'line {line} has a quotation mark (") that is not closed at the end of its cell'
-        raise UnusableFile(Reason.DAMAGED, message) from error
+        raise UnusableFile(Reason.DAMAGED, finding("open-quote", line=line)) from error
 
 
 def _rows(records: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:

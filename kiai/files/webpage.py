@@ -25,7 +25,7 @@ def html_text(source: str) -> str:
     try:
         page.feed(source)
     except AssertionError as error:  # How the parser refuses a malformed declaration
-        raise damaged("web page") from error
+        raise damaged("the-web-page") from error
     # close() would do this, but takes quadratic time over tags that never end.
     page.handle_data(unescape(page.rawdata))
     lines = _EMPTY_LINES.sub("\n", "".join(page.pieces)).strip().split("\n")

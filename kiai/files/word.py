@@ -42,7 +42,7 @@ def text_of(data: bytes) -> str:
             _spell_numbers(body, part("word/numbering.xml"), part("word/styles.xml"))
         return spell_powers(_text(body))
     except (ElementTree.ParseError, RecursionError, LookupError, ValueError) as error:
-        raise damaged("Word file") from error
+        raise damaged("the-word-file") from error
 
 
 def _spell_numbers(body: Element, numbering: Element, styles: Element) -> None:

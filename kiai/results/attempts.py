@@ -10,6 +10,7 @@ from hashlib import sha256
 from kiai.classroom.form import Form
 from kiai.classroom.origin import Origin
 from kiai.classroom.students import Student
+from kiai.files.findings import Message, finding
 from kiai.files.flattening import PICTURE
 from kiai.results.records import Doubt
 from kiai.store.records import Saved, Submission
@@ -79,10 +80,10 @@ class Attempt:
         typed = self.answers.get(part, "")
         if PICTURE in typed:
             return f"{typed} in {self.id}"
-        return typed or "; ".join(problem.message for problem in self.form.problems if problem.part == part)
+        return typed or "; ".join(str(x.message) for x in self.form.problems if x.part == part)
 
     def doubt_about(
-        self, reason: str, message: str, line: int | None = None, part: str | None = None
+        self, reason: str, message: Message, line: int | None = None, part: str | None = None
     ) -> Doubt:
         # A row keeps its items when the table is sorted.
         matter = (reason, self.id or self.who, None if self.form.row else line, part)
@@ -100,7 +101,7 @@ class Attempt:
             part,
         )
 
-    def doubted(self, reason: str, message: str, label: str = "") -> "Attempt":
+    def doubted(self, reason: str, message: Message, label: str = "") -> "Attempt":
         self.doubt = self.doubt_about(reason, message, self.form.lines.get(label))
         return self
 
@@ -140,7 +141,7 @@ def web_attempts(work: Mapping[str, Saved], run: int) -> Iterator[Attempt]:
 def _gist(table: Submission, row: Form) -> Hashable:
     writer = row.student, row.email, row.name
     scope = None if any(writer) and not table.origin else table.source
-    problems = tuple(problem.message for problem in row.problems)
+    problems = tuple(str(problem.message) for problem in row.problems)
     return scope, writer, row.sheet, row.time, row.unclear_time, frozenset(row.answers.items()), problems
 
 
@@ -156,7 +157,7 @@ def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[Doubt]]:
         kept = _standing(versions)
         standing |= {attempt.id: attempt for attempt in kept}
         left_out += _left_out(kept, versions)
-    message = "a later version of this file no longer has it; it stays in play until it is dropped"
+    message = finding("gone-from-file")
     return list(standing.values()), [attempt.doubt_about("gone-from-file", message) for attempt in left_out]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.marks import Verdict
+from kiai.files.findings import finding
 from kiai.files.refusal import Reason
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import Corrections
@@ -32,12 +33,12 @@ def about_answers(
             yield Stake(doubt, [part.id, *(x.id for x in later)])
     for name in sorted({*corrections.readings[work.who], *corrections.marks[work.who]} - decided):
         source = work.sources.get(name) or _last(work)
-        message = f"{name} had an override for another answer than this one, so that does not apply"
+        message = finding("override-outdated", part=name)
         yield Stake(
             source.doubt_about("override-outdated", message, source.form.lines.get(name), name), [name]
         )
     if not work.attempts and decided:
-        message = "staff gave some marks, but no answers count for the other parts"
+        message = finding("marks-only")
         yield Stake(
             _last(work).doubt_about("marks-only", message), [x.id for x in parts if not x.is_unmarked]
         )
@@ -75,14 +76,12 @@ def about_unread(
                 gains = open_to(form) & {problem.part, *blank} if problem.part in every else open_to(form)
                 yield Stake(doubt, gains)
         for name in sorted(form.answers.keys() - every):
-            message = f"this sheet has no part {name}"
+            message = finding("unknown-part", part=name)
             yield Stake(
                 form.doubt_about("unknown-part", message, form.form.lines.get(name), name), open_to(form)
             )
         if not form.answers and not form.form.problems and (form.account or work.student):
-            yield Stake(
-                form.doubt_about("no-answers", "the form is empty; it may not have been saved"), blank
-            )
+            yield Stake(form.doubt_about("no-answers", finding("no-answers")), blank)
 
 
 def about_time(
@@ -98,15 +97,13 @@ def about_time(
 
     for form in (x for x in work.attempts if x.id not in used):
         if why := deadlines.unclear(form):
-            yield Stake(
-                form.doubt_about("time-unclear", f"it counts, but {why}"), losses=work.parts_from(form)
-            )
+            yield Stake(form.doubt_about("time-unclear", why), losses=work.parts_from(form))
         if knew_the_solutions(form):
             before = {
                 answer for x in work.attempts if not knew_the_solutions(x) for answer in x.answers.items()
             }
             new = [part for part in work.parts_from(form) if (part, work.typed(part)) not in before]
-            message = "it counts, but it came after feedback on this sheet was written"
+            message = finding("after-feedback")
             yield Stake(form.doubt_about("after-feedback", message), losses=new)
 
 

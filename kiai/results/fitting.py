@@ -6,6 +6,7 @@ from grader import ladder
 from grader.answers import is_blank
 from grader.marks import RIGHT, Mark, Verdict
 from grader.names import Names
+from kiai.files.findings import finding
 from kiai.files.refusal import Reason
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import Corrections
@@ -57,13 +58,11 @@ class Fitter:
         others = {x: self._fit(form, x)[0] for x in self.versions if x != code}
         best = max(others, key=others.__getitem__, default=None)
         if best and others[best] > fitting:
-            message = (
-                f"{others[best]} of its numbers fit version {self.versions[best]}, "
-                f"and {fitting} fit version {self.versions[code]}, which it is marked against"
-            )
+            versions = {"other": self.versions[best], "own": self.versions[code]}
+            message = finding("other-version", more=others[best], fewer=fitting, **versions)
             return form.doubt_about("other-version", message)
         if given > 1 and fitting * _AT_LEAST_ONE_IN < given:
-            message = f"{fitting} of its {given} numbers fit sheet {code}; it may be for another assignment"
+            message = finding("fits-no-sheet", fitting=fitting, given=given, sheet=code)
             return form.doubt_about("fits-no-sheet", message)
         return None
 

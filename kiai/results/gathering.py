@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from kiai.files.findings import finding
 from kiai.results.attempts import Attempt, Proof
 from kiai.results.corrections import Corrections
 from kiai.results.fitting import Fitter
 from kiai.results.timing import Deadlines, download_of, is_after, last_of
 from kiai.results.work import CountedWork, Stake, parts_in
-from kiai_engine.messages import counted
 
 
 class Gatherer:
@@ -50,7 +50,7 @@ class Gatherer:
                 return upload
             first, last = wanting[0], wanting[-1]
             if self.deadlines.days_late(first) != self.deadlines.days_late(last):
-                message = f"it is taken for a copy of {first.id}, but may be one of the late {last.id}"
+                message = finding("copy-unclear", first=first.id, last=last.id)
                 work.stakes.append(Stake(upload.doubt_about("copy-unclear", message), losses=upload.answers))
             return replace(upload, originals=tuple(x for x in wanting if _moment(x) == _moment(first)))
 
@@ -75,7 +75,7 @@ class Gatherer:
             is_later = first.proof is Proof.VOUCHED and is_after(form, first)
             return is_later or (all(senders) and senders[0] != senders[1])
 
-        message = f"it has the sheet of {first.id}, but not the same sender; it does not count"
+        message = finding("two-senders", first=first.id)
         for form in filter(is_foreign, forms):
             doubt = form.doubt_about("two-senders", message)
             work.stakes.append(Stake(doubt, rival=form, rival_may_cost=True, is_stray=True))
@@ -96,7 +96,7 @@ class Gatherer:
         for form in forms:
             if chosen and form is not chosen:
                 if came_after(form, used[chosen.id].run, used[chosen.id].time):
-                    message = f"it came after staff chose {chosen.id}, which goes first"
+                    message = finding("after-a-choice", chosen=chosen.id)
                     doubt = form.doubt_about("after-override", message)
                     work.stakes.append(Stake(doubt, rival=form, rival_may_cost=True))
             elif not chosen and days_late(form):
@@ -104,10 +104,10 @@ class Gatherer:
         return counting
 
     def _late(self, upload: Attempt, counts: bool) -> Stake:
-        when = f"at {upload.time:%Y-%m-%d %H:%M}" if upload.time else "late, the platform says"
-        days = counted(self.deadlines.days_late(upload), "day")
-        outcome = f"it counts under the late rule, as {days} late" if counts else "it does not count"
-        doubt = upload.doubt_about("late", f"it was handed in {when}; {outcome}")
+        time, days = upload.time, self.deadlines.days_late(upload)
+        when = finding("handed-in-at", time=f"{time:%Y-%m-%d %H:%M}") if time else finding("called-late")
+        late = finding("one-day" if days == 1 else "days", count=days)
+        doubt = upload.doubt_about("late", finding("late-counts" if counts else "late", when=when, days=late))
         return Stake(doubt, on_penalty=True) if counts else Stake(doubt, rival=upload)
 
     def _for_one_sheet(self, work: CountedWork, forms: list[Attempt]) -> list[Attempt]:
@@ -119,7 +119,7 @@ class Gatherer:
         work.sheet = self._first_choice(forms).sheet or ""
         for form in forms:
             if form.sheet != work.sheet:
-                message = f"it answers sheet {form.sheet}, and their other work {work.sheet}, which counts"
+                message = finding("two-sheets", sheet=form.sheet, other=work.sheet)
                 misfits[form] = form.doubt_about("two-sheets", message)
         work.stakes += (Stake(doubt, self.fitter.part_ids(work.sheet)) for doubt in misfits.values())
         return [form for form in forms if form.sheet == work.sheet]
@@ -168,10 +168,8 @@ class Gatherer:
             likely = {x: y for x, y in lost.items() if download_of(form) and form not in y.originals}
             if contested := unclear or likely:
                 part, winner = next(iter(contested.items()))
-                message = (
-                    f"it has {form.answers[part][:40]!r} for {part}, and {winner.id}, which counts, has "
-                    f"{work.typed(part)[:40]!r}; it is not certain which came last"
-                )
+                own, other = repr(form.answers[part][:40]), repr(work.typed(part)[:40])
+                message = finding("order-unclear", part=part, own=own, other=other, winner=winner.id)
                 doubt = form.doubt_about("order-unclear", message)
                 yield Stake(doubt, rival=form, rival_may_cost=bool(unclear))
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kiai.classroom.origin import Origin
+from kiai.files.findings import finding
 from kiai.results import doubting
 from kiai.results.attempts import Attempt, Proof, attempts_of, current, web_attempts
 from kiai.results.corrections import Corrections, Ruling
@@ -126,10 +127,8 @@ class Marker:
             self.strays.append(replace(doubt, who=None))
 
     def _about_partners(self, attempt: Attempt) -> Iterator[Doubt]:
-        names = " and ".join(x.id for x in attempt.partners)
-        doubt = attempt.partners and attempt.doubt_about(
-            "pair", f"it also names {names}, for whom it does not count"
-        )
+        names = ", ".join(x.id for x in attempt.partners)
+        doubt = attempt.partners and attempt.doubt_about("pair", finding("pair", names=names))
         if doubt and not self.students:
             yield doubt
         elif doubt:
@@ -141,7 +140,7 @@ class Marker:
         standing = {attempt.id for attempt in attempts}
         for attempt in {x.who: x for x in chosen}.values():
             if attempt.id not in standing:
-                message = "staff chose this attempt, but the file has been edited since; choose again"
+                message = finding("chosen-then-edited")
                 yield attempt.doubt_about("override-outdated", message)
 
     def known_sheet(self, who: str) -> str | None:
@@ -200,7 +199,7 @@ class Marker:
         score = (
             score_for(decision.grade, decision.scale, result.max) if isinstance(decision, SetGrade) else None
         )
-        message = "it came after staff decided on the whole grade, and that decision stands"
+        message = finding("after-the-grade")
         later = (x for x in self.uploads[result.who] if came_after(x, decision.run, ruling.time))
         doubts = [x.doubt_about("after-override", message) for x in later]
         doubts = [x for x in doubts if x.id not in self.corrections.settled]

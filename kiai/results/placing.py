@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from kiai.classroom.codes import find_codes, read_code
 from kiai.classroom.origin import Origin
 from kiai.classroom.students import Roster, Student
+from kiai.files.findings import finding
 from kiai.results.attempts import Attempt, Proof
 from kiai.results.corrections import Corrections
 from kiai.store.records import Assign, Issued
@@ -92,14 +93,15 @@ class Placer:
         elif attempt.doubt or attempt.sheet:
             return
         elif not form.sheet:
-            place = "column `sheet`" if form.row else "line `sheet:`"
-            attempt.doubted("missing-code", f"it has no {place} with one sheet code", "sheet")
+            attempt.doubted(
+                "missing-code", finding("no-code-column" if form.row else "no-code-line"), "sheet"
+            )
         elif not code:
-            versions = f"; the versions are {', '.join(self.versions)}" if self.versions else ""
-            message = f"the sheet code {form.sheet[:40]!r} is mistyped{versions}"
+            facts = {"typed": repr(form.sheet[:40]), "versions": ", ".join(self.versions)}
+            message = finding("mistyped-version" if self.versions else "mistyped-code", **facts)
             attempt.doubted("mistyped-code", message, "sheet")
         else:
-            attempt.doubted("foreign-sheet", f"sheet {code} belongs to another assignment", "sheet")
+            attempt.doubted("foreign-sheet", finding("foreign-sheet", sheet=code), "sheet")
 
     def _as_assigned(self, attempt: Attempt, assigned: Assign) -> None:
         student = self.students.get(assigned.student) or Student(assigned.student)
@@ -137,25 +139,21 @@ class Placer:
         attempt.claimed = claimed.key if claimed else None
         stranger = origin and (origin.student_number or (self.names_count and origin.name))
         if not sender and stranger:
-            message = f"it was handed in by {stranger}, who is not one person on the class list"
-            return attempt.doubted("unknown-student", message)
+            return attempt.doubted("unknown-student", finding("unknown-sender", sender=stranger))
         if not sender and written and not typed:
-            message = f"{written[:40]!r} is not one person on the class list"
+            message = finding("unknown-name", name=repr(written[:40]))
             return attempt.doubted("unknown-student", message, "student")
         student = sender or typed or owner
         if student is None:
             is_usable = attempt.sheet or form.row
-            return (
-                attempt.doubted("unknown-student", "it names no student", "student") if is_usable else attempt
-            )
+            return attempt.doubted("unknown-student", finding("no-name"), "student") if is_usable else attempt
         self._identify(attempt, student, Proof.VOUCHED if len(senders) == 1 else Proof(bool(typed)))
         if owner and owner != student:
-            message = f"it has {attempt.sheet}, the sheet code of {owner.id}, but comes from {student.id}"
+            message = finding("wrong-sheet", sheet=attempt.sheet, owner=owner.id, sender=student.id)
             return attempt.doubted("wrong-sheet", message, "sheet")
         if typed and typed != student:
-            return attempt.doubted(
-                "other-student", f"it names {typed.id}, but comes from {student.id}", "student"
-            )
+            message = finding("other-student", named=typed.id, sender=student.id)
+            return attempt.doubted("other-student", message, "student")
         return attempt
 
     def _meant_by(self, text: str) -> tuple[Student, ...]:
@@ -227,8 +225,8 @@ def doubt_shared_accounts(attempts: Iterable[Attempt]) -> None:
     for sent in accounts.values():
         students = {x.student.key: x.student.id for x in sent if x.student}
         for attempt in sent if len(students) > 1 else ():
-            names = " and ".join(list(students.values())[:3])
-            attempt.doubted("other-student", f"one account handed in work of {names}")
+            names = ", ".join(list(students.values())[:3])
+            attempt.doubted("other-student", finding("shared-account", names=names))
 
 
 def hold_back(attempts: Sequence[Attempt]) -> None:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from grader.marks import Mark, Verdict
 from kiai.classroom.origin import Origin
 from kiai.classroom.students import Student
+from kiai.files.findings import Message
 from kiai_engine.exact import ONE, ZERO, Rational
 
 OPEN_QUESTION = "open-question"
@@ -95,7 +96,7 @@ class Doubt(Struct, frozen=True):
     id: str
     """The same in every run for as long as the matter is the same."""
     reason: str
-    message: str
+    message: Message
     attempt: str
     """Such as F12: the file, or with F12.5 one row of it."""
     file: str

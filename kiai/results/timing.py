@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
+from kiai.files.findings import Finding, finding
 from kiai.results.attempts import Attempt
 from kiai.spec import Rules
 
@@ -39,14 +40,14 @@ class Deadlines:
             return self.days_after(self.due(key), attempt.time)
         return int(bool(origin and origin.late) and not self.is_extended(key))
 
-    def unclear(self, attempt: Attempt) -> str | None:
+    def unclear(self, attempt: Attempt) -> Finding | None:
         """Why the time of an attempt cannot be held against the deadline, if that is so."""
         origin = attempt.handed_in.submission.origin
         written = (origin and origin.unclear_time) or attempt.handed_in.form.unclear_time
         if written and self.rules.deadline and not attempt.time:
-            return f"its time {written!r} cannot be held against the deadline"
+            return finding("time-unclear", time=repr(written))
         if origin and origin.late and attempt.student and self.is_extended(attempt.student.key):
-            return "the platform calls it late, and gives no time to hold against the extension"
+            return finding("late-without-a-time")
         return None
 
 

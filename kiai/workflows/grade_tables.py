@@ -73,7 +73,7 @@ def status_of(result: Result, pending: set[str]) -> str:
 
 def _review_row(item: ReviewItem, folder: Path) -> Sequence[Cell]:
     doubts = item.doubts[:DOUBTS_SHOWN]
-    messages = [item.message, *(f"{x.reason} ({x.attempt}): {x.message}" for x in doubts[1:])]
+    messages = [str(item.message), *(f"{x.reason} ({x.attempt}): {x.message}" for x in doubts[1:])]
     commands = " | ".join(dict.fromkeys(remedy(doubt, folder.name) for doubt in doubts))
     place = item.attempt, item.file, item.line, item.part
     stake = _number(item.sure), _number(item.best)

@@ -57,7 +57,7 @@ def _rows(table: Path) -> list[Form]:
 
 def _marks(finder: Finder, row: Form, notes: list[str]) -> Iterator[tuple[SetMark, bool]]:
     if row.problems:
-        raise KiaiError(row.problems[0].message)
+        raise KiaiError(str(row.problems[0].message))
     cells = {part: text for part, text in row.answers.items() if text not in _NO_MARK}
     if not cells:
         return

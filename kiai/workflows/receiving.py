@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kiai.classroom.form import Form
 from kiai.classroom.uploads import Upload, walk
+from kiai.files.findings import finding
 from kiai.files.refusal import Reason, Refusal
 from kiai.results.corrections import Corrections
 from kiai.store import Store
@@ -19,7 +20,7 @@ from kiai.workflows.open_parts import FormReader
 from kiai_engine.errors import KiaiError
 
 _FORMS = (f"{HANDOUT}/*-answers.txt", f"{HANDOUT}/*.pdf")
-_OUR_OWN = Refusal(Reason.NOT_A_FORM, "this is a file that kiai wrote, such as the questions, and not a form")
+_OUR_OWN = Refusal(Reason.NOT_A_FORM, finding("our-own"))
 
 
 class Received(NamedTuple):

@@ -7,6 +7,7 @@ from functools import partial
 from flask import abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from kiai.files.findings import in_language
 from kiai.files.toml import local_moment
 from kiai.results.corrections import in_force
 from kiai.results.grading import Marker, mark_all
@@ -67,6 +68,7 @@ def case() -> str:
         place={"who": who} if result else {"stray": stray},
         result=result,
         needs_a_copy=needs_a_copy,
+        in_language=in_language,
         item=item_of(doubts, result) if doubts else None,
         doubts=[
             (x, actions_for(x), feedback.of_part(store(), result, x.part)) for x in doubts[:_ON_ONE_PAGE]

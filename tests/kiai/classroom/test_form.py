@@ -102,7 +102,7 @@ def test_of_two_different_answers_neither_is_taken():
     assert form.answers == {"1b": "1"}
     (problem,) = form.problems
     assert problem.part == "1a"
-    assert '"0.5" on line 1 and "0.6" on line 3' in problem.message
+    assert '"0.5" on line 1 and "0.6" on line 3' in str(problem.message)
 
 
 def doubts(text, open_parts=()):

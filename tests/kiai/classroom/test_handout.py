@@ -162,7 +162,7 @@ def test_a_handout_without_typed_answers_is_one_refusal(handout):
     for reason, data in cases:
         refusal = read(data)
         assert refusal.reason == reason
-        assert "ask " in refusal.message
+        assert "ask " in str(refusal.message)
 
 
 def test_grade_finds_the_handout_once_it_is_typed_into(tmp_path):
