@@ -19,7 +19,7 @@ from kiai_engine.variant import Mistake, Part, Variant
 from kiai_engine.work import Line, Work
 
 _WIDEST = Rational(2, 100)
-_PLAIN_SHARE = Rational(1, 5)
+_PLAIN_SHARE, _LEAST_SCALE = Rational(1, 5), Rational(1, 4)
 _MANY_STEPS = 3
 
 
@@ -53,12 +53,15 @@ def freeze(exercise_id: str, work: Work, final_only: bool = False, filtered: boo
 
 
 def _points(work: Work, lines: list[Line]) -> list[Rational]:
-    """Points by the work. The plain parts are halved until together they carry at most their share."""
+    """Points by the work. The plain parts are halved until together they carry at most their share.
+
+    An instructor's data may make most parts plain, and none of those is to be worth next to nothing.
+    """
     weighed = list(zip(lines, _by_work(work, lines), strict=True))
     plain = sum(points for line, points in weighed if line.plain)
     computed = sum(points for _, points in weighed) - plain
     scale = ONE
-    while computed and plain * scale > _PLAIN_SHARE * (computed + plain * scale):
+    while computed and scale > _LEAST_SCALE and plain * scale > _PLAIN_SHARE * (computed + plain * scale):
         scale /= 2
     return [points * scale if line.plain else points for line, points in weighed]
 

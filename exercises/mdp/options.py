@@ -48,8 +48,25 @@ LEARNING_OPTIONS = {
 }
 
 
+def _cell(text: str) -> Cell:
+    if not (found := re.fullmatch(r"[(\[ ]*([0-9]{1,4})[,; ]+([0-9]{1,4})[)\] ]*", text)):
+        raise ModelError(f"{text!r} is not a cell; write its column and row, as in 3,2")
+    return int(found[1]), int(found[2])
+
+
 def cell_option(about: str, *excludes: str) -> Option:
     return Option(f"{about}, as column,row", (), parse=_cell, excludes=excludes)
+
+
+def action_names(text: str) -> list[str]:
+    return [name for piece in text.split(",") if (name := " ".join(piece.split()))]
+
+
+Q_OPTIONS = {
+    **LEARNING_OPTIONS,
+    "cell": cell_option("The cell in which the agent starts", "episodes"),
+    "actions": Option("A state's actions, tried or not", (), parse=action_names, needs=("episodes",)),
+}
 
 
 def own_episodes(rng: Draw, learns: bool = False) -> Observed | None:
@@ -57,11 +74,10 @@ def own_episodes(rng: Draw, learns: bool = False) -> Observed | None:
     if "episodes" not in rng.pinned:
         return None
     observed = Observed(own_story(rng), rng.pinned["episodes"], rng.option("gamma"), conventions_of(rng))
-    return (
-        replace(observed, alpha=rng.option("alpha"), initial=rng.option("initial") or ZERO)
-        if learns
-        else observed
-    )
+    if not learns:
+        return observed
+    initial, actions = rng.option("initial") or ZERO, rng.pinned.get("actions", ())
+    return replace(observed, alpha=rng.option("alpha"), initial=initial, actions=actions)
 
 
 def draw_cell(rng: Draw, grid: Grid, cells: Sequence[Cell]) -> Cell:
@@ -74,9 +90,3 @@ def draw_cell(rng: Draw, grid: Grid, cells: Sequence[Cell]) -> Cell:
         raise ModelError(f"{cell} is not a free cell of this grid; (1, 1) is at the bottom left")
     require(cell in grid.free, "the cell is not a free one")
     return cell
-
-
-def _cell(text: str) -> Cell:
-    if not (found := re.fullmatch(r"[(\[ ]*([0-9]{1,4})[,; ]+([0-9]{1,4})[)\] ]*", text)):
-        raise ModelError(f"{text!r} is not a cell; write its column and row, as in 3,2")
-    return int(found[1]), int(found[2])

@@ -128,7 +128,7 @@ class Equations:
         other: list[Expr] = []
         for outcome in () if slip == "rewards-only" else outcomes:
             after, chance = outcome.after, self._chance(state, outcome)
-            weight = chance if slip == "no-discount" else gamma * chance
+            weight = chance if slip == "no-discount" else gamma if outcome.chance == 1 else gamma * chance
             if slip == "rewards-for-utilities":
                 terms.append(weight * reward_of(after, self.process.reward(after)))
             elif after in self.process.terminals and (
@@ -150,7 +150,7 @@ class Equations:
             return total(self._chance(state, x) * self.process.reward(x.after) for x in outcomes)
         if not self.model.on_transition:
             return reward_of(state, self.process.reward(state))
-        if len(outcomes) == 1:
+        if len({x.reward for x in outcomes}) == 1 and (state, outcomes[0].after) not in self.chances:
             return outcome_reward(outcomes[0])
         return total(self._chance(state, x) * outcome_reward(x) for x in outcomes)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exercises.mdp.options import LEARNING_OPTIONS, cell_option, draw_cell, own_episodes
+from exercises.mdp.options import Q_OPTIONS, draw_cell, own_episodes
 from exercises.scenarios.episodes import Observed
 from exercises.scenarios.grids import FOUR_BY_THREE
 from exercises.scenarios.q_runs import Outcome, QRun, draw_run, starts, with_outcome
@@ -44,8 +44,8 @@ def solve(p: QRun | Observed, work: Work) -> None:
         best = table.best_next(move, taken, ask=number == 1 and p.grid is not None, changed=changed, **facts)
         target = target_step(work, model, move, best, ask=number == 1, **facts)
         table.update("update", move, target, f"_{{{number}}}" if moves[1:] else "'", ask=ask, **facts)
-    start = next((move.state for move in moves if len(table.q[move.state]) > 1), None)
-    if start is not None:
+    choosing = (x.state for x in moves if len(set(map(work.value, table.q[x.state].values()))) > 1)
+    if (start := next(choosing, None)) is not None:
         row, rule = table.q[start], rf"\max_a Q({model.pair('a', state_label(start))})"
         best_step(work, "utility", model.label(start), list(row.values()), ask=True, plain=True, rule=rule)
         work.choose("greedy", row, state=start)
@@ -67,9 +67,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     lecture=lecture,
-    options={
-        **LEARNING_OPTIONS,
-        "moves": Option("The number of updates", (1, 2, 3), excludes=("episodes",)),
-        "cell": cell_option("The cell in which the agent starts", "episodes"),
-    },
+    options={**Q_OPTIONS, "moves": Option("The number of updates", (1, 2, 3), excludes=("episodes",))},
 )

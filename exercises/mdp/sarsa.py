@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from exercises.mdp.options import LEARNING_OPTIONS, cell_option, draw_cell, own_episodes
+from exercises.mdp.options import Q_OPTIONS, draw_cell, own_episodes
 from exercises.scenarios.episodes import Observed
 from exercises.scenarios.q_runs import QRun, draw_run, starts
 from exercises.scenarios.settings import take_grid
 from exercises.working.q_learning import QTable, target_step
 from exercises.working.updates import update_asks
 from kiai_engine.errors import ModelError
+from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.freezing import require
 from kiai_engine.work import Work
@@ -33,6 +34,7 @@ def solve(p: QRun | Observed, work: Work) -> None:
     if not steps:
         raise ModelError("SARSA needs the action after a step; give an episode two steps, or let it end")
     asks = update_asks([move[:2] for _, move, _ in steps])
+    by_sarsa: dict[int, Rational] = {}
     for method in ("sarsa", "q-learning"):
         table = QTable(work, p.model, p.q, p.alpha)
         work.say(f"{method}-rule")
@@ -41,11 +43,14 @@ def solve(p: QRun | Observed, work: Work) -> None:
             facts |= {"action": move.action, "taken": taken, "method": method}
             if method == "sarsa":
                 target = table.sarsa_target(move, taken, ask=number == steps[0][0], **facts)
+                by_sarsa[number] = table.new_value(move, target)
             else:
                 target = target_step(work, p.model, move, table.best_next(move, taken, **facts), **facts)
-            table.update(
-                method, move, target, rf"^{{\mathrm{{{method[0].upper()}}}}}_{{{number}}}", ask=ask, **facts
-            )
+                # An instructor's episodes may give the same value under both rules. That is asked once.
+                if not p.grid and ask != "final" and table.new_value(move, target) == by_sarsa[number]:
+                    ask = False
+            mark = rf"^{{\mathrm{{{method[0].upper()}}}}}_{{{number}}}"
+            table.update(method, move, target, mark, ask=ask, **facts)
 
 
 EXERCISE = Exercise(
@@ -54,5 +59,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     beyond_lectures=True,
-    options={**LEARNING_OPTIONS, "cell": cell_option("The cell in which the agent starts", "episodes")},
+    options=Q_OPTIONS,
 )

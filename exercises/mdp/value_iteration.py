@@ -23,7 +23,7 @@ from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
 from kiai_engine.mdp.conventions import LECTURE
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
-from kiai_engine.mdp.iteration import value_iteration
+from kiai_engine.mdp.iteration import best_policy, value_iteration
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.updates import best_actions
 from kiai_engine.rounding import TIGHT
@@ -102,9 +102,23 @@ def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     most = _MOST_OWN_UPDATES if "process" in rng.pinned else _MOST_UPDATES
     require(sweeps * len(process.free) <= most, f"the sweeps take more than {most} updates")
     model, states = Model.of_process(replace(process, discount=gamma), conventions_of(rng)), process.free
-    last = _state_to_choose_in(rng, model, sweeps, scenario.tempting)
+    if "process" in rng.pinned:
+        last = _state_with_a_choice(model, sweeps)
+    else:
+        last = _state_to_choose_in(rng, model, sweeps, scenario.tempting)
     asked = [tuple(states)] * (sweeps - 1)
     return Params(scenario, model, (*asked, (*(x for x in states if x != last), last)))
+
+
+def _state_with_a_choice(model: Model, sweeps: int) -> State:
+    """The last state whose best action has changed since the start, or else in which some action is worse."""
+    process = model.process
+    table = value_iteration(process, model.start, sweeps - 1)[-1]
+    first, last = best_policy(process, model.start), best_policy(process, table)
+    state: State = max(
+        reversed(process.free), key=lambda x: (last[x] != process.actions(x), last[x] != first[x])
+    )
+    return state
 
 
 def _state_to_choose_in(rng: Draw, model: Model, sweeps: int, tempting: int) -> State:
@@ -117,8 +131,8 @@ def _state_to_choose_in(rng: Draw, model: Model, sweeps: int, tempting: int) -> 
         is_tempted = best_actions(process, model.start, state) == [actions[tempting]]
         return is_tempted and best == [actions[int(place * len(actions))]]
 
-    suited = [] if "process" in rng.pinned else [x for x in process.free if suits(x)]
-    rng.prefer(bool(suited) or "process" in rng.pinned, "another action was to be best")
+    suited = [x for x in process.free if suits(x)]
+    rng.prefer(bool(suited), "another action was to be best")
     state: State = (suited or process.free)[-1]
     return state
 

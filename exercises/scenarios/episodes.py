@@ -10,7 +10,7 @@ from exercises.working.model import Model
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.mdp.conventions import Conventions
-from kiai_engine.mdp.episodes import Transition, estimated_process, steps_of, with_next_action
+from kiai_engine.mdp.episodes import Transition, estimated_process, start_table, steps_of, with_next_action
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Observed:
     alpha: Rational = ZERO
     initial: Rational = ZERO
     """What every estimate starts from."""
+    actions: Sequence[str] = ()
+    """Those that a state has even where it did not try them all."""
     grid = None
 
     @cached_property
@@ -45,9 +47,7 @@ class Observed:
     def q(self) -> Mapping[Any, Mapping[str, Rational]]:
         if not all(move.action for move in self.moves):
             raise ModelError("Q-values need the action of every step; fill in the column action")
-        return {
-            x: dict.fromkeys(actions, self.initial) for x, actions in self.model.process.transitions.items()
-        }
+        return start_table(self.episodes, self.initial, self.actions)
 
     @property
     def stops_short(self) -> bool:

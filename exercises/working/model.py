@@ -174,9 +174,8 @@ class Model:
             every = {**every, **borrowed(work, score, every, self.borrowed_q(state, action, values))}
             options |= {"also": [self.factored(state, action, values)], "rule": ""}
         bumps = sum(outcome.after == state for outcome in outcomes) if self.grid else 0
-        return work.step(
-            "expected", label, score, slips=every, action=action, state=state, bumps=bumps, **options
-        )
+        options |= {"action": action, "state": state, "bumps": bumps, "outcomes": len(outcomes)}
+        return work.step("expected", label, score, slips=every, **options)
 
     def factored(self, state: State, action: str, values: Values) -> Expr:
         """Q as the mean reward plus γ times the expected value."""

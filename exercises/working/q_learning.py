@@ -9,6 +9,7 @@ from exercises.working.updates import best_step, discount_slips, learning_step, 
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Ref, largest
 from kiai_engine.mdp.episodes import Transition
+from kiai_engine.mdp.updates import towards
 from kiai_engine.work import Ask, Slips, Work
 
 
@@ -61,6 +62,10 @@ class QTable:
         futures = {"best-action-next": largest(row.values()), "same-action-next": row.get(move.action)}
         slips = {name: reward + gamma * x for name, x in that_differ(self.work, row[taken], futures).items()}
         return target_step(self.work, self.model, move, row[taken], slips, **options)
+
+    def new_value(self, move: Transition[Any], target: Expr) -> Rational:
+        """What `update` would make of the move's Q-value."""
+        return towards(self.work.value(self.q[move.state][move.action]), self.work.value(target), self.alpha)
 
     def update(self, name: str, move: Transition[Any], target: Expr, mark: str, /, **options: Any) -> None:
         row, label = self.q[move.state], self.model.q_label(move.action, move.state, mark)

@@ -23,13 +23,19 @@ class EpisodesFile(NamedTuple):
 
 
 def read_episodes(name: str, data: bytes) -> EpisodesFile:
-    """An episode ends with its last row, in which `next` may be empty. `action` may be empty throughout."""
+    """An episode ends with its last row, in which `next` may be empty. `action` may be empty throughout.
+
+    Either of the columns `episode` and `next` follows from the other.
+    """
     with reading(name):
-        records, notes = read_records(name, data, COLUMNS, optional=["action"])
-        groups = _by_episode(records)
+        records, notes = read_records(name, data, COLUMNS, optional=["episode", "action", "next"])
+        lines, columns = first_lines(records), records[0].cells
+        groups = _by_episode(records) if "episode" in columns else _by_jump(records)
         episodes = {label: _steps(group) for label, group in groups.items()}
-        lines = first_lines(records)
-        check_terminals(records, lines, "give it a name that differs more")
+        if "next" in columns:
+            check_terminals(records, lines, "give it a name that differs more")
+    if "episode" not in columns:
+        notes.append(Note("episodes-found", {"lines": some([group[0].line for group in groups.values()])}))
     if short := [label for label, steps in episodes.items() if steps[-1].after in lines]:
         notes.append(Note("stops-short", {"episodes": some(short)}))
     return EpisodesFile(tuple(episodes.values()), tuple(notes), name, lines)
@@ -45,16 +51,27 @@ def _by_episode(records: Sequence[Record]) -> dict[str, list[Record]]:
     return groups
 
 
+def _by_jump(records: Sequence[Record]) -> dict[str, list[Record]]:
+    """Samples as exams give them. An episode goes on while each step starts where the last one ended."""
+    groups = [[records[0]]]
+    for before, record in pairwise(records):
+        if before.cells.get("next") not in (None, record.cells["state"]):
+            groups.append([])
+        groups[-1].append(record)
+    return {str(number): group for number, group in enumerate(groups, 1)}
+
+
 def _steps(records: Sequence[Record]) -> tuple[Transition[str], ...]:
     if len(records) > MAX_STEPS:
         raise LineError(records[MAX_STEPS].line, f"an episode has at most {MAX_STEPS:,} steps")
     for before, record in pairwise(records):
-        if (state := record.name("state")) != (after := before.name("next")):
+        if "next" in before.cells and (state := record.name("state")) != (after := before.name("next")):
             problem = (
                 f"the episode jumps: this step starts in {state}, but line {before.line} ends in {after}"
             )
             raise LineError(record.line, f"{problem}; correct one of them, or start another episode here")
+    states = [*(record.name("state") for record in records), records[-1].cells.get("next") or END]
     return tuple(
-        Transition(x.name("state"), x.cells.get("action", ""), x.cells["next"] or END, x.number("reward"))
-        for x in records
+        Transition(state, record.cells.get("action", ""), after, record.number("reward"))
+        for record, (state, after) in zip(records, pairwise(states), strict=True)
     )

@@ -23,6 +23,7 @@ MAX_CLASSES = 100
 
 _WANTED = "a table in CSV, xlsx, ods or ARFF"
 _TOO_FEW_TO_TELL = 4
+_CLASS_NAME = re.compile("class|classification|label|target|klasse|classificatie", re.IGNORECASE)
 _FILLED_LINE = re.compile(r"\w.*")
 
 
@@ -124,6 +125,9 @@ def _examples(cells: Cells, target: str | None, layout: ColumnOptions) -> Exampl
     ignore, keep, categories = ({_column(cells, typed) for typed in names} for names in layout[2:])
     notes = list(cells.notes)
     columns = [column for column in cells.columns if column.name not in ignore]
+    named = [column.name for column in columns if _CLASS_NAME.fullmatch(column.name)]
+    if target is None and named and named[-1] != columns[-1].name:
+        notes.append(Note("class-elsewhere", {"column": columns[-1].name, "other": named[-1]}))
     target = _column(cells, target) if target is not None else columns[-1].name if columns else ""
     columns = _attributes_and_class(cells._replace(columns=columns), target, keep | categories, notes)
     lines, columns = _with_class(cells.lines, columns, target, target in categories, notes)

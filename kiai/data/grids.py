@@ -5,11 +5,13 @@ A number in brackets is a free cell with a reward of its own. `S` marks the star
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from kiai.data.source import MINUS_SIGNS, LineError, quoted, reading, text_of, typed_number
 from kiai.files.kinds import Kind, kind_of
-from kiai.files.tables import read_table
+from kiai.files.refusal import UnusableFile
+from kiai.files.tables import Row, read_table, split_table
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Exact
 from kiai_engine.mdp.grid import MAX_CELLS, Grid
@@ -18,7 +20,6 @@ _SIGNS = {".": ".", "_": ".", "·": ".", "S": ".", "#": "#"}
 _WANTED = "a grid with a row per line, such as: . . # +1"
 _MOST_CHARACTERS = 100 * MAX_CELLS
 _BETWEEN_SPACES = re.compile(r"[^\s;|]+")
-_BETWEEN_COMMAS = re.compile(r"[^\s,]+")
 _PACKED = re.compile(r"[-+]?[0-9]+|\S")
 _DECIMAL_MARK = re.compile(r"[0-9][.,][0-9]")
 
@@ -41,9 +42,13 @@ def read_grid(name: str, data: bytes, noise: Exact = "0.2") -> Grid:
 
 
 def _workbook_rows(name: str, data: bytes) -> _Rows:
-    """An empty cell is not taken as a free one, since empty rows at the edge of a grid cannot be seen."""
     if not (rows := read_table(name, data)):
         raise KiaiError(f"{name}: the file is empty; give {_WANTED}")
+    return _table_rows(rows)
+
+
+def _table_rows(rows: Sequence[Row]) -> _Rows:
+    """An empty cell is not taken as a free one, since empty rows at the edge of a grid cannot be seen."""
     used = [place for row in rows for place, cell in enumerate(row.cells) if cell]
     places = range(min(used), max(used) + 1)
     for row in rows:
@@ -53,12 +58,16 @@ def _workbook_rows(name: str, data: bytes) -> _Rows:
 
 
 def _text_rows(name: str, data: bytes) -> _Rows:
-    """Cells stand between spaces or commas, or are packed together where no number has decimals."""
+    """Cells stand as in a CSV file, between spaces, or packed together where no number has decimals."""
     text = text_of(name, data, _WANTED).translate(MINUS_SIGNS)
     if len(text) > _MOST_CHARACTERS:
         raise LineError(1, f"this is too long for a grid, which has at most {MAX_CELLS:,} cells")
+    with suppress(UnusableFile):
+        table = split_table(text)
+        if any(row.cells[1:] for row in table) and all(_are_cells(filter(None, x.cells)) for x in table):
+            return _table_rows(table)
     lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-    ways = [_BETWEEN_SPACES, _BETWEEN_COMMAS, *([] if _DECIMAL_MARK.search(text) else [_PACKED])]
+    ways = [_BETWEEN_SPACES, *([] if _DECIMAL_MARK.search(text) else [_PACKED])]
     readings = [{number: way.findall(line) for number, line in lines.items()} for way in ways]
     return next((rows for rows in readings if all(map(_are_cells, rows.values()))), readings[0])
 

@@ -31,8 +31,8 @@ class ProcessFile(NamedTuple):
 def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
     """A row with nothing but a state says that it is a terminal, as is any state without rows."""
     with reading(name):
-        records, notes = read_records(name, data, COLUMNS)
-        steps = list(_unmerged(x for x in records if any(x.cells[column] for column in COLUMNS[1:])))
+        records, notes = read_records(name, data, COLUMNS, optional=["probability"])
+        steps = list(_unmerged(x for x in records if any(x.cells.get(column) for column in COLUMNS[1:])))
         if not steps:
             raise LineError(
                 records[0].line, "no row has an action; give a row for each outcome of each action"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from kiai.data.cells import arranged
+from kiai.data.cells import Cells, arranged
 from kiai.data.columns import spellings
 from kiai.data.nodes import as_fractions
 from kiai.data.source import LineError, Note, listed, quoted, some, typed_number
 from kiai.files.headings import squash
 from kiai.files.tables import read_table
 from kiai_engine.errors import KiaiError
-from kiai_engine.exact import ZERO, Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 
 MAX_ROWS = 50_000
 MAX_NAME = 100
@@ -53,6 +53,8 @@ class Record(NamedTuple):
         return value
 
     def probability(self) -> Rational:
+        if "probability" not in self.cells:
+            return ONE
         if not 0 <= (value := self.number("probability")) <= 1:
             raise LineError(self.line, f"the probability {self.cells['probability']} is not between 0 and 1")
         return value
@@ -61,21 +63,21 @@ class Record(NamedTuple):
 def read_records(
     name: str, data: bytes, columns: Sequence[str], optional: Sequence[str] = ()
 ) -> tuple[list[Record], list[Note]]:
-    """The rows under the header, in which each state and action has one spelling."""
+    """The rows under the header, in which each state and action has one spelling.
+
+    An `optional` column may be left out, unless there is a column that could be it under another name.
+    """
     wanted = f"a table with the columns {', '.join(columns)}"
     if not (rows := read_table(name, data)):
         raise KiaiError(f"{name}: the file is empty; give {wanted}")
     if len(rows) > MAX_ROWS + 1:
         raise LineError(rows[MAX_ROWS + 1].number, f"the table is past the limit of {MAX_ROWS:,} rows")
     table = arranged(rows, header=True)
-    found: dict[str, list[str]] = {}
-    for column in table.columns:
-        if meaning := _meaning(column.name, columns):
-            if meaning in found:
-                raise LineError(table.header_line, f"two columns hold the {meaning}; keep one")
-            found[meaning] = [" ".join(cell.split()) for cell in column.cells]
-    if missing := [column for column in columns if column not in (*found, *optional)]:
-        raise LineError(table.header_line, f"there is no column {listed(missing)}; give {wanted}")
+    found = _by_meaning(table, columns)
+    unknown = [quoted(column.name) for column in table.columns if not _meaning(column.name, columns)]
+    if missing := [x for x in columns if x not in found and (unknown or x not in optional)]:
+        others = f", and {listed(unknown)} cannot be used" if unknown else ""
+        raise LineError(table.header_line, f"there is no column {listed(missing)}{others}; give {wanted}")
     if not table.lines:
         raise LineError(table.header_line, "there are no rows under the header")
     notes = [*table.notes, *_respell(found, "state", "next"), *_respell(found, "action")]
@@ -87,6 +89,16 @@ def read_records(
         if (longest := max(record.cells.values(), key=len))[MAX_NAME:]:
             raise LineError(record.line, f"{quoted(longest)} is longer than {MAX_NAME} characters")
     return records, notes
+
+
+def _by_meaning(table: Cells, columns: Sequence[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for column in table.columns:
+        if meaning := _meaning(column.name, columns):
+            if meaning in found:
+                raise LineError(table.header_line, f"two columns hold the {meaning}; keep one")
+            found[meaning] = [" ".join(cell.split()) for cell in column.cells]
+    return found
 
 
 def _meaning(heading: str, columns: Iterable[str]) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kiai.compose.naming import glossary_of
 from kiai.compose.voice import Markdown, Voice
+from kiai.data.processes import COLUMNS
 from kiai.data.source import Note, some
 from kiai.render.document import Block, Passage
 from kiai.solve.process import MOST_LISTED
@@ -16,7 +17,7 @@ from kiai_engine.exact import Rational
 from kiai_engine.mdp import episodes as learning
 from kiai_engine.mdp.conventions import Conventions
 from kiai_engine.mdp.episodes import END, Episode
-from kiai_engine.mdp.evaluation import MAX_STATES
+from kiai_engine.mdp.evaluation import MAX_STATES, EndlessError
 from kiai_engine.rounding import decimal, decimals
 from templates.words import labels
 
@@ -30,31 +31,37 @@ class Learner(NamedTuple):
     gamma: Rational
     alpha: Rational | None
     initial: Rational
+    actions: Sequence[str]
     conventions: Conventions
 
 
 def solve_episodes(
     episodes: Sequence[Episode[str]], learner: Learner, notes: tuple[Note, ...] = ()
 ) -> Solved:
-    (gamma, alpha, initial, _), steps = learner, learning.steps_of(episodes)
+    (gamma, alpha, initial, actions, _), steps = learner, learning.steps_of(episodes)
     if (states := len({step.state for step in steps})) > MAX_STATES:
         raise KiaiError(f"episodes are solved for at most {MAX_STATES} states, and these have {states:,}")
     if alpha is not None and len(steps) > MOST_UPDATES:
         raise KiaiError(
             f"--alpha takes at most {MOST_UPDATES:,} steps, and these episodes have {len(steps):,}"
         )
-    columns = ("state", "action", "next", "probability", "reward")
+    try:
+        batch_td = learning.batch_td(episodes, gamma)
+    except EndlessError as error:
+        if alpha is None:
+            raise
+        batch_td, notes = None, (*notes, Note("no-batch", {"state": error.state}))
     facts: dict[str, Any] = {
-        "batch_td": learning.batch_td(episodes, gamma),
+        "batch_td": batch_td,
         "direct": learning.direct_values(episodes, gamma),
         "first_visit": learning.direct_values(episodes, gamma, first_visit=True),
-        "model": [dict(zip(columns, row, strict=True)) for row in learning.estimated_process(episodes).rows],
+        "model": [dict(zip(COLUMNS, row, strict=True)) for row in learning.estimated_process(episodes).rows],
     }
     if alpha is not None:
         facts["td"] = learning.td_values(episodes, gamma, alpha, initial)
     if alpha is not None and all(step.action for step in steps):
-        facts["q_learning"] = learning.q_values(episodes, gamma, alpha, initial)
-        facts["sarsa"] = learning.q_values(episodes, gamma, alpha, initial, sarsa=True)
+        facts["q_learning"] = learning.q_values(episodes, gamma, alpha, initial, actions=actions)
+        facts["sarsa"] = learning.q_values(episodes, gamma, alpha, initial, sarsa=True, actions=actions)
     return Solved("episodes", facts, notes, partial(_explain, episodes, learner, facts))
 
 
@@ -87,14 +94,15 @@ def _explain(
         if x["state"] in states
     )
     yield from tell("solve-model", rows=outcomes)
-    yield heading(voice, "batch")
-    process = learning.without_actions(episodes, learner.gamma)
-    is_small = len(process.rows) <= _MOST_EQUATIONS
-    yield from tell("solve-batch", process=process, is_small=is_small, rows=column("batch_td"))
+    if facts["batch_td"]:
+        yield heading(voice, "batch")
+        process = learning.without_actions(episodes, learner.gamma)
+        is_small = len(process.rows) <= _MOST_EQUATIONS
+        yield from tell("solve-batch", process=process, is_small=is_small, rows=column("batch_td"))
     if "td" in facts:
         yield heading(voice, "updates")
         yield from tell("solve-td", rows=column("td"))
-    if "sarsa" in facts and len({step.action for step in steps}) <= _MOST_ACTIONS:
+    if "sarsa" in facts and len({*learner.actions, *(step.action for step in steps)}) <= _MOST_ACTIONS:
         q, sarsa = (dict(islice(facts[name].items(), MOST_LISTED)) for name in ("q_learning", "sarsa"))
         yield from tell("solve-q", q=q, sarsa=sarsa)
 

@@ -114,18 +114,36 @@ def td_values(
     return values
 
 
-def q_values(
-    episodes: Sequence[Episode[State]], discount: Exact, alpha: Exact, initial: Exact = 0, sarsa: bool = False
+def start_table(
+    episodes: Iterable[Episode[State]], initial: Exact = 0, actions: Sequence[str] = ()
 ) -> dict[State, dict[str, Rational]]:
-    """The Q-values after one update for each step in turn. A state has the actions that were tried in it.
+    """A state has the actions that were tried in it. If one of them is in `actions`, it has all of those."""
+    tried: dict[State, list[str]] = {}
+    for step in steps_of(episodes):
+        tried.setdefault(step.state, []).append(step.action)
+    having = {state for state, own in tried.items() if not set(actions).isdisjoint(own)}
+    if actions and not having:
+        raise ModelError(f"no step takes {' or '.join(actions)}; spell the actions as in the episodes")
+    return {
+        state: dict.fromkeys([*actions, *own] if state in having else own, rational(initial))
+        for state, own in tried.items()
+    }
+
+
+def q_values(
+    episodes: Sequence[Episode[State]],
+    discount: Exact,
+    alpha: Exact,
+    initial: Exact = 0,
+    sarsa: bool = False,
+    actions: Sequence[str] = (),
+) -> dict[State, dict[str, Rational]]:
+    """The Q-values after one update for each step in turn, from the `start_table`.
 
     Q-learning looks ahead to the best action, and SARSA to the one that was taken next. So SARSA skips the
     last step of an episode that stops short of a terminal.
     """
-    gamma = _discount(discount)
-    q: dict[State, dict[str, Rational]] = {}
-    for step in steps_of(episodes):
-        q.setdefault(step.state, {})[step.action] = rational(initial)
+    gamma, q = _discount(discount), start_table(episodes, initial, actions)
     for (state, action, after, reward), following in with_next_action(episodes):
         if after not in q:
             future = ZERO

@@ -130,6 +130,8 @@ class Process(Generic[State]):
         chosen = choice_of(policy, state)
         if isinstance(chosen, str):
             return self.outcomes(state, chosen)
+        if not isinstance(chosen, Mapping):
+            raise ModelError(f"the policy gives {state} {chosen}; give one action, or a probability for each")
         shares = {action: probability(share) for action, share in chosen.items()}
         if sum(shares.values()) != 1:
             raise ModelError(f"the policy's probabilities in {state} must have sum 1")

@@ -51,6 +51,22 @@ sunny 1e1 a yes
 
 GRIDS = [". . . +1\n. # . -1\n. . . .\n", "..#+1\n...-1\n", ".,#,0.5\n_,.,-1/2\n", ". ; 0,5\n# | −10%\n"]
 
+PROCESSES = [
+    "state,action,next,probability,reward\ncool,slow,cool,1,1\ncool,fast,cool,0.5,2\n,,warm,1/2,2\n"
+    "warm,slow,cool,0.333,1\nwarm,slow,warm,0.333,1\nwarm,slow,off,0.333,0\nwarm,fast,off,100%,−10\noff,,,,\n",
+    "A title\n\ns;a;s';r\n1;right;2;0\n2;left;1;-0,5\n2;right;goal;100\n",
+]
+EPISODES = [
+    "episode,state,action,next,reward\n1,B,east,C,-1\n,C,exit,x,10\n2,C,west,B,0.5\n2,B,east,C,-1\n",
+    "s;a;s';r\nA;go;B;2\nC;stop;A;0\nB;go;;-6\n",
+    "episode\tstate\treward\n1\tA\t0\n1\tB\t0\n2\tB\t1\n",
+]
+JOINT_TABLES = ["Season,Weather,P\nsummer,sun,0.4\nsummer,rain,0.1\nwinter,sun,25%\nwinter,rain,1/4\n"]
+EXAMPLE_TABLES = [
+    'nr,Age,Income,Buys\n1,<=30,20.5,no\n2,>40,"1,200.5",yes\n3,?,31,yes\n4,>40,NA,No\n5,<=30,7,yes\n',
+    "Weer;Graden;Spelen\nzon;20,5;ja\nregen;12;nee\nZon;31;nee\nTotaal;63,5;\n",
+]
+
 QUERIES = [
     "P(Rain | Wet grass, ¬Sprinkler)",
     r"$Pr[r \mid w ∧ \neg Sprinkler] = ?$",

@@ -72,6 +72,7 @@ TEXTS = {
     "order": ["C, S", "A, E", "S, R", "D, C"],
     "statements": ["B, E | A", "S, R; S, R | C, W", "L, B | T'"],
     "policy": ["cool=fast, warm=slow", "in=stay"],
+    "actions": ["north, east", "left"],
     "state": ["warm", "in"],
     "cell": ["1,1", "3,2", "2,2"],
     "strengths": ["0.4 0.8 0.9", "1 0.5 0"],

@@ -20,9 +20,11 @@ from hypothesis import strategies as st
 
 import exercises
 from kiai.classroom.typed_form import read_form
+from kiai.data.episodes import read_episodes
 from kiai.data.examples import read_examples
 from kiai.data.grids import read_grid
 from kiai.data.networks import read_network
+from kiai.data.processes import read_process
 from kiai.data.queries import read_query
 from kiai.files.text import decode
 from kiai.spec.file import read_spec
@@ -148,6 +150,10 @@ FILES = {
     "toml": (read_network, [samples.TOML_NETWORK]),
     "arff": (read_examples, [samples.ARFF]),
     "grid": (read_grid, samples.GRIDS),
+    "process": (read_process, samples.PROCESSES),
+    "episodes": (read_episodes, samples.EPISODES),
+    "joint": (read_network, samples.JOINT_TABLES),
+    "csv": (read_examples, samples.EXAMPLE_TABLES),
 }
 FILE_TEXTS = {name: damaged(valid, samples.TOML_VALUES) for name, (_, valid) in FILES.items()}
 NETWORK = read_network("lawn", samples.TOML_NETWORK.encode())
@@ -179,7 +185,7 @@ def stays_inside(value, name=""):
         return all(stays_inside(inner, name) for inner in value)
     if not isinstance(value, str):
         return True
-    is_path = name in ("table", "network", "grid", "templates")
+    is_path = name in ("table", "network", "grid", "process", "episodes", "templates")
     return ".py" not in value.lower() and not (is_path and any(x in value for x in ("/", "\\", ":", "..")))
 
 

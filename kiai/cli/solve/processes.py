@@ -106,9 +106,12 @@ def mdp(gamma: "Rational", **options: Any) -> None:
     "--alpha", type=_SHARE, help="Also do one pass of TD, Q-learning and SARSA at this learning rate."
 )
 @click.option("--initial", type=_REWARD, help="What the estimates of that pass start from.  [default: 0]")
+@click.option("--actions", metavar="A,B,...", default="", help="A state's actions, tried or not.")
 @CONVENTIONS
 @OUTPUT
-def episodes(gamma: "Rational", alpha: "Rational | None", initial: "Rational | None", **options: Any) -> None:
+def episodes(
+    gamma: "Rational", alpha: "Rational | None", initial: "Rational | None", actions: str, **options: Any
+) -> None:
     """Direct estimates, a model and batch TD from EPISODES (CSV, xlsx or ods).
 
     \b
@@ -117,18 +120,18 @@ def episodes(gamma: "Rational", alpha: "Rational | None", initial: "Rational | N
       1,B,east,C,-1
       1,C,exit,x,10
     """
-    if initial is not None and alpha is None:
-        raise click.UsageError("--initial is about the start of the updates; give --alpha A too")
+    if (initial is not None or actions) and alpha is None:
+        raise click.UsageError("--initial and --actions are about the updates; give --alpha A too")
+    from exercises.mdp.options import action_names
     from kiai.data.episodes import read_episodes
     from kiai.data.processes import at_its_row
     from kiai.solve.episodes import Learner, solve_episodes
     from kiai_engine.exact import ZERO
 
     observed, notes, name, lines = read_episodes(*contents(options["file"]))
+    learner = Learner(gamma, alpha, initial or ZERO, action_names(actions), _conventions(**options))
     with at_its_row(name, lines):
-        solved = solve_episodes(
-            observed, Learner(gamma, alpha, initial or ZERO, _conventions(**options)), notes
-        )
+        solved = solve_episodes(observed, learner, notes)
     deliver(solved, **options)
 
 

@@ -36,6 +36,7 @@ FILES = {
     + "0,draw,2,1/3,0\n0,draw,3,2/3,0\n"
     + "".join(f"{n},stop,end,1,{n}\n" for n in range(5)),
     "runs.csv": EPISODES + "1,A,x,B,2\n1,B,y,,4\n2,A,x,A,0\n2,A,y,B,-1\n2,B,z,A,-2\n2,A,x,win,6",
+    "twice.csv": EPISODES + "1,A,x,B,-2\n1,B,y,,-4\n2,A,x,B,-2\n2,B,y,,-4",
     "cut.csv": EPISODES + "1,A,x,B,2\n1,B,y,A,4\n1,A,y,B,0",
 }
 VALUES = {
@@ -202,6 +203,30 @@ def test_a_bellman_update_on_an_own_process(issue, conventions):
     assert re.search(rf"warm +{shown['warm']}\n", printed(drawn, "nl"))
     with pytest.raises(KiaiError, match="off is not a state with actions; there are cool, warm"):
         issue(own + "off")
+
+
+def test_sweeps_of_an_own_process_have_parts_worth_asking(issue):
+    drawn = issue("value-iteration:process=cards.csv:gamma=1:sweeps=2")
+    assert min(part.points for part in drawn.variant.parts) == Rational(1, 4)
+    assert drawn.variant.parts[-1].key.right == ("draw",)
+
+
+def test_an_action_that_was_not_tried_counts_on_request(issue):
+    run = "q-update:episodes=twice.csv:gamma=1:alpha=0.5"
+    assert values(issue(run), "update")[2] == Rational("-2.5")
+    assert values(issue(run + ":actions=x, y"), "update")[2] == Rational("-1.5")
+
+
+def test_a_value_on_which_sarsa_and_q_learning_agree_is_asked_once(issue):
+    run = "sarsa:episodes=twice.csv:gamma=1:alpha=0.5"
+    assert values(issue(run), "q-learning") == [-3]
+    assert values(issue(run + ":actions=x, y"), "q-learning") == [Rational("-1.5"), -3]
+
+
+def test_no_greedy_action_is_asked_where_all_tie(issue, tmp_path):
+    (tmp_path / "tie.csv").write_text(EPISODES + "1,A,x,B,0\n1,B,y,,3")
+    drawn = issue("q-update:episodes=tie.csv:actions=x, y")
+    assert drawn.variant.parts[-1].key.right == ("y",)
 
 
 def test_a_state_with_one_action_has_no_choice(issue):

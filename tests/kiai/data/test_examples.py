@@ -162,3 +162,9 @@ def test_too_many_rows(monkeypatch):
     for text in (CLEAN, ARFF):
         with pytest.raises(KiaiError, match="past the limit of 5 rows"):
             read(text)
+
+
+def test_a_column_that_is_called_the_class_and_is_not_last_gets_a_note():
+    table = b"Classification,a1,a2\n+,T,T\n-,T,F\n+,F,F\n"
+    assert [note.code for note in read_examples("t", table).notes] == ["class-elsewhere"]
+    assert not read_examples("t", table, "Classification").notes

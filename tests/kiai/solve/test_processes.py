@@ -88,6 +88,21 @@ def test_one_pass_of_each_method(run):
     assert solved["sarsa"] == {"A": {"x": 3.25}, "B": {"y": 2, "z": -0.875}}
 
 
+def test_loose_samples_in_which_not_every_action_is_tried(run):
+    """No terminal is ever reached, so batch TD has no limit. C has only its exit."""
+    table = "s,a,s',r\nA,go,B,-2\nB,go,A,-4\nC,exit,,-6\nD,stop,C,0\n"
+    solved = run("episodes", table, "--alpha", 0.5, "--actions", "go, stop", "--json")
+    assert solved["batch_td"] is None
+    assert solved["q_learning"] == {
+        "A": {"go": -1, "stop": 0},
+        "B": {"go": -2, "stop": 0},
+        "C": {"exit": -3},
+        "D": {"go": 0, "stop": -1.5},
+    }
+    assert "Batch TD has no finite values" in run("episodes", table, "--alpha", 0.5).stdout
+    assert "no step takes run" in run("episodes", table, "--alpha", 0.5, "--actions", "run").stderr
+
+
 def test_a_policy_from_a_file(run, tmp_path):
     policy = tmp_path / "policy.csv"
     policy.write_text("state,action,probability\ncool,slow,1/2\ncool,fast,1/2\nwarm,fast,\n")

@@ -125,3 +125,8 @@ def test_a_tie_keeps_the_old_action():
 def test_a_gap_in_a_policy_is_named():
     with pytest.raises(ModelError, match="no action for 2"):
         evaluate_policy(THREE_STATES, {1: "b"})
+
+
+def test_a_list_of_best_actions_is_no_policy():
+    with pytest.raises(ModelError, match="give one action, or a probability for each"):
+        evaluate_policy(THREE_STATES, optimum(THREE_STATES).actions)
