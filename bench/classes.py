@@ -15,6 +15,7 @@ ROLES = {"honest": 30, "slipping": 65, "resubmitting": 5}
 # The dearest class to mark: each exercise of each sheet has a wrong operation, which no slip explains.
 ALL_WRONG = {"blundering": 1}
 TARGETS = {"grades.csv": 12, "HTML feedback": 20}
+PDF_TARGET = 60
 
 
 def measure(scratch: Path) -> None:
@@ -31,6 +32,10 @@ def measure(scratch: Path) -> None:
     cpu = run(KIAI, "grade", issued, download, "--no-feedback").cpu
     work = f"{SMALL:,} students, every exercise wrong: grades.csv"
     report(work, f"{cpu:.2f} s", cpu / yardstick(), "yardsticks", at_most=TARGETS["grades.csv"])
+    issued, download, _ = prepare(scratch / "pdf", SMALL, as_pdf=True)
+    cpu = run(KIAI, "grade", issued, download).cpu
+    work = f"{SMALL:,} students, filled PDFs: HTML feedback"
+    report(work, f"{cpu:.2f} s", cpu / yardstick(), "yardsticks", at_most=PDF_TARGET)
     for work, cost in _costs(scratch / "large", LARGE).items():
         report(
             f"{LARGE:,} students: {work}",
@@ -58,7 +63,9 @@ def _costs(scratch: Path, count: int) -> dict[str, Cost]:
     }
 
 
-def prepare(scratch: Path, count: int, roles: Mapping[str, int] = ROLES) -> tuple[Path, Path, Path]:
+def prepare(
+    scratch: Path, count: int, roles: Mapping[str, int] = ROLES, as_pdf: bool = False
+) -> tuple[Path, Path, Path]:
     rng = random.Random(fresh_seed())
     everyone = simulated_class.people(count, rng, roles)
     spec, export, issued, download = (
@@ -67,6 +74,6 @@ def prepare(scratch: Path, count: int, roles: Mapping[str, int] = ROLES) -> tupl
     scratch.mkdir()
     spec.write_text(simulated_class.SPEC, encoding="utf-8")
     export.write_bytes(simulated_class.export(everyone))
-    run(KIAI, "sheet", spec, "--roster", export, "--out", issued, "--format", "md")
-    simulated_class.hand_in(issued, everyone, download, rng)
+    run(KIAI, "sheet", spec, "--roster", export, "--out", issued, "--format", "pdf" if as_pdf else "md")
+    simulated_class.hand_in(issued, everyone, download, rng, as_pdf)
     return issued, download, export

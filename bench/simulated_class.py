@@ -4,17 +4,21 @@ import random
 import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
+from io import BytesIO
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
+
+import pikepdf
+from pikepdf.form import DefaultAppearanceStreamGenerator, Form
 
 from kiai.audit.students import SimulatedStudent, wrong_operation
 from kiai.classroom.students import plain_id
 from kiai.files.spreadsheets import join_rows
 from kiai.store import open_store
 from kiai.store.sheet import Sheet, part_ids
-from kiai.workflows.folder import form_name
+from kiai.workflows.folder import HANDOUT, form_name
 from kiai_engine.variant import Variant
 
 COLUMN = "Week 9"
@@ -61,7 +65,9 @@ def export(everyone: list[Person]) -> bytes:
     return join_rows([header, *rows]).encode("utf-8-sig")
 
 
-def hand_in(folder: Path, everyone: list[Person], download: Path, rng: random.Random) -> None:
+def hand_in(
+    folder: Path, everyone: list[Person], download: Path, rng: random.Random, as_pdf: bool = False
+) -> None:
     """The first three students' answers are copied by the next three, each on their own form."""
     with open_store(folder) as store, ZipFile(download, "w", ZIP_DEFLATED) as archive:
         codes = {sheet.owner: sheet.code for sheet in store.issued()}
@@ -69,14 +75,14 @@ def hand_in(folder: Path, everyone: list[Person], download: Path, rng: random.Ra
         for n, person in enumerate(everyone):
             code = codes[plain_id(person.id)]
             worked = codes[plain_id(everyone[n - COPIERS].id)] if person.role == "copying" else code
-            form = (folder / form_name(code)).read_text(encoding="utf-8")
-            for time, name, data in _uploads(person, form, store.sheet(worked), rng):
+            blank = folder / HANDOUT / f"{code}.pdf" if as_pdf else folder / form_name(code)
+            for time, name, data in _uploads(person, blank, store.sheet(worked), rng):
                 stamp = f"{time:%b} {time.day}, {time.year} {int(f'{time:%I%M}')} {time:%p}"
                 archive.writestr(f"{40_000 + n}-90417 - {person.first} {person.last} - {stamp}/{name}", data)
 
 
 def _uploads(
-    person: Person, form: str, sheet: Sheet, rng: random.Random
+    person: Person, form: Path, sheet: Sheet, rng: random.Random
 ) -> Iterator[tuple[datetime, str, bytes]]:
     time = DEADLINE - timedelta(minutes=rng.randrange(5000))
     if person.role == "photo":
@@ -84,11 +90,11 @@ def _uploads(
     elif person.role != "absent":
         if person.role == "resubmitting":
             first = _answers(sheet, 0.3, _KNOWN_SLIPS, rng)
-            yield time - timedelta(hours=13), "answers.txt", _filled(form, person, first)
+            yield time - timedelta(hours=13), f"answers{form.suffix}", _filled(form, person, first)
         skill = rng.betavariate(2, 1.5) if person.role == "slipping" else 1
         skill, known = (0, 0) if person.role == "blundering" else (skill, _KNOWN_SLIPS)
         late = timedelta(days=4 if person.role == "late" else 0)
-        yield time + late, "answers.txt", _filled(form, person, _answers(sheet, skill, known, rng))
+        yield time + late, f"answers{form.suffix}", _filled(form, person, _answers(sheet, skill, known, rng))
 
 
 def _answers(sheet: Sheet, skill: float, known: float, rng: random.Random) -> dict[str, str]:
@@ -105,6 +111,19 @@ def _worked(variant: Variant, skill: float, known: float, rng: random.Random) ->
     return SimulatedStudent(variant, rng, changes).answers()
 
 
-def _filled(form: str, person: Person, answers: Mapping[str, str]) -> bytes:
+def _filled(form: Path, person: Person, answers: Mapping[str, str]) -> bytes:
     typed = {"student": person.id, **answers}
-    return re.sub(r"(?m)^(\w+): ?$", lambda label: f"{label[1]}: {typed.get(label[1], '')}", form).encode()
+    if form.suffix == ".pdf":
+        return _filled_pdf(form, typed)
+    blank = form.read_text(encoding="utf-8")
+    return re.sub(r"(?m)^(\w+): ?$", lambda label: f"{label[1]}: {typed.get(label[1], '')}", blank).encode()
+
+
+def _filled_pdf(handout: Path, typed: Mapping[str, str]) -> bytes:
+    """As a viewer saves it: each field has its text, and a drawing of that text."""
+    with pikepdf.open(handout) as pdf:
+        fields = Form(pdf, DefaultAppearanceStreamGenerator)
+        for name, field in fields.items():
+            field.value = typed.get(name, "")
+        pdf.save(saved := BytesIO())
+    return saved.getvalue()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kiai.classroom.codes import find_codes
 from kiai.classroom.form import Entry, Form, Problem, gather, part_of, quote, visible
 from kiai.classroom.labels import SHEET, STUDENT, read_label
-from kiai.classroom.pdf import Annotation, Page
+from kiai.classroom.pdf import MAX_PAGES, Annotation, Footer, Page
 from kiai.classroom.typed_form import read_form
 from kiai.files.findings import finding
 from kiai.files.refusal import Reason, UnusableFile
@@ -16,7 +16,7 @@ from kiai.files.refusal import Reason, UnusableFile
 _ON_A_BOX = 0.3
 """The share of a note or a box, whichever is smaller, that must lie in the other."""
 _NAME = re.compile(rf"{STUDENT}|[1-9][0-9]?[a-z]{{1,2}}")
-_FOOTER = re.compile(r"\b(?P<code>\w{4}-\w{4}).{0,200}?[0-9]{1,3} ?/ ?[0-9]{1,2}")
+_FOOTER = re.compile(r"\b(?P<code>\w{4}-\w{4}).{0,200}?(?P<page>[0-9]{1,3}) ?/ ?(?P<pages>[0-9]{1,2})")
 
 
 def read_handout(pages: Sequence[Page], open_parts: Container[str]) -> Form | None:
@@ -28,12 +28,11 @@ def read_handout(pages: Sequence[Page], open_parts: Container[str]) -> Form | No
     reader = _Reader(open_parts)
     for page in pages:
         reader.read(page)
-    form = gather(reader.entries, reader.problems, reader.withheld)
-    if not form.answers and not form.problems:
-        raise UnusableFile(Reason.UNTOUCHED, finding("untouched"))
     if not any(entry.text and part_of(entry.name) for entry in reader.entries):
+        if not reader.problems:
+            raise UnusableFile(Reason.UNTOUCHED, finding("untouched"))
         raise UnusableFile(Reason.FLATTENED, finding("beside-the-boxes"))
-    return form
+    return gather(reader.entries, [*reader.problems, *_missing(pages)], reader.withheld)
 
 
 def with_notes(form: Form, pages: Sequence[Page]) -> Form:
@@ -45,7 +44,21 @@ def with_notes(form: Form, pages: Sequence[Page]) -> Form:
     return replace(form, problems=(*form.problems, problem))
 
 
-def _footer(page: Page) -> re.Match[str] | None:
+def _missing(pages: Sequence[Page]) -> Iterator[Problem]:
+    """The answers on a page that was left out are not blank."""
+    footers = list(filter(None, map(_footer, pages)))
+    count = min(max((x.pages for x in footers), default=0), MAX_PAGES)
+    if len(pages) < count:
+        absent = sorted(set(range(1, count + 1)) - {x.page for x in footers})
+        yield Problem(1, None, finding("missing-page", absent=", ".join(map(str, absent)), count=count))
+
+
+def _footer(page: Page) -> Footer | None:
+    found = _printed_footer(page)
+    return Footer(found["code"], int(found["page"]), int(found["pages"])) if found else page.seal
+
+
+def _printed_footer(page: Page) -> re.Match[str] | None:
     found = [footer for footer in _FOOTER.finditer(page.text) if find_codes(footer["code"])]
     return found[-1] if found else None
 
@@ -69,11 +82,11 @@ class _Reader:
         self.problems += _changes(page)
         for field in page.fields:
             text = _typed(field.text)
-            if _NAME.fullmatch(field.name):
+            if _NAME.fullmatch(field.name) and not text.startswith(f"{field.name}:"):
                 self.entries.append(Entry(number, field.name, text, finding("in-box")))
-            elif text:
+            elif text:  # With its label in front, it may go on to other parts
                 self._read_note(page, Annotation(field.area, text))
-            if field.shows_text and not field.text:
+            if field.shows_text:
                 message = finding("box-not-saved", part=field.name)
                 self.problems.append(Problem(number, part_of(field.name), message))
         for note in page.notes:
@@ -103,12 +116,12 @@ class _Reader:
 
 def _codes(page: Page) -> Sequence[str]:
     footer = _footer(page)
-    return find_codes(footer["code"] if footer else page.text)
+    return find_codes(footer.code if footer else page.text)
 
 
 def _changes(page: Page) -> Iterator[Problem]:
     """What a viewer has made part of the page itself. We end each page with its footer."""
-    number, footer = page.number, _footer(page)
+    number, footer = page.number, _printed_footer(page)
     if footer and (page.text[footer.end() :].strip() or page.ends_in_drawing):
         yield Problem(number, None, finding("outside-the-fields", page=number))
     elif not page.fields and not _codes(page):

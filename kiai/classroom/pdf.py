@@ -9,15 +9,17 @@ from typing import Any, NamedTuple
 
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
-from pypdf.generic import StreamObject
+from pypdf.generic import DictionaryObject, StreamObject
 
 from kiai.files.findings import finding
 from kiai.files.flattening import LOWERED, RAISED, spell_powers
+from kiai.files.page_seal import SEAL, checksum
 from kiai.files.refusal import MB, Reason, UnusableFile, damaged, encrypted
 from kiai.files.text import decode
 
 MAX_PAGES = 50
 _MAX_OPERATORS = 300_000
+_BYTES_PER_OPERATOR = 8
 _MAX_STREAM = 8 * MB
 _INVISIBLE = 3  # The text mode in which scanners lay recognised text over a picture
 _PAGE_NUMBER = re.compile(r"(?:page|pagina) \d+(?: (?:of|van) \d+)?", re.IGNORECASE)
@@ -50,7 +52,7 @@ class Field(NamedTuple):
     name: str
     area: Area
     text: str
-    shows_text: bool
+    shows_text: bool  # It is empty, but its appearance is not
 
 
 class Annotation(NamedTuple):
@@ -60,6 +62,14 @@ class Annotation(NamedTuple):
     text: str
 
 
+class Footer(NamedTuple):
+    """What ends each page of a sheet."""
+
+    code: str
+    page: int
+    pages: int
+
+
 class Page(NamedTuple):
     number: int
     text: str
@@ -67,6 +77,7 @@ class Page(NamedTuple):
     notes: list[Annotation]
     is_scan: bool
     ends_in_drawing: bool  # Something is painted after its last text
+    seal: Footer | None = None  # It is a handout's page as we made it, so its text was left unread
 
 
 def merge_for_printing(documents: Iterable[bytes]) -> bytes:
@@ -128,26 +139,20 @@ def _lines(page: Page) -> list[str]:
     return [*lines, "# #"]
 
 
-def _annotations(page: pypdf.PageObject) -> tuple[list[Field], list[Annotation]]:
-    fields, notes = [], []
-    for reference in page.annotations or ():
-        annotation = reference.get_object()
-        if not isinstance(annotation, pypdf.generic.DictionaryObject) or "/Rect" not in annotation:
-            continue
-        kind, text = annotation.get("/Subtype"), _string(annotation.get("/Contents"))
-        corners: Any = annotation["/Rect"]
-        left, right = sorted(float(x.get_object()) for x in corners[::2])
-        bottom, top = sorted(float(y.get_object()) for y in corners[1::2])
-        area = Area(left, bottom, right, top)
-        if kind == "/Widget":
-            name, value = (_string(annotation.get_inherited(key)) for key in ("/T", "/V"))
-            fields.append(Field(name, area, value, _shows_text(annotation)))
-        elif kind in _NOTES:
-            if text.strip() or "/RC" in annotation or _shows_text(annotation):
-                notes.append(Annotation(area, text))
-        elif kind not in _SAYS_NOTHING or (text.strip() and kind not in ("/Link", "/Popup")):
-            notes.append(Annotation(area, ""))
-    return fields, notes
+def _seal(page: pypdf.PageObject) -> Footer | None:
+    """A viewer that merges something into a page changes its content, or adds to it."""
+    content = page["/Contents"] if SEAL in page and "/Contents" in page else None
+    if isinstance(content, StreamObject):
+        match page[SEAL]:
+            case [str(code), int(number), int(count), stated] if stated == checksum(content.get_data()):
+                return Footer(str(code), int(number), int(count))
+    return None
+
+
+def _area(annotation: Any) -> Area:
+    corners = [float(x.get_object()) for x in annotation["/Rect"][:4]]
+    (left, right), (bottom, top) = sorted(corners[::2]), sorted(corners[1::2])
+    return Area(left, bottom, right, top)
 
 
 def _string(value: Any) -> str:
@@ -159,10 +164,11 @@ def _string(value: Any) -> str:
     return str(value) if isinstance(value, str) else ""
 
 
-def _shows_text(annotation: Any) -> bool:
+def _look(annotation: Any) -> bytes:
+    """What a viewer draws for it."""
     look = annotation["/AP"].get("/N") if "/AP" in annotation else None
     stream = look.get_object() if look is not None else None
-    return isinstance(stream, StreamObject) and bool(_SHOWS_TEXT.search(stream.get_data()))
+    return stream.get_data() if isinstance(stream, StreamObject) else b""
 
 
 class _PageReader:
@@ -175,16 +181,42 @@ class _PageReader:
         self._size = self._baseline = 0.0
 
     def read(self, page: pypdf.PageObject, number: int) -> Page:
+        if seal := _seal(page):
+            return Page(number, "", *self._annotations(page), False, False, seal)
         self._pieces = []
         self._recognised = self._painted = False
         page.extract_text(visitor_operand_before=self._see_operator, visitor_text=self._see_text)
         text = spell_powers("".join(self._pieces))
-        return Page(number, text, *_annotations(page), self._recognised, self._painted)
+        return Page(number, text, *self._annotations(page), self._recognised, self._painted)
 
-    def _see_operator(self, operator: bytes, operands: Sequence[object], *_: object) -> None:
-        self._operators += 1
+    def _annotations(self, page: pypdf.PageObject) -> tuple[list[Field], list[Annotation]]:
+        fields, notes = [], []
+        for reference in page.annotations or ():
+            annotation = reference.get_object()
+            if not isinstance(annotation, DictionaryObject) or "/Rect" not in annotation:
+                continue
+            kind, text, look = annotation.get("/Subtype"), _string(annotation.get("/Contents")), b""
+            if kind == "/Widget":
+                name, text = (_string(annotation.get_inherited(key)) for key in ("/T", "/V"))
+                look = b"" if text else _look(annotation)
+                fields.append(Field(name, _area(annotation), text, bool(_SHOWS_TEXT.search(look))))
+            elif kind in _NOTES:
+                look = b"" if text.strip() else _look(annotation)
+                if text.strip() or "/RC" in annotation or _SHOWS_TEXT.search(look):
+                    notes.append(Annotation(_area(annotation), text))
+            elif kind not in _SAYS_NOTHING or (text.strip() and kind not in ("/Link", "/Popup")):
+                notes.append(Annotation(_area(annotation), ""))
+            # Many annotations can share one long text, and each is held against every field.
+            self._spend(1 + len(fields) + (len(text) + len(look)) // _BYTES_PER_OPERATOR)
+        return fields, notes
+
+    def _spend(self, operators: int) -> None:
+        self._operators += operators
         if self._operators > _MAX_OPERATORS:
             raise LimitReachedError
+
+    def _see_operator(self, operator: bytes, operands: Sequence[object], *_: object) -> None:
+        self._spend(1)
         self._recognised |= operator == b"Tr" and list(operands) == [_INVISIBLE]
         if operator in _PAINTING or operator in (b"Tj", b"TJ"):
             self._painted = operator in _PAINTING

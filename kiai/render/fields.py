@@ -8,6 +8,7 @@ from io import BytesIO
 import pikepdf
 from pikepdf import Dictionary, Name, Object
 
+from kiai.files.page_seal import SEAL, checksum
 from kiai.render.typst import FIELD_LINK
 
 _ONE_LINE = 30
@@ -17,10 +18,11 @@ _MULTILINE, _NO_SPELL_CHECK = 1 << 12, 1 << 22
 _FITTED, _FIXED = "/Helv 0 Tf 0 g", "/Helv 10 Tf 0 g"
 
 
-def with_fields(written: bytes) -> bytes:
+def with_fields(written: bytes, code: str) -> bytes:
     pdf = pikepdf.open(BytesIO(written))
     fields = []
-    for page in pdf.pages:
+    for number, page in enumerate(pdf.pages, 1):
+        page.obj[SEAL] = [code, number, len(pdf.pages), checksum(page.obj.Contents.read_bytes())]
         page.obj.Tabs = Name.R  # The Tab key goes from the top down
         for link in page.obj.get("/Annots", ()):
             address = str(link.A.get("/URI", "")) if "/A" in link else ""

@@ -39,7 +39,7 @@ def write(document: Document) -> bytes:
         return written
     from kiai.render.fields import with_fields
 
-    return with_fields(written)
+    return with_fields(written, document.code)
 
 
 def _compiled(body: str, own: str) -> bytes:

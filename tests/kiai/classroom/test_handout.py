@@ -14,6 +14,7 @@ from kiai.classroom.pdf import read_pages
 from kiai.classroom.submissions import read_upload
 from kiai.classroom.uploads import Upload
 from kiai.cli import kiai as commands
+from kiai.files.page_seal import SEAL
 
 SPEC = """
 seed = 5
@@ -144,6 +145,34 @@ def test_nothing_else_on_a_page_goes_unnoticed(handout):
         {"1a": "1"},
         [None],
     )
+
+
+def unsealed(pdf):
+    for page in pdf.pages:
+        del page.obj[SEAL]
+
+
+def test_the_text_of_a_page_is_read_only_if_a_viewer_has_rewritten_it(handout):
+    one = filled(handout, {"1a": "1"})
+    assert {page.text for page in read_pages(one)} == {""}
+    assert read(changed(one, unsealed)) == read(one)
+
+    def drawn_into(pdf):
+        content = pdf.pages[0].Contents
+        content.write(content.read_bytes() + b" 9 9 m 90 90 l S")
+
+    assert outcome(changed(one, drawn_into)) == ({"1a": "1"}, [None])
+
+
+def test_a_missing_page_is_reported(handout):
+    short = changed(filled(handout, {"1a": "1"}), lambda pdf: pdf.pages.remove(p=2))
+    for data in (short, changed(short, unsealed)):
+        (form,) = read(data)
+        assert (form.answers, "lacks page 2 of" in str(form.problems[0].message)) == ({"1a": "1"}, True)
+
+
+def test_a_box_may_hold_several_answers_with_their_labels(handout):
+    assert outcome(filled(handout, {"1a": "1a: 1; 1b: 2"})) == ({"1a": "1", "1b": "2"}, [])
 
 
 def test_a_handout_without_typed_answers_is_one_refusal(handout):
