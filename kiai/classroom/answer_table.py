@@ -14,6 +14,8 @@ from kiai.files.refusal import Reason, UnusableFile
 from kiai.files.tables import Row
 from kiai.files.times import read_times
 
+MAX_CELLS = 2_000_000
+
 _IDS = (
     ColumnRole.NUMBER,
     ColumnRole.INSTITUTION_ID,
@@ -34,6 +36,7 @@ class _Columns(Struct, frozen=True):
     header: Row
     parts: dict[int, str]
     roles: dict[ColumnRole, list[int]]
+    unknown: list[int]
 
     def values(self, row: Row, *roles: ColumnRole) -> list[str]:
         return [cell for role in roles for column in self.roles.get(role, ()) if (cell := row.cell(column))]
@@ -53,6 +56,8 @@ def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool =
         raise UnusableFile(Reason.NOT_A_FORM, finding("table-of-marks"))
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     body = [row for row in body if not is_filler(row.cells)]
+    if len(body) * len(header.cells) > MAX_CELLS:
+        raise UnusableFile(Reason.TOO_LARGE, finding("large-table", limit=MAX_CELLS))
     columns = _without_row_numbers(columns, body)
     stamps = [
         columns.first(row, ColumnRole.SUBMITTED) or " ".join(columns.values(row, ColumnRole.TIME))
@@ -68,6 +73,7 @@ def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool =
             email=next((cell for cell in columns.values(row, ColumnRole.EMAIL) if "@" in cell), None),
             time=time,
             unclear_time=stamp if stamp and not time else None,
+            unread_columns=tuple(header.cells[x][:40] for x in columns.unknown if row.cell(x)),
         )
         for row, stamp, time in zip(body, stamps, read_times(stamps), strict=True)
     ]
@@ -76,7 +82,7 @@ def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool =
 def _columns(row: Row) -> _Columns | None:
     parts: dict[int, str] = {}
     roles: dict[ColumnRole, list[int]] = {}
-    bare_labels = 0
+    unknown, bare_labels = [], 0
     for column, heading in enumerate(row.cells):
         label = read_label(heading.partition("\n")[0])
         if label and label.name not in (SHEET, STUDENT):
@@ -85,9 +91,11 @@ def _columns(row: Row) -> _Columns | None:
                 parts[column] = label.name
         elif role := role_of(heading):
             roles.setdefault(role, []).append(column)
+        elif heading:
+            unknown.append(column)
     only_labels = bare_labels == sum(map(bool, row.cells)) > 1
     is_header = only_labels or bool(parts and _IDENTITY & roles.keys())
-    return _Columns(row, parts, roles) if is_header and not row.cell(0).startswith("# ") else None
+    return _Columns(row, parts, roles, unknown) if is_header and not row.cell(0).startswith("# ") else None
 
 
 def _without_row_numbers(columns: _Columns, body: Sequence[Row]) -> _Columns:

@@ -45,6 +45,7 @@ class Form(Struct, frozen=True):
     email: str | None = None
     time: datetime | None = None
     unclear_time: str | None = None  # A time that could not be read, or can be two
+    unread_columns: tuple[str, ...] = ()  # The headings above its cells that are neither labels nor known
 
 
 class Entry(Struct, frozen=True):

@@ -50,7 +50,7 @@ class Attempt:
     partners: tuple[Student, ...] = ()
     """The other students whom it names beside its sender."""
     is_sheet_assumed: bool = False
-    """It has no code, and is taken to answer its student's own sheet."""
+    """It has no code, or that of another assignment, and is taken to answer its student's own sheet."""
     originals: tuple["Attempt", ...] = ()
     """The files that this attempt stands in for, if it is a copy that staff typed."""
     downloaded: float = 0

@@ -80,6 +80,11 @@ def about_unread(
             yield Stake(
                 form.doubt_about("unknown-part", message, form.form.lines.get(name), name), open_to(form)
             )
+        # A heading that is no label may stand for a part that has no column.
+        if (headings := form.form.unread_columns) and (lacking := blank - form.form.lines.keys()):
+            parts, columns = ", ".join(sorted(lacking)[:5]), ", ".join(map(repr, headings[-3:]))
+            message = finding("no-column", parts=parts, columns=columns)
+            yield Stake(form.doubt_about("form-problem", message), lacking)
         if not form.answers and not form.form.problems and (form.account or work.student):
             yield Stake(form.doubt_about("no-answers", finding("no-answers")), blank)
 

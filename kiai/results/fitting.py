@@ -50,30 +50,37 @@ class Fitter:
     def misfit(self, form: Attempt) -> Doubt | None:
         """Only a sheet's own code proves what the answers are for; a version's letter is easily mistaken."""
         code, is_placed_by_staff = form.sheet or "", form.id in self.corrections.assigned
-        if is_placed_by_staff or not (form.is_sheet_assumed or code in self.versions):
+        if not (form.is_sheet_assumed or (code in self.versions and not is_placed_by_staff)):
             return None
-        fitting, given = self._fit(form, code)
+        verdicts = self._verdicts(form, code)
+        fitting, given = _fitting(verdicts), len(verdicts)
         if 2 * fitting > given:
             return None
-        others = {x: self._fit(form, x)[0] for x in self.versions if x != code}
+        others = {x: _fitting(self._verdicts(form, x)) for x in self.versions if x != code}
         best = max(others, key=others.__getitem__, default=None)
         if best and others[best] > fitting:
             versions = {"other": self.versions[best], "own": self.versions[code]}
             message = finding("other-version", more=others[best], fewer=fitting, **versions)
             return form.doubt_about("other-version", message)
-        if given > 1 and fitting * _AT_LEAST_ONE_IN < given:
-            message = finding("fits-no-sheet", fitting=fitting, given=given, sheet=code)
-            return form.doubt_about("fits-no-sheet", message)
-        return None
+        if given < 2 or fitting * _AT_LEAST_ONE_IN >= given:
+            return None
+        if 2 * (unreadable := verdicts.count(Verdict.UNREADABLE)) > given:
+            return form.doubt_about(
+                "form-problem", finding("mostly-unreadable", count=unreadable, given=given)
+            )
+        message = finding("fits-no-sheet", fitting=fitting, given=given, sheet=code)
+        return form.doubt_about("fits-no-sheet", message)
 
-    def _fit(self, form: Attempt, code: str) -> tuple[int, int]:
-        """How many of its numbers are right or a known slip on this sheet, and how many it has."""
-        marks = [x for part, x in self._marks(form, code) if isinstance(part.key, NumberKey | CountKey)]
-        return sum(x.verdict in _OF_THIS_SHEET for x in marks), sum(
-            x.verdict is not Verdict.BLANK for x in marks
-        )
+    def _verdicts(self, form: Attempt, code: str) -> list[Verdict]:
+        """What this sheet makes of the numbers that it gives."""
+        marks = (x for part, x in self._marks(form, code) if isinstance(part.key, NumberKey | CountKey))
+        return [mark.verdict for mark in marks if mark.verdict is not Verdict.BLANK]
 
     def _marks(self, form: Attempt, code: str) -> Iterator[tuple[Part, Mark]]:
         for number, variant in enumerate(self.sheet(code).variants, 1):
             typed = [form.answers.get(part_id, "") for part_id in part_ids(number, variant)]
             yield from zip(variant.parts, ladder.mark(variant, typed), strict=True)
+
+
+def _fitting(verdicts: list[Verdict]) -> int:
+    return sum(verdict in _OF_THIS_SHEET for verdict in verdicts)

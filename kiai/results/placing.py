@@ -105,7 +105,8 @@ class Placer:
 
     def _as_assigned(self, attempt: Attempt, assigned: Assign) -> None:
         student = self.students.get(assigned.student) or Student(assigned.student)
-        attempt.sheet = assigned.sheet
+        code = read_code(attempt.form.sheet or "")
+        attempt.sheet, attempt.is_sheet_assumed = assigned.sheet, bool(code) and code not in self.owners
         senders = self.senders.get(attempt.account)
         if senders and student not in senders:
             attempt.address = None

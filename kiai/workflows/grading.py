@@ -1,5 +1,7 @@
 """`kiai grade`: receive, mark, and write the grades and the feedback."""
 
+import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +21,7 @@ from kiai.workflows.folder import GRADEBOOK, REPORT
 from kiai.workflows.grade_tables import write_grades
 from kiai.workflows.handouts import set_aside_tried, write_distribution, write_handouts
 from kiai.workflows.log_words import rules_in_words
-from kiai.workflows.receiving import receive
+from kiai.workflows.receiving import downloads, receive
 from kiai.workflows.workers import Workers
 from kiai_engine.exact import Rational
 from kiai_engine.messages import counted
@@ -76,7 +78,7 @@ def grade(
         changes = list(changes_since_last_run(store, grading))
         from_named = {x.id for x in grading.attempts if x.submission.source in sources}
         named = [result for result in grading.results if not from_named.isdisjoint(result.attempts)]
-        warnings = [*restored, *_warnings(store, grading, outdated)]
+        warnings = [*restored, *_wrong_downloads(store, grading), *_warnings(store, grading, outdated)]
         rules = _rules_line(store)
         if dry_run:
             waiting = Feedback({}, len(named) if embargo_on(store, grading).open and not feedback else 0, [])
@@ -123,6 +125,20 @@ def _remember(store: Store, changes: Sequence[Change]) -> None:
         else:
             store.put("score", change.who, change.after)
     store.commit()
+
+
+def _wrong_downloads(store: Store, grading: Grading) -> Iterator[str]:
+    """Those in which most forms have the code of another assignment, and some are still under review."""
+    foreign = [x for x in grading.attempts if x.doubt and x.doubt.reason == "foreign-sheet"]
+    if not any(x.reason == "foreign-sheet" for item in grading.review for x in item.doubts):
+        return
+    theirs = Counter(x.submission.number for x in foreign)
+    coded = Counter(x.submission.number for x in grading.attempts if x.form.sheet)
+    for download in downloads(store).values():
+        count, of = (sum(forms[number] for number in download.submissions) for forms in (theirs, coded))
+        if count > max(1, of / 2):
+            command = shlex.join(["kiai", "override", str(store.folder), "withdraw", download.path])
+            yield f"{download.path} seems to be of another assignment; take it back with `{command}`"
 
 
 def _warnings(store: Store, grading: Grading, outdated: Sequence[str]) -> Iterator[str]:

@@ -184,7 +184,7 @@ def _check_unchanged(store: Store, now: Paper, other_seed: bool) -> None:
         changed.append("seed")
     if what := " and ".join(changed):
         raise KiaiError(
-            f"{store.folder} holds sheets with other {what}, and those never change: choose another --out"
+            f"{store.folder} holds sheets that differ in {what}, and none may change: choose another --out"
         )
 
 

@@ -119,6 +119,29 @@ def test_answers_that_fit_another_version(tmp_path):
     assert course.grade().reasons == ["open-question"]
 
 
+def test_answers_that_cannot_be_read_do_not_make_it_another_sheet(course):
+    form = course.form(ANNA, {x: "0..3" for x in course.answers(ANNA) if x != "1a"}, sheet=None)
+    assert set(course.grade({brightspace(ANNA): form}).reasons) == {"form-problem", "unreadable"}
+
+
+def test_another_weeks_download_is_named_and_assigning_it_publishes_nothing(course, tmp_path):
+    other = Course(tmp_path / "other", exercises='title = "Resit"\n' + EXERCISES)
+    assert "withdraw" not in course.grade({brightspace(KIM): other.form(KIM)}).said
+    wrong = course.zip({brightspace(x): other.form(x) for x in (ANNA, TOM)}, "week 8.zip")
+    assert f"withdraw '{wrong}'" in course.grade(wrong).said
+    course.override("assign", "F2", ANNA)
+    assert "fits-no-sheet" in course.grade().reasons
+    course.override("withdraw", wrong)
+    assert "withdraw" not in course.grade().said
+
+
+def test_a_column_whose_heading_is_no_label_does_not_leave_its_part_blank(course):
+    row = {"student": ANNA, "Group": "3"} | course.answers(ANNA)
+    assert course.grade(course.write("t.csv", course.table(row | {"1g": ""}))).review == []
+    (item,) = course.grade(course.write("t.csv", course.table(row).replace("1g", "lg"))).review
+    assert "no column for 1g, and these headings start with no label: 'Group', 'lg'" in item["message"]
+
+
 def test_a_blank_open_answer_needs_no_decision(tmp_path):
     course = Course(tmp_path, exercises=EXERCISES + OPEN)
     graded = course.grade({brightspace(ANNA): course.form(ANNA, {"3a": ""})})
