@@ -53,6 +53,8 @@ class Wording(Struct, frozen=True):
     """About how long it takes."""
     story: str = ""
     """The id of its scenario, if it has one."""
+    gists: tuple[bytes, ...] = ()
+    """The `gist` of each exercise in it."""
 
     def question_without(self, *roles: Role) -> Passage:
         return without(roles, self.question, self.roles)

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+import exercises
 from grader.ladder import mark
 from grader.marks import Mark, Verdict
 from kiai.compose.hints import hints
@@ -20,8 +21,9 @@ from kiai.documents.sheets import Place
 from kiai.practice.history import Outcome, Round, Seconds, SlipName
 from kiai.render.document import Callout, Passage
 from kiai.spec import Item, Paper, catalogue
-from kiai.workflows.contents import Finished, finished
+from kiai.workflows.contents import Finished, finished, gist
 from kiai_engine.errors import KiaiError
+from kiai_engine.exercise import Drawn, example
 from kiai_engine.variant import Variant
 
 TOKEN = re.compile(r"[A-Za-z0-9]{1,32}")
@@ -112,6 +114,13 @@ def practice_round(item: Item, token: str, language: str) -> Finished:
     if not TOKEN.fullmatch(token):
         raise KiaiError("a variant is named by 1 to 32 letters and digits")
     return finished(Paper((item,), language), item, catalogue.drawer(item)(_stream(token)))
+
+
+def gists(exercise_id: str, token: str) -> set[bytes]:
+    """What this variant gives away. An exercise may put its question otherwise when only that is asked."""
+    drawn = catalogue.drawer(Item(exercise_id))(_stream(token))
+    assert isinstance(drawn, Drawn)
+    return {gist(drawn), gist(example(exercises.load(exercise_id), drawn.params, final_only=True))}
 
 
 def token_showing(item: Item, slip: str, start: str) -> str:

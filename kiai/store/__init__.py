@@ -207,7 +207,7 @@ class Store:
         self._db.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?)", zip(fingerprints))
 
     def __contains__(self, fingerprint: object) -> bool:
-        """Whether a variant with this fingerprint has been issued."""
+        """Whether a variant with this fingerprint or gist has been issued."""
         return self._one("SELECT 1 FROM fingerprints WHERE fingerprint = ?", fingerprint) is not None
 
     def add_submission(self, submission: Submission, data: bytes) -> None:

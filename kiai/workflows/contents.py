@@ -27,6 +27,7 @@ from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise import Drawn, lecture_examples
 from kiai_engine.exercise.joining import OPEN_VARIANT, join
 from kiai_engine.exercise.long import LongDrawn
+from kiai_engine.exercise.stream import digest
 from kiai_engine.keys.open import Element, OpenKey
 from kiai_engine.variant import OPEN, Part, Variant
 
@@ -148,7 +149,17 @@ def _story(drawn: Candidate) -> str:
 def finished(paper: Paper, item: Item, drawn: Candidate) -> Finished:
     """A drawn variant with its points and its words."""
     variant, wording = _long(paper, item, drawn) if isinstance(drawn, LongDrawn) else _one(paper, item, drawn)
-    return Finished(variant, replace(wording, title=item.title or wording.title, story=_story(drawn)))
+    gists = tuple(map(gist, drawn.members.values() if isinstance(drawn, LongDrawn) else [drawn]))
+    title = item.title or wording.title
+    return Finished(variant, replace(wording, title=title, story=_story(drawn), gists=gists))
+
+
+def gist(drawn: Drawn) -> bytes:
+    """A digest of the story and all answers. It is the same in any words, and whichever parts are asked."""
+    work = drawn.work
+    values = (work.values[step] for step in range(len(work.steps)))
+    answers = (line.key.answer(str) for line in work.lines if line.key)
+    return digest(drawn.variant.exercise, _story(drawn), *values, *answers)[:8]
 
 
 def _one(paper: Paper, item: Item, drawn: Drawn) -> Finished:

@@ -50,6 +50,7 @@ class _Packed(NamedTuple):
     variants: bytes
     wordings: bytes
     fingerprints: list[bytes]
+    gists: list[bytes]
     repeats: tuple[str, ...]
 
 
@@ -285,7 +286,9 @@ def _adder(store: Store, seed: str) -> Callable[[str, _Packed], None]:
     def add(owner: str, packed: _Packed) -> None:
         code = next(x for n in from_zero() if (x := make_code(digest(assignment, owner, n))) not in codes)
         codes.add(code)
-        store.add_sheet(Issued(code, owner), packed.variants, packed.wordings, packed.fingerprints)
+        store.add_sheet(
+            Issued(code, owner), packed.variants, packed.wordings, packed.fingerprints + packed.gists
+        )
 
     return add
 
@@ -297,4 +300,7 @@ def _draw(paper: Paper, seed: str, owner: str, taken: Container[bytes] = ()) -> 
 
 
 def _packed(contents: "Contents") -> _Packed:
-    return _Packed(pack(contents.variants), pack(contents.wordings), contents.fingerprints, contents.repeats)
+    gists = [gist for wording in contents.wordings for gist in wording.gists]
+    return _Packed(
+        pack(contents.variants), pack(contents.wordings), contents.fingerprints, gists, contents.repeats
+    )

@@ -16,7 +16,7 @@ from kiai.web import access, limits, links, practice, terms
 from kiai.web.course import doors, staff, student
 from kiai.web.course.site import Site
 from kiai.web.pages import new_app, when
-from kiai.web.practice.forms import drawn_place
+from kiai.web.practice.forms import gists_of
 from kiai.workflows.workers import Workers
 from kiai_engine.rounding import amount
 
@@ -144,9 +144,7 @@ def _is_leaving(response: Response) -> bool:
 def _is_assigned(site: Site, exercise: str, token: str) -> bool:
     """Whether this practice variant happens to be on a sheet that can still be handed in."""
     for _, own, clock in site.assignments():
-        items = [item for item in clock.paper.items if item.id == exercise]
-        if items and clock.takes_work:
-            places = (drawn_place(clock.paper.language, exercise, token, x.final_only) for x in items)
-            if any(place.wording.fingerprint in own for place in places):
-                return True
+        is_asked = any(x.id == exercise for item in clock.paper.items for x in (item, *item.parts))
+        if is_asked and clock.takes_work and any(x in own for x in gists_of(exercise, token)):
+            return True
     return False

@@ -15,6 +15,7 @@ from kiai.practice import coach
 from kiai.web import limits
 from kiai.web.pages import new_app
 from kiai.web.practice import exam, home, variant
+from kiai.web.practice.forms import AllAssigned
 
 _COSTLY = ("practice.variant.paper", "practice.variant.showing")
 _IN_A_SENTENCE = re.compile(r"(?P<path>/[\w-]+/(?:[\w/-]*\w(?:\.pdf)?)?)[.,;:!?)\]>'\"’”…/\s]+")
@@ -33,6 +34,7 @@ def create_app(is_assigned: Callable[[str, str], bool] = lambda *_: False) -> Fl
         pages.register_blueprint(own)
     app.register_blueprint(pages)
     app.register_error_handler(NotFound, _lost)
+    app.register_error_handler(AllAssigned, _assigned)
     requests, costly = limits.for_an_address(), limits.for_pdfs()
 
     @app.before_request
@@ -68,4 +70,8 @@ def _lost(_: NotFound) -> ResponseReturnValue:
     pieces = re.findall(r"[\w-]+", request.path)
     g.voice = Voice(pieces[0] if pieces and pieces[0] in templates.LANGUAGES else _preferred_language())
     exercise = next((x for x in pieces if x in exercises.TOPIC_OF), None)
-    return render_template("practice/lost.html", exercise=exercise), 404
+    return render_template("practice/lost.html", why="lost", exercise=exercise), 404
+
+
+def _assigned(_: AllAssigned) -> ResponseReturnValue:
+    return render_template("practice/lost.html", why="assigned", exercise=None), 409

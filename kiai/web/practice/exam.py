@@ -1,6 +1,7 @@
 """A mock exam. Its address names the exercises, and the browser keeps the answers and the clock."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 from flask import Blueprint, abort, g, jsonify, redirect, render_template, request, url_for
@@ -14,7 +15,7 @@ from kiai.practice.rounds import new_token, verdict
 from kiai.spec import Item
 from kiai.web.fields import Reading, posted, reading
 from kiai.web.pages import from_script
-from kiai.web.practice.forms import asked, now, place_of, posted_history
+from kiai.web.practice.forms import AllAssigned, asked, now, place_of, posted_history
 
 LENGTHS = (20, 45, 90)
 """The minutes that a student can choose from."""
@@ -41,10 +42,7 @@ def new() -> ResponseReturnValue:
 def page(topic: str, minutes: int, token: str) -> ResponseReturnValue:
     if topic not in _AMONG or minutes not in LENGTHS:
         abort(404)
-    places = [
-        place_of(g.voice.language, item.id, token)._replace(number=number)
-        for number, item in enumerate(mock_exam.chosen([*map(Item, _AMONG[topic])], minutes, token), 1)
-    ]
+    places = _places(mock_exam.chosen([*map(Item, _AMONG[topic])], minutes, token), token)
     if request.form.get("do") == "hand-in":
         return _diagnosis(places, token)
     if from_script():
@@ -57,6 +55,16 @@ def page(topic: str, minutes: int, token: str) -> ResponseReturnValue:
         "unread": Reading(),
     }
     return render_template("practice/exam.html", **facts)
+
+
+def _places(items: Sequence[Item], token: str) -> list[Place]:
+    places: list[Place] = []
+    for item in items:
+        with suppress(AllAssigned):
+            places.append(place_of(g.voice.language, item.id, token)._replace(number=len(places) + 1))
+    if not places:
+        raise AllAssigned
+    return places
 
 
 def _readings(places: Sequence[Place]) -> dict[str, Reading]:

@@ -12,13 +12,19 @@ import exercises
 from grader.names import Names
 from kiai.documents.sheets import Place
 from kiai.practice.history import Round, history
-from kiai.practice.rounds import TOKEN, practice_round
+from kiai.practice.rounds import TOKEN, gists, practice_round
 from kiai.spec import Item
 from kiai.web.fields import Field, field
 
 T = TypeVar("T")
 
 _TRIES_FOR_A_FREE_ONE = 20
+
+gists_of = lru_cache(1024)(gists)
+
+
+class AllAssigned(Exception):
+    """The sheets of a course hold about every variant of an exercise."""
 
 
 def place_of(language: str, exercise: str, token: str) -> Place:
@@ -27,14 +33,14 @@ def place_of(language: str, exercise: str, token: str) -> Place:
         abort(404)
     for _ in range(_TRIES_FOR_A_FREE_ONE):
         if not current_app.config["IS_ASSIGNED"](exercise, token):
-            return drawn_place(language, exercise, token)
+            return _drawn_place(language, exercise, token)
         token = sha256(token.encode()).hexdigest()[:32]
-    return abort(404)
+    raise AllAssigned
 
 
 @lru_cache(1024)
-def drawn_place(language: str, exercise: str, token: str, final_only: bool = False) -> Place:
-    return Place(1, *practice_round(Item(exercise, final_only=final_only), token, language))
+def _drawn_place(language: str, exercise: str, token: str) -> Place:
+    return Place(1, *practice_round(Item(exercise), token, language))
 
 
 def asked(place: Place, numbered: bool = False) -> list[Field]:

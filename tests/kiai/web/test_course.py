@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 import pytest
 from werkzeug.test import Client
 
+import exercises
 from kiai.classroom.students import Student
 from kiai.results.grading import Marker
-from kiai.store import change_store
+from kiai.spec import Item, catalogue
+from kiai.web import practice
 from kiai.web.course import doors, open_course
-from kiai.web.practice.forms import drawn_place
 from tests.kiai.term import ANNA, BRAM, CLASS, WEEKS, in_days, run
 from tests.kiai.web.visiting import Visitor, publish
 
@@ -176,19 +177,39 @@ def test_a_replaced_link_takes_those_of_the_assignments_along(term, start):
     assert "works" in staff.client.get(staff.post("link", whose="staff").location).text
 
 
-def test_practice_avoids_a_variant_that_can_still_be_handed_in(term, start):
+@pytest.mark.parametrize(
+    ("exercise", "entry"),
+    [
+        ("bellman", 'id = "bellman"\nask = ["action"]'),
+        ("express", 'id = "express"\nfinal_only = true'),
+        (
+            "noisy-or",
+            '[[exercise.part]]\nid = "noisy-or"\n[[exercise.part]]\nexplain = "bias"',
+        ),
+    ],
+    ids=["ask", "final-only", "long"],
+)
+def test_practice_avoids_a_variant_that_can_still_be_handed_in(term, start, monkeypatch, exercise, entry):
+    params, solver = catalogue.drawer(Item(exercise))("practice abc").params, exercises.load(exercise)
+    spec, address = term.home / "quiz.toml", f"/practice/en/{exercise}/abc"
+    text = f'language = "nl"\ndefinitions = false\n[[exercise]]\n{entry}'
+    spec.write_text(f"deadline = {in_days(-1)}\n{text}")
+    with monkeypatch.context() as patch:
+        patch.setitem(vars(solver), "draw", lambda _: params)
+        run("sheet", spec, "--out", term.home / "quiz", "--format", "txt")
+    term.plan(weeks=["quiz"])
     server = start()
-    before = server.get("/practice/en/bellman/abc").text
-    with change_store(term.home / "week1") as store:
-        fingerprint = drawn_place("en", "bellman", "abc").wording.fingerprint
-        store._db.execute("INSERT INTO fingerprints VALUES (?)", (fingerprint,))
-        store.commit()
-    dutch = server.get("/practice/nl/bellman/abc").text
-    assert server.get("/practice/en/bellman/abc").text == before
-    term.rules("week1", days=1)
-    assert server.get("/practice/en/bellman/abc").text != before
-    assert server.get("/practice/nl/bellman/abc").text != dutch
+    before = server.get(address).text
+    spec.write_text(f"deadline = {in_days(1)}\n{text}")
+    assert server.get(address).text != before
     assert server.test_client().get("/practice", follow_redirects=True).request.path == "/practice/en/"
+
+
+def test_practice_says_so_when_all_variants_are_assigned():
+    client = practice.create_app(lambda exercise, _: exercise != "bellman").test_client()
+    assert "can still be handed in" in client.get("/en/gain/abc").text
+    exams = (client.get(f"/en/exam/mdp/90/{token}") for token in "abc")
+    assert "1. The Bellman equation" in next(x for x in exams if x.status_code == 200).text
 
 
 def test_a_student_can_be_enrolled_and_signed_in_by_other_means(term, start):
