@@ -13,6 +13,7 @@ from kiai.audit.measures import TARGETS, Measure, Report
 from kiai.audit.shortcuts import shortcut_outcomes
 from kiai.audit.students import SimulatedStudent, guess, step_of, wrong_operation
 from kiai.compose.wording import word
+from kiai_engine.dependence import steps_of
 from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
 from kiai_engine.exact import ONE, ZERO
 from kiai_engine.exercise import Drawer, Drawn, Exercise, digest
@@ -123,7 +124,7 @@ class _Tally:
             return
         asked = {step for step in steps if step is not None}
         for part, step, result in zip(variant.parts, steps, results, strict=True):
-            own = part.key.scores if isinstance(part.key, ChoiceKey) else () if step is None else (step,)
+            own = steps_of(part.key)
             sources = [x for x in own if x == step or x not in steps]
             unasked = {
                 x for source in sources for x in upstream(variant.steps, source, asked) if x not in steps

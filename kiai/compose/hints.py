@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 from zlib import crc32
 
-from kiai.compose.mistakes import mistake_names
+from kiai.compose.mistakes import catalogued, mistake_names
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords
 from kiai.render.document import Block, Equation, Passage, Table
-from kiai_engine.derivation import upstream
+from kiai_engine.dependence import builds_on
+from kiai_engine.exercise.joining import unnumbered
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.code import CodeKey
@@ -32,8 +33,6 @@ _FEWEST = 2
 _NUMBER = re.compile(
     r"frac\{(\d+)\}\{(\d+)\}|(?<![\d._])(?<!_\{)(\d+(?:\.\d+)?)(?: ?/ ?([1-9]\d*)(?![\d.]))?"
 )
-_REPEAT = re.compile(r"-\d+$")
-"""What a long question adds to the name of a part that it has twice."""
 
 
 def hints(variant: Variant, place: int, words: PartWords, voice: Voice) -> list[Passage]:
@@ -52,7 +51,7 @@ def hints(variant: Variant, place: int, words: PartWords, voice: Voice) -> list[
 
 
 def _written(variant: Variant, part: Part, voice: Voice) -> list[Passage]:
-    return _paragraphs(f"hint {variant.exercise_of(part)} {_REPEAT.sub('', part.name)}", voice)
+    return _paragraphs(f"hint {variant.exercise_of(part)} {unnumbered(part.name)}", voice)
 
 
 def _general(key: Key, voice: Voice) -> list[Passage]:
@@ -66,27 +65,14 @@ def _paragraphs(section: str, voice: Voice) -> list[Passage]:
 
 
 def _builds_on(variant: Variant, place: int, voice: Voice) -> Passage:
-    """The earlier parts whose answers go straight into this one."""
-    part, earlier = variant.parts[place], variant.parts[:place]
-    asked = {
-        x.key.step: number for number, x in enumerate(earlier) if isinstance(x.key, NumberKey | CountKey)
-    }
-    own = [part.key.step] if isinstance(part.key, NumberKey | CountKey) else []
-    own += part.key.scores if isinstance(part.key, ChoiceKey) else ()
-    steps = set(own).union(*(upstream(variant.steps, x, asked) for x in own if x not in asked))
-    used = {asked[step] for step in steps if step in asked}
-    used.update([number for number, x in enumerate(earlier) if part.basis and x.name == part.basis.part][-1:])
-    return (
-        voice.passage("hint-builds-on", parts=[f"({ascii_lowercase[x]})" for x in sorted(used)])
-        if used
-        else ()
-    )
+    letters = [f"({ascii_lowercase[x]})" for x in builds_on(variant, place)]
+    return voice.passage("hint-builds-on", parts=letters) if letters else ()
 
 
 def _pitfall(part: Part, voice: Voice) -> Passage:
     """A choice gets none, as the name of its slip may tell which option is wrong."""
     names = mistake_names(voice.language)
-    name = next((names[x.slip] for x in part.mistakes if x.slip in names), None)
+    name = next(filter(None, (names.get(catalogued(x.slip)) for x in part.mistakes)), None)
     if name is None or isinstance(part.key, ChoiceKey):
         return ()
     return voice.passage("hint-pitfall", name=name[0].lower() + name[1:])

@@ -7,6 +7,7 @@ import templates
 from kiai.compose import sections
 from kiai.render.document import Passage
 from kiai_engine.errors import ExerciseError
+from kiai_engine.exercise.joining import unnumbered
 
 
 @cache
@@ -17,6 +18,12 @@ def mistake_names(language: str) -> dict[str, str]:
     if language != templates.ENGLISH and (missing := mistake_names(templates.ENGLISH).keys() - names):
         raise ExerciseError(f"{path} has no translation of {min(missing)}")
     return names
+
+
+def catalogued(slip: str) -> str:
+    """The id under which the catalogue knows a slip that a long question has numbered. Others stay."""
+    stem = unnumbered(slip)
+    return stem if stem in mistake_names(templates.ENGLISH) else slip
 
 
 def explanation(slip: str, exercise_id: str, language: str) -> Passage:

@@ -11,7 +11,8 @@ from kiai.compose.sections import Section
 from kiai.compose.voice import Voice
 from kiai.compose.words import PartWords, Wording
 from kiai.render.document import Block, Equation, Passage
-from kiai_engine.derivation import Step, upstream
+from kiai_engine.dependence import steps_of, with_upstream
+from kiai_engine.derivation import Step
 from kiai_engine.exercise import Drawn
 from kiai_engine.freezing import asked
 from kiai_engine.keys.choice import ChoiceKey
@@ -140,8 +141,8 @@ class _Writer(_Explainer):
             return lines
         shown = [*self.asked, *self._unasked_grounds()]
         ends = [line.step for line in shown if line.step is not None]
-        ends += [step for line in shown if isinstance(line.key, ChoiceKey) for step in line.key.scores]
-        needed = set(ends).union(*(upstream(self.steps, step) for step in ends))
+        ends += [step for line in shown for step in steps_of(line.key)]
+        needed = with_upstream(self.steps, ends)
         kept: list[Line] = []
         keep = not self.drawn.is_selection  # closing words speak of all parts
         for line in reversed(lines):

@@ -16,6 +16,7 @@ from threading import RLock
 from msgspec import Struct
 
 from kiai.classroom.students import Student
+from kiai.compose.mistakes import catalogued
 from kiai.course.plan import Assignment
 from kiai.documents.sheets import title
 from kiai.files.codec import encode
@@ -191,7 +192,7 @@ def _sources(marker: Marker, shared: bytes, releases: Mapping[str, Release]) -> 
 def _marked(marker: Marker, who: str, made_from: bytes) -> Marked:
     result, doubts, strays = marker.mark(who)
     is_removed = who in marker.corrections.removed
-    slips = {x.mark.slip for x in result.parts if x.mark.slip and x.points < x.max}
+    slips = {catalogued(x.mark.slip) for x in result.parts if x.mark.slip and x.points < x.max}
     return Marked(
         made_from,
         result.student,

@@ -15,6 +15,7 @@ from kiai_engine.derivation import upstream
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.margins import asked_steps
 from kiai_engine.variant import OPEN, Part, Variant
 
 DRAWINGS = ("tree", "parents", "policy")
@@ -89,7 +90,7 @@ def _unasked_steps(variant: Variant, part: Part) -> int:
     """The steps towards a number that no part asks for."""
     if not isinstance(part.key, NumberKey):
         return 0
-    asked = {x.key.step for x in variant.parts if isinstance(x.key, NumberKey | CountKey)}
+    asked = asked_steps(variant)
     return len(upstream(variant.steps, part.key.step, asked) - asked)
 
 

@@ -8,17 +8,18 @@ from msgspec.structs import replace
 
 from grader.marks import DEFAULT_CREDIT, Verdict
 from kiai.compose.figures import network, tree
-from kiai.compose.mistakes import mistake_names
+from kiai.compose.mistakes import catalogued, mistake_names
 from kiai.compose.voice import Markdown, Voice
 from kiai.compose.words import PartWords, Wording
 from kiai.documents.sheets import Place, document, places, points_text, voice_of
-from kiai.documents.wrong_answers import Credits, Wrong, builds_on, rounded_together, slips, small_flaws
+from kiai.documents.wrong_answers import Credits, Wrong, rounded_together, slips, small_flaws
 from kiai.render.document import Beside, Block, Document, Equation, Figure, Passage, Question, escape
 from kiai.render.measure import text_width
 from kiai.render.shapes import Label
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet, part_ids
 from kiai_engine import latex
+from kiai_engine.dependence import builds_on
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key
@@ -195,10 +196,7 @@ class _Marking:
 
     def _name(self, slip: str) -> str:
         """A slip that has no name goes by the opening of its explanation."""
-        names = mistake_names(self.voice.language)
-        # In a long question, a slip whose name an earlier exercise has used ends in a number.
-        stem, _, end = slip.rpartition("-")
-        if name := names.get(slip) or (end.isdigit() and names.get(stem)):
+        if name := mistake_names(self.voice.language).get(catalogued(slip)):
             return escape(name)
         opening = next((x for x in self.place.wording.slips[slip] if isinstance(x, str)), "")
         return " ".join(opening.split()).rstrip(".")

@@ -1,7 +1,6 @@
 """What usual wrong answers earn. The grader marks each of them, so a scheme cannot differ from it."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,11 +9,8 @@ from msgspec.structs import replace
 from grader.ladder import mark
 from grader.marks import Verdict
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import steps_in
 from kiai_engine.keys import Key
-from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.factorisation import FactorisationKey
-from kiai_engine.keys.hypotheses import OWN_BOUNDARIES, HypothesesKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.parents import ParentsKey
 from kiai_engine.keys.policy import PolicyKey
@@ -57,28 +53,6 @@ def small_flaws(variant: Variant, place: int, credits: Credits) -> dict[str, Rat
     # A change that gives another right answer is no flaw.
     costly = {flaw: each - {part.points} for flaw, each in points.items()}
     return {flaw: min(each) for flaw, each in costly.items() if len(each) == 1}
-
-
-def builds_on(variant: Variant, place: int) -> list[int]:
-    """The places of the earlier parts whose answers a student may carry on at this one."""
-    part, earlier = variant.parts[place], list(enumerate(variant.parts[:place]))
-    asked = {x.key.step: at for at, x in earlier if isinstance(x.key, NumberKey | CountKey)}
-
-    @cache
-    def sources(step: int) -> set[int]:
-        if step in asked:
-            return {asked[step]}
-        return {at for used in steps_in(variant.steps[step].expr) for at in sources(used)}
-
-    ends = [part.key.step] if isinstance(part.key, NumberKey | CountKey) else []
-    ends += part.key.scores if isinstance(part.key, ChoiceKey) else ()
-    found = {at for step in ends for at in sources(step)}
-    if part.basis and part.basis.part == OWN_BOUNDARIES:
-        latest = {x.key.role: at for at, x in earlier if isinstance(x.key, HypothesesKey)}
-        found.update(latest.values())
-    elif part.basis:
-        found.update([at for at, x in earlier if x.name == part.basis.part][-1:])
-    return sorted(found)
 
 
 def rounded_together(variant: Variant) -> list[list[int]]:

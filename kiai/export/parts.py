@@ -10,11 +10,10 @@ from kiai.export.choices import options_from_slips, own_options
 from kiai.export.model import Choice, Number
 from kiai.export.numbers import number
 from kiai.workflows.contents import Finished
-from kiai_engine.derivation import upstream
+from kiai_engine.dependence import asking, bases, steps_of, with_upstream
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.formula import FormulaKey
-from kiai_engine.keys.hypotheses import OWN_BOUNDARIES, HypothesesKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.keys.open import OpenKey
 from kiai_engine.keys.sets import SetKey
@@ -53,19 +52,13 @@ def carry(finished: Finished, unfit: Mapping[int, str], voice: Voice, one_box: b
     return carried
 
 
-def steps_of(key: Key) -> tuple[int, ...]:
-    if isinstance(key, NumberKey | CountKey):
-        return (key.step,)
-    return key.scores if isinstance(key, ChoiceKey) else ()
-
-
 def _answer(carried: Carried, place: int, voice: Voice, one_box: bool) -> Number | Choice | str:
     finished, parts = carried.finished, carried.finished.variant.parts
     part = parts[place]
     if isinstance(part.key, OpenKey):
         return BY_A_PERSON
     if not all(
-        _is_settled(parts[x], parts[y].key) for x in (*carried.leads[place], place) for y in _bases(parts, x)
+        _is_settled(parts[x], parts[y].key) for x in (*carried.leads[place], place) for y in bases(parts, x)
     ):
         return OWN_ANSWER
     if isinstance(part.key, NumberKey | CountKey):
@@ -79,23 +72,13 @@ def _answer(carried: Carried, place: int, voice: Voice, one_box: bool) -> Number
 
 def _leads(variant: Variant) -> list[set[int]]:
     parts = variant.parts
-    asked = {x.key.step: place for place, x in enumerate(parts) if isinstance(x.key, NumberKey | CountKey)}
+    asked = asking(parts)
     leads: list[set[int]] = []
     for place, part in enumerate(parts):
-        used = {x for step in steps_of(part.key) for x in (step, *upstream(variant.steps, step))}
-        direct = {asked[step] for step in used if asked.get(step, place) < place}.union(_bases(parts, place))
+        used = with_upstream(variant.steps, steps_of(part.key))
+        direct = {asked[step] for step in used if asked.get(step, place) < place}.union(bases(parts, place))
         leads.append(direct.union(*(leads[earlier] for earlier in direct)))
     return leads
-
-
-def _bases(parts: tuple[Part, ...], place: int) -> list[int]:
-    """The earlier parts whose answer decides this one on a sheet."""
-    basis, earlier = parts[place].basis, parts[:place]
-    if basis and basis.part == OWN_BOUNDARIES:
-        keys = enumerate(part.key for part in earlier)
-        latest = {key.role: x for x, key in keys if isinstance(key, HypothesesKey) and key.role != "between"}
-        return list(latest.values())
-    return [x for x, part in enumerate(earlier) if basis and part.name == basis.part][-1:]
 
 
 def _is_settled(part: Part, base: Key) -> bool:

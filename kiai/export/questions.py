@@ -9,10 +9,10 @@ from kiai.compose.voice import Voice
 from kiai.documents.sheets import labelled, worked
 from kiai.export import Target
 from kiai.export.model import Gap, Number, Question
-from kiai.export.parts import Carried, steps_of
+from kiai.export.parts import Carried
 from kiai.render.document import Block, Passage
 from kiai.workflows.contents import Finished
-from kiai_engine.derivation import upstream
+from kiai_engine.dependence import steps_of, with_upstream
 from kiai_engine.exact import Rational
 from kiai_engine.keys.numbers import CountKey, NumberKey
 
@@ -79,7 +79,7 @@ def _hosts(finished: Finished, shown: Sequence[int]) -> Iterator[int]:
     """The parts in whose working the steps behind these stand: a step comes with the next part after it."""
     variant, wording = finished
     ends = [step for place in shown for step in steps_of(variant.parts[place].key)]
-    needed = set(ends).union(*(upstream(variant.steps, step) for step in ends))
+    needed = with_upstream(variant.steps, ends)
     since, last = 0, -1
     for place, part in enumerate(variant.parts[: max(shown)]):
         since = place if wording.parts[place].intro else since

@@ -1,9 +1,8 @@
 """How long a question takes a student: an estimate from the catalogue's minutes."""
 
 from kiai.spec import Item, catalogue
-from kiai_engine.derivation import upstream
+from kiai_engine.dependence import steps_of, with_upstream
 from kiai_engine.exercise import Drawn
-from kiai_engine.keys.choice import ChoiceKey
 
 OPEN_MINUTES = 6
 
@@ -15,9 +14,7 @@ def minutes_of(item: Item, drawn: Drawn) -> int:
         return whole
     lines = [line for line in drawn.work.lines if line.key or line.step is not None]
     ends = [line.step for line in lines if line.ask and line.step is not None]
-    ends += [
-        step for line in lines if line.ask and isinstance(line.key, ChoiceKey) for step in line.key.scores
-    ]
-    needed = set(ends).union(*(upstream(drawn.work.steps, step) for step in ends))
+    ends += [step for line in lines if line.ask for step in steps_of(line.key)]
+    needed = with_upstream(drawn.work.steps, ends)
     share = sum(x.points for x in lines if x.ask or x.step in needed) / sum(x.points for x in lines)
     return max(1, round(float(whole * share)))

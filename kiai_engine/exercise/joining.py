@@ -43,6 +43,12 @@ def structure(variant: Variant) -> object:
     return [(part.name, part.key.kind, part.points, part.plain) for part in variant.parts], len(variant.steps)
 
 
+def unnumbered(name: str) -> str:
+    """A name without the number that `join` may have given it."""
+    stem, _, end = name.rpartition("-")
+    return stem if stem and end.isdigit() else name
+
+
 def _unused(name: str, taken: Container[str]) -> str:
     number = 1
     while (new := name if number == 1 else f"{name}-{number}") in taken:

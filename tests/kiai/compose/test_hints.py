@@ -8,7 +8,7 @@ import exercises
 from kiai.cli import kiai
 from kiai.compose import sections
 from kiai.compose.hints import hints
-from kiai.compose.mistakes import mistake_name, mistake_names
+from kiai.compose.mistakes import catalogued, mistake_name, mistake_names
 from kiai.compose.voice import Voice
 from kiai.practice.rounds import practice_round
 from kiai.render import text
@@ -52,6 +52,11 @@ def test_a_written_hint_belongs_to_an_exercise_and_is_the_same_for_every_variant
 
 def test_a_slip_of_an_own_exercise_goes_by_its_id():
     assert mistake_name("no-cost", "nl") == "No cost"
+
+
+def test_a_slip_that_a_long_question_has_numbered_is_still_the_same_slip():
+    assert catalogued("no-discount-2") == catalogued("no-discount") == "no-discount"
+    assert catalogued("off-by-1") == "off-by-1"
 
 
 def test_a_missing_name_of_a_slip_is_an_error(monkeypatch):
