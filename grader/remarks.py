@@ -53,19 +53,23 @@ class _Remarks:
 
     def _is_sure(self, part: Part, mark: Mark, answer: Numeric | None) -> bool:
         """A slip is stated as sure unless something else gives the same answer."""
+        if isinstance(part.key, ChoiceKey):  # an error in a score that is not shown can give any option
+            return not self.has_other_errors and all(x in self.numbers for x in part.key.scores)
         if answer is None:
-            return not (self.has_other_errors and isinstance(part.key, ChoiceKey))
-        if self.slips[mark.slip or ""] > 1 and answer.value:
             return True
-        digits = answer.number.significant if answer.number else len(as_text(answer.value)) or None
-        is_telling = answer.value != 0 and (digits is None or digits >= _TELLING_DIGITS)
-        if not is_telling or self.has_other_errors or len(self.slips) > 1:
+        if mark.slip in NOT_THE_EXTREME.values():  # one misread value can lose a maximum, again and again
             return False
-        # Small counts give few different results, and one misread value can lose a maximum.
+        if self.slips[mark.slip or ""] > 1 and answer.value not in (0, 1):
+            return True
+        # Counts give few different results: one factor too many looks like a method.
+        if answer.number is None or not answer.value or self.has_other_errors or len(self.slips) > 1:
+            return False
+        digits = answer.number.significant
         is_counted = any(isinstance(x, Rows) for x in sources(self.steps, answer.key.step, self.numbers))
-        has_rival = is_counted or mark.slip in NOT_THE_EXTREME.values()
+        if is_counted or (digits is not None and digits < _TELLING_DIGITS):
+            return False
         typo = slip_of_the_pen(self.variant, part, answer)
-        return not has_rival and (typo is None or typo.code == "sign")
+        return typo is None or typo.code == "sign"
 
     def _followed(self, mark: Mark, steps: Sequence[int], answer: Numeric | None) -> Mark:
         """Names the first error that leads here. Without one, only rounding set the answer apart."""

@@ -39,26 +39,23 @@ def widened(band: Band, variant: Variant, step: int) -> Band:
     count = sum(len(x.operands) - 1 for x in calculation if x.operator not in ("max", "min"))
     has_logs = any(x.operator in ("log2", "ln", "log10") for x in calculation)
     count += len(variant.steps[step].also) + len(variant.steps[step].via)
-    if count < 2 and not has_logs:
-        return band
+    is_product = all(x.operator == "*" for x in calculation)
+    if count < (3 if is_product else 2) and not has_logs:
+        return band  # it covers every order
     low, high = band
     if high - low > max(_WIDE, 2 * _MOST_SHARE * max(abs(low), abs(high))):
         return band  # the filter would not let this pass, and it has room enough
     is_sum = any(x.operator in ("+", "-") for x in calculation[:1])
-    margin = max(_room(band, is_sum, has_logs and any(band)), (high - low) / 4)
-    return LOOSE.up(low - margin), LOOSE.down(high + margin)
-
-
-def _room(band: Band, is_sum: bool, has_logs: bool) -> Rational:
-    """A sum is no more precise than its terms, but a small product keeps its leading digits."""
-    size = max(abs(band[0]), abs(band[1]))
+    size = max(abs(low), abs(high))
     grid = unit(LOOSE.places(size))
-    if is_sum and has_logs:
-        return _LOG_UNITS * grid
-    if is_sum and band[1] - band[0] >= _MOST_UNITS * grid:
-        return grid  # the band already allows for rounded terms, and another route rounds few more
-    share = _MOST_SHARE_OF_SUM if is_sum else _MOST_SHARE
-    return max(grid, min((_LOG_UNITS if has_logs else _MOST_UNITS) * grid, share * size))
+    share = (_MOST_SHARE_OF_SUM if is_sum else _MOST_SHARE) * size  # a small value keeps its leading digits
+    if has_logs and size:
+        margin = max(_LOG_UNITS * grid if is_sum else min(_LOG_UNITS * grid, share), (high - low) / 4)
+    elif is_product or (is_sum and high - low >= _MOST_UNITS * grid):
+        margin = grid  # the band already allows for rounding on the way, and another route adds little
+    else:
+        margin = min(_MOST_UNITS * grid, share)
+    return LOOSE.up(low - max(grid, margin)), LOOSE.down(high + max(grid, margin))
 
 
 def accepted(variant: Variant, part: Part) -> Band:

@@ -19,7 +19,7 @@ from kiai_engine.bayes.network import FALSE, TRUE, Network, boolean
 from kiai_engine.derivation import EXACT
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import draw, lecture_examples
-from kiai_engine.expressions import largest, log2, ratio, total
+from kiai_engine.expressions import largest, log2, product, ratio, total
 from kiai_engine.margins import accepted
 from kiai_engine.rounding import LOOSE, TIGHT, decimal
 from templates import LANGUAGES
@@ -110,6 +110,12 @@ def test_the_margin_stops_where_a_slip_begins_and_is_the_range_that_is_stated():
     assert (decimal(low), decimal(high)) == ("0.625", "0.629")
     typed = ("0.624", "0.625", "0.629", "0.630")
     assert [verdicts(moves, x, "", "", "")[0] for x in typed] == ["wrong", "rounded", "rounded", "certain"]
+
+
+def test_a_product_of_three_gets_no_margin_and_a_longer_one_gets_one_unit():
+    three, four = product(["0.6", "0.7", "0.5"]), product(["0.6", "0.7", "0.5", "0.9"])
+    assert [verdicts(single(three), x)[0] for x in ("0.210", "0.211")] == ["correct", "wrong"]
+    assert [verdicts(single(four), x)[0] for x in ("0.190", "0.191")] == ["rounded", "wrong"]
 
 
 def test_a_small_product_keeps_its_leading_digits():
@@ -396,6 +402,29 @@ def test_follow_through_names_the_part_with_the_first_error():
 def test_a_slip_that_one_wrong_digit_also_gives_is_only_probable():
     assert notes(single(ratio(486, 1000), slips={"other": "0.496"}), "0.496") == ["probably"]
     assert notes(single(ratio(486, 1000), slips={"other": "0.731"}), "0.731") == [None]
+
+
+def test_a_slip_that_an_unseen_error_also_gives_is_only_probable():
+    @variant_of
+    def maxima(work):
+        for scale in ("0.7", "0.9"):
+            work.step("best", "u", largest([ratio(4, 7) * scale, ratio(3, 7) * scale]), ask=True)
+
+    @variant_of
+    def count(work):
+        work.count("numbers", "n", product([2, 12, 32]), ask=True, slips={"every-column": 1536})
+
+    def choice(is_shown):
+        @variant_of
+        def variant(work):
+            scores = {x: work.step(x, x, ratio(n, 7), ask=is_shown) for x, n in (("a", 5), ("b", 2))}
+            work.choose("best", scores, slips={"lowest": "b"})
+
+        return notes(variant, *["5/7", "2/7"][: 2 * is_shown], "b")[-1]
+
+    assert notes(maxima, "0.300", "0.3857") == ["probably", "probably"]
+    assert notes(count, "1536") == ["probably"]
+    assert (choice(is_shown=False), choice(is_shown=True)) == ("probably", None)
 
 
 def test_a_0_that_follows_from_an_earlier_0_is_no_slip():
