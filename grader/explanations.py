@@ -77,8 +77,8 @@ class Explanation:
         return found
 
 
-def suspects(plain: Explanation) -> Iterator[Cause]:
-    """The causes that are worth marking under, likeliest first."""
+def suspects(plain: Explanation, for_remarks: bool) -> Iterator[Cause]:
+    """The causes that are worth marking under, likeliest first. That of a lone error gives only a remark."""
     numbers = plain.numbers
     lost = {step: x for step, x in numbers.items() if x.mark.credit() < 1}
     if not lost:
@@ -87,9 +87,12 @@ def suspects(plain: Explanation) -> Iterator[Cause]:
     if len(typed) > 1 and all(x.places is not None and x.places <= 2 for x in typed):
         yield TwoDecimals()
     wrong = [step for step, x in lost.items() if not x.mark.credit() and not x.mark.slip]
+    is_lone = sum(x.credit() < 1 for x in plain.marks if x.verdict is not Verdict.BLANK) == 1
+    if not wrong or (is_lone and not for_remarks and not lost[wrong[0]].mark.review):
+        return
     answers = {step: x.value for step, x in numbers.items()}
     tolerances = {step: _tolerance(x) for step, x in lost.items()}
-    for found in proposals(plain.variant.steps, answers, tolerances, wrong) if wrong else ():
+    for found in proposals(plain.variant.steps, answers, tolerances, wrong):
         confirmations = found.fits - found.freedom
         is_close = found.distance <= _CLOSE * found.fits and found.rivals <= _MOST_RIVALS
         if confirmations > 1 or is_close:

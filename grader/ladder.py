@@ -4,7 +4,7 @@ Each answer gets the first verdict that fits it. Where marks are lost, that is d
 may lie behind them, and the explanation that costs the student least is kept.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -25,28 +25,29 @@ from kiai_engine.margins import accepted, is_within_reach
 from kiai_engine.variant import LONG, Part, Variant
 
 
-def mark(variant: Variant, answers: Sequence[str]) -> list[Mark]:
-    """A mark per part, from the text typed for each."""
+def mark(variant: Variant, answers: Sequence[str], remarks: bool = True) -> list[Mark]:
+    """A mark per part, from the text typed for each. Without `remarks`, only the notes may say less."""
     if variant.exercise == LONG:
         return by_exercise(variant, answers, _mark_one)
-    return _mark_one(variant, answers)
+    return _mark_one(variant, answers, remarks)
 
 
-def _mark_one(variant: Variant, answers: Sequence[str]) -> list[Mark]:
+def _mark_one(variant: Variant, answers: Sequence[str], remarks: bool = True) -> list[Mark]:
     names = Names.of(variant)
     looks = [_first_look(variant, *pair, names) for pair in zip(variant.parts, answers, strict=True)]
     if not any(look.strays for look in looks):
         return [look.mark for look in looks]
     plain = _explain(variant, looks, NO_CAUSE, names)
     try:
-        return with_remarks(_cheapest(plain, names))
+        best = _cheapest(plain, suspects(plain, remarks), names)
+        return with_remarks(best) if remarks else best.marks
     except Exception as error:
         return [_failed(x.typed, error) if x.verdict is Verdict.WRONG else x for x in plain.marks]
 
 
-def _cheapest(plain: Explanation, names: Names) -> Explanation:
+def _cheapest(plain: Explanation, causes: Iterable[Cause], names: Names) -> Explanation:
     best = plain
-    for cause in suspects(plain):
+    for cause in causes:
         other = _explain(plain.variant, plain.looks, cause, names)
         # On a tie, a cause tells the student more than none does.
         if is_confirmed(other, plain) and (

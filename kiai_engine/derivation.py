@@ -126,8 +126,7 @@ def upstream(steps: Sequence[Step], step: int, stop: Container[int] = ()) -> set
 
 def power(base: Rational, exponent: Rational) -> Rational:
     """A whole power. The exponent may be a student's, so the size is estimated first."""
-    size = max(base.numerator.bit_length(), base.denominator.bit_length())
-    if exponent.denominator != 1 or size * abs(exponent) > _MOST_BITS:
+    if exponent.denominator != 1 or exact.bits(base) * abs(exponent) > _MOST_BITS:
         raise ArithmeticError("this power is not a whole one of a workable size")
     return base ** int(exponent)
 

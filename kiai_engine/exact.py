@@ -23,9 +23,12 @@ Exact: TypeAlias = Rational | Fraction | int | str
 
 ZERO, HALF, ONE = Rational(0), Rational(1, 2), Rational(1)
 
+MAX_BITS = 13_288
+"""The most bits in a numerator or denominator: 4,000 digits, below what Python refuses to print."""
+PRECISE = gmpy2.context(precision=160)
+
 _NEGLIGIBLE = Rational(1, 10**12)
 _LONGEST_EXPONENT = len("-999")
-_PRECISE = gmpy2.context(precision=160)
 _FIXED_BELOW = 200
 """Primes below this have a logarithm of their own."""
 
@@ -65,13 +68,18 @@ def log2(value: Rational) -> Rational:
 @lru_cache(maxsize=1 << 14)
 def _log2_whole(number: int) -> Rational:
     factors = factorint(int(number), limit=_FIXED_BELOW, use_rho=False, use_pm1=False, use_ecm=False)
-    return sum((times * Rational(_PRECISE.log2(factor)) for factor, times in factors.items()), ZERO)
+    return sum((times * Rational(PRECISE.log2(factor)) for factor, times in factors.items()), ZERO)
 
 
-LN_2 = Rational(_PRECISE.log(2))
+LN_2 = Rational(PRECISE.log(2))
 LOG10_2 = 1 / log2(Rational(10))
 
 
 def is_same(one: Rational, other: Rational) -> bool:
     """Whether two values are equal, but for how their logarithms were approximated."""
     return abs(one - other) < _NEGLIGIBLE
+
+
+def bits(value: Rational) -> int:
+    """The size of its numerator or denominator, whichever is larger."""
+    return max(value.numerator.bit_length(), value.denominator.bit_length())

@@ -3,12 +3,7 @@
 import gmpy2
 
 from grader.notes import Unreadable
-from kiai_engine.exact import Rational, log2
-
-MAX_BITS = 13_288
-"""The most bits in a numerator or denominator: 4,000 digits, below what Python refuses to print."""
-
-_PRECISE = gmpy2.context(precision=160)
+from kiai_engine.exact import MAX_BITS, PRECISE, Rational, bits, log2
 
 
 def plus(left: Rational, right: Rational) -> Rational:
@@ -27,7 +22,7 @@ def divided(left: Rational, right: Rational) -> Rational:
 
 def power(base: Rational, exponent: Rational) -> Rational:
     """The size is estimated first, from below; the result then has at most twice that size."""
-    if abs(exponent) * max(_bits(base) - 1, 1) > MAX_BITS:
+    if abs(exponent) * max(bits(base) - 1, 1) > MAX_BITS:
         raise Unreadable("too-large")
     if (not base and exponent <= 0) or (base < 0 and exponent.denominator != 1):
         raise Unreadable("no-value")
@@ -35,7 +30,7 @@ def power(base: Rational, exponent: Rational) -> Rational:
         return base
     root = base if exponent.denominator == 1 else _exact_root(base, exponent.denominator)
     if root is None:
-        return _bounded(Rational(_PRECISE.exp2(gmpy2.mpfr(exponent * log2(base), _PRECISE.precision))))
+        return _bounded(Rational(PRECISE.exp2(gmpy2.mpfr(exponent * log2(base), PRECISE.precision))))
     return _bounded(root**exponent.numerator)
 
 
@@ -47,18 +42,14 @@ def logarithm(value: Rational) -> Rational:
 
 
 def _exact_root(value: Rational, degree: int) -> Rational | None:
-    if degree > _bits(value):
+    if degree > bits(value):
         return None
     top, top_is_exact = gmpy2.iroot(value.numerator, degree)
     bottom, bottom_is_exact = gmpy2.iroot(value.denominator, degree)
     return Rational(top, bottom) if top_is_exact and bottom_is_exact else None
 
 
-def _bits(value: Rational) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
 def _bounded(value: Rational) -> Rational:
-    if _bits(value) > MAX_BITS:
+    if bits(value) > MAX_BITS:
         raise Unreadable("too-large")
     return value

@@ -43,9 +43,12 @@ class Grading(NamedTuple):
         return {item.who for item in self.review if item.who and any(x.is_unread for x in item.doubts)}
 
 
-def mark_all(store: Store) -> Grading:
-    """Every student on the class list gets a result, and at most one review item."""
-    marker = Marker(store)
+def mark_all(store: Store, remarks: bool = True) -> Grading:
+    """Every student on the class list gets a result, and at most one review item.
+
+    The points are the same without `remarks`, which only feedback needs.
+    """
+    marker = Marker(store, remarks)
     removed = marker.corrections.removed
     results, review, strays = [], [], list(marker.strays)
     for who in marker.uploads:
@@ -64,7 +67,7 @@ def mark_all(store: Store) -> Grading:
 class Marker:
     """Every file placed with its student, ready to be marked one student at a time."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, remarks: bool = True) -> None:
         spec, self.issued, self.roster = store.spec, store.issued(), store.roster()
         if not self.issued:
             raise KiaiError(
@@ -75,7 +78,7 @@ class Marker:
         versions = {x.code: x.version for x in self.issued if x.version}
         self.sheet = lru_cache(2 + len(versions))(store.sheet_to_mark)
         self.sheet_of = OwnSheets(self.issued)
-        self.scorer = Scorer(spec, self.corrections)
+        self.scorer = Scorer(spec, self.corrections, remarks=remarks)
         self.deadlines = Deadlines(spec.rules, self.corrections.deadlines)
         self._fitter = Fitter(self.sheet, versions, self.corrections)
         self._gatherer = Gatherer(self.deadlines, self.corrections, self._fitter)

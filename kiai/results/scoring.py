@@ -44,9 +44,11 @@ def score_for(grade: Rational, scale: Scale, maximum: Rational) -> Rational:
 
 
 class Scorer:
-    def __init__(self, spec: Spec, corrections: Corrections, on_paper: bool = False) -> None:
+    def __init__(
+        self, spec: Spec, corrections: Corrections, on_paper: bool = False, remarks: bool = True
+    ) -> None:
         """`on_paper` says that an open question may have been answered where kiai does not see it."""
-        self.rules, self.corrections = spec.rules, corrections
+        self.rules, self.corrections, self.remarks = spec.rules, corrections, remarks
         self.credits, self.on_paper = spec.rules.credits, on_paper or spec.paper.exam is not None
 
     def score(self, work: CountedWork, sheet: Sheet) -> Result:
@@ -80,7 +82,7 @@ class Scorer:
             readings[part_id].text if part_id in readings and applies(readings[part_id], work) else text
             for part_id, text in zip(ids, typed, strict=True)
         ]
-        marks, weight = ladder.mark(variant, meant), self.corrections.weight(number, variant)
+        marks, weight = ladder.mark(variant, meant, self.remarks), self.corrections.weight(number, variant)
         for part_id, part, text, mark in zip(ids, variant.parts, typed, marks, strict=True):
             is_disputed = not text and part_id in work.sources
             if is_disputed and mark.verdict is Verdict.BLANK:

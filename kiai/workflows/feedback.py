@@ -108,6 +108,10 @@ def write_feedback(
     )
 
 
+def has_feedback(store: Store) -> bool:
+    return any(name.startswith(f"{FEEDBACK}/") for name in store.all("written", Written))
+
+
 def _note_release(store: Store, sheets: set[str]) -> None:
     """This is committed before any solution is on disk."""
     release = Release(store.last_run(), datetime.now())

@@ -49,7 +49,7 @@ def fill(
     """`maximum` is that of the item on the platform, as staff typed it. Points are scaled to it."""
     export = read_export(str(path), path.read_bytes(), column)
     store.follow_spec()
-    grading, scale = mark_all(store), store.spec.rules.scale
+    grading, scale = mark_all(store, remarks=False), store.spec.rules.scale
     check_unedited(store, grading)
     results = {result.student: result for result in grading.results if result.student}
     if len({student.key for student in results}) < sum(bool(result.student) for result in grading.results):

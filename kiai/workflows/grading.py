@@ -16,7 +16,7 @@ from kiai.spec import Spec
 from kiai.store import Store, change_store
 from kiai.store.records import Remove
 from kiai.workflows import appeals
-from kiai.workflows.feedback import Feedback, embargo_on, write_feedback
+from kiai.workflows.feedback import Feedback, embargo_on, has_feedback, write_feedback
 from kiai.workflows.folder import GRADEBOOK, REPORT
 from kiai.workflows.grade_tables import write_grades
 from kiai.workflows.handouts import set_aside_tried, write_distribution, write_handouts
@@ -74,7 +74,7 @@ def grade(
         store.follow_spec()
         restored = [] if dry_run else _restore_handouts(store, workers)
         sources, outdated = receive(store, paths)
-        grading = mark_all(store)
+        grading = mark_all(store, remarks=feedback is not False or has_feedback(store))
         changes = list(changes_since_last_run(store, grading))
         from_named = {x.id for x in grading.attempts if x.submission.source in sources}
         named = [result for result in grading.results if not from_named.isdisjoint(result.attempts)]

@@ -6,12 +6,10 @@ from functools import reduce
 from itertools import pairwise, product
 from operator import add, mul, neg, truediv
 
-import gmpy2
-
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.bayes.inference import joint
 from kiai_engine.bayes.network import Network, Variable
-from kiai_engine.exact import LN_2, LOG10_2, ONE, ZERO, Rational
+from kiai_engine.exact import LN_2, LOG10_2, MAX_BITS, ONE, PRECISE, ZERO, Rational, bits
 from kiai_engine.symbolic.terms import (
     ALPHA,
     GAMMA,
@@ -26,16 +24,11 @@ from kiai_engine.symbolic.terms import (
     unrolled,
 )
 
-MAX_BITS = 13_288
-"""The most bits in a numerator or denominator, at any step."""
-
-_PRECISE = gmpy2.context(precision=160)
-
 
 def _log2(value: Rational) -> Rational:
     if value <= 0:
         raise ArithmeticError("logarithm of a number that is not positive")
-    return Rational(_PRECISE.log2(value))
+    return Rational(PRECISE.log2(value))
 
 
 OPERATORS: Mapping[str, Callable[..., Rational]] = {
@@ -145,6 +138,6 @@ def evaluated(
 
 
 def _bounded(value: Rational) -> Rational:
-    if value.numerator.bit_length() > MAX_BITS or value.denominator.bit_length() > MAX_BITS:
+    if bits(value) > MAX_BITS:
         raise OverflowError("too many digits")
     return value

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 import exercises
 from exercises.working.entropy import of_counts
@@ -10,7 +11,7 @@ from exercises.working.notation import entry
 from grader import search
 from grader.causes import NO_CAUSE, Supposing
 from grader.ladder import mark
-from kiai.audit.students import SimulatedStudent
+from kiai.audit.students import SimulatedStudent, wrong_operation
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.wording import word
@@ -482,3 +483,17 @@ def test_the_search_is_bounded_by_a_count(monkeypatch):
 @pytest.mark.parametrize("typed", ["10^299", "-10^299", "10^-299", "1e-900", "1/3^200", "0.000000000001"])
 def test_extreme_numbers_are_just_wrong(typed):
     assert {x.verdict for x in mark(moves, [typed] * 4)[:3]} == {"wrong"}
+
+
+@pytest.mark.parametrize("exercise_id", ["gain", "inference", "bellman"])
+def test_without_remarks_only_the_notes_differ(exercise_id):
+    variant, rng = draw(exercises.load(exercise_id), 0).variant, Random(0)
+    for _ in range(30):
+        answers = SimulatedStudent(variant, rng, wrong_operation(variant, rng)).answers()
+        full, bare = ([replace(x, note=None) for x in mark(variant, answers, on)] for on in (True, False))
+        assert full == bare
+
+
+def test_without_remarks_a_lone_error_is_not_searched(monkeypatch):
+    monkeypatch.setattr(search, "sources", lambda *_: 1 / 0)
+    assert not any(x.review for x in mark(moves, ["0.627", "0.123", "", ""], remarks=False))

@@ -188,6 +188,12 @@ def test_feedback_that_is_out_of_date_does_not_stay_behind(course):
     assert "feedback.zip" not in course.files()
 
 
+def test_feedback_with_a_remark_stays_when_no_feedback_is_written(course):
+    course.grade({brightspace(TOM): course.form(TOM, {"1a": "-" + course.answers(TOM)["1a"]})})
+    course.grade("--no-feedback")
+    assert course.feedback() == [f"{TOM}.html"]
+
+
 def test_answers_typed_in_from_a_photo_get_feedback_on_the_platform(course):
     course.grade({brightspace(ANNA, file="a.jpg"): PHOTO}, course.write("typed.txt", course.form(ANNA)))
     course.override("settle", "--all")
