@@ -21,6 +21,8 @@ from kiai.classroom.vocabulary import (
 )
 from kiai.files.findings import finding
 
+_ENOUGH = 200
+"""So much of a long line is looked at again for each of the lines around it."""
 _ANSWER_IN_COMMENT = re.compile(r"(?<!\w)([1-9][0-9]?[a-z]):\s*[^\s#]", re.IGNORECASE)
 _GRID_ROWS = re.compile(r"(?:[^\w]|[^\W\d](?!\w))*")
 _GRID_CELL = re.compile(r"[^\W\d]|[←-⇿<>^]")
@@ -114,7 +116,7 @@ class _Reader:
 
     def _student_in_bylines(self, entries: Sequence[Entry]) -> list[Entry]:
         """They stand for a missing `student:` line. Beside that line, another number may be a partner's."""
-        given = " ".join(entry.text for entry in entries if entry.name == STUDENT).strip()
+        given = " ".join(entry.text for entry in entries if entry.name == STUDENT).strip()[:_ENOUGH]
         numbers = {number: line for line in self._bylines for number in _STUDENT_NUMBER.findall(line.text)}
         if numbers and not given:
             return [Entry(self._bylines[0].number, STUDENT, ", ".join(numbers))]
@@ -188,7 +190,7 @@ class _Reader:
         """A remark may hold an answer that is missing, or take back one that is there."""
         part, remarked = part_of(self._current), line._replace(text=remark)
         named = [name.lower() for name in _ANSWER_IN_COMMENT.findall(remark)]
-        answered = self._growing.lines[-1] if self._growing and self._growing.lines else ""
+        answered = self._growing.lines[-1][-_ENOUGH:] if self._growing and self._growing.lines else ""
         if is_correction(remark) and (named or (part and answered)):
             for name in named or [part]:
                 self._doubt(remarked, name, "may-correct", withhold=True)

@@ -5,7 +5,7 @@ That gives 10⁵ as 105, keeps what is struck out, and drops pictures. So those 
 
 import re
 
-from striprtf.striprtf import rtf_to_text
+from striprtf.striprtf import font_table_group, rtf_to_text
 
 from kiai.files.flattening import LOWERED, PICTURE, RAISED, spell_powers
 from kiai.files.refusal import MB, damaged, too_large
@@ -19,6 +19,8 @@ _STRUCK = "\ue004{}\ue005"
 _STRUCK_TEXT = re.compile("\ue004[^\ue005]*\ue005?")
 _STYLES = {"super": RAISED, "sub": LOWERED, "strike": _STRUCK, "striked": _STRUCK, "deleted": _STRUCK}
 _RESETS = {"plain": {RAISED, LOWERED, _STRUCK}, "nosupersub": {RAISED, LOWERED}}
+_FIELD = re.compile(r"\\field\b", re.IGNORECASE)
+_FONT = re.compile(r"\\f([0-9]{1,9})[^;{}]{0,99}?\\fcharset([0-9]{1,3})")
 _RENAMED = {"cell": r"\tab ", "pntext": ""}
 
 
@@ -30,11 +32,18 @@ def text_of(data: bytes) -> str:
         raise damaged("the-document")
     source = _OBJECT.sub(lambda found: ("[equation]" if found[1] else PICTURE) + found[0], source)
     try:
-        text: str = rtf_to_text(_marked(source), errors="replace")  # type: ignore[no-untyped-call]
+        text: str = rtf_to_text(_trimmed(_marked(source)), errors="replace")  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise damaged("the-document") from error
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF spells 𝑥 in two halves
     return spell_powers(_STRUCK_TEXT.sub(lambda struck: re.sub("[^\n]", "", struck[0]), text))
+
+
+def _trimmed(source: str) -> str:
+    """striprtf's patterns for links and fonts can take hours, so it gets no links and only charsets."""
+    table: str = font_table_group(source)  # type: ignore[no-untyped-call]
+    fonts = "".join(rf"\f{font}\fcharset{charset} x;" for font, charset in _FONT.findall(table))
+    return _FIELD.sub("", source.replace(table, rf"{{\fonttbl{fonts}}}", 1) if table else source)
 
 
 def _marked(source: str) -> str:

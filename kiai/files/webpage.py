@@ -15,7 +15,7 @@ _OPENING = {"sup": RAISED.partition("{}")[0], "img": PICTURE}
 _CLOSING = {"sup": RAISED.partition("{}")[2], "sub": LOWERED.format(""), "msub": LOWERED.format("")}
 # Flattened, the fraction 1 over 2 would be 12.
 _STACKED = {"mfrac", "msup", "msubsup", "msqrt", "mroot", "mover", "mtable", "mfenced"}
-_STRUCK = re.compile(r"text-decoration[^;]*line-through")
+_STRUCK = re.compile(r"text-decoration[^;]{0,99}line-through")
 _LETTERED = re.compile(r"(?:lower|upper)-(?:alpha|latin)")
 _EMPTY_LINES = re.compile(r"\n\s*")
 

@@ -14,6 +14,7 @@ from kiai.files.kinds import WORD_BODY
 from kiai.files.numbering import Level, Numbering
 from kiai.files.refusal import damaged
 
+_DEEPEST = 9
 _NUMERALS = {"decimal": "1", "decimalZero": "1", "lowerLetter": "a", "upperLetter": "A"}
 _FIXED = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 _SHIFTED = {"superscript": RAISED, "subscript": LOWERED}
@@ -48,15 +49,24 @@ def text_of(data: bytes) -> str:
 def _spell_numbers(body: Element, numbering: Element, styles: Element) -> None:
     """Put the number that Word shows in front of each paragraph of a list."""
     lists = _lists(numbering)
-    of_style = {_attribute(style, "styleId"): style.find("{*}pPr/{*}numPr") for style in styles}
+    of_style = {_attribute(style, "styleId"): _place(style) for style in styles}
     for paragraph in body.findall(".//{*}p"):
-        own = paragraph.find("{*}pPr/{*}numPr")
-        place = own if own is not None else of_style.get(_setting(paragraph, "pPr/{*}pStyle"))
+        place = _place(paragraph) or of_style.get(_setting(paragraph, "pPr/{*}pStyle"))
         is_deleted = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
-        if place is not None and not is_deleted and (numbers := lists.get(_setting(place, "numId"))):
+        if place and not is_deleted and (numbers := lists.get(place[0])):
             number = Element("t")
-            number.text = numbers.next(int(_setting(place, "ilvl") or 0))
+            number.text = numbers.next(place[1])
             paragraph.insert(0, number)
+
+
+def _place(element: Element) -> tuple[str, int] | None:
+    """The list and the depth that a paragraph or a style has of its own."""
+    place = element.find("{*}pPr/{*}numPr")
+    return None if place is None else (_setting(place, "numId"), _depth(_setting(place, "ilvl")))
+
+
+def _depth(text: str) -> int:
+    return min(max(int(text or 0), 0), _DEEPEST)
 
 
 def _lists(numbering: Element) -> dict[str, Numbering]:
@@ -71,7 +81,7 @@ def _lists(numbering: Element) -> dict[str, Numbering]:
         if overrides := instance.findall("{*}lvlOverride"):
             numbers = Numbering(numbers.levels | _levels(instance.findall("{*}lvlOverride/{*}lvl")))
             for override in overrides:
-                depth, start = int(_attribute(override, "ilvl")), _setting(override, "startOverride")
+                depth, start = _depth(_attribute(override, "ilvl")), _setting(override, "startOverride")
                 if start and depth in numbers.levels:
                     numbers.levels[depth] = numbers.levels[depth]._replace(start=int(start))
         lists[_attribute(instance, "numId")] = numbers
@@ -80,7 +90,7 @@ def _lists(numbering: Element) -> dict[str, Numbering]:
 
 def _levels(levels: list[Element]) -> dict[int, Level]:
     return {
-        int(_attribute(level, "ilvl")): Level(
+        _depth(_attribute(level, "ilvl")): Level(
             _NUMERALS.get(_setting(level, "numFmt"), ""),
             _setting(level, "lvlText"),
             int(_setting(level, "start") or 0),

@@ -111,6 +111,12 @@ def test_rich_text(body):
     assert answers((r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}" + body + "}").encode()) == ANSWERS
 
 
+def test_rich_text_with_a_greek_font_and_a_link():
+    fonts = r"{\fonttbl{\f0\fcharset0 Arial;}{\f1\fbidi \froman\fcharset161{\*\panose 02}Times Greek;}}"
+    link = r'{\field{\*\fldinst{HYPERLINK "x"}}{\fldrslt{\ul 0.5}}}'
+    assert answers(rf"{{\rtf1{fonts}1a: {{\f1\'e3}}\par 1b: {link}}}".encode()) == {"1a": "γ", "1b": "0.5"}
+
+
 def test_a_picture_in_rich_text_is_not_a_blank():
     data = rb"{\rtf1 1a: 1\par 1b: {\pict\pngblip " + b"0f" * 2_000_000 + b"}}"
     assert answers(data) == {"1a": "1", "1b": "[picture]"}
