@@ -56,6 +56,50 @@ def test_the_better_of_a_resit_counts_and_to_skip_it_costs_nothing(worked):
     assert worked.results()[CAS]["counting"] == ["week3"]
 
 
+def test_a_better_resit_has_the_weight_of_the_first_and_holds_up_only_who_began_it(worked):
+    worked.rules("week3", days=1)
+    worked.plan(week2="weight = 3", week3='replaces = "week2"')
+    assert [(x["total"], x["status"]) for x in worked.results().values()] == [
+        (10, "provisional"),
+        (4.4, "final"),
+        (1, "final"),
+    ]
+    worked.answer("week3", BRAM)
+    worked.plan(
+        f'[[student]]\nid = "{ANNA}"\nexempt = ["week3"]', week2="weight = 3", week3='replaces = "week2"'
+    )
+    results = worked.results()
+    assert (results[ANNA]["total"], results[ANNA]["status"], results[BRAM]["total"]) == (6.6, "final", 7.8)
+
+
+def test_an_assignment_that_is_void_is_left_out(worked):
+    for exercise in "12":
+        worked.override("week2", "void", exercise, "--reason", "unfair")
+    assert worked.totals() == [10, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("days", "setting", "more", "statuses"),
+    [
+        (None, "address", "", ("provisional", "open")),
+        (None, "released", "", ("final", "missing")),
+        (1, "released", "", ("final", "missing")),
+        (-1, None, "opens = 2999-01-01", ("provisional", "open")),
+        (-1, "released", f'[[student]]\nid = "{BRAM}"\nextra_days = 2', ("final", "open")),
+    ],
+)
+def test_when_an_assignment_has_ended(worked, days, setting, more, statuses):
+    """The statuses are those of Anna's total, who has work, and of Bram's assignment, who has none."""
+    worked.rules("week1", days=days)
+    worked.plan(more, weeks=["week1"])
+    if setting:
+        with change_store(worked.home / "week1") as store:
+            store.put("setting", setting, in_days(0) if setting == "released" else "http://localhost/")
+            store.commit()
+    results = worked.results()
+    assert (results[ANNA]["status"], results[BRAM]["statuses"]["week1"]) == statuses
+
+
 def test_an_exemption_leaves_an_assignment_out(worked):
     worked.plan(
         '[[student]]\nid = 1000002\nexempt = ["week1", "week3"]\n'
@@ -164,6 +208,14 @@ def test_nothing_is_marked_again_until_what_it_came_from_changes(worked, marked,
     assert again() == ([8.5, 4, None], ["1000003"])
     monkeypatch.setattr(ledger, "_code_digest", lambda: b"another kiai")
     assert again()[1] == sorted(everyone * 3)
+
+
+def test_kept_marks_follow_a_spec_that_no_command_has_read_yet(worked):
+    worked.results()
+    with ledger.Ledger(worked.home, read_plan(worked.home).assignments["week1"]) as kept:
+        before = kept.everyone().by_who["1000001"].score
+        worked.rules("week1", more="[credit]\ncorrect = 0.5")
+        assert kept.everyone().by_who["1000001"].score == before / 2
 
 
 def test_a_deadline_that_passes_needs_no_other_change(worked, monkeypatch):

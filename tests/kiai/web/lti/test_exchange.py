@@ -5,7 +5,8 @@ from threading import Event
 
 from flask import redirect
 
-from tests.kiai.term import ANNA, BRAM, CAS, WEEKS, run
+from kiai.lti.grades import Gradebook
+from tests.kiai.term import ANNA, BRAM, CAS, WEEKS, in_days, run
 from tests.kiai.web.lti.conftest import fields
 from tests.kiai.web.lti.platform_side import INSTRUCTOR, LEARNER, LTI
 
@@ -56,6 +57,14 @@ def test_nobody_becomes_another_student_by_editing_their_profile(unregistered, p
     assert tool.launch("twin")[1].request.path.startswith("/student/")
 
 
+def test_a_number_that_is_taken_or_has_another_name_gives_no_match(tool):
+    (tool.term.home / "class.csv").write_text("student,name,email\ns1000004,Dana Es,dana@example.org\n")
+    other = {"name": "Mal Lory", "email": "mal@example.org"}
+    for user, number, more in (("copy", ANNA, {}), ("mal", "s1000004", other)):
+        page = tool.launch(user, claims={f"{LTI}lis": {"person_sourcedid": number}, **more})[1]
+        assert "Ask your teacher" in page.text
+
+
 def test_an_odd_student_number_is_only_text(tool):
     for user, number in enumerate(("#", "staff", "../../<b>x", "=1+1")):
         browser, page = tool.launch(f"odd{user}", claims={f"{LTI}lis": {"person_sourcedid": number}})
@@ -104,6 +113,36 @@ def test_only_released_and_sure_grades_are_sent_and_changes_follow(tool, platfor
     assert set(gradebook().values()) == {None}
 
 
+def test_a_zero_is_a_grade_and_an_extension_holds_one_back(tool, platform):
+    term = tool.term
+    plan = term.home / "course.toml"
+    plan.write_text(plan.read_text().replace("dutch", "percent"))
+    term.answer("week1", ANNA, 0, typed={"1a": "77"})
+    term.answer("week1", BRAM)
+    term.answer("week2", CAS)
+    term.override("week1", "extend", BRAM, f"{in_days(1):%Y-%m-%d}")
+    for week in WEEKS:
+        tool.release(week)
+    tool.exchange.round()
+    assert platform.gradebook() == {("Week 1", "anna"): 0, ("Week 2", "cas"): 100}
+
+
+def test_a_long_run_sends_no_grade_that_has_come_into_doubt(tool, platform, monkeypatch):
+    monkeypatch.setattr("kiai.lti.grades._AT_A_TIME", 1)
+    for student in (ANNA, BRAM):
+        tool.term.answer("week1", student)
+    tool.release("week1")
+    send = Gradebook.send
+
+    def meanwhile(*given):
+        tool.term.answer("week1", BRAM, typed={"1a": "0..3"})
+        send(*given)
+
+    monkeypatch.setattr(Gradebook, "send", meanwhile)
+    tool.exchange.round()
+    assert [x["userId"] for _, x in platform.scores if "scoreGiven" in x] == ["anna"]
+
+
 def test_sending_survives_a_restart_and_a_platform_that_is_down(tool, platform, foreign, caplog):
     for student in (ANNA, BRAM):
         tool.term.answer("week1", student)
@@ -127,13 +166,17 @@ def test_sending_survives_a_restart_and_a_platform_that_is_down(tool, platform, 
     assert platform.gradebook() == {("Week 1", "bram"): 10}
     assert all(x in tool.staff_page() for x in ("Anna Berg", "HTTP status 403"))
     staff, home = tool.launch("teacher", roles=[INSTRUCTOR])
+    tool.term.answer("week1", CAS)
+    platform.calls.clear()
+    tool.exchange.round()
+    assert platform.calls.count(scores) == 1  # What was rejected waits for a full round.
     assert "needs your attention" in home.text
 
     platform.locked, has_run, real = set(), Event(), tool.exchange.round
     tool.exchange.round = lambda: (real(), has_run.set())
     staff.post(f"{tool.address}/staff/platform", data={"token": fields(home.text)["token"]})
     assert has_run.wait(60)
-    assert [x["userId"] for _, x in platform.scores] == ["bram", "anna"]
+    assert [x["userId"] for _, x in platform.scores] == ["bram", "cas", "anna"]
     assert "have not arrived" not in tool.staff_page()
     assert caplog.text == ""
 
