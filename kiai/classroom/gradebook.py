@@ -18,6 +18,7 @@ from kiai.classroom.origin import Platform
 from kiai.classroom.roster import ClassList, read_class_list
 from kiai.classroom.roster_columns import ID_ROLES, Columns
 from kiai.classroom.students import Roster, Student, spelling
+from kiai.files.findings import finding
 from kiai.files.headings import squash
 from kiai.files.spreadsheets import join_rows
 from kiai.files.tables import Row
@@ -83,7 +84,7 @@ def fill_gradebook(export: Export, grades: Mapping[Student, Grade | None], maxim
     roster = export.people.roster
     matches = _match(roster, list(grades))
     if not matches:
-        raise KiaiError(f"{export.name}: none of the students is in this export; is it of the right course?")
+        raise KiaiError(finding("other-course", file=export.name))
     rows = {
         student: row
         for row in export.people.layout.body
@@ -112,7 +113,7 @@ def combine(columns: Sequence[tuple[Export, Filled]]) -> tuple[bytes, int]:
     """One upload for several items of one export, and how many cells in it are copied from the export."""
     export = columns[0][0]
     if _is_worksheet(export.people.layout):
-        raise KiaiError(f"{export.name} is the worksheet of one assignment; export the whole gradebook")
+        raise KiaiError(finding("one-worksheet", file=export.name))
     students = {student for _, filled in columns for student in filled.cells}
     copied = sum(len(students) - filled.filled for _, filled in columns)
     return _upload([(item, filled.cells, filled.maximum) for item, filled in columns]), copied
@@ -123,18 +124,18 @@ def read_export(name: str, data: bytes, column: str) -> Export:
     layout = people.layout
     platform = layout.platform or Platform.MOODLE
     if layout.header is None:
-        raise KiaiError(f"{name} has no header; export the gradebook from Brightspace, Canvas or Moodle")
+        raise KiaiError(finding("no-header", file=name))
     if platform is Platform.BRIGHTSPACE and not layout.columns.keys() & set(ID_ROLES):
-        raise KiaiError(f"{name}: Brightspace needs OrgDefinedId or Username; export again with either")
+        raise KiaiError(finding("no-id-column", file=name))
     if not column.strip():
-        raise KiaiError("the grade column needs a name")
+        raise KiaiError(finding("nameless-column"))
     found = _find_column(layout.header, layout, column)
     if len(found) > 1:
-        options = " or ".join(f'"{layout.header.cells[index]}"' for index in found)
-        raise KiaiError(f'{name}: "{column}" can be {options}; give the whole heading')
+        *some, last = (f'"{layout.header.cells[index]}"' for index in found)
+        raise KiaiError(finding("several-columns", file=name, column=column, some=", ".join(some), last=last))
     index = found[0] if found else None
     if index in _identity(layout.header, layout) and not _is_worksheet(layout):
-        raise KiaiError(f'{name}: "{column}" identifies the students; name a grade column')
+        raise KiaiError(finding("column-of-ids", file=name, column=column))
     heading = _new_heading(platform, column) if index is None else layout.header.raw[index]
     maximum = _maximum(_stated_maximum(layout.header, layout, index))
     encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"

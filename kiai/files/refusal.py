@@ -38,8 +38,16 @@ class UnusableFile(KiaiError):
         self.refusal = Refusal(reason, message)
         self.name = name
 
+    @property
+    def message(self) -> Message:
+        return (
+            finding("in-a-file", file=self.name, what=self.refusal.message)
+            if self.name
+            else self.refusal.message
+        )
+
     def __str__(self) -> str:
-        return f"{self.name}: {self.refusal.message}" if self.name else str(self.refusal.message)
+        return str(self.message)
 
 
 def too_large(what: str, limit: int) -> UnusableFile:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.marks import Verdict
-from kiai.files.findings import finding
+from kiai.files.findings import Finding, finding
 from kiai.files.refusal import Reason
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import Corrections
@@ -119,18 +119,16 @@ def _last(work: CountedWork) -> Attempt:
     return Attempt("", 0, _NO_FILE, student=work.student, sheet=work.sheet, who=work.who)
 
 
-def _explained(part: PartResult) -> str:
+def _explained(part: PartResult) -> Finding:
     mark = part.mark
     if mark.verdict is Verdict.OPEN:
-        essay = f": {mark.typed[:_LONGEST_ESSAY_SHOWN]}" if mark.typed else "; the answer may be on paper"
-        return f"{part.id} is an open question, and has no mark yet{essay}"
+        code = "open-question" if mark.typed else "open-on-paper"
+        return finding(code, part=part.id, essay=mark.typed[:_LONGEST_ESSAY_SHOWN])
     answer = f"{part.id}: {mark.typed[:60]!r}"
     if mark.verdict is Verdict.UNREADABLE and mark.note:
         from kiai.compose.notes import unreadable_line
 
-        return f"{answer} cannot be read. {unreadable_line(mark.note, 'en')}"
-    if mark.review == "follow-through-refused":
-        return f"{answer} follows from own wrong answers that show no work, so it got no follow-through"
-    if mark.review == "may-follow":
-        return f"{answer} is not right, but may follow from a wrong formula or a miscount in an earlier part"
-    return f"{answer} is marked as {mark.verdict}, but that is not certain"
+        return finding("unreadable", answer=answer, why=unreadable_line(mark.note, "en"))
+    if mark.review in ("follow-through-refused", "may-follow"):
+        return finding(mark.review, answer=answer)
+    return finding("not-certain", answer=answer, verdict=mark.verdict)

@@ -47,7 +47,7 @@ def fill(
     store: Store, path: Path, column: str, accept_pending: bool = False, maximum: str | None = None
 ) -> Gradebook:
     """`maximum` is that of the item on the platform, as staff typed it. Points are scaled to it."""
-    export = read_export(str(path), path.read_bytes(), column)
+    export = read_export(path.name, path.read_bytes(), column)
     store.follow_spec()
     grading, scale = mark_all(store, remarks=False), store.spec.rules.scale
     check_unedited(store, grading)
@@ -82,7 +82,7 @@ def notes(book: Gradebook, language: str = "en") -> list[str]:
         "new-in-brightspace": export.is_new and export.platform is Platform.BRIGHTSPACE,
         "new-in-moodle": export.is_new and export.platform is Platform.MOODLE,
     }
-    facts = {"file": Path(export.name).name, "column": repr(export.heading), "most": amount(book.maximum)}
+    facts = {"file": export.name, "column": repr(export.heading), "most": amount(book.maximum)}
     return [
         voice.plain(f"gradebook {name}", strays=book.strays, **facts) for name in applies if applies[name]
     ]

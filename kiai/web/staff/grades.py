@@ -18,7 +18,6 @@ from kiai.web.staff.frame import pages
 from kiai.workflows.folder import GRADEBOOK, GRADES, WORKBOOK, Written
 from kiai.workflows.grade_tables import write_grades
 from kiai.workflows.gradebook import Gradebook, fill, left_and_replaced, notes
-from kiai.workflows.refusals import Refused
 from kiai_engine.errors import KiaiError
 
 
@@ -60,13 +59,7 @@ def _filled() -> Gradebook:
     with TemporaryDirectory() as scratch, change_store(store().folder) as changing:
         export = Path(scratch, safe_name(upload.filename or "export.csv"))
         upload.save(export)
-        try:
-            return fill(changing, export, column, "pending" in request.form, maximum)
-        except Refused as error:
-            facts = {name: str(x).replace(str(export), export.name) for name, x in error.facts.items()}
-            raise Refused(error.code, **facts) from None
-        except KiaiError as error:
-            raise KiaiError(str(error).replace(str(export), export.name)) from None
+        return fill(changing, export, column, "pending" in request.form, maximum)
 
 
 @pages.post(f"/<any({links.LINKS!r}, {GRADES!r}, {WORKBOOK!r}):name>")

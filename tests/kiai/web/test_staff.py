@@ -253,15 +253,25 @@ def test_refusals_details_and_the_log_are_in_dutch_too(staff, anna):
 
 
 def test_the_notes_on_a_gradebook_are_in_dutch_too(staff):
-    def fill(**fields):
-        export = io.BytesIO(b"Username,End-of-Line Indicator\n#s1000001,#\n#s1000009,#\n"), "export.csv"
-        return staff.post("gradebook", export=export, column="Week 10", **fields).text
+    def fill(data=b"Username,End-of-Line Indicator\n#s1000001,#\n#s1000009,#\n", **fields):
+        return staff.post("gradebook", export=(io.BytesIO(data), "x.csv"), column="Week 10", **fields).text
 
     staff.get("?language=nl")
     page = fill()
     assert "Niet in de export: s1000002" in page
     assert "Let op: geef het nieuwe item" in page
     assert "het maximum is een getal boven 0" in fill(maximum="tien")
+    assert ">x.csv: geen van de studenten" in fill(b"Username,End-of-Line Indicator\n#s1000009,#\n")
+    assert ">x.csv: dit is geen tabel" in fill(b"%PDF-")
+
+
+def test_what_is_wrong_with_a_line_or_a_file_is_in_dutch_too(essays, staff):
+    (form := essays.home / f"{ANNA}.txt").write_text("1b: 0.3\n1b: 0.4\n")
+    (photo := essays.home / f"{ANNA}.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    graded(essays, form, photo)
+    case = staff.get("review/case?who=1000001&language=nl").text
+    assert "1b is twee keer beantwoord" in case
+    assert "dit is een foto" in case
 
 
 def test_an_open_question_that_the_marking_screen_lacks_stays_on_the_review_list(essays, staff):
