@@ -5,6 +5,7 @@ from msgspec import Struct
 from kiai_engine.derivation import Slip, Step
 from kiai_engine.exact import Rational
 from kiai_engine.keys import Key
+from kiai_engine.keys.numbers import NumberKey
 
 OPEN, LONG = "open", "long"
 """What stands in place of an exercise's id, for an open question and for a long one."""
@@ -35,6 +36,11 @@ class Part(Struct, frozen=True, omit_defaults=True):
     basis: Basis | None = None
     exercise: str = ""
     """The exercise that this part comes from, if it stands in a long question."""
+
+    @property
+    def is_computed(self) -> bool:
+        """Whether it asks for a number that takes a calculation."""
+        return isinstance(self.key, NumberKey) and not self.plain
 
 
 class Variant(Struct, frozen=True):

@@ -1,8 +1,12 @@
-"""The versions of an exam: each question is as large and as hard in all of them, with other answers."""
+"""The versions of an exam: each question is as large and as hard in all of them, with other answers.
 
+Candidates are drawn until some of them go together. That is much sooner than finding the like of a given one.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import suppress
-from itertools import chain, combinations, islice, takewhile, tee
+from functools import cached_property
+from itertools import chain, combinations, islice
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -29,51 +33,55 @@ from kiai_engine.keys.open import OpenKey
 from kiai_engine.margins import accepted
 from kiai_engine.variant import Part, Variant
 
-_FIRST_VERSIONS = 8
-_DRAWS_PER_VERSION, _DRAWS_IN_A_STORY = 300, 40
-# A choice between two options cannot differ in four versions, so the best of some matches is taken.
-_MATCHES_COMPARED = 12
-_MOST_COMPARED, _SETS_COMPARED = 16, 3
-_SLIGHT_GAP = 0.1
-"""Up to here, versions are too much alike to start again from another first one."""
+_FORMS_TRIED = 5
+# A long question is dear to draw, and looks for the structure of its first candidate by itself.
+_DRAWS_PER_VERSION, _LONG_DRAWS_PER_VERSION, _MOST_DRAWS = 150, 20, 600
+# A choice between two options cannot differ in four versions, so the best of some equal sets is taken.
+_SETS_COMPARED, _LONG_SETS_COMPARED = 8, 2
+# Among so many candidates of one structure there is a match, or more of them will not help.
+_LEAST_ALIKE, _ALIKE_PER_VERSION = 80, 10
 _FIXED_CANDIDATES = 30
-# A long question is dear to draw, and looks for the structure of the first version by itself.
-_LONG_DRAWS_PER_VERSION, _LONG_MATCHES_COMPARED = 24, 3
 
 
-class _Match(NamedTuple):
-    """A further version, with how unlike the first it is and how many answers it shares with the others."""
+class _Version:
+    """A candidate, with what it is compared by. Each of those is worked out once, and only if needed."""
 
-    gap: float
-    shared: int
-    drawn: Candidate
+    def __init__(self, paper: Paper, item: Item, drawn: Candidate) -> None:
+        self._paper, self._item, self._drawn = paper, item, drawn
+        self.structure = structure(drawn.variant)
+        self._shared: dict[_Version, list[Part]] = {}
+
+    @cached_property
+    def place(self) -> Finished:
+        return finished(self._paper, self._item, self._drawn)
+
+    @cached_property
+    def amounts(self) -> list[hardness.Amount]:
+        return hardness.work(self._drawn.variant) + hardness.size(self.place.wording)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return [x for x in _with_margins(self._drawn.variant) if not isinstance(x.key, OpenKey)]
+
+    def shared(self, other: "_Version") -> list[Part]:
+        """The parts in which the answer of one earns marks in the other."""
+        if other not in self._shared:
+            self._shared[other] = [x for x, y in zip(self.parts, other.parts, strict=True) if _same(x, y)]
+        return self._shared[other]
+
+    def is_apart(self, other: "_Version") -> bool:
+        """Whether the two differ somewhere, and share no computed number."""
+        shared = self.shared(other)
+        return len(shared) < len(self.parts) and not any(part.is_computed for part in shared)
 
 
-class _Pool:
-    """The candidates for the further versions of a question. Each is drawn once for all of them."""
+class _Faults(NamedTuple):
+    """What is less than ideal in some versions, the gravest first."""
 
-    def __init__(self, item: Item, stream: str) -> None:
-        self.item, self.stream = item, stream
-        self.series: dict[str, Iterator[Candidate]] = {}
-
-    def like(self, first: Candidate, told: Set[str]) -> Iterator[Candidate]:
-        """Those with the options of a first version, outside the stories that have been told."""
-        return self._again(self.item, first, told)
-
-    def in_story(self, first: Candidate, story: str) -> Iterator[Candidate]:
-        """Some in the story of a first version, which is where its like is soonest found."""
-        option = None if self.item.parts else catalogue.of_item(self.item).options.get("scenario")
-        if option and story in option.spellings:
-            pinned = replace(self.item, options=self.item.options | {"scenario": story})
-            with suppress(KiaiError):  # a story may not go with the other options
-                yield from islice(self._again(pinned, first, set()), _DRAWS_IN_A_STORY)
-
-    def _again(self, item: Item, first: Candidate, told: Set[str]) -> Iterator[Candidate]:
-        key = repr((item.options, first.options, sorted(told)))
-        if key not in self.series:
-            self.series[key] = candidates(item, f"{self.stream}/{len(self.series)}", first.options, told)
-        self.series[key], again = tee(self.series[key])
-        return again
+    gap: float = 0
+    retold: int = 0
+    """The stories that an earlier question of the same version has."""
+    shared: int = 0
 
 
 def draw_versions(paper: Paper, seed: str, questions: int | None = None) -> dict[str, Contents]:
@@ -88,39 +96,69 @@ def draw_versions(paper: Paper, seed: str, questions: int | None = None) -> dict
 
 def draw_question(paper: Paper, item: Item, stream: str, before: Sequence[Contents]) -> list[Finished]:
     """One question in each version. `before` holds the questions that each has so far."""
-    count, told = len(before), [stories(paper, contents.places) for contents in before]
+    count = len(before)
     if not item.is_drawn:
         return [open_question(paper, item)] * count
-    if catalogue.drawer(item).is_fixed:
-        return [finished(paper, item, drawn) for drawn in _on_fixed_data(item, stream, count)]
-    found: list[tuple[float, list[Candidate]]] = []
-    pool = _Pool(item, stream)
-    for first in islice(candidates(item, f"{stream}/first", told=told[0]), _FIRST_VERSIONS):
-        versions, gap = [first], 0.0
-        while len(versions) < count:
-            match = _further(paper, pool, versions, told[len(versions)])
-            if match is None:
-                break
-            versions, gap = [*versions, match.drawn], gap + match.gap
-        else:
-            found.append((gap, versions))
-            if gap <= _SLIGHT_GAP or len(found) == _SETS_COMPARED:
-                break
-    if not found:
-        raise KiaiError(
-            f"{item.name} has no {count} versions with one structure and different answers; pin less of it"
-        )
-    return [finished(paper, item, drawn) for drawn in min(found, key=lambda x: x[0])[1]]
+    told = [{x.story for x in contents.wordings if x.story} for contents in before]
+    avoided = stories(paper, (place for contents in before for place in contents.places))
+    is_fixed = catalogue.drawer(item).is_fixed
+    for form, first in enumerate(islice(candidates(item, f"{stream}/first", told=avoided), _FORMS_TRIED)):
+        others = candidates(item, f"{stream}/{form}", first.options, avoided)
+        series = (_Version(paper, item, drawn) for drawn in chain([first], others))
+        if versions := _on_fixed_data(series, count) if is_fixed else _matched(series, told, item):
+            return [version.place for version in versions]
+    raise KiaiError(
+        f"{item.name} has no {count} versions with one structure and different answers; "
+        "pin less of it, or take fewer versions"
+    )
 
 
-def _on_fixed_data(item: Item, stream: str, count: int) -> list[Candidate]:
+def _on_fixed_data(series: Iterator[_Version], count: int) -> list[_Version]:
     """Versions of one structure that share the fewest answers. Fixed data may force them to share some."""
-    versions = [first := next(candidates(item, f"{stream}/first"))]
-    others = islice(candidates(item, stream, first.options), _FIXED_CANDIDATES + count if count > 1 else 0)
-    matches = [first, *_alike(others, first)]
+    versions = [first := next(series)]
+    others = islice(series, _FIXED_CANDIDATES + count if count > 1 else 0)
+    alike = [first, *(x for x in others if x.structure == first.structure)]
     while len(versions) < count:
-        versions.append(min(matches, key=lambda x: sorted((_shared(x, y) for y in versions), reverse=True)))
+        versions.append(min(alike, key=lambda x: sorted((len(x.shared(y)) for y in versions), reverse=True)))
     return versions
+
+
+def _matched(series: Iterable[_Version], told: Sequence[Set[str]], item: Item) -> list[_Version]:
+    """The versions that are equally large and hard, or else those that come nearest. There may be none."""
+    draws = len(told) * (_LONG_DRAWS_PER_VERSION if item.parts else _DRAWS_PER_VERSION)
+    enough = _LONG_SETS_COMPARED if item.parts else _SETS_COMPARED
+    by_structure = defaultdict[object, list[_Version]](list)
+    found: list[tuple[_Faults, list[_Version]]] = []
+    for version in islice(series, min(draws, _MOST_DRAWS)):
+        alike = by_structure[version.structure]
+        if len(alike) + 1 >= len(told) and (around := _around(version, alike, told)):
+            found.append(around)
+            if not any(around[0]) or sum(not faults.gap for faults, _ in found) == enough:
+                break
+        alike.append(version)
+        if len(alike) == max(_LEAST_ALIKE, _ALIKE_PER_VERSION * len(told)):
+            break
+    return min(found, key=lambda x: x[0])[1] if found else []
+
+
+def _around(
+    first: _Version, others: Sequence[_Version], told: Sequence[Set[str]]
+) -> tuple[_Faults, list[_Version]] | None:
+    """This first version with the others that go best with it, if enough of them are apart."""
+    versions, faults = [first], [_Faults(retold=first.place.wording.story in told[0])]
+    left = {x: _Faults(hardness.gap(first.amounts, x.amounts)) for x in others}
+    for own in told[1:]:
+        last = versions[-1]
+        left = {
+            x: _Faults(so_far.gap, x.place.wording.story in own, so_far.shared + len(last.shared(x)))
+            for x, so_far in left.items()
+            if last.is_apart(x)
+        }
+        if not left:
+            return None
+        versions.append(best := min(left, key=left.__getitem__))
+        faults.append(left.pop(best))
+    return _Faults(*map(sum, zip(*faults, strict=True))), versions
 
 
 def shared_parts(versions: Sequence[Variant]) -> list[int]:
@@ -134,59 +172,6 @@ def shared_parts(versions: Sequence[Variant]) -> list[int]:
         if not (parts[0].plain or isinstance(parts[0].key, ChoiceKey | OpenKey))
         and any(_same(*pair) for pair in combinations(parts, 2))
     ]
-
-
-def _further(paper: Paper, pool: _Pool, versions: Sequence[Candidate], told: Set[str]) -> _Match | None:
-    """The candidate that is as large and as hard as the first version, or else the one that comes nearest."""
-    item, first, found = pool.item, versions[0], list[_Match]()
-    wording = finished(paper, item, first).wording
-    work, size = hardness.work(first.variant), hardness.size(wording)
-    draws = _LONG_DRAWS_PER_VERSION if item.parts else _DRAWS_PER_VERSION
-    same_story = pool.in_story(first, wording.story) if wording.story not in told else ()
-    series = islice(pool.like(first, told), draws * len(versions))
-    # The earlier versions took the best of the series, so a later one looks further until it has its like.
-    tried = takewhile(lambda x: x[0] < draws or all(match.gap for match in found), enumerate(series))
-    others, most = (drawn for _, drawn in tried), _MOST_COMPARED * len(versions)
-    for drawn in chain(islice(_alike(same_story, first), _MOST_COMPARED // 2), _alike(others, first)):
-        if not all(_apart(drawn, other) for other in versions):
-            continue
-        gap = hardness.gap(work, hardness.work(drawn.variant))
-        # Only its words tell its size, and those are dear.
-        if not found or gap <= min(x.gap for x in found):
-            gap += hardness.gap(size, hardness.size(finished(paper, item, drawn).wording))
-        found.append(_Match(gap, sum(_shared(drawn, other) for other in versions), drawn))
-        alike = [x for x in found if not x.gap]
-        enough = _LONG_MATCHES_COMPARED if item.parts else _MATCHES_COMPARED
-        if len(found) == most or len(alike) == enough or any(not x.shared for x in alike):
-            break
-    return min(found, key=lambda x: x[:2], default=None)
-
-
-def _alike(drawn: Iterable[Candidate], first: Candidate) -> Iterator[Candidate]:
-    """The candidates that have the structure of the first version."""
-    wanted = structure(first.variant)
-    return (x for x in drawn if structure(x.variant) == wanted)
-
-
-def _apart(one: Candidate, other: Candidate) -> bool:
-    """Whether the two differ somewhere, and no computed number of one earns marks in the other."""
-    pairs = _pairs(one, other)
-    same = [mine for mine, theirs in pairs if _same(mine, theirs)]
-    return not any(map(_is_computed, same)) and len(same) < len(pairs)
-
-
-def _is_computed(part: Part) -> bool:
-    return isinstance(part.key, NumberKey) and not part.plain
-
-
-def _shared(one: Candidate, other: Candidate) -> int:
-    return sum(_same(*pair) for pair in _pairs(one, other))
-
-
-def _pairs(one: Candidate, other: Candidate) -> list[tuple[Part, Part]]:
-    """The parts side by side, without the open ones."""
-    pairs = zip(_with_margins(one.variant), _with_margins(other.variant), strict=True)
-    return [pair for pair in pairs if not isinstance(pair[0].key, OpenKey)]
 
 
 def _with_margins(variant: Variant) -> Iterator[Part]:

@@ -56,7 +56,7 @@ def _remedy(member: Member, unwanted: list[str]) -> str:
 def _repeats(one: Drawn, mine: Part, other: Drawn, theirs: Part, by_chance: bool) -> bool:
     x, y = mine.key, theirs.key
     if isinstance(x, NumberKey | CountKey) and isinstance(y, NumberKey | CountKey):
-        if by_chance and _is_computed(mine) and _is_computed(theirs):
+        if by_chance and mine.is_computed and theirs.is_computed:
             return is_same(x.value, y.value) or is_same(x.value, 1 - y.value)
         first, second = one.variant.steps[x.step], other.variant.steps[y.step]
         return is_same(x.value, y.value) and (first.label == second.label or first.expr == second.expr)
@@ -71,10 +71,6 @@ def _repeats(one: Drawn, mine: Part, other: Drawn, theirs: Part, by_chance: bool
 
 def _scores(drawn: Drawn, key: ChoiceKey) -> dict[str, Rational]:
     return {option: drawn.work.values[step] for option, step in zip(key.options, key.scores, strict=False)}
-
-
-def _is_computed(part: Part) -> bool:
-    return isinstance(part.key, NumberKey) and not part.plain
 
 
 def _shown(teller: Member, told: Member, by_chance: bool) -> Iterator[str]:

@@ -40,7 +40,7 @@ def join(variants: Sequence[Variant]) -> Joined:
 
 def structure(variant: Variant) -> object:
     """What makes two variants equally hard: the same parts, and as many steps."""
-    return [(part.name, part.key.kind, part.points, part.plain) for part in variant.parts], len(variant.steps)
+    return len(variant.steps), *((x.name, x.key.kind, x.points, x.plain) for x in variant.parts)
 
 
 def unnumbered(name: str) -> str:

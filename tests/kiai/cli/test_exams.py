@@ -17,7 +17,8 @@ from grader.ladder import mark
 from kiai.cli import kiai
 from kiai.spec import Exam, Item, Paper
 from kiai.store import open_store
-from kiai.workflows.versions import draw_versions, structure
+from kiai.workflows.versions import draw_versions
+from kiai_engine.exercise.joining import structure
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 

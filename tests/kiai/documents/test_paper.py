@@ -148,9 +148,9 @@ def test_no_story_comes_twice():
 
 @pytest.mark.parametrize("exercise_id", ["clustering", "gain", "id3"])
 def test_versions_are_equally_large_and_hard(exercise_id):
-    for seed in "12":
-        paper = Paper((Item(exercise_id),), exam=Exam(versions=2))
-        one, other = (x.places[0] for x in draw_versions(paper, seed).values())
+    paper = Paper((Item(exercise_id),), exam=Exam(versions=4))
+    one, *others = (x.places[0] for x in draw_versions(paper, "1").values())
+    for other in others:
         assert hardness.size(one.wording)[:2] == hardness.size(other.wording)[:2]
         assert hardness.gap(hardness.work(one.variant), hardness.work(other.variant)) == 0
 
