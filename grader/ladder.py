@@ -34,7 +34,9 @@ def mark(variant: Variant, answers: Sequence[str], remarks: bool = True) -> list
 
 def _mark_one(variant: Variant, answers: Sequence[str], remarks: bool = True) -> list[Mark]:
     names = Names.of(variant)
-    looks = [_first_look(variant, *pair, names) for pair in zip(variant.parts, answers, strict=True)]
+    looks: list[Look] = []
+    for part, typed in zip(variant.parts, answers, strict=True):
+        looks.append(_first_look(variant, part, typed, names, looks))
     if not any(look.strays for look in looks):
         return [look.mark for look in looks]
     plain = _explain(variant, looks, NO_CAUSE, names)
@@ -59,22 +61,23 @@ def _cheapest(plain: Explanation, causes: Iterable[Cause], names: Names) -> Expl
     return best
 
 
-def _first_look(variant: Variant, part: Part, typed: str, names: Names) -> Look:
+def _first_look(variant: Variant, part: Part, typed: str, names: Names, earlier: Sequence[Look]) -> Look:
     """An answer by itself, against the key."""
     if isinstance(part.key, OpenKey):  # also when nothing is typed: the answer may be on paper
         return Look(part, Mark(typed, Verdict.OPEN, review="open-question"))
     try:
         if is_blank(typed, part.key, names):
             return Look(part, Mark(typed, Verdict.BLANK))
-        reading, check = read(typed, part.key, names), kind(part.key.kind).check
-        fit = check(reading, part.key, names)
+        own_kind = kind(part.key.kind)
+        reading = read(typed, own_kind.refer(part.key, ((x.part.key, x.reading) for x in earlier)), names)
+        fit = own_kind.check(reading, part.key, names)
         strays = fit.verdict not in RIGHT
         if (
             strays
             and isinstance(part.key, NumberKey)
             and is_within_reach(part.key.loose, reading.value.value)
         ):
-            fit = check(reading, replace(part.key, loose=accepted(variant, part)), names)
+            fit = own_kind.check(reading, replace(part.key, loose=accepted(variant, part)), names)
         return Look(part, Mark(typed, fit.verdict, reading.shown, fit.share, fit.note), reading, strays)
     except Unreadable as unreadable:
         return Look(part, Mark(typed, Verdict.UNREADABLE, note=unreadable.note, review="unreadable"))

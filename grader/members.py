@@ -6,6 +6,7 @@ there, or the cause behind it, costs once in the whole question.
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from string import ascii_lowercase
 
 from msgspec.structs import replace
 
@@ -27,7 +28,8 @@ _FORMULAS, _FROM_EXAMPLES = ("symbolic", "factorisation"), ("tree", "hypotheses"
 def by_exercise(variant: Variant, answers: Sequence[str], mark: Marker) -> list[Mark]:
     def marked(whole: Variant, places: Sequence[int]) -> list[Mark]:
         parts = tuple(whole.parts[x] for x in places)
-        return mark(replace(whole, parts=parts), [answers[x] for x in places])
+        marks = mark(replace(whole, parts=parts), [answers[x] for x in places])
+        return [_relettered(x, places) for x in marks]
 
     marks: list[Mark] = []
     astray: list[list[int]] = []
@@ -44,6 +46,14 @@ def by_exercise(variant: Variant, answers: Sequence[str], mark: Marker) -> list[
         if any(x.verdict not in _IN_LINE for x in best):
             astray.append(own)
     return marks
+
+
+def _relettered(mark: Mark, places: Sequence[int]) -> Mark:
+    """A note that names one of these parts names it by its letter in the whole question."""
+    if not mark.note or "part" not in mark.note.facts:
+        return mark
+    letter = ascii_lowercase[places[ascii_lowercase.index(mark.note.facts["part"])]]
+    return replace(mark, note=replace(mark.note, facts=mark.note.facts | {"part": letter}))
 
 
 def _company(astray: Sequence[list[int]]) -> Iterator[list[int]]:

@@ -28,6 +28,8 @@ class Kind(NamedTuple):
     """Whether what is written beside the answer is that answer again."""
     contradicts: Callable[[str, Reading, Any, Names], bool] = lambda *_: False
     """Whether words beside the answer may give another answer in other words."""
+    refer: Callable[[Any, Iterable[tuple[Key, Reading | None]]], Key] = lambda key, _: key
+    """The key with which it is read, given the earlier parts and their answers, which it may name."""
     is_single: bool = False
     """Whether an answer is one thing, so that a comma ends it."""
     follow: Callable[[Reading, Any, Trail], Iterable[Candidate]] = _nothing

@@ -1,6 +1,6 @@
 """A logical formula, marked by what it means over the attributes' values and never by how it is written."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -22,8 +22,21 @@ from kiai_engine.learning.table import Example, Table
 
 
 def read(text: str, key: FormulaKey, names: Names) -> Reading:
-    formula = read_formula(text, key.table, names, key.revision.old if key.revision else None)
+    earlier = (key.revision.earlier or (key.revision.old,)) if key.revision else ()
+    formula = read_formula(text, key.table, names, earlier)
     return Reading(formula, logic.text(formula, key.table.domains, names.shown))
+
+
+def refer(key: FormulaKey, answered: Iterable[tuple[Key, Reading | None]]) -> FormulaKey:
+    """A revision of the student's own hypothesis may name the printed one, and their revisions of it."""
+    if not key.revision or key.revision.old:
+        return key
+    earlier: list[Formula | None] = []
+    for other, reading in answered:
+        if isinstance(other, FormulaKey) and other.revision:
+            earlier = [other.revision.old] if other.revision.old else earlier
+            earlier.append(reading.value if reading else None)
+    return replace(key, revision=replace(key.revision, earlier=tuple(earlier)))
 
 
 def rivals(text: str, reading: Reading, key: FormulaKey, names: Names) -> bool:

@@ -9,6 +9,7 @@ from grader.notes import Note, Unreadable
 from grader.reading.node_words import names_a_node
 from grader.symbolic.grammar import equations
 from grader.symbolic.meaning import meaning
+from grader.symbolic.tokens import general_letters
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.exact import HALF, Rational
 from kiai_engine.keys.symbolic import SymbolicKey
@@ -32,7 +33,7 @@ _NEGLIGIBLE = Rational(1, 10**30)
 
 
 def read(text: str, key: SymbolicKey, names: Names) -> Reading:
-    meant = meaning(equations(text, key.notation, names), key)
+    meant = meaning(equations(text, key.notation, names), key, general_letters(text))
     _check_base(meant.formula, key.notation)
     shown = [as_text(meant.typed, names.shown)]
     shown += [f"{as_text(x, names.shown)} = {as_text(y, names.shown)}" for x, y in meant.definitions.items()]

@@ -1,5 +1,8 @@
 """Reading a logical formula over a table's attributes: `Pat = Some ∨ (Pat(x, Full) and not Hun)`."""
 
+import re
+from collections.abc import Sequence
+
 from grader.names import Names
 from grader.notes import Unreadable
 from grader.reading.table_words import WordCursor, truth_values
@@ -11,14 +14,14 @@ _AND = ("∧", *vocabulary.words("and"))
 _OR = ("∨", "+", "v", *vocabulary.words("or"))
 _NOT = ("¬", "-", *vocabulary.words("not"))
 _IFF = ("⇔", *vocabulary.words("iff"))
-_PRINTED = ("h1", "h_1")
+_LOWERED = re.compile(r"(?<=\b[Hh])_\{([0-9])\}")
 _CONSTANTS: dict[str, Formula] = {"true": TRUE, "false": FALSE}
 
 
-def read_formula(text: str, table: Table, names: Names, printed: Formula | None = None) -> Formula:
-    """`printed` is the hypothesis that the question gives, which an answer may call H1."""
-    words = WordCursor(text.replace("_{1}", "1"), names, "formula")
-    formula = _Reader(words, table, printed).hypothesis()
+def read_formula(text: str, table: Table, names: Names, earlier: Sequence[Formula | None] = ()) -> Formula:
+    """An answer may call the `earlier` hypotheses H1, H2 and so on."""
+    words = WordCursor(_LOWERED.sub(r"\1", text), names, "formula")
+    formula = _Reader(words, table, earlier).hypothesis()
     if not words.at_end:
         raise words.stuck()
     return formula
@@ -27,8 +30,8 @@ def read_formula(text: str, table: Table, names: Names, printed: Formula | None 
 class _Reader:
     """¬ binds tightest, then ∧, then ∨."""
 
-    def __init__(self, words: WordCursor, table: Table, printed: Formula | None) -> None:
-        self.words, self.table, self.printed = words, table, printed
+    def __init__(self, words: WordCursor, table: Table, earlier: Sequence[Formula | None]) -> None:
+        self.words, self.table, self.earlier = words, table, earlier
         self._named: set[str] = set()
 
     def hypothesis(self) -> Formula:
@@ -84,8 +87,9 @@ class _Reader:
         if attribute := words.take_name(attributes):
             self._named.add(attribute)
             return self._test(attribute)
-        if self.printed and words.take(*_PRINTED):
-            return self.printed
+        for number, hypothesis in enumerate(self.earlier, 1):
+            if hypothesis and words.take(f"h{number}", f"h_{number}"):
+                return hypothesis
         constant = _CONSTANTS.get(words.take_name(_CONSTANTS) or "")
         return constant or self._bare_value() or self._test(words.name(attributes))
 

@@ -1,5 +1,6 @@
 """What the equations of an answer come to: one formula, with its sums and definitions written out."""
 
+from collections.abc import Callable, Iterator, Set
 from typing import NamedTuple
 
 from grader.limits import check_depth
@@ -12,7 +13,9 @@ from kiai_engine.symbolic.terms import (
     Apply,
     Chance,
     Leaf,
+    Notation,
     Number,
+    Outcome,
     Over,
     Symbol,
     Term,
@@ -28,6 +31,7 @@ MAX_SIZE, MAX_SIZE_WITHOUT_NETWORK = 3000, 300
 """The most symbols, numbers and operations in a formula, once it is written out."""
 MAX_UNKNOWN = 40
 """The most different probabilities that are no table entries. Each of them takes an inference."""
+_MOST_GENERAL = 3
 
 
 class Meaning(NamedTuple):
@@ -38,8 +42,11 @@ class Meaning(NamedTuple):
     """Those of the student's own that were put in."""
 
 
-def meaning(equations: list[list[Term]], key: SymbolicKey) -> Meaning:
-    """The last side of the equation for the subject counts. Other equations say what its terms stand for."""
+def meaning(equations: list[list[Term]], key: SymbolicKey, general: Set[str]) -> Meaning:
+    """The last side of the equation for the subject counts. Other equations say what its terms stand for.
+
+    They do so for each value of the `general` variables, as P(B, j) = … does for P(¬b, j).
+    """
     subject, definitions = in_order(key.subject), dict[Leaf, Term]()
     for sides in equations:
         defined, formula = _ends(sides, subject)
@@ -50,6 +57,7 @@ def meaning(equations: list[list[Term]], key: SymbolicKey) -> Meaning:
     if subject not in definitions:
         raise Unreadable("symbolic-other-subject", subject=as_text(key.subject))
     typed = definitions.pop(subject)
+    definitions = dict(_for_other_values(definitions, general, key.notation)) | definitions
     writer = _Writer(key, definitions)
     formula = writer.written_out(typed, 0, ())
     if isinstance(subject, Chance) and ALPHA in leaves(formula):
@@ -58,6 +66,33 @@ def meaning(equations: list[list[Term]], key: SymbolicKey) -> Meaning:
     if len(unknown) > MAX_UNKNOWN:
         raise Unreadable("symbolic-too-large")
     return Meaning(formula, typed, writer.used)
+
+
+def _for_other_values(
+    definitions: dict[Leaf, Term], general: Set[str], notation: Notation
+) -> Iterator[tuple[Leaf, Term]]:
+    for defined, formula in definitions.items():
+        cases = [(defined, formula)]
+        outcomes: tuple[Outcome, ...] = ()
+        if isinstance(defined, Chance):  # P(¬a | b) is 1 − P(a | b) as it is
+            outcomes = defined.given if notation.complement(defined) else (*defined.asked, *defined.given)
+        for name, state in [x for x in outcomes if x[0] in general][:_MOST_GENERAL]:
+            swaps = [_swap(name, state, other) for other in notation.states[name]]
+            cases = [(swap(left), substituted(right, swap)) for left, right in cases for swap in swaps]
+        yield from ((in_order(left), right) for left, right in cases)
+
+
+def _swap(variable: str, one: str, other: str) -> Callable[[Leaf], Leaf]:
+    """What puts two states of a variable in each other's place."""
+    swapped = {(variable, one): (variable, other), (variable, other): (variable, one)}
+
+    def swap(leaf: Leaf) -> Leaf:
+        if not isinstance(leaf, Chance):
+            return leaf
+        asked, given = (tuple(swapped.get(x, x) for x in side) for side in (leaf.asked, leaf.given))
+        return Chance(asked, given)
+
+    return swap
 
 
 def _ends(sides: list[Term], subject: Leaf) -> tuple[Leaf, Term]:
@@ -124,19 +159,7 @@ def _normalised(formula: Term, key: SymbolicKey) -> Term:
     """α f(x) is f(x) divided by the sum of f over the states of X."""
     assert isinstance(key.subject, Chance)
     ((variable, state),) = key.subject.asked
-    cases = [_exchanged(formula, variable, state, other) for other in key.notation.states[variable]]
+    plain = substituted(formula, lambda leaf: Number(ONE) if leaf == ALPHA else leaf)
+    cases = [substituted(plain, _swap(variable, state, other)) for other in key.notation.states[variable]]
     constant = Number(ONE) / joined("+", cases)
     return substituted(formula, lambda leaf: constant if leaf == ALPHA else leaf)
-
-
-def _exchanged(formula: Term, variable: str, one: str, other: str) -> Term:
-    """The formula without its α, and with two states of the variable in each other's place."""
-    swap = {(variable, one): (variable, other), (variable, other): (variable, one)}
-
-    def exchange(leaf: Leaf) -> Term:
-        if not isinstance(leaf, Chance):
-            return Number(ONE)
-        asked, given = (tuple(swap.get(x, x) for x in side) for side in (leaf.asked, leaf.given))
-        return Chance(asked, given)
-
-    return substituted(formula, exchange)

@@ -25,6 +25,7 @@ _BEFORE_PLAIN = {
     r"\\(?:begin|end)\{[a-z*]+\}|&(?=\s*(?:[=+-]|\\approx))|(?<==)\s*&": " ",
     r"\\\\": "\n",
     r"\\(?:bar|overline)\s*\{\s*(\w)\s*\}": r"¬\1",
+    r"\b([a-zA-Z])(?:[\u0304\u0305]|\^c\b|\^\{c\})": r"¬\1",
     r"\\sum(?:\s*\\(?:no)?limits)?|[Σ∑]": "∑",
     r"\\propto": "∝",
     r"\\limits": "",
@@ -39,6 +40,7 @@ _BEFORE_PLAIN = {
 }
 _SUMMED = re.compile(rf"(?:∑|(?i:{'|'.join(words('sum'))})) ?_? ?[({{]?([A-Za-z](?:, ?[A-Za-z](?![(\w]))*)")
 _INNERMOST = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_LEFT_SIDE = re.compile(rf"({_INNERMOST.pattern}) ?=")
 _RUNS_ON = re.compile(r"[-+*·/=∝^]$")
 _CARRIES_ON = re.compile(r"[-+*·/=∝)\]}]")
 _LINE_BREAK = " \N{PARAGRAPH SEPARATOR} "
@@ -65,6 +67,13 @@ def tokenise(text: str, symbols: tuple[tuple[str, int], ...], has_chances: bool)
         tokens.append(_token(found)._replace(source=source))
         place = found.end()
     return [*tokens, Token("end", "")]
+
+
+def general_letters(text: str) -> set[str]:
+    """The capitals in the left side of an equation, where the answer writes values as small letters."""
+    inside = " ".join(_INNERMOST.findall(_SUMMED.sub("", text)))
+    left_sides = " ".join(_LEFT_SIDE.findall(text)) if re.search(r"\b[a-z]\b", inside) else ""
+    return set(re.findall(r"\b[A-Z]\b(?! ?=)", left_sides))
 
 
 def _plain(text: str) -> str:

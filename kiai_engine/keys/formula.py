@@ -18,6 +18,8 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     """The formula to revise, or None for the student's earlier answer, which the part's `Basis` puts in."""
     change: str = ""
     """A `current_best.Change`."""
+    earlier: tuple[Formula | None, ...] = ()
+    """The hypotheses that an answer may name, which the grader puts in. None is one that was not read."""
 
 
 class FormulaKey(BaseKey, frozen=True, tag="formula"):

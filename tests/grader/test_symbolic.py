@@ -64,10 +64,17 @@ KEY = "P(a|b,e)P(b)/(P(a|b,e)P(b) + P(a|~b,e)P(~b))"
         "- P(b|a,e) = P(a|b,e)P(b)/P(a|e)\n- P(a|e) = Σ_b P(a|b,e)P(b)",
         "P(B|A,E) = P(A|B,E)P(B) / Σ_B P(A|B,E)P(B)",
         "Σ_B P(B) P(a|b,e) P(b) / Σ_B P(a|B,e) P(B)",
+        "P(a|b,e)P(b) / (P(a|b,e)P(b) + P(a|b\u0304,e)P(b^c))",
     ],
 )
 def test_shapes_of_a_right_answer(text):
     assert marked(text).verdict is Verdict.CORRECT
+
+
+@pytest.mark.parametrize(("letter", "verdict"), [("B", Verdict.CORRECT), ("b", Verdict.PARTIAL)])
+def test_a_definition_with_a_capital_holds_for_each_value(letter, verdict):
+    defined = "P(B,j) = P(B) Σ_e Σ_a P(e)P(a|B,e)P(j|a)".replace("B", letter)
+    assert marked(f"P(b,j)/(P(b,j) + P(~b,j)), where {defined}", "P(b|j)").verdict is verdict
 
 
 def test_beside_a_sum_over_a_capital_the_small_letter_is_a_value():

@@ -78,3 +78,16 @@ def test_an_own_hypothesis_that_already_fits_may_stay():
 def test_slips_are_named(typed, slip):
     results = mark(LECTURE, ["2", FN, typed, "", "", "", ""])
     assert (results[1].slip, results[2].slip) == ("false-swapped", slip)
+
+
+@pytest.mark.parametrize("name", ["H2", "H₂", "H_{2}"])
+def test_a_revision_may_name_the_students_own_earlier_one(name):
+    drawn = draw(EXERCISE, 1, {"change": "specialise"})
+    table, answers = drawn.params.table, [part.key.answer() for part in drawn.variant.parts]
+    _, own = patched(drawn.params.hypotheses[0], table.rows[:6], table)
+    row, _ = patched(own, table.rows, table)
+    answers[2] = text(own, table.domains)
+    answers[-1] = f"{name} or {text(conjunction((x, row[x]) for x in table.attributes), table.domains)}"
+    assert mark(drawn.variant, answers)[-1].verdict is Verdict.CORRECT
+    answers[2] = ""
+    assert mark(drawn.variant, answers)[-1].verdict is Verdict.UNREADABLE

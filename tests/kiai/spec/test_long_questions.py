@@ -154,6 +154,12 @@ def test_a_mistake_is_followed_into_a_later_exercise_that_uses_the_answer():
     assert others == [1] * len(others)
 
 
+def test_feedback_names_the_first_error_by_its_letter_in_the_whole_question():
+    variant = drawn(question("", OPEN, OPEN, 'id = "gain"\nask = ["before", "gain"]')).variant
+    numbers = [TIGHT.text(x.key.value + Fraction(17, 1000)) for x in variant.parts[2:]]
+    assert mark(variant, ["", "", *numbers])[-1].note.facts == {"part": "c"}
+
+
 def test_the_setting_and_each_rule_are_printed_once():
     words = printed("by_hand = true\n" + question('scenario = "flights"', OPEN, "gain", "id3"))
     for once in ("An airline", "Without a calculator", "Work in bits"):
