@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kiai.data.processes import check_terminals, first_lines
-from kiai.data.records import Record, read_records
+from kiai.data.records import Record, check_actions, read_records
 from kiai.data.source import LineError, Note, plain, reading, some
 from kiai_engine.mdp.episodes import END, Transition
 
@@ -29,6 +29,7 @@ def read_episodes(name: str, data: bytes) -> EpisodesFile:
     """
     with reading(name):
         records, notes = read_records(name, data, COLUMNS, optional=["episode", "action", "next"])
+        check_actions(records)
         lines, columns = first_lines(records), records[0].cells
         groups = _by_episode(records) if "episode" in columns else _by_jump(records)
         episodes = {label: _steps(group) for label, group in groups.items()}

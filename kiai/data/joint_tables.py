@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
-from math import prod
 
 from kiai.data.cells import Cells, Column
 from kiai.data.columns import spellings
@@ -12,13 +11,16 @@ from kiai.data.source import LineError, listed, quoted, typed_number
 from kiai_engine.bayes.network import Variable
 from kiai_engine.exact import ZERO, Rational
 
-MAX_CELLS = 4_096
+MAX_CELLS, MAX_VARIABLES = 4_096, 20
 
 _Row = tuple[str, ...]
 
 
 def read_joint(cells: Cells) -> ReadNetwork:
     """A column for each variable, and one for the probabilities: the last whose numbers sum to about 1."""
+    if len(cells.lines) > MAX_CELLS or len(cells.columns) > MAX_VARIABLES + 1:
+        limits = f"{MAX_CELLS:,} combinations and {MAX_VARIABLES} variables"
+        raise LineError(cells.header_line, f"the joint table is past the limit of {limits}")
     last = next(filter(_sums_to_about_one, reversed(cells.columns)), cells.columns[-1])
     columns = [column for column in cells.columns if column is not last]
     names = [column.name for column in columns]
@@ -39,8 +41,6 @@ def read_joint(cells: Cells) -> ReadNetwork:
             )
         chances[tuple(row)] = chance
     domains = [tuple(dict.fromkeys(column)) for column in states]
-    if prod(map(len, domains)) > MAX_CELLS:
-        raise LineError(cells.header_line, f"the joint table is past the limit of {MAX_CELLS:,} combinations")
     if missing := next((row for row in product(*domains) if row not in chances), None):
         raise LineError(
             cells.header_line, f"there is no row for ({listed(missing)}); give it one, if need be with 0"

@@ -5,14 +5,15 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from kiai.data.records import Record, distribution, read_records
-from kiai.data.source import LineError, Note, find, listed, quoted, reading, some
+from kiai.data.records import Record, check_actions, distribution, read_records
+from kiai.data.source import LineError, Note, find, listed, plain, quoted, reading, some
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ONE, Exact, Rational
 from kiai_engine.mdp.evaluation import EndlessError
 from kiai_engine.mdp.process import Process, State
 
 K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 
 COLUMNS = ("state", "action", "next", "probability", "reward")
 MAX_STATES = 10_000
@@ -37,6 +38,7 @@ def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
             raise LineError(
                 records[0].line, "no row has an action; give a row for each outcome of each action"
             )
+        check_actions(steps)
         rounded: list[Note] = []
         rows = [
             (state, action, record.name("next"), chance, record.number("reward"))
@@ -86,11 +88,10 @@ def at_its_row(name: str, lines: Mapping[str, int]) -> Iterator[None]:
 def check_terminals(steps: Sequence[Record], known: Collection[str], remedy: str) -> None:
     """A slip of the keyboard would otherwise pass for a terminal."""
     reached = Counter(record.cells["next"] for record in steps)
-    suspects = [x for x in steps if reached[x.cells["next"]] == 1 and x.cells["next"] not in known]
-    slips = {slip: state for state in known for slip in _slips(state)} if suspects else {}
-    for record in suspects:
-        after = record.cells["next"]
-        if meant := slips.get(after):
+    suspects = {after for after, times in reached.items() if times == 1 and after not in known}
+    slips = {slip: x for x in known for slip in _slips(x) if slip in suspects} if suspects else {}
+    for record in steps:
+        if meant := slips.get(after := record.cells["next"]):
             problem = f"{quoted(after)} is not a state that has rows; write {quoted(meant)} if you mean that"
             raise LineError(record.line, f"{problem}, or if it is a terminal, {remedy}")
 
@@ -105,10 +106,10 @@ def _slips(name: str) -> Iterator[str]:
                 yield start + rest[0] + letter + rest[1:]
 
 
-def _grouped(records: Iterable[Record], key: Callable[[Record], K]) -> dict[K, list[Record]]:
-    groups: dict[K, list[Record]] = {}
-    for record in records:
-        groups.setdefault(key(record), []).append(record)
+def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return groups
 
 
@@ -118,12 +119,17 @@ def read_policy(name: str, data: bytes, process: Process[State]) -> dict[State, 
     A cell of a grid is written as column,row.
     """
     states = {_bare(state): state for state in process.states}
+    alike = _grouped(states, plain)
+
+    def state_of(record: Record) -> State:
+        typed = _bare(record.name("state"))
+        return states[find(typed, alike.get(plain(typed), ())) or _one_of(record, typed, states, "a state")]
+
     with reading(name):
         records, _ = read_records(name, data, ("state", "action", "probability"), optional=["probability"])
-        groups = _grouped(records, lambda x: states[_one_of(x, _bare(x.name("state")), states, "a state")])
         policy = {
             state: _choices(group, process.actions(state), str(state))
-            for state, group in groups.items()
+            for state, group in _grouped(records, state_of).items()
             if process.actions(state) or any(record.cells["action"] for record in group)
         }
     if missing := [state for state in process.free if state not in policy]:

@@ -15,7 +15,8 @@ from kiai_engine.exact import ONE, ZERO, Rational
 
 MAX_ROWS = 50_000
 MAX_NAME = 100
-_LARGEST, _MOST_DECIMALS = 10**9, 24
+MAX_ACTIONS = 200
+_LARGEST, _MOST_DECIMALS, _MOST_PARTS = 10**9, 24, 10_000
 
 _HEADINGS = {
     "episode": "episode|episodes|trial|run",
@@ -47,8 +48,9 @@ class Record(NamedTuple):
             raise LineError(self.line, f"the {column} {text} may have decimals or thousands; {either}")
         if (value := typed_number(text)) is None:
             raise LineError(self.line, f"the {column} {quoted(text)} is not a number such as 0.8 or 4/5")
-        if abs(value) > _LARGEST or value.denominator > 10**_MOST_DECIMALS:
-            limits = f"{_LARGEST:,} and {_MOST_DECIMALS} decimals"
+        is_short = value.denominator <= _MOST_PARTS or not 10**_MOST_DECIMALS % value.denominator
+        if abs(value) > _LARGEST or not is_short:
+            limits = f"{_LARGEST:,}, {_MOST_DECIMALS} decimals and a denominator of {_MOST_PARTS:,}"
             raise LineError(self.line, f"the {column} {quoted(text)} is past the limits of {limits}")
         return value
 
@@ -116,6 +118,14 @@ def _respell(found: dict[str, list[str]], *columns: str) -> list[Note]:
     for column in present:
         found[column] = [usual.get(cell, cell) for cell in found[column]]
     return [Note("respelled", {"names": some([group[0] for group in groups])})] if groups else []
+
+
+def check_actions(steps: Iterable[Record]) -> None:
+    actions: dict[str, set[str]] = {}
+    for line, cells in steps:
+        (own := actions.setdefault(cells["state"], set())).add(cells.get("action", ""))
+        if len(own) > MAX_ACTIONS:
+            raise LineError(line, f"a state has at most {MAX_ACTIONS} actions, and {cells['state']} has more")
 
 
 def distribution(records: Sequence[Record], of: str, notes: list[Note]) -> list[Rational]:

@@ -21,8 +21,8 @@ from kiai_engine.mdp.evaluation import MAX_STATES, EndlessError
 from kiai_engine.rounding import decimal, decimals
 from templates.words import labels
 
-MOST_UPDATES = 5_000
-"""The steps of one pass of updates. Each adds digits to the estimates."""
+MOST_UPDATES, MOST_COMPARED = 5_000, 50_000
+"""The steps of one pass, and those times the actions of a state. Each adds digits to the estimates."""
 
 _MOST_STEPS_SHOWN, _MOST_EQUATIONS, _MOST_ACTIONS = 60, 20, 8
 
@@ -41,10 +41,9 @@ def solve_episodes(
     (gamma, alpha, initial, actions, _), steps = learner, learning.steps_of(episodes)
     if (states := len({step.state for step in steps})) > MAX_STATES:
         raise KiaiError(f"episodes are solved for at most {MAX_STATES} states, and these have {states:,}")
-    if alpha is not None and len(steps) > MOST_UPDATES:
-        raise KiaiError(
-            f"--alpha takes at most {MOST_UPDATES:,} steps, and these episodes have {len(steps):,}"
-        )
+    widest = max(map(len, learning.start_table(episodes, actions=actions).values()))
+    if alpha is not None and len(steps) > (most := min(MOST_UPDATES, MOST_COMPARED // widest)):
+        raise KiaiError(f"--alpha takes at most {most:,} steps, and these episodes have {len(steps):,}")
     try:
         batch_td = learning.batch_td(episodes, gamma)
     except EndlessError as error:

@@ -184,7 +184,10 @@ def _explain_limit(problem: Problem, utilities: _Utilities, best: _Actions, lang
 
 
 def _has_short_sums(model: Model) -> bool:
-    return all(len(x) <= _MOST_TERMS for ways in model.process.transitions.values() for x in ways.values())
+    return all(
+        len(ways) <= _MOST_ACTIONS and max(map(len, ways.values())) <= _MOST_TERMS
+        for ways in model.process.transitions.values()
+    )
 
 
 def _equations(model: Model, utilities: _Utilities, actions: Mapping[Any, str]) -> Work:

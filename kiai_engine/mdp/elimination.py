@@ -1,7 +1,8 @@
 """Solving x(s) = b(s) + Σ w(s, s') x(s') exactly, by substituting one unknown after another.
 
 The weights of a state have a sum of at most 1 and every state leaks in the end, so any order works. The one
-that keeps the equations short is many times faster than a general solver, whose fractions fill every row.
+that keeps the equations short is several times faster than sympy's sparse solver, and says beforehand whether
+the work is too much.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -31,14 +32,14 @@ def solve_linear(
             share = target.pop(state)
             for other, weight in row.items():
                 target[other] = target.get(other, ZERO) + share * weight
-            values[user] = _added(values[user], share, values[state])
+            values[user] = added(values[user], share, values[state])
     for state, _ in reversed(order):
         for other, weight in rows[state].items():
-            values[state] = _added(values[state], weight, values[other])
+            values[state] = added(values[state], weight, values[other])
     return values
 
 
-def _added(values: Sequence[Rational], weight: Rational, others: Sequence[Rational]) -> list[Rational]:
+def added(values: Sequence[Rational], weight: Rational, others: Sequence[Rational]) -> list[Rational]:
     return [value + weight * other for value, other in zip(values, others, strict=True)]
 
 
@@ -49,16 +50,18 @@ def _order(rows: Mapping[State, Collection[State]]) -> list[tuple[State, set[Sta
     for state, others in needs.items():
         for other in others:
             users[other].add(state)
+    costs = {state: len(needs[state]) * len(users[state]) for state in rows}
     order, products = [], 0
-    while needs:
-        state = min(needs, key=lambda x: len(needs[x]) * len(users[x]))
+    while costs and products <= MAX_PRODUCTS:
+        state = min(costs, key=costs.__getitem__)
+        products += costs.pop(state)
         needed, using = needs.pop(state), users.pop(state)
         for user in using:
             needs[user] = (needs[user] | needed) - {state, user}
         for other in needed:
             users[other] = (users[other] | using) - {state, other}
+        costs |= {other: len(needs[other]) * len(users[other]) for other in needed | using}
         order.append((state, using))
-        products += len(needed) * len(using)
     if products > MAX_PRODUCTS:
         raise ModelError(
             f"too many of these {len(rows)} states lead to each other to solve them exactly; "

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational
-from kiai_engine.mdp.elimination import solve_linear
+from kiai_engine.mdp.elimination import added, solve_linear
 from kiai_engine.mdp.process import Outcome, Policy, Process, State
 
 MAX_STATES = 400
@@ -36,12 +36,17 @@ def evaluate_rewards(
     moves = {state: process.outcomes_under(policy, state) for state in process.free}
     if process.discount == 1:
         moves = _unsettled(process, moves, rewards)
-    weights: dict[State, dict[State, Rational]] = {state: {} for state in process.rewards}
+    values = {state: [reward[state] for reward in rewards] for state in process.rewards}
+    weights: dict[State, dict[State, Rational]] = {state: {} for state in moves}
     for state, outcomes in moves.items():
         for chance, after, _ in outcomes:
-            weights[state][after] = weights[state].get(after, ZERO) + process.discount * chance
-    solved = solve_linear(weights, {state: [reward[state] for reward in rewards] for state in weights})
-    return [{state: values[side] for state, values in solved.items()} for side in range(len(rewards))]
+            weight = process.discount * chance
+            if after in moves:
+                weights[state][after] = weights[state].get(after, ZERO) + weight
+            else:
+                values[state] = added(values[state], weight, values[after])
+    values |= solve_linear(weights, {state: values[state] for state in weights})
+    return [{state: sides[side] for state, sides in values.items()} for side in range(len(rewards))]
 
 
 def check_size(process: Process[State], most: int = MAX_STATES) -> None:

@@ -164,6 +164,10 @@ def test_rounded_thirds_are_thirds(run):
         pytest.param(
             "mdp", PROCESS + "".join(f"s{n},go,s{n + 1},1,0\n" for n in range(401)), "--sweeps", id="states"
         ),
+        pytest.param(
+            "mdp", PROCESS + "".join(f"A,a{n},B,1,0\n" for n in range(201)), "line 202", id="actions"
+        ),
+        ("mdp", RACECAR.replace("-10", "1/10001"), "line 5: the reward"),
         ("episodes", EPISODES + "1,A,,B,0\n1,C,,end,1\n", "line 3: the episode jumps"),
         ("episodes", EPISODES + "1,A,,,0\n1,C,,end,1\n", "line 2: the cell under next is empty"),
         (

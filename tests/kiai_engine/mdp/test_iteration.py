@@ -127,6 +127,12 @@ def test_a_gap_in_a_policy_is_named():
         evaluate_policy(THREE_STATES, {1: "b"})
 
 
+def test_terminals_are_no_unknowns():
+    """As unknowns, so many would take minutes to put in order."""
+    lottery = Process.of_rows((-1, "draw", n, Fraction(1, 40_000), n) for n in range(40_000))
+    assert evaluate_policy(lottery, {-1: "draw"})[-1] == Fraction(39_999, 2)
+
+
 def test_a_list_of_best_actions_is_no_policy():
     with pytest.raises(ModelError, match="give one action, or a probability for each"):
         evaluate_policy(THREE_STATES, optimum(THREE_STATES).actions)
