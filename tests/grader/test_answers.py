@@ -137,6 +137,8 @@ def test_no_negation_correction_or_rival_is_dropped(name):
         ("log(100) = 2", "number", "2"),
         ("a = 2 * 3 = 6\nb = 6 + 1 = 7", "count", "7"),
         ("1 -\n0.459", "number", "0.541"),
+        ("0.459 - done", "number", "0.459"),
+        ("0.459, from paper", "number", "0.459"),
     ],
 )
 def test_numbers_among_words(text, kind_name, value):
@@ -155,6 +157,7 @@ def test_numbers_among_words(text, kind_name, value):
         "1\n- 0.459",
         "log(100) = 3",
         "2x = 0.5",
+        "0.4 (prior) - 0.1",
     ],
 )
 def test_numbers_that_go_to_a_person(text):
@@ -245,3 +248,7 @@ def test_a_reason_may_state_the_scores_of_rivals_but_not_speak_for_them():
     assert QUESTIONS["nl 1h"].credit("Scherm, want Gain(Scherm) > Gain(Foto)") == 1
     assert QUESTIONS["nl 1h"].credit("Foto: 0,503\nScherm: 0,549\ndus Scherm") == 1
     assert QUESTIONS["en 15a"].credit("H, S because B is the other parent") is None
+
+
+def test_a_short_last_line_of_a_list_may_be_a_misspelt_member():
+    assert QUESTIONS["en 15a"].credit("H, S\nBatsh jop") is None

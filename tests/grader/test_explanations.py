@@ -20,9 +20,9 @@ from kiai_engine.bayes.network import FALSE, TRUE, Network, boolean
 from kiai_engine.derivation import EXACT
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import draw, lecture_examples
-from kiai_engine.expressions import largest, log2, product, ratio, total
+from kiai_engine.expressions import largest, log2, product, ratio, smallest, total
 from kiai_engine.margins import accepted
-from kiai_engine.rounding import LOOSE, TIGHT, decimal
+from kiai_engine.rounding import LOOSE, TIGHT, decimal, fixed
 from templates import LANGUAGES
 from tests.grader.test_ladder import bayes, single, variant_of, verdicts
 
@@ -63,6 +63,28 @@ def test_a_logarithm_by_way_of_ln_or_log10_is_right():
     assert verdicts(single(log2(3)), "1.099/0.693") == ["rounded"]
     assert verdicts(single(of_counts((3, 5))[0]), "(0.160+0.128)/0.301") == ["rounded"]
     assert verdicts(single(of_counts((3, 5))[0]), "0.974") == ["wrong"]
+
+
+def test_the_margin_of_an_entropy_is_ten_units():
+    variant = single(of_counts((1, 3))[0])
+    low, high = variant.parts[0].key.loose
+    ends = (low - Rational(11, 1000), low - Rational(10, 1000), high + Rational(10, 1000))
+    assert [credits(variant, [fixed(x, 3)])[0] for x in ends] == [0, 1, 1]
+
+
+def test_a_key_that_is_a_half_keeps_its_margin():
+    assert verdicts(single(total(["0.2", "0.2", "0.1"])), "0.499") == ["rounded"]
+
+
+def test_follow_through_has_a_margin_that_stops_at_a_slip():
+    @variant_of
+    def variant(work):
+        first = work.step("first", "a", ratio(3, 10), ask=True)
+        rest = work.given("r", "0.1") * first + work.given("s", "0.2")
+        work.step("second", "b", rest + "0.05", ask=True, slips={"other": rest + "0.053"})
+
+    typed = ("0.328", "0.332", "0.327")  # 0.8 leads to 0.33
+    assert [verdicts(variant, "0.8", x)[1] for x in typed] == ["follow-through", "other", "wrong"]
 
 
 def test_a_margin_covers_the_discount_inside_the_sum():
@@ -191,6 +213,15 @@ def test_a_continuation_is_work_only_if_it_uses_the_givens():
     assert mark(bayes, ["0.111", "0.222", "0.333", ""])[2].credit() == 0
 
 
+def test_a_continuation_that_comes_to_1_is_no_work():
+    @variant_of
+    def variant(work):
+        first = work.step("first", "a", ratio(3, 7), ask=True)
+        work.step("second", "b", first / work.given("r", "0.4") / 2, ask=True)
+
+    assert [credits(variant, x)[1] for x in (["0.7", "0.875"], ["0.8", "1"])] == [1, 0]
+
+
 @variant_of
 def sum_of_four(work):
     """0.111, 0.222, 0.333 and 0.444, and their sum."""
@@ -230,6 +261,16 @@ def test_a_given_that_is_misread_throughout_costs_one_part_and_is_named():
     assert [x.credit() for x in marks] == [0, 1, 1, 1]
     assert marks[0].note.facts == {"given": "U(A)", "used": "0.36", "printed": "0.63", "confirmed": "yes"}
     assert [x.note.code for x in marks] == ["misread", "same-cause", "same-cause", "follows-from"]
+
+
+def test_a_given_is_misread_without_another_that_has_its_value():
+    @variant_of
+    def variant(work):
+        a, b = work.given("U(A)", "0.63"), work.given("U(B)", "0.63")
+        for weight in ("0.9", "0.7", "0.2"):
+            work.step("x", "x", smallest([weight * a + "0.3" * b, 5]), ask=True)
+
+    assert credits(variant, [f"{x} * 0.36 + 0.189" for x in ("0.9", "0.7", "0.2")]) == [0, 1, 1]
 
 
 def test_any_other_value_for_a_given_counts_when_the_other_answers_confirm_it():
@@ -343,6 +384,9 @@ def test_a_miscount_that_makes_a_branch_pure_costs_that_part():
     assert [(n, x.note.code) for n, x in enumerate(marks) if x.credit() < 1 or x.review] == [
         (place, "miscounted")
     ]
+    beside_another_error = [x.typed for x in marks]
+    beside_another_error[-2] = "0.0123"
+    assert "follow-through-refused" in [x.review for x in mark(variant, beside_another_error)]
 
 
 def test_an_entropy_of_1_is_not_called_rounded():
@@ -492,6 +536,11 @@ def test_without_remarks_only_the_notes_differ(exercise_id):
         answers = SimulatedStudent(variant, rng, wrong_operation(variant, rng)).answers()
         full, bare = ([replace(x, note=None) for x in mark(variant, answers, on)] for on in (True, False))
         assert full == bare
+
+
+def test_without_remarks_a_cause_still_costs_once():
+    marks = mark(moves, ["0.411", "0.456", "0.384", "0.330"], remarks=False)
+    assert [x.credit() for x in marks] == [0, 1, 1, 1]
 
 
 def test_without_remarks_a_lone_error_is_not_searched(monkeypatch):
