@@ -5,6 +5,7 @@ there, or the cause behind it, costs once in the whole question.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 from string import ascii_lowercase
 
@@ -92,8 +93,9 @@ def _linked(variant: Variant, earlier: Sequence[int], own: Sequence[int]) -> Var
     ends = [x.key.step for x in (variant.parts[place] for place in own) if isinstance(x.key, NumberKey)]
     before = {x.step for x in asked} | feeding(steps, (x.step for x in asked), ())
     for index in feeding(steps, ends, ()).union(ends) - before if taken else ():
-        if (general := relinked(steps[index].in_general)) != steps[index].in_general:
-            steps[index] = replace(steps[index], general=general)
+        with suppress(ArithmeticError):
+            if (general := relinked(steps[index].in_general)) != steps[index].in_general:
+                steps[index] = replace(steps[index], general=general)
     return replace(variant, steps=tuple(steps))
 
 

@@ -69,7 +69,8 @@ class Trail:
 
     @property
     def has_errors(self) -> bool:
-        return any(x.mark.verdict not in RIGHT for x in (*self._carried.values(), *self.answered.values()))
+        is_any_wrong = any(x.mark.verdict not in RIGHT for x in self.answered.values())
+        return is_any_wrong or any(x.wrong for x in self._carried.values())
 
     def is_after_error(self, step: int) -> bool:
         return bool(self.wrong_inputs([step])) or not self._lingering.keys().isdisjoint(self._feeding([step]))

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from kiai_engine.derivation import Step, upstream
+from kiai_engine.derivation import EXACT, Evaluation, Step, upstream
+from kiai_engine.exact import is_same
 from kiai_engine.expressions import steps_in
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.hypotheses import OWN_BOUNDARIES, HypothesesKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
+from kiai_engine.keys.tree import TreeKey
+from kiai_engine.latex import gain_label
+from kiai_engine.learning.information import gain
 from kiai_engine.variant import Part, Variant
 
 
@@ -38,10 +42,19 @@ def bases(parts: Sequence[Part], place: int) -> list[int]:
     return [x for x, part in enumerate(earlier) if basis and part.name == basis.part][-1:]
 
 
+def root_gains(key: TreeKey, steps: Sequence[Step]) -> dict[int, str]:
+    """The steps of a long question that work out a gain at the root of an ID3 tree, with their attribute."""
+    table, values = key.table, Evaluation(steps, EXACT)
+    labelled = {gain_label(name): name for name in table.attributes if key.goal == "id3"}
+    named = {index: labelled[step.label] for index, step in enumerate(steps) if step.label in labelled}
+    return {index: x for index, x in named.items() if is_same(values[index], gain(table, x).approximation)}
+
+
 def builds_on(variant: Variant, place: int) -> list[int]:
     """The places of the earlier parts whose answers go straight into this one."""
     asked = asking(variant.parts[:place])
-    reached = list(steps_of(variant.parts[place].key))
+    key = variant.parts[place].key
+    reached = list(root_gains(key, variant.steps) if isinstance(key, TreeKey) else steps_of(key))
     for step in reached:
         if step not in asked:
             reached += steps_in(variant.steps[step].expr).difference(reached)

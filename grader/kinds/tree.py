@@ -12,12 +12,11 @@ from grader.reading.table_words import names_a_test
 from grader.reading.trees import read_tree
 from grader.table_marks import described, partly
 from grader.trail import Candidate, Trail, highest
-from kiai_engine.derivation import EXACT, Evaluation, Step
-from kiai_engine.exact import HALF, ZERO, Rational, is_same
+from kiai_engine.dependence import root_gains
+from kiai_engine.exact import HALF, ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.tree import ASKS, TreeKey
-from kiai_engine.latex import gain_label
 from kiai_engine.learning.evaluation import errors
 from kiai_engine.learning.id3 import Flaw, Reason, choice_at, descend, flaws
 from kiai_engine.learning.id3_slips import slip_of
@@ -70,24 +69,15 @@ def check(reading: Reading, key: TreeKey, names: Names) -> Fit:
 
 def follow(reading: Reading, key: TreeKey, trail: Trail) -> Iterator[Candidate]:
     """The root may be the attribute that the student found best, or that is best by their own gains."""
-    if key.goal != "id3" or not trail.answered:
-        return
-    right = {name: gain(key.table, name).approximation for name in key.table.attributes}
-    gains = _steps_with(right, trail.steps)
+    gains = root_gains(key, trail.steps)
     for earlier in trail.answered.values():
         if isinstance(earlier.key, ChoiceKey) and gains.keys() & set(earlier.key.scores):
             yield Candidate(replace(key, own_roots=earlier.reading.value[:1]), True)
     for bands in trail.own_workings(gains):
         with suppress(ArithmeticError):
+            right = {name: gain(key.table, name).approximation for name in key.table.attributes}
             own = {name: (x, x) for name, x in right.items()} | {x: bands[step] for step, x in gains.items()}
             yield Candidate(replace(key, own_roots=highest(own)), True)
-
-
-def _steps_with(gains: Mapping[str, Rational], steps: Sequence[Step]) -> dict[int, str]:
-    """The steps that work out one of these gains, with their attribute."""
-    values, labelled = Evaluation(steps, EXACT), {gain_label(name): name for name in gains}
-    named = {index: labelled[step.label] for index, step in enumerate(steps) if step.label in labelled}
-    return {index: name for index, name in named.items() if is_same(values[index], gains[name])}
 
 
 def imply(reading: Reading, key: TreeKey, later: Key, facts: Mapping[str, str]) -> Key | None:

@@ -4,6 +4,7 @@ import pytest
 
 import exercises
 from grader.ladder import mark
+from kiai_engine.dependence import builds_on
 from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exercise import lecture_examples
 from kiai_engine.exercise.joining import join
@@ -46,6 +47,10 @@ def tree_mark(tree, **changed):
 )
 def test_a_tree_may_start_from_the_students_own_best_attribute(changed):
     assert tree_mark(HUMID, **changed).verdict == "follow-through"
+
+
+def test_a_marking_scheme_can_say_that_the_tree_builds_on_the_gains():
+    assert builds_on(TENNIS, len(GAIN.parts)) == [n for n, x in enumerate(GAIN.parts) if x.name == "gain"]
 
 
 def test_a_wrong_root_that_nothing_leads_to_still_costs():
