@@ -15,7 +15,7 @@ from exercises.working.updates import discounted_step
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Const, Expr
-from kiai_engine.freezing import Flaw, require
+from kiai_engine.freezing import Flaw
 from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.evaluation import EndlessError, evaluate_policy
 from kiai_engine.mdp.process import Process, choice_of
@@ -42,7 +42,9 @@ def draw(rng: Draw) -> Params:
     scenario, process = take_process(rng, rng.once.choice(SCENARIOS))
     task, process = rng.option("task"), replace(process, discount=rng.option("gamma"))
     policy = _policy(rng, process)
-    require(solving_order(process, policy) is not None, "three equations have to be solved together")
+    if solving_order(process, policy) is None:
+        problem = "three equations have to be solved together"
+        raise ModelError(f"{problem}; take another policy") if "policy" in rng.pinned else Flaw(problem)
     params = Params(scenario, process, policy, None, task == "improve", conventions_of(rng))
     try:
         utilities = evaluate_policy(params.model.process, policy)

@@ -43,15 +43,24 @@ def read_policy(text: str, key: PolicyKey, names: Names) -> Policy:
 
 def _tokens(text: str, key: PolicyKey, names: Names) -> Iterator[_Token]:
     plain = unicodedata.normalize("NFKC", text).translate(_DASHES)
-    for piece in _PIECE.finditer(" ".join(plain.split())):
+    for piece in _pieces(key, names).finditer(" ".join(plain.split())):
         if piece.lastgroup == "row":
             yield _Token("row")
         elif piece.lastgroup == "cell":
             yield _cell(piece[0], key, names)
-        elif piece.lastgroup == "word":
+        elif piece.lastgroup in ("name", "word"):
             yield from _word(piece[0], key, names)
         elif key.layout:
             yield _Token("action", ("right",), pointer=True)
+
+
+def _pieces(key: PolicyKey, names: Names) -> re.Pattern[str]:
+    """An instructor's names, such as s1 or `go left`, stay in one piece."""
+    if key.layout:
+        return _PIECE
+    spellings = sorted(map(names.shown, (*key.states, *key.actions)), key=len, reverse=True)
+    own = "|".join("[ _]".join(map(re.escape, re.split("[ _]", name))) for name in spellings)
+    return re.compile(rf"(?P<name>(?<!\w)(?i:{own})(?!\w|\.\d))|{_PIECE.pattern}")
 
 
 def _cell(text: str, key: PolicyKey, names: Names) -> _Token:

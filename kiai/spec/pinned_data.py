@@ -182,8 +182,9 @@ def check_typing(variant: Variant) -> None:
     for place, part in enumerate(variant.parts):
         for typed in _possible_answers(part.key):
             answers = [typed if other is part else "" for other in variant.parts]
-            if mark(variant, answers)[place].verdict is Verdict.UNREADABLE:
-                advice = "give it names that differ in more than case, accents or quotes"
+            verdict, is_key = mark(variant, answers)[place].verdict, typed == part.key.answer()
+            if verdict is Verdict.UNREADABLE or (is_key and verdict is not Verdict.CORRECT):
+                advice = "give everything a name that differs in more than case, accents or quotes"
                 raise ModelError(f"the answer `{typed}` could not be read; {advice}")
 
 

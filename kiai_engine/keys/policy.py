@@ -15,7 +15,7 @@ FREE, WALL = ".", "#"
 
 class Decision(Struct, frozen=True, array_like=True):
     state: str
-    """One word, or a cell such as "(3,1)"."""
+    """A name, or a cell such as "(3,1)"."""
     best: tuple[str, ...]
     """Every tied winner."""
     scores: tuple[Expr, ...] = ()

@@ -229,6 +229,12 @@ def test_no_greedy_action_is_asked_where_all_tie(issue, tmp_path):
     assert drawn.variant.parts[-1].key.right == ("y",)
 
 
+def test_a_policy_that_cannot_be_evaluated_by_hand_is_refused_at_once(issue, tmp_path):
+    (tmp_path / "ring.csv").write_text(PROCESS + "A,go,B,1,1\nB,go,C,1,2\nC,go,A,1,3")
+    with pytest.raises(KiaiError, match="solved together; take another policy"):
+        issue("policy-iteration:process=ring.csv:policy=A=go")
+
+
 def test_a_state_with_one_action_has_no_choice(issue):
     assert len(issue("bellman:process=dice.csv:state=B_2").variant.parts) == 2
 

@@ -123,3 +123,17 @@ PIECES = st.sampled_from(["R", "up", "→", "->", "(1,1)", "3,1", "or", "/", "?"
 def test_any_text_is_marked_or_refused(text, key):
     with suppress(Unreadable):
         assert 0 <= fit(text, key).share <= 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s1 = go left, s10 = a2, Class_3 = a2",
+        "S1: go_left; class 3, s10 -> A2",
+        "π(s1)=go left π(s10)=a2 π(Class 3)=a2",
+    ],
+)
+def test_an_instructors_names_may_hold_digits_spaces_and_signs(text):
+    best = {"s1": "go left", "s10": "a2", "Class_3": "a2"}
+    key = PolicyKey(("go left", "a2"), tuple(Decision(state, (action,)) for state, action in best.items()))
+    assert fit(text, key).verdict is Verdict.CORRECT
