@@ -45,9 +45,14 @@ def field(part_id: str, words: PartWords, key: Key, names: Names, points: str = 
     return Field(part_id, Question(part_id, prompt, points, "none"), shape, own_widget, typing)
 
 
-def posted(name: str) -> str:
+def as_typed(name: str) -> str:
     """A browser sends the line breaks of a form as CRLF, and shows them as LF."""
-    text = request.form.get(name, "").replace("\r\n", "\n")
+    return request.form.get(name, "").replace("\r\n", "\n")
+
+
+def posted(name: str) -> str:
+    """An answer in practice, whose field takes no more than the limit."""
+    text = as_typed(name)
     if len(text) > MAX_ANSWER:
         abort(413)
     return text

@@ -14,7 +14,7 @@ from kiai.store import Store
 from kiai.store.records import Release, Saved
 from kiai.web import feedback, links, terms
 from kiai.web.access import guard, store, take_code
-from kiai.web.fields import Field, Reading, field, reading
+from kiai.web.fields import Field, Reading, as_typed, field, reading
 from kiai.web.limits import MAX_ANSWER
 from kiai.web.pages import from_script, pdf
 from kiai.web.refusal import refusal
@@ -101,7 +101,7 @@ def _feedback_page() -> str:
 
 
 def load_outline(code: str) -> Outline:
-    return outline(store().sheet(code))
+    return outline(store().sheet_to_mark(code))
 
 
 def outline_of(code: str) -> Outline:
@@ -113,7 +113,7 @@ def outline_of(code: str) -> Outline:
 def _save() -> ResponseReturnValue:
     """An answer that is too long is refused like a stale one: it comes back as it was typed."""
     parts = outline_of(g.code).keys() & request.form.keys()
-    sent = {part: Change(_posted(f"was-{part}"), _posted(part)) for part in sorted(parts)}
+    sent = {part: Change(as_typed(f"was-{part}"), as_typed(part)) for part in sorted(parts)}
     changes = {part: change for part, change in sent.items() if change.typed != change.was}
     fitting = {part: change for part, change in changes.items() if len(change.typed) <= MAX_ANSWER}
     receipt: Receipt = current_app.config["WRITER"].save(Save(g.code, g.owner, fitting, terms.now()))
@@ -122,11 +122,6 @@ def _save() -> ResponseReturnValue:
     news = [x for x in sent if x in changes or sent[x].was != receipt.answers.get(x, "")]
     answers = {part: _answer(part, receipt, changes)._asdict() for part in news}
     return jsonify(parts=answers, saved=receipt.answers, closed=receipt.phase == "closed")
-
-
-def _posted(name: str) -> str:
-    """A browser sends the line breaks of a form as CRLF, and shows them as LF."""
-    return request.form.get(name, "").replace("\r\n", "\n")
 
 
 def _answer(part: str, receipt: Receipt, changes: Mapping[str, Change]) -> Answer:

@@ -10,9 +10,9 @@ const arrived = [...document.querySelectorAll("[data-arrived]")].map((text) => t
 
 for (const field of document.querySelectorAll("[data-draft]")) {
   const name = `letter ${field.dataset.draft}`;
-  if (arrived.includes(recall("localStorage", name)?.trim())) keep("localStorage", name, null);
-  field.value ||= recall("localStorage", name) ?? "";
-  field.addEventListener("input", () => keep("localStorage", name, field.value || null));
+  if (arrived.includes(recall(name)?.trim())) keep(name, null);
+  field.value ||= recall(name) ?? "";
+  field.addEventListener("input", () => keep(name, field.value || null));
 }
 
 for (const form of document.querySelectorAll("form[method=post]:not([data-download])")) {

@@ -1,9 +1,8 @@
 // Ways to enter an answer without typing. Each only writes one line into the ordinary field.
 // A widget takes what there is to choose from, and gives a function that shows an answer as the server read it.
 
-import { fill } from "./common.js";
+import { element, fill, keep, recall } from "./common.js";
 import { choice, parents, policy, set } from "./widgets/choosing.js";
-import { element } from "./widgets/controls.js";
 import { bits, order, palette } from "./widgets/keys.js";
 import { factors, hypotheses } from "./widgets/lists.js";
 import { tree } from "./widgets/tree.js";
@@ -28,22 +27,32 @@ export function equip(part) {
   if (!box) return ([html]) => read(html);
   const given = JSON.parse(box.dataset.widget);
   const unfinished = element("p", {}, box.dataset.unfinished).outerHTML;
-  // The widget may hold more than its line does, such as a split without branches, so it is redrawn only for other text.
+  // The widget may hold more than its line does, such as a split without branches. So it is redrawn only for
+  // other text, and what is `unread` in it stays in the browser.
+  const name = `clicks ${location.pathname} ${part.dataset.part}`;
   let shownFor = field.value;
   let clicked = null;
-  const write = (text) => {
+  const write = (text, unread = null) => {
     field.value = shownFor = clicked = text;
+    keep(name, unread && { text, unread });
     field.dispatchEvent(new Event("input", { bubbles: true }));
   };
   box.oninput = (event) => event.stopPropagation();
-  const show = WIDGETS[given.kind](box, given, write, box.dataset, field);
-  show(JSON.parse(box.dataset.state));
+  const draw = WIDGETS[given.kind](box, given, write, box.dataset, field);
+  const show = (state) => {
+    const kept = recall(name);
+    if (kept?.text === field.value) clicked = kept.text;
+    draw(kept?.text === field.value ? kept.unread : state);
+  };
+  const start = JSON.parse(box.dataset.state);
+  show(start);
+  if (start === null && clicked) read(unfinished);
   box.classList.add(given.kind);
   box.hidden = false;
   return ([html, state]) => {
-    // Someone who clicks has no use for advice on how to type.
-    read(html && state === null && field.value === clicked ? unfinished : html);
     if (field.value !== shownFor) show(state);
     shownFor = field.value;
+    // Someone who clicks has no use for advice on how to type.
+    read(html && state === null && field.value === clicked ? unfinished : html);
   };
 }

@@ -161,6 +161,9 @@ def test_labels_and_the_class_column_are_legible_on_a_phone(visit, practice_addr
     )
     page.wait_for_function("""() => [...document.querySelectorAll("svg text")]
         .every((x) => x.getScreenCTM().a * x.getAttribute("font-size") > 10.9)""")
+    for address in ("td-update/b2", "tree-evaluation/b2"):
+        page.goto(f"{practice_address}nl/{address}")
+        page.wait_for_function("() => !document.querySelector('.scrolls')")
     page.goto(f"{practice_address}nl/version-space/1")
     page.wait_for_function(
         "() => document.querySelector('td:last-child').getBoundingClientRect().right <= innerWidth"
@@ -176,6 +179,8 @@ def test_a_tree_is_built_by_choosing(visit, practice_address):
         chosen = node.label if isinstance(node, Leaf) else node.attribute
         expect(box(page, letter).locator(".reading")).not_to_contain_text("haakje")
         page.get_by_label(label or "Wortel", exact=True).select_option(name(chosen))
+        if not path:
+            page.reload()  # a root without branches cannot be read, and yet it stays
     assert_verdict(page, letter, "✓ Goed")
     assert_accessible(page)
     field(page, letter).fill("no")

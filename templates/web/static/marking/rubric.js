@@ -1,5 +1,7 @@
 // The list of remarks, and the form that adds or changes one.
 
+import { element } from "../common.js";
+
 // A remark keeps its key for as long as it exists.
 const KEYS = "123456789qwertyuiop";
 
@@ -9,12 +11,6 @@ const form = editor.querySelector("form");
 let edited = null;
 
 export const numberFor = (key) => (key.length === 1 ? KEYS.indexOf(key) + 1 : 0);
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 function row(line, editWord) {
   const box = element("input", { type: "checkbox", value: line.number });

@@ -1,6 +1,6 @@
 // The marking screen. A key chooses a remark, and Enter saves the mark and opens the next answer that needs one.
 
-import { fill, keep, post, recall, say } from "../common.js";
+import { fill, keep, post, recall, say, tab } from "../common.js";
 import { gist, Pile } from "./pile.js";
 import { edit, hasUnsavedRemark, numberFor, showRubric, watchEditor } from "./rubric.js";
 
@@ -10,7 +10,6 @@ const MOST_NAMES = 5;
 const byId = (id) => document.getElementById(id);
 const [screen, form, words] = [byId("screen"), byId("mark"), byId("words").dataset];
 const pile = new Pile(JSON.parse(screen.dataset.start));
-const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const drafts = new Map(); // by group: the changes that are not saved
 const questions = new Map(); // by sheet: the question as it stands there
 
@@ -208,9 +207,9 @@ byId("split").onclick = () => {
   screen.focus();
 };
 for (const [id, property] of Object.entries({ anonymous: "checked", by: "value" })) {
-  byId(id)[property] = recall("localStorage", `marking ${id}`) ?? byId(id)[property];
+  byId(id)[property] = recall(`marking ${id}`) ?? byId(id)[property];
   byId(id).onchange = () => {
-    keep("localStorage", `marking ${id}`, byId(id)[property]);
+    keep(`marking ${id}`, byId(id)[property]);
     show();
   };
 }

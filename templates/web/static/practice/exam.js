@@ -1,9 +1,9 @@
 // A mock exam: keeps the answers and the clock, and hands in when the student or the time says so.
 
-import { fill, post, say } from "../common.js";
+import { fill, post, recall, say, watch } from "../common.js";
 import { keepLegible } from "../legible.js";
 import { equip } from "../widgets.js";
-import { history, load, roundName, save, watch } from "./storage.js";
+import { history, roundName, save } from "./storage.js";
 
 const PAUSE_MS = 400;
 const DOUBLE_CLICK_MS = 700;
@@ -18,7 +18,7 @@ const parts = [...form.querySelectorAll(".part")].map((box) => ({
   field: box.querySelector(".answer"),
   showReading: equip(box),
 }));
-let exam = load(name) ?? { at: Date.now(), answers: {} };
+let exam = recall(name) ?? { at: Date.now(), answers: {} };
 let warnedAt = null;
 let timer;
 
@@ -66,8 +66,8 @@ function tick() {
   if (!left) handIn();
 }
 
-function recall() {
-  exam = load(name) ?? exam;
+function restore() {
+  exam = recall(name) ?? exam;
   parts.forEach(({ id, field }) => (field.value = exam.answers[id] ?? ""));
   clock.hidden = false;
   if (exam.isHandedIn) handIn();
@@ -90,11 +90,11 @@ form.addEventListener("submit", (event) => {
   warnedAt ??= Date.now();
   say(status, status.dataset.blank);
 });
-addEventListener("online", () => form.hidden || recall());
-watch(name, () => form.hidden || recall());
+addEventListener("online", () => form.hidden || restore());
+watch(name, () => form.hidden || restore());
 
 keepLegible();
 change({});
-recall();
+restore();
 tick();
 setInterval(tick, 1000);

@@ -1,7 +1,7 @@
 // Sends the history to the server, and shows what the coach makes of it.
 
-import { fill, post, say } from "../common.js";
-import { forget, hasAnything, history, load, names, tidy } from "./storage.js";
+import { fill, names, post, recall, say } from "../common.js";
+import { forget, hasAnything, history, tidy } from "./storage.js";
 
 const coach = document.querySelector("#coach");
 const status = document.querySelector("#status");
@@ -10,8 +10,8 @@ const forNewcomers = coach.innerHTML;
 
 function offerOpenExam() {
   const link = coach.querySelector("#resume");
-  const open = names("exam").filter((name) => !load(name)?.isMarked);
-  const [latest] = open.sort((a, b) => load(b)?.at - load(a)?.at);
+  const open = names("exam").filter((name) => !recall(name)?.isMarked);
+  const [latest] = open.sort((a, b) => recall(b)?.at - recall(a)?.at);
   link.hidden = !latest;
   if (latest) link.href = `${link.closest("form").action}/${latest.split(" ")[1]}`;
 }

@@ -1,9 +1,9 @@
 // Posts the form in the background, shows what comes back, and keeps the work for other tabs and later.
 
-import { fill, post, say } from "../common.js";
+import { fill, post, recall, say, watch } from "../common.js";
 import { keepLegible } from "../legible.js";
 import { equip } from "../widgets.js";
-import { history, load, roundName, save, watch } from "./storage.js";
+import { history, roundName, save } from "./storage.js";
 
 const PAUSE_MS = 250;
 
@@ -26,7 +26,7 @@ const fields = () => Object.fromEntries(new FormData(form));
 const turns = () => parts.map(({ turn }) => turn.value).join();
 
 function remember(changes) {
-  isKept = save(name, { fields: { ...load(name)?.fields, ...changes }, at: Date.now() });
+  isKept = save(name, { fields: { ...recall(name)?.fields, ...changes }, at: Date.now() });
 }
 
 // A verdict is about one text, so it goes at once when that changes, also without a connection.
@@ -35,8 +35,8 @@ function dropVerdict({ box }) {
 }
 
 // Takes over what is stored, which another tab may have changed.
-function recall() {
-  const stored = isKept ? (load(name)?.fields ?? {}) : {};
+function restore() {
+  const stored = isKept ? (recall(name)?.fields ?? {}) : {};
   for (const part of parts) {
     const typed = stored[part.id] ?? part.field.value;
     if (typed !== part.field.value) {
@@ -60,11 +60,11 @@ function show({ box, field, turn, showReading }, shown) {
 }
 
 async function exchange(pressed, typedThen) {
-  recall();
+  restore();
   const sent = turns();
   const mayEnd = pressed || parts.every(({ turn }) => JSON.parse(turn.value).outcome);
   const answer = await post(location.pathname, { ...fields(), ...typedThen, ...(mayEnd && history()), do: pressed });
-  recall();
+  restore();
   if (turns() !== sent) return exchange(pressed, typedThen); // another tab came first, and its first tries stand
   parts.forEach((part) => show(part, answer.parts[part.id]));
   fill(document.querySelector("#ending"), answer.ending);
@@ -103,13 +103,13 @@ form.addEventListener("submit", (event) => {
 });
 addEventListener("online", () => send());
 watch(name, () => {
-  if (!load(name)) location.reload(); // it has been forgotten
-  recall();
+  if (!recall(name)) location.reload(); // it has been forgotten
+  restore();
   sendSoon();
 });
 
 keepLegible();
-if (load(name)) {
-  recall();
+if (recall(name)) {
+  restore();
   send();
 }

@@ -1,6 +1,7 @@
 // Widgets in which each thing is ticked: a choice, a set, the parents of each node, and a policy.
 
-import { element, line, option, radios, ticks } from "./controls.js";
+import { element } from "../common.js";
+import { line, option, radios, ticks } from "./controls.js";
 
 export function choice(box, { options }, write) {
   const group = radios(box, options.map((name) => [name, name]));

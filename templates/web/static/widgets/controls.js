@@ -1,12 +1,8 @@
 // The controls that widgets are made of. None belongs to the form, so none is posted.
 
-let groups = 0;
+import { element } from "../common.js";
 
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+let groups = 0;
 
 export function option(type, name, value, ...label) {
   const input = element("input", { type, name, value });

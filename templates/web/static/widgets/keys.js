@@ -1,6 +1,7 @@
 // Widgets with keys to press: the bits of a code, the nodes of an order, and a palette for a formula.
 
-import { button, element, line } from "./controls.js";
+import { element } from "../common.js";
+import { button, line } from "./controls.js";
 
 const key = (label, onclick, ariaLabel = null) => button(label, onclick, { className: "key", ariaLabel });
 

@@ -1,6 +1,7 @@
 // Widgets for a list that grows: hypotheses, and the factors of a product.
 
-import { button, element, ticks } from "./controls.js";
+import { element } from "../common.js";
+import { button, ticks } from "./controls.js";
 
 // `fillRow(row, state)` puts the controls in a row, and gives a function for its text.
 function list(box, write, words, joint, fillRow) {
@@ -37,7 +38,11 @@ function menu(options, value, properties = {}) {
 }
 
 export function hypotheses(box, { places }, write, words) {
-  return list(box, write, words, ", ", (row, state) => {
+  const writeAll = (text) => {
+    const chosen = [...box.querySelectorAll("li")].map((row) => [...row.querySelectorAll("select")].map((x) => x.value));
+    write(text, chosen.flat().every(Boolean) ? null : chosen);
+  };
+  return list(box, writeAll, words, ", ", (row, state) => {
     const menus = places.map(([, values], place) => menu(["", ...values], state?.[place] ?? ""));
     row.append(...menus.map((select, place) => element("label", { className: "place" }, places[place][0], select)));
     return () => (menus.some((x) => x.value) ? `(${menus.map((x) => x.value).filter(Boolean).join(", ")})` : "");

@@ -1,6 +1,6 @@
 // A decision tree, with a menu for each node.
 
-import { element } from "./controls.js";
+import { element } from "../common.js";
 
 export function tree(box, { attributes, classes }, write, words) {
   const values = new Map(attributes);
@@ -27,11 +27,16 @@ export function tree(box, { attributes, classes }, write, words) {
       if (!done.length) return path.length ? "" : `${select.value}(`;
       return `${select.value}(${done.map((pair) => pair.join(": ")).join(", ")})`;
     };
-    return { text, elements: [element("span", { ariaHidden: "true" }, path.at(-1) ?? words.root), select, list] };
+    const chosen = () => {
+      const below = Object.fromEntries(branches.map(([value, child]) => [value, child.chosen()]));
+      return { [branches.length ? "attribute" : "label"]: select.value, branches: below };
+    };
+    return { text, chosen, elements: [element("span", { ariaHidden: "true" }, path.at(-1) ?? words.root), select, list] };
   }
 
+  const isFinished = () => [...box.querySelectorAll("select")].every((select) => select.value);
   let root;
-  box.onchange = () => write(root.text());
+  box.onchange = () => write(root.text(), isFinished() ? null : root.chosen());
   return (state) => {
     root = node([], state);
     box.replaceChildren(...root.elements);
