@@ -7,11 +7,11 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
-from bench.timing import KIAI, cpu_of, fresh_seed, median_cpu, report
+from bench.timing import KIAI, cpu_of, fresh_seed, median_cpu, report, yardstick
 from exercises.scenarios.networks import BURGLARY
 from kiai.data.networks import read_network
 from kiai_engine.bayes.inference import distribution, joint
@@ -21,7 +21,7 @@ from kiai_engine.rounding import decimal
 
 ALARM = Path(__file__).parents[2] / "shared" / "data" / "bif" / "alarm.bif"
 QUERIES = 300
-ROWS = 10_000
+ROWS = 4_000
 
 Question = tuple[str, dict[str, str]]
 Solver = Callable[[str, dict[str, str]], Sequence[Any]]
@@ -41,10 +41,21 @@ def measure(scratch: Path) -> None:
         lines[0][-1], lines[1][-1] = "+1", "-1"
         (path := scratch / f"{side}x{side}.txt").write_text("\n".join(map(" ".join, lines)))
         _process("grid", path)
-    tables = [_table(rng, scratch, rows) for rows in (14, ROWS, 4 * ROWS)]
+    tables = [_table(rng, scratch, rows) for rows in (14, ROWS, 10 * ROWS)]
     for kind, *rest in (["gain"], ["id3"], ["naive-bayes", "x0=50, c0=a"]):
-        _, some, more = (_process(kind, table, *rest) for table in tables)
-        report("  four times the rows", "", more / some, "× the time", at_most=5)
+        _growth(kind, tables, *rest)
+    _growth("episodes", [_episodes(rng, scratch, rows) for rows in (20, ROWS, 10 * ROWS)], "--gamma", "0.9")
+    processes = [_decisions(rng, scratch, states) for states in (4, 333, 3330)]
+    _growth("mdp", processes, "--gamma", "0.95", "--sweeps", "5")
+    _process("mdp", _decisions(rng, scratch, 100), "--gamma", "0.95", at_most=10)
+    own = f"value-iteration:process={processes[0]}"
+    cpu = median_cpu(lambda number: (KIAI, "sheet", own, "--out", scratch / f"own-{number}"), times=3)
+    report("kiai sheet on a process of 4 states", f"{cpu:.2f} s", cpu / yardstick(), "yardsticks")
+
+
+def _growth(kind: str, files: Sequence[Path], *rest: str) -> None:
+    *_, some, more = (_process(kind, file, *rest) for file in files)
+    report("  ten times the rows", "", more / some, "× the time", at_most=11)
 
 
 def _compare(rng: random.Random, path: Path) -> None:
@@ -141,7 +152,28 @@ def _table(rng: random.Random, scratch: Path, rows: int) -> Path:
     return path
 
 
-def _process(kind: str, path: Path, *rest: str) -> float:
+def _decisions(rng: random.Random, scratch: Path, states: int) -> Path:
+    """Each state has 4 actions, with 3 outcomes each."""
+    lines = ["state,action,next,probability,reward"]
+    for state, action in product(range(states), range(4)):
+        low, high = sorted(rng.sample(range(1, 100), 2))
+        for after, share in zip(rng.sample(range(states), 3), (low, high - low, 100 - high), strict=True):
+            lines.append(f"s{state},a{action},s{after},{share / 100},{rng.randint(-9, 9)}")
+    (path := scratch / f"{states}-states.csv").write_text("\n".join(lines))
+    return path
+
+
+def _episodes(rng: random.Random, scratch: Path, rows: int) -> Path:
+    """Episodes of 10 steps through 20 states."""
+    lines = ["episode,state,action,next,reward"]
+    for episode in range(rows // 10):
+        for state, after in pairwise([*rng.choices(range(20), k=10), "end"]):
+            lines.append(f"{episode},{state},{rng.choice('xy')},{after},{rng.randint(-9, 9)}")
+    (path := scratch / f"{rows}-steps.csv").write_text("\n".join(lines))
+    return path
+
+
+def _process(kind: str, path: Path, *rest: str, at_most: float | None = None) -> float:
     cpu = median_cpu(lambda _: (KIAI, "solve", kind, path, *rest), times=3)
-    report(f"kiai solve {kind} {path.name}", f"{cpu:.2f} s")
+    report(f"kiai solve {kind} {path.name}", f"{cpu:.2f} s", cpu / yardstick(), "yardsticks", at_most=at_most)
     return cpu
