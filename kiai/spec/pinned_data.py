@@ -180,7 +180,7 @@ def model(kind: DataKind, data: Data) -> object:
 def check_typing(variant: Variant) -> None:
     """Refuse names that would make a student's answer unreadable."""
     for place, part in enumerate(variant.parts):
-        for typed in _possible_answers(part.key):
+        for typed in filter(None, _possible_answers(part.key)):  # an open part has none
             answers = [typed if other is part else "" for other in variant.parts]
             verdict, is_key = mark(variant, answers)[place].verdict, typed == part.key.answer()
             if verdict is Verdict.UNREADABLE or (is_key and verdict is not Verdict.CORRECT):
