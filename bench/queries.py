@@ -11,7 +11,7 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
-from bench.timing import KIAI, cpu_of, fresh_seed, median_cpu, report, yardstick
+from bench.timing import KIAI, cpu_of, fresh_seed, median_cpu, report, run, yardstick
 from exercises.scenarios.networks import BURGLARY
 from kiai.data.networks import read_network
 from kiai_engine.bayes.inference import distribution, joint
@@ -45,12 +45,13 @@ def measure(scratch: Path) -> None:
     for kind, *rest in (["gain"], ["id3"], ["naive-bayes", "x0=50, c0=a"]):
         _growth(kind, tables, *rest)
     _growth("episodes", [_episodes(rng, scratch, rows) for rows in (20, ROWS, 10 * ROWS)], "--gamma", "0.9")
-    processes = [_decisions(rng, scratch, states) for states in (4, 333, 3330)]
+    processes = [_decisions(rng, scratch, states) for states in (3, 333, 3330)]
     _growth("mdp", processes, "--gamma", "0.95", "--sweeps", "5")
     _process("mdp", _decisions(rng, scratch, 100), "--gamma", "0.95", at_most=10)
     own = f"value-iteration:process={processes[0]}"
-    cpu = median_cpu(lambda number: (KIAI, "sheet", own, "--out", scratch / f"own-{number}"), times=3)
-    report("kiai sheet on a process of 4 states", f"{cpu:.2f} s", cpu / yardstick(), "yardsticks")
+    for count in (1, 10, 100):
+        cpu = run(KIAI, "sheet", own, "--count", count, "--out", scratch / f"own-{count}").cpu
+        report(f"kiai sheet --count {count}, on 3 states", f"{cpu:.2f} s", cpu / yardstick(), "yardsticks")
 
 
 def _growth(kind: str, files: Sequence[Path], *rest: str) -> None:

@@ -25,6 +25,7 @@ _DRAWS_PER_SHAPE = 100
 _FIXED_DRAWS, _FIXED_DRAWS_PER_SHAPE = 200, 4
 _UNFILTERED_COMPARED = 4
 _SURVEYED_DRAWS = 500
+_MOST_REMEMBERED = 64
 
 
 class Unmet(Flaw):
@@ -148,10 +149,33 @@ class Drawer:
             raise Flaw("the working divides by 0") from None
 
     def _variant(self, rng: Draw, refused: Counter[str]) -> Drawn:
+        params = self.exercise.draw(rng)
+        is_kept = self.is_fixed and not (self.shared or self.exercise.file)
+        drawn = (self._remembered if is_kept else self._worked_out)(params, rng.filtered)
+        return replace(drawn, refused=refused, options=rng.steady)
+
+    @cached_property
+    def _outcomes(self) -> dict[tuple[str, bool], tuple[Any, Drawn | Flaw]]:
+        """Each holds on to its parameters, so that an address in their `repr` stays theirs."""
+        return {}
+
+    def _remembered(self, params: Any, filtered: bool) -> Drawn:
+        """Fixed data leave so little to draw that the same parameters keep coming back."""
+        if len(self._outcomes) > _MOST_REMEMBERED:
+            self._outcomes.clear()
+        if (known := self._outcomes.get(key := (repr(params), filtered))) is None:
+            try:
+                known = params, self._worked_out(params, filtered)
+            except Flaw as flaw:
+                known = params, flaw
+            self._outcomes[key] = known
+        if isinstance(outcome := known[1], Flaw):
+            raise outcome.with_traceback(None)
+        return outcome
+
+    def _worked_out(self, params: Any, filtered: bool) -> Drawn:
         exercise, final_only = self.exercise, self.final_only and not self.ask
-        params = exercise.draw(rng)
         work = _solved(exercise, params, Work(final_only, self.ask))
-        filtered = rng.filtered
         if filtered and self._filters_whole:
             freeze(exercise.id, work)
             filtered = False
@@ -170,9 +194,7 @@ class Drawer:
             params,
             work,
             final_only,
-            refused,
             file=exercise.file,
-            options=rng.steady,
             aids=given,
             is_selection=bool(self.ask),
             shared=bool(self.shared),

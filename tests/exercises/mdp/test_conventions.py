@@ -235,6 +235,11 @@ def test_a_policy_that_cannot_be_evaluated_by_hand_is_refused_at_once(issue, tmp
         issue("policy-iteration:process=ring.csv:policy=A=go")
 
 
+def test_the_same_draw_on_own_data_is_worked_out_once(issue):
+    first = issue(written := "value-iteration:process=car.csv:gamma=0.5:sweeps=2")
+    assert catalogue.drawer(catalogue.item(written))("another sheet").variant is first.variant
+
+
 def test_a_state_with_one_action_has_no_choice(issue):
     assert len(issue("bellman:process=dice.csv:state=B_2").variant.parts) == 2
 
