@@ -42,7 +42,7 @@ def draw(rng: Draw) -> Params:
         raise ModelError(f"this exercise needs a loop, and at most {_MOST_LOOPED} nodes on loops")
     if rng.is_given("network"):
         return Params(scenario, None)
-    shape = draw_shape(rng, (1, 1, 1, 2, 2))
+    shape = draw_shape(rng, (1, 1, 1, 2, 2), scenario.graph)
     merges = smallest_merges(shape)
     require(len(looped(shape)) >= 5, "the loops are too small")
     require(len(merges[0]) <= 3, "too many nodes have to be merged")

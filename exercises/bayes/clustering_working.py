@@ -20,7 +20,8 @@ def merged_chance(work: Work, network: Network, value: Event) -> None:
     """P(value) from its column, of which the first and last row are asked. The parents must be roots."""
     parents = merged_graph(network.graph, list(value))[merged_name(list(value))]
     rows = list(network.events(parents))
-    column = [_cell(work, network, value, row, row in (rows[0], rows[-1]), row is rows[0]) for row in rows]
+    top, bottom = (_cell(work, network, value, row, True, row is rows[0]) for row in (rows[0], rows[-1]))
+    column = [top, *(_cell(work, network, value, row, False, False) for row in rows[1:-1]), bottom]
     terms = [
         product([x, *(entry(network, y, row) for y in row)]) for x, row in zip(column, rows, strict=True)
     ]

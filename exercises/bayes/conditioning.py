@@ -80,7 +80,7 @@ def draw(rng: Draw) -> Params:
     require(all(query(network, {top: x, **given}) > 0 for x in BOOLEAN), "a copy is impossible")
     true, false = (query(network, {bottom: TRUE}, {top: state, **given}) for state in BOOLEAN)
     rng.prefer(abs(true - false) >= _LEAST_GAP, "the copies nearly agree")
-    return Params(scenario, network, top, bottom, given, draw_shape(rng, (1, 1, 1, 2, 2, 2)))
+    return Params(scenario, network, top, bottom, given, draw_shape(rng, (1, 1, 1, 2, 2, 2), scenario.graph))
 
 
 def solve(p: Params, work: Work) -> None:

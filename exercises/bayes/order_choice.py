@@ -50,7 +50,7 @@ def draw(rng: Draw) -> Params:
     rng.prefer(least > network_numbers(graph), "the start costs nothing")
     rng.prefer(least < next(iter(costs.values())), "the order of the figure is the answer")
     rng.prefer(_is_rare(least, costs), "the order can be guessed")
-    shape = draw_shape(rng, rng.choice([(1, 1, 2), (1, 2, 2)]))
+    shape = draw_shape(rng, rng.choice([(1, 1, 2), (1, 2, 2)]), graph)
     require(_is_rare(joint_numbers(shape), completions(shape)), "no worst order, or too many")
     return Params(scenario, start, shape)
 

@@ -9,7 +9,7 @@ LARGE = (
     network_scenario("loops", "exam", M="", W="", C="M", H="Mw", K="C", B="H", E="KB", rare="B"),
     network_scenario("loops", "meeting", W="", S="", R="WS", G="S", A="R", B="G", M="AG", rare="WSGAM"),
     network_scenario("loops", "data-centre", H="", A="H", B="", S="AB", D="B", W="SD", M="W", rare="HAWM"),
-    network_scenario("loops", "marathon", R="", N="", C="R", K="Rn", H="C", M="Ck", D="K", rare="ND"),
+    network_scenario("loops", "marathon", R="", N="", C="R", K="Rn", H="C", M="Ck", D="K", rare="NDKM"),
 )
 
 LOOPED = tuple(x for x in (*SCENARIOS, *LARGE) if list(looped(x.graph).values()).count(()) == 1)

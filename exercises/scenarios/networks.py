@@ -16,6 +16,8 @@ from kiai_engine.exact import Rational
 from kiai_engine.exercise import is_by_hand
 from templates.words import Words
 
+_MOST_WITHOUT_CAUSE = 6
+
 
 @dataclass(frozen=True)
 class NetworkScenario:
@@ -78,9 +80,12 @@ def draw_network(rng: random.Random, scenario: NetworkScenario) -> Network:
 
 def _draw_rows(rng: random.Random, scenario: NetworkScenario, node: str, step: int) -> list[int]:
     parents = scenario.graph[node]
-    rows = rng.choice((_one_cause if len(parents) == 1 else _two_causes)(step, node in scenario.rare))
+    tables = (_one_cause if len(parents) == 1 else _two_causes)(step, node in scenario.rare)
     # A row's number has a bit per parent. For a hindrance, the true and false rows change places.
     flips = sum(1 << bit for bit, parent in enumerate(parents[::-1]) if (parent, node) in scenario.hindrances)
+    if flips and node in scenario.rare:  # it is not brought about by the mere lack of a hindrance
+        tables = [x for x in tables if x[(len(x) - 1) ^ flips] <= _MOST_WITHOUT_CAUSE]
+    rows = rng.choice(tables)
     return [rows[number ^ flips] for number in range(len(rows))]
 
 

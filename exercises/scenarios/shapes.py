@@ -1,16 +1,20 @@
 """Networks without a story, for questions that are about the arrows alone."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+
+_LETTERS = "ABCDEGHJKMNQRSUVWXYZ"
 
 
-def draw_shape(rng: random.Random, parent_counts: Sequence[int]) -> dict[str, tuple[str, ...]]:
-    """Numbered nodes. The first has no parent, the second has one, and the rest have these counts.
+def draw_shape(
+    rng: random.Random, parent_counts: Sequence[int], taken: Container[str] = ()
+) -> dict[str, tuple[str, ...]]:
+    """The first node has no parent, the second has one, and the rest have these counts.
 
-    Parents are near in the order, which keeps the figure clear.
+    Their letters are not `taken`. Parents are near in the order, which keeps the figure clear.
     """
     size = len(parent_counts) + 2
-    nodes = rng.sample([str(number) for number in range(1, size + 1)], size)
+    nodes = rng.sample([letter for letter in _LETTERS if letter not in taken][-size:], size)
     counts = [0, 1, *rng.sample(parent_counts, len(parent_counts))]
     return {
         node: tuple(rng.sample(nodes[max(0, place - 3) : place], count))

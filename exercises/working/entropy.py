@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from operator import sub
 from typing import Any
 
-from exercises.working.branches import weighted_mean, weighted_mean_step
+from exercises.working.branches import asked_first, weighted_mean, weighted_mean_step
 from exercises.working.counts import Tallies
 from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.expressions import Expr, Operator, Ref, op, ratio, total
@@ -78,21 +78,22 @@ def entropy_after(
     at_root = whole.split(attribute) if whole else split
     work.say("split", attribute=attribute, split=split, examples=table)
     tallies = Tallies(table)
-    branches = {
+    steps = {
         value: entropy_step(
             work,
             "branch",
             f"H({word(attribute)} = {word(value)})",
-            counts,
+            split[value],
             {"whole-table": of_counts(at_root[value])[0]},
             ask=value in asked_branches,
             general=tallies.class_entropy({attribute: value}),
-            plain=is_plain(counts),
+            plain=is_plain(split[value]),
             attribute=attribute,
             value=value,
         )
-        for value, counts in split.items()
+        for value in asked_first(split, asked_branches)
     }
+    branches = {value: steps[value] for value in split}
 
     def shares(sizes: Mapping[str, Counts]) -> list[Expr]:
         return [ratio(sum(sizes[value]), sum(map(sum, sizes.values()))) for value in branches]

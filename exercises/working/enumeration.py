@@ -46,6 +46,7 @@ def enumerate_query(
     also: Iterable[Expr] = (),
 ) -> Ref:
     """P(state, evidence) for each state, their sum, and the quotient."""
+    work.say("enumeration", node=name)
     states = [state, *(other for other in network[name].states if other != state)]
     joints = [joint_step(work, network, name, {name: other, **given}, ask) for other in states]
     apart = product(nested_sum(network, {seen: given[seen]}) for seen in given) if len(given) > 1 else None

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import sub
 from typing import Any
 
-from exercises.working.branches import weighted_mean_step
+from exercises.working.branches import asked_first, weighted_mean_step
 from exercises.working.counts import Tallies
 from exercises.working.entropy import entropy_of, is_plain
 from exercises.working.slips import that_differ
@@ -32,19 +32,20 @@ def gini_after(
     split = {value: counts for value, counts in table.split(attribute).items() if any(counts)}
     work.say("split", attribute=attribute, split=split, examples=table)
     tallies = Tallies(table)
-    branches = [
-        gini_step(
+    steps = {
+        value: gini_step(
             work,
             "gini-branch",
             f"{_GINI}({word(attribute)} = {word(value)})",
             _shares(tallies, {attribute: value}),
             ask=value in asked_branches,
-            plain=is_plain(counts),
+            plain=is_plain(split[value]),
             attribute=attribute,
             value=value,
         )
-        for value, counts in split.items()
-    ]
+        for value in asked_first(split, asked_branches)
+    }
+    branches = [steps[value] for value in split]
     weights = [tallies.rows({attribute: value}) / tallies.rows({}) for value in split]
     label = f"{_GINI}_{{{word('after')}}}({word(attribute)})"
     return weighted_mean_step(work, "gini-after", label, weights, branches, ask=ask, attribute=attribute)

@@ -66,6 +66,19 @@ def told_once(wordings: Sequence[Wording], voice: Voice) -> Iterator[Wording]:
         yield replace(wording, question=question, roles=roles) if wording.roles else wording
 
 
+def helped_once(wording: Wording) -> Wording:
+    """Help with typing stands at the first part of the exercise that needs it."""
+    given, parts = set[Passage](), []
+    for words in wording.parts:
+        help_only = words.prompt_without(*(role for role in Role if role is not Role.TYPING))
+        is_repeated = words.roles and help_only in given
+        parts.append(
+            replace(words, prompt=words.prompt_without(Role.TYPING), roles=()) if is_repeated else words
+        )
+        given.add(help_only)
+    return replace(wording, parts=tuple(parts))
+
+
 def for_paper(part: Part, words: PartWords, voice: Voice) -> PartWords:
     """The prompt with what to draw or write, in place of how to type it."""
     if not words.roles:

@@ -88,8 +88,8 @@ class _Marking:
 
     def blocks(self) -> Iterator[Block]:
         if len(groups := rounded_together(self.variant)) > 1:
-            ends = [(self.ids[group[0]], self.ids[group[-1]]) for group in groups]
-            yield from self.voice.passage("scheme rounding", groups=ends)
+            ids = [[self.ids[place] for place in group] for group in groups]
+            yield from self.voice.passage("scheme rounding", groups=ids)
         for index, (part_id, part, words) in enumerate(self.place.parts()):
             is_open = isinstance(part.key, OpenKey)
             body = (words.solution or words.prompt) if is_open else tuple(self._marked(index, part, words))

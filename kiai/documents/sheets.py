@@ -31,8 +31,11 @@ from kiai.spec import Exam, Paper
 from kiai.store.sheet import Sheet, part_ids
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.open import OpenKey
+from kiai_engine.keys.sets import SetKey
 from kiai_engine.rounding import amount
 from kiai_engine.variant import Part, Variant
+
+_LETTERS_IN_A_BOX = 8
 
 
 class Place(NamedTuple):
@@ -105,7 +108,8 @@ def _box(part: Part, room: float = 0, fillable: bool = False, on_paper: bool = F
     is_drawing = on_paper and bool(room) and part.key.kind in printing.DRAWINGS
     if is_drawing or (isinstance(part.key, OpenKey) and (fillable or room)):
         return "tall" if fillable else "none"
-    return "wide" if part.key.wide else "short"
+    is_some_letters = isinstance(part.key, SetKey) and len("".join(part.key.members)) <= _LETTERS_IN_A_BOX
+    return "wide" if part.key.wide and not is_some_letters else "short"
 
 
 def places(sheet: Sheet, wordings: Sequence[Wording]) -> list[Place]:
@@ -161,9 +165,11 @@ def questions(
 
 def printed(paper: Paper, place: Place, voice: Voice, fillable: bool = False) -> Iterator[Block]:
     """One exercise with the room and the boxes that this paper gives it."""
-    asked = (place.on_paper(voice) if paper.exam else place).asked(voice)
+    place = (
+        place.on_paper(voice) if paper.exam else place._replace(wording=printing.helped_once(place.wording))
+    )
     parts = {part_id: part for part_id, part, _ in place.parts()}
-    for block in asked:
+    for block in place.asked(voice):
         if not isinstance(block, Question):
             yield block
         elif paper.is_compact:

@@ -132,7 +132,7 @@ def _wrap(wrap: paging.Wrap, is_sticky: bool) -> str:
     taken = page.width(wrap.item, page.WIDTH) + page.GAP
     text = f"block(width:100%-{taken:.1f}pt,{_blocks(wrap.blocks, page.WIDTH - taken)})"
     sides = f"stack(dir:ltr,spacing:1fr,{text},block({_item(wrap.item, page.WIDTH)}))"
-    return f"block(breakable:false,sticky:{_flag(is_sticky)},width:100%,{sides})"
+    return f"block(breakable:false,sticky:{_flag(is_sticky)},width:100%,below:0.8em,{sides})"
 
 
 def _each(blocks: Sequence[Block | Piece], room: float) -> Iterator[str]:

@@ -24,7 +24,7 @@
 // location, as `par`, `strong`, `place` and `grid` do. So what many sheets share is set without those.
 #let whole(body) = block(breakable: false, body)
 #let bold(body) = text(weight: 700, body)
-#let introduction(body) = block(sticky: true, width: 100%, body)
+#let introduction(body, gap: 0.95em) = block(sticky: true, width: 100%, below: gap, body)
 #let working(body, indent: 16pt, gap: 11pt) = block(inset: (left: indent), spacing: gap, {
   set par(leading: 0.72em)
   set text(font: math-font)
@@ -134,7 +134,7 @@
 #let compact-scope = scope + (
   section: section.with(factor: 0.7), question: question.with(gap: 7pt), data: data.with(row: 1.32em),
   picture: (width, height, factor, shapes) => picture(width, height, calc.min(factor, 0.85), shapes),
-  working: working.with(indent: 0pt, gap: 7pt),
+  introduction: introduction.with(gap: 0.75em), working: working.with(indent: 0pt, gap: 7pt),
   centred: (long, body) => block(breakable: long, width: 100%, spacing: 8pt, align(center, body)),
 )
 // Typst remembers what a function gave for the same arguments, and how that was laid out.

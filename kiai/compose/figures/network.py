@@ -21,14 +21,16 @@ def depict(
     shaded: Collection[str] = (),
     network: Network | None = None,
     hide_parents: bool = False,
+    sideways: bool = False,
 ) -> Figure | Beside:
     """The graph with its evidence shaded. With `network`, each variable's table stands by its node.
 
     With `hide_parents` the tables are headed P(a | …), which does not spell the factorisation out.
+    A graph of single letters may lie `sideways`, with its arrows to the right, which takes less of a page.
     """
     check_nodes(graph, shaded)
     named = {node: names[node] for node in graph if node in names} if names else {}
-    figure = _figure(voice, graph, named, shaded)
+    figure = _figure(voice, graph, named, shaded, sideways)
     if network is None:
         return figure
     centres = dict(zip(graph, (x.centre for x in figure.shapes if isinstance(x, Oval)), strict=True))
@@ -37,11 +39,15 @@ def depict(
     return Beside((figure, *tables), anchors)
 
 
-def _figure(voice: Voice, graph: Graph, names: Mapping[str, str], shaded: Collection[str]) -> Figure:
+def _figure(
+    voice: Voice, graph: Graph, names: Mapping[str, str], shaded: Collection[str], sideways: bool
+) -> Figure:
     labels = [f"{voice.name(names[node])} ({node})" if node in names else voice.name(node) for node in graph]
     widths = tuple(map(_width, labels))
     number = {node: index for index, node in enumerate(graph)}
     placed = layout(tuple(tuple(number[parent] for parent in graph[node]) for node in graph), widths)
+    if sideways and set(widths) == {HEIGHT}:
+        placed = placed.turned()
     shapes: list[Shape] = [Line(points, arrow=True) for points in placed.arrows]
     for node, label, centre, width in zip(graph, labels, placed.centres, widths, strict=True):
         shapes.append(Oval(centre, width, HEIGHT, "shade" if node in shaded else "white"))

@@ -40,6 +40,11 @@ class Placement(NamedTuple):
     arrows: tuple[tuple[Point, ...], ...]
     """The points of each arrow from outline to outline, child by child in the order of its parents."""
 
+    def turned(self) -> "Placement":
+        """With every arrow pointing right. The nodes have to be circles."""
+        arrows = tuple(tuple((y, x) for x, y in arrow) for arrow in self.arrows)
+        return Placement(self.height, self.width, tuple((y, x) for x, y in self.centres), arrows)
+
 
 class _Grid(NamedTuple):
     """Slots are the nodes, followed by the lanes. Links join slots in neighbouring rows only."""

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from exercises.scenarios import causes, networks
+from exercises.scenarios import causes, loops, networks
 from kiai_engine.bayes.graph import is_polytree, neighbours, reachable
 from kiai_engine.bayes.inference import query
 
@@ -81,3 +81,10 @@ def test_a_seed_always_draws_the_same():
     network = networks.draw_network(random.Random(1), networks.SCENARIOS[0])
     drawn = [20 * row[0] for variable in network.values() for row in variable.table.values()]
     assert drawn == [5, 4, 18, 7, 12, 4, 11, 6, 13, 3]
+
+
+def test_old_shoes_alone_seldom_give_knee_pain():
+    (marathon,) = (x for x in loops.LARGE if x.id == "marathon")
+    for seed in range(30):
+        network = networks.draw_network(random.Random(seed), marathon)
+        assert 20 * network["K"].table["false", "false"][0] <= 6

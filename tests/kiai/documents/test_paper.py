@@ -234,3 +234,23 @@ def test_a_mix_takes_core_exercises_first():
         assert {x.id for x in catalogue.items((), seed, 170)} >= set(syllabus.CORE)
         assert {x.id for x in catalogue.items(["bayes"], seed, 30)} & set(syllabus.CORE)
     assert {*syllabus.CORE, *syllabus.FURTHER} <= set(TOPIC_OF)
+
+
+def test_help_with_typing_stands_once_in_an_exercise():
+    said = words(sheets.questions(*given(Paper((Item("express"), Item("bayes-formulas"))))))
+    assert said.count("Type probabilities") == 2
+
+
+@pytest.mark.parametrize("exercise_id", ["order-choice", "cluster-choice"])
+def test_a_second_network_has_letters_of_its_own_and_fits_on_the_page(exercise_id):
+    p = catalogue.drawer(Item(exercise_id))(1).params
+    assert all(node.isalpha() and node not in p.scenario.graph for node in p.shape)
+    paper = Paper((Item("bayes-rule"), Item(exercise_id, {"scenario": "greenhouse"})))
+    assert len(pages(sheets.questions(*given(paper), fillable=True))) == 2
+
+
+@pytest.mark.parametrize(("exercise_id", "name"), [("gain", "branch"), ("clustering", "cell")])
+def test_working_that_is_not_asked_stands_with_the_part_that_needs_it(exercise_id, name):
+    for seed in range(8):
+        lines = [x for x in catalogue.drawer(Item(exercise_id))(seed).work.lines if x.name == name]
+        assert [bool(x.ask) for x in lines[:2]] == [True, True]
