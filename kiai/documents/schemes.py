@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.marks import DEFAULT_CREDIT, Verdict
+from kiai.compose.captions import captioned
 from kiai.compose.figures import network, tree
 from kiai.compose.mistakes import catalogued, mistake_names
 from kiai.compose.voice import Markdown, Voice
@@ -14,8 +15,6 @@ from kiai.compose.words import PartWords, Wording
 from kiai.documents.sheets import Place, document, places, points_text, voice_of
 from kiai.documents.wrong_answers import Credits, Wrong, rounded_together, slips, small_flaws
 from kiai.render.document import Beside, Block, Document, Equation, Figure, Passage, Question, escape
-from kiai.render.measure import text_width
-from kiai.render.shapes import Label
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet, part_ids
 from kiai_engine import latex
@@ -41,7 +40,6 @@ from kiai_engine.variant import Part
 _LONGEST_DENOMINATOR, _SMALL_DENOMINATOR = 9999, 20
 _LONGEST_ANSWER = 80
 _MOST_RIGHT_TREES = 4
-_CAPTION_SIZE, _CAPTION_HEIGHT = 9.5, 17.0
 
 
 def scheme(
@@ -178,11 +176,11 @@ class _Marking:
     def _figure(self, key: Key, caption: str) -> Figure:
         """A tree or a network. The letters of a network are no names to translate."""
         if isinstance(key, TreeKey):
-            return _captioned(tree.depict(self.voice, key.tree), caption)
+            return captioned(tree.depict(self.voice, key.tree), caption)
         assert isinstance(key, ParentsKey)
         graph = network.depict(Voice(self.voice.language), key.parents)
         assert isinstance(graph, Figure)
-        return _captioned(graph, caption)
+        return captioned(graph, caption)
 
     def _caption(self, wrong: Wrong) -> str:
         number, points = self._number(wrong.slip), self._points(wrong.points)
@@ -211,11 +209,3 @@ def _with_fraction(equation: Equation, value: Rational) -> Equation:
     if not 1 < value.denominator <= longest or fraction in working:
         return equation
     return Equation(equation.left, (*working, fraction, result))
-
-
-def _captioned(figure: Figure, caption: str) -> Figure:
-    wide = max(figure.width, text_width(caption, _CAPTION_SIZE) * 1.1)
-    high = figure.height + _CAPTION_HEIGHT
-    label = Label((wide / 2, high - _CAPTION_SIZE / 2), caption, _CAPTION_SIZE, "bold")
-    as_text = (f"**{escape(caption)}**", *figure.as_text)
-    return Figure(wide, high, (*figure.shapes, label), figure.description, as_text)

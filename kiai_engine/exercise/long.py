@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -25,6 +25,8 @@ MOST_PARTS = len(ascii_lowercase)
 
 # A question is tried on fewer settings than a sheet may take, so one that is accepted does not fail later.
 _TRIAL_SETTINGS, _MOST_SETTINGS = 250, 2500
+# A trial ends sooner if an exercise has been refused this often, or two have clashed, without exception.
+_HOPELESS_REFUSALS, _HOPELESS_CLASHES = 400, 60
 _FIXED_SETTINGS = 16
 _TRIES_ON_A_SETTING, _TRIES_ON_FIXED_DATA = 6, 40
 # What an exercise has drawn once may not go with the others, and is then given up.
@@ -80,7 +82,7 @@ class LongDrawer:
     @cached_property
     def trial(self) -> LongDrawn:
         """One variant. Raises NoLongVariant if the parts go together never, or too seldom."""
-        return self._drawn("trial", {}, _TRIAL_SETTINGS)
+        return self._drawn("trial", {}, _TRIAL_SETTINGS, gives_up=True)
 
     def __call__(self, seed: object, like: Mapping[str, Any] | None = None) -> LongDrawn:
         return self._drawn(seed, like or {}, _MOST_SETTINGS)
@@ -114,10 +116,12 @@ class LongDrawer:
         if self.is_fixed:
             yield dict.fromkeys(self.members, False), False
 
-    def _drawn(self, seed: object, like: Mapping[str, Any], most: int) -> LongDrawn:
+    def _drawn(self, seed: object, like: Mapping[str, Any], most: int, gives_up: bool = False) -> LongDrawn:
         for filtering, by_chance in self._demands():
             search = _Search(self, seed, like, filtering, by_chance)
-            if found := search.first(2 * _FIXED_SETTINGS if self.is_fixed else most):
+            if found := search.first(
+                2 * _FIXED_SETTINGS if self.is_fixed else most, gives_up and not self.is_fixed
+            ):
                 return found
         raise search.failure()
 
@@ -135,9 +139,19 @@ class _Search:
     failures: Counter[int] = field(default_factory=Counter)
     passed: set[int] = field(default_factory=set)
     reasons: defaultdict[int, Counter[tuple[type, str]]] = field(default_factory=lambda: defaultdict(Counter))
+    clashes: defaultdict[tuple[int, int], Counter[bool]] = field(default_factory=lambda: defaultdict(Counter))
+    """How often each two exercises did and did not clash."""
+    drawn: set[int] = field(default_factory=set)
+    """The exercises that have had a variant at all."""
 
-    def first(self, most: int) -> LongDrawn | None:
-        return next(filter(None, map(self._on_a_setting, range(most))), None)
+    def first(self, most: int, gives_up: bool = False) -> LongDrawn | None:
+        attempts = takewhile(lambda _: not (gives_up and self._is_hopeless()), range(most))
+        return next(filter(None, map(self._on_a_setting, attempts)), None)
+
+    def _is_hopeless(self) -> bool:
+        refusals = (x.total() for place, x in self.reasons.items() if place not in self.drawn)
+        clashes = (x[True] for x in self.clashes.values() if not x[False])
+        return max(refusals, default=0) >= _HOPELESS_REFUSALS or max(clashes, default=0) >= _HOPELESS_CLASHES
 
     def failure(self) -> NoLongVariant:
         """Why an exercise never passed: a clash, else why it cannot use the setting, else its flaw."""
@@ -201,6 +215,7 @@ class _Search:
             rng.pinned, rng.setting = {**numbers, **drawer.pinned}, setting
             try:
                 member = Member(drawer.exercise, drawer.attempt(rng, Counter()))
+                self.drawn.add(place)
                 require(fixed or wanted in (None, structure(member.drawn.variant)), "it has another form")
                 self._check(place, member, found)
             except (Flaw, ModelError) as error:
@@ -217,7 +232,9 @@ class _Search:
             raise _Clash(f"a question has at most {MOST_PARTS} parts; leave some out with ask")
         for other, theirs in found.items():
             pair = (theirs, member) if other < place else (member, theirs)
-            if problem := clash(*pair, self.by_chance):
+            problem = clash(*pair, self.by_chance)
+            self.clashes[min(place, other), max(place, other)][bool(problem)] += 1
+            if problem:
                 if other > place:  # it is said of the later one
                     self.reasons[other][_Clash, problem] += 1
                     self.failures[other] += 1

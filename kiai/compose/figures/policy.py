@@ -2,22 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from kiai.compose.captions import captioned
 from kiai.compose.figures import grid as plain
 from kiai.compose.voice import Voice
-from kiai.render.document import Figure, escape
-from kiai.render.shapes import Label
+from kiai.render.document import Figure
 from kiai_engine.mdp.grid import Cell, Grid
-
-_CAPTION = 16
 
 
 def depict(voice: Voice, grid: Grid, name: str, policy: Mapping[Cell, Sequence[str]]) -> Figure:
-    figure, caption = plain.depict(voice, grid, policy=policy), voice.plain("policy-caption", name=name)
-    label = Label((figure.width / 2, figure.height + _CAPTION / 2), caption, style="bold")
-    return Figure(
-        figure.width,
-        figure.height + _CAPTION,
-        (*figure.shapes, label),
-        f"{caption}. {figure.description}",
-        (f"{escape(caption)}:", *figure.as_text),
-    )
+    return captioned(plain.depict(voice, grid, policy=policy), voice.plain("policy-caption", name=name))

@@ -21,7 +21,7 @@ from kiai.workflows.contents import draw_contents, finished
 from kiai.workflows.versions import draw_versions
 from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.errors import KiaiError
-from kiai_engine.exercise import lecture_examples
+from kiai_engine.exercise import Drawer, lecture_examples
 from kiai_engine.exercise.joining import join
 from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import TIGHT
@@ -271,6 +271,14 @@ def test_only_open_parts_are_the_same_for_everyone():
 def test_what_cannot_be_asked_is_refused_with_its_line(parts, reason):
     with pytest.raises(KiaiError, match=reason):
         paper_of(question(*parts))
+
+
+def test_parts_that_always_clash_are_refused_after_a_few_draws(monkeypatch):
+    attempts, attempt = [], Drawer.attempt
+    monkeypatch.setattr(Drawer, "attempt", lambda *given: attempts.append(1) or attempt(*given))
+    with pytest.raises(KiaiError, match="repeats gain"):
+        paper_of(question("", "gain", "gain"))
+    assert len(attempts) < 500
 
 
 def test_the_list_shows_the_parts():
