@@ -47,5 +47,5 @@ def test_a_lazy_product_earns_no_number():
 
 def test_the_tables_do_not_show_the_factors():
     question = render(Document("en", "", word(BURGLARY, "en").question), "txt").decode()
-    assert "P(a)" in question
-    assert "|" not in question
+    assert "P(a | …)" in question
+    assert question.count("|") == question.count("| …")
