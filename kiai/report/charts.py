@@ -6,10 +6,11 @@ from kiai.render.document import Figure, Table
 from kiai.render.measure import text_width
 from kiai.render.shapes import Box, Ink, Label, Line, Shape
 
-_WIDTH, _TYPE = 440.0, 9.0
+_WIDTH, _TYPE = 340.0, 9.0
+"""Narrow enough to be read whole on a phone."""
 _ROW, _BAR = 14.0, 8.0
 _COLUMNS_HEIGHT, _AXIS = 110.0, 14.0
-_SCORE_WIDTH, _CORRELATION_WIDTH = 130.0, 100.0
+_SCORE_WIDTH, _CORRELATION_WIDTH = 80.0, 70.0
 WEAK = 0.2
 """The discrimination below which a part is usually worth a second look."""
 

@@ -3,7 +3,7 @@
 
 const COMFORTABLE_PX = 11;
 // To see all of a figure at once is worth more, so its smallest label may go down to this.
-const SMALLEST_LABEL_PX = 9;
+const SMALLEST_LABEL_PX = 8.5;
 // Letters do not shrink exactly in proportion.
 const SLACK = 0.97;
 
@@ -29,7 +29,8 @@ function fit() {
   texts.forEach((box) => (box.style.fontSize = ""));
   const shrunk = texts.filter(overflows).map((box) => [box, fittingSize(box)]);
   shrunk.forEach(([box, size]) => (box.style.fontSize = size));
-  for (const [box, scrolls] of [...figures, ...texts].map((box) => [box, overflows(box)])) {
+  const boxes = [...figures, ...texts, ...document.querySelectorAll(".widget.policy")];
+  for (const [box, scrolls] of boxes.map((box) => [box, overflows(box)])) {
     box.classList.toggle("scrolls", scrolls);
     if (scrolls) box.tabIndex = 0; // so that the keyboard can scroll it
   }

@@ -271,7 +271,7 @@ def test_what_is_wrong_with_a_line_or_a_file_is_in_dutch_too(essays, staff):
     graded(essays, form, photo)
     case = staff.get("review/case?who=1000001&language=nl").text
     assert "1b is twee keer beantwoord" in case
-    assert "dit is een foto" in case
+    assert "Dit is een foto" in case
 
 
 def test_an_open_question_that_the_marking_screen_lacks_stays_on_the_review_list(essays, staff):
