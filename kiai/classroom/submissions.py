@@ -56,15 +56,13 @@ def text_in(data: bytes) -> str:
 
 
 def _forms(upload: Upload, open_parts: Container[str]) -> list[Form]:
-    match kind := kind_of(upload.data):
+    match kind_of(upload.data):
         case Kind.TEXT:
             return _from_text_file(upload, open_parts)
         case Kind.WORKBOOK:
             return _from_worksheets(read_worksheets(upload.name, upload.data), open_parts)
         case Kind.WORD | Kind.OPEN_DOCUMENT | Kind.RICH_TEXT | Kind.NOTEBOOK:
-            return _from_text(
-                import_module(f"kiai.files.{_DOCUMENTS[kind]}").text_of(upload.data), open_parts
-            )
+            return _from_text(text_in(upload.data), open_parts)
         case Kind.PDF:
             from kiai.classroom.handout import read_handout, with_notes
             from kiai.classroom.pdf import read_pages, text_of

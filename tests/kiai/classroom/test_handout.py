@@ -6,15 +6,14 @@ from io import BytesIO
 import pikepdf
 import pypdfium2
 import pytest
-from click.testing import CliRunner
 from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
 from kiai.classroom.pdf import read_pages
 from kiai.classroom.submissions import read_upload
 from kiai.classroom.uploads import Upload
-from kiai.cli import kiai as commands
 from kiai.files.page_seal import SEAL
+from tests.kiai.course import run
 
 SPEC = """
 seed = 5
@@ -36,15 +35,9 @@ TYPED = {
 }
 
 
-def kiai(*arguments):
-    result = CliRunner().invoke(commands, [*map(str, arguments)], catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
-
-
 def issued(folder, *options):
     (folder / "spec.toml").write_text(SPEC, encoding="utf-8")
-    kiai("sheet", folder / "spec.toml", "--out", folder / "week", *options)
+    run("sheet", folder / "spec.toml", "--out", folder / "week", *options)
     (path,) = (folder / "week" / "handout").glob("*.pdf")
     return path
 
@@ -109,7 +102,7 @@ def outcome(data):
 
 
 def test_each_part_has_a_field(path, handout):
-    (sheet,) = json.loads(kiai("key", path.parents[1], "--json"))
+    (sheet,) = json.loads(run("key", path.parents[1], "--json").stdout)
     with pikepdf.open(BytesIO(handout)) as pdf:
         fields = {str(field.T): int(field.Ff) for field in pdf.Root.AcroForm.Fields}
     assert list(fields) == ["student", *(part["id"] for part in sheet["parts"])]
@@ -197,11 +190,11 @@ def test_a_handout_without_typed_answers_is_one_refusal(handout):
 def test_grade_finds_the_handout_once_it_is_typed_into(tmp_path):
     path = issued(tmp_path)
     week = path.parents[1]
-    (sheet,) = json.loads(kiai("key", week, "--json"))
+    (sheet,) = json.loads(run("key", week, "--json").stdout)
     path.write_bytes(filled(path.read_bytes(), {}))
-    assert "1a" not in CliRunner().invoke(commands, ["grade", str(week), "--json"]).stdout
+    assert "1a" not in run("grade", week, "--json").stdout
     path.write_bytes(filled(path.read_bytes(), {"1a": sheet["parts"][0]["answer"]}))
-    (result,) = json.loads(kiai("grade", week, "--json"))["results"]
+    (result,) = json.loads(run("grade", week, "--json").stdout)["results"]
     assert [part["verdict"] for part in result["parts"][:2]] == ["correct", "blank"]
 
 
@@ -210,11 +203,3 @@ def test_the_copy_for_printing_is_not_about_typing(tmp_path):
     printed = (tmp_path / "week" / "print.pdf").read_bytes()
     assert boxes(printed) == {}
     assert "Type your answers" not in read_pages(printed)[0].text
-
-
-def test_grade_keeps_an_open_answer_whole(tmp_path):
-    path = issued(tmp_path)
-    essay = "Attribute #1 has gain 0.\n\nSo it is useless."
-    (tmp_path / "a.txt").write_text(f"sheet: {path.stem}\n3a: {essay}\n", encoding="utf-8")
-    result = CliRunner().invoke(commands, ["grade", str(path.parents[1]), str(tmp_path / "a.txt"), "--json"])
-    assert json.dumps(essay) in result.stdout

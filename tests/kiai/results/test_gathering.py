@@ -23,14 +23,6 @@ from tests.kiai.course import (
 )
 
 
-@pytest.fixture
-def course(tmp_path):
-    course = Course(tmp_path, PAST)
-    course.less = FULL - course.points(ANNA, "1g")
-    course.good, course.poor = course.form(ANNA), course.form(ANNA, {"1g": "77"})
-    return course
-
-
 def row(course, student, changes=None, **fields):
     return (
         {"student": student, "sheet": course.code(student)}

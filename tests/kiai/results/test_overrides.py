@@ -13,7 +13,6 @@ from tests.kiai.course import (
     LATE,
     LATER,
     OPEN,
-    PAST,
     PHOTO,
     TOM,
     Course,
@@ -21,14 +20,6 @@ from tests.kiai.course import (
 )
 
 WHY = ("--reason", "right method")
-
-
-@pytest.fixture
-def course(tmp_path):
-    course = Course(tmp_path, PAST)
-    course.worth = course.points(ANNA, "1g")
-    course.less = FULL - course.worth
-    return course
 
 
 def hand_in(course, answer, *when, student=ANNA, extra=""):

@@ -24,14 +24,6 @@ from tests.kiai.course import (
 WHY = ("--reason", "on appeal")
 
 
-@pytest.fixture
-def course(tmp_path):
-    course = Course(tmp_path, PAST)
-    course.less = FULL - course.points(ANNA, "1g")
-    course.poor = course.form(ANNA, {"1g": "77"})
-    return course
-
-
 def only(course, number):
     return course.form(ANNA, {x: None for x in course.answers(ANNA) if x[0] != number})
 
