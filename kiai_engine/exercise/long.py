@@ -26,7 +26,7 @@ MOST_PARTS = len(ascii_lowercase)
 # A question is tried on fewer settings than a sheet may take, so one that is accepted does not fail later.
 _TRIAL_SETTINGS, _MOST_SETTINGS = 250, 2500
 # A trial ends sooner if an exercise has been refused this often, or two have clashed, without exception.
-_HOPELESS_REFUSALS, _HOPELESS_CLASHES = 400, 60
+_HOPELESS_REFUSALS, _HOPELESS_CLASHES, _HOPELESS_FIXED_CLASHES = 400, 60, 160
 _FIXED_SETTINGS = 16
 _TRIES_ON_A_SETTING, _TRIES_ON_FIXED_DATA = 6, 40
 # What an exercise has drawn once may not go with the others, and is then given up.
@@ -105,7 +105,8 @@ class LongDrawer:
         return self._found_with(self._filtering, by_chance=True)
 
     def _found_with(self, filtering: Mapping[int, bool], by_chance: bool) -> bool:
-        return _Search(self, "survey", {}, filtering, by_chance).first(_FIXED_SETTINGS) is not None
+        search = _Search(self, "survey", {}, filtering, by_chance)
+        return search.first(_FIXED_SETTINGS, gives_up=True) is not None
 
     def _demands(self) -> Iterator[tuple[Mapping[int, bool], bool]]:
         """What a search asks for, strictest first. Only fixed data make us settle for less."""
@@ -119,9 +120,7 @@ class LongDrawer:
     def _drawn(self, seed: object, like: Mapping[str, Any], most: int, gives_up: bool = False) -> LongDrawn:
         for filtering, by_chance in self._demands():
             search = _Search(self, seed, like, filtering, by_chance)
-            if found := search.first(
-                2 * _FIXED_SETTINGS if self.is_fixed else most, gives_up and not self.is_fixed
-            ):
+            if found := search.first(2 * _FIXED_SETTINGS if self.is_fixed else most, gives_up):
                 return found
         raise search.failure()
 
@@ -144,14 +143,15 @@ class _Search:
     drawn: set[int] = field(default_factory=set)
     """The exercises that have had a variant at all."""
 
-    def first(self, most: int, gives_up: bool = False) -> LongDrawn | None:
+    def first(self, most: int, gives_up: bool) -> LongDrawn | None:
         attempts = takewhile(lambda _: not (gives_up and self._is_hopeless()), range(most))
         return next(filter(None, map(self._on_a_setting, attempts)), None)
 
     def _is_hopeless(self) -> bool:
         refusals = (x.total() for place, x in self.reasons.items() if place not in self.drawn)
         clashes = (x[True] for x in self.clashes.values() if not x[False])
-        return max(refusals, default=0) >= _HOPELESS_REFUSALS or max(clashes, default=0) >= _HOPELESS_CLASHES
+        most = _HOPELESS_FIXED_CLASHES if self.question.is_fixed else _HOPELESS_CLASHES
+        return max(refusals, default=0) >= _HOPELESS_REFUSALS or max(clashes, default=0) >= most
 
     def failure(self) -> NoLongVariant:
         """Why an exercise never passed: a clash, else why it cannot use the setting, else its flaw."""
