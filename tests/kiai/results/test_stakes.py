@@ -4,6 +4,7 @@ from tests.kiai.course import (
     ANNA,
     EXERCISES,
     FULL,
+    KIM,
     LATE,
     LATER,
     OPEN,
@@ -113,3 +114,34 @@ def test_a_second_choice_of_staff_covers_all_that_came_since_the_first(course):
 def test_a_typed_copy_stands_in_for_a_photo_without_a_time(course):
     graded = course.grade({moodle(ANNA, "a.jpg"): PHOTO}, course.write("typed.txt", course.poor))
     assert (graded.scores, graded.review) == ({ANNA: course.less}, [])
+
+
+def test_wrong_answers_are_doubted_only_without_a_code_and_below_one_in_five(course):
+    def form(student, wrong, **fields):
+        blank, right = dict.fromkeys(course.answers(student)), course.answers(student)["1a"]
+        return course.form(student, blank | {"1a": right} | dict.fromkeys(wrong, "77"), **fields)
+
+    four, five = ["1b", "1c", "1d", "1f"], ["1b", "1c", "1d", "1f", "1g"]
+    forms = {ANNA: form(ANNA, five), TOM: form(TOM, four, sheet=None), KIM: form(KIM, five, sheet=None)}
+    graded = course.grade({brightspace(x): text for x, text in forms.items()})
+    assert [(x["student"], x["reason"]) for x in graded.review] == [(KIM, "fits-no-sheet")]
+
+
+def test_a_namesake_with_another_student_number_is_a_stranger(course):
+    graded = course.grade({brightspace(ANNA, name="7654321 Anna de Vries"): course.good})
+    assert (graded.scores, graded.reasons) == ({}, ["unknown-student"])
+
+
+def test_without_a_list_nameless_rows_stay_apart_and_a_platforms_number_goes_first(tmp_path):
+    course = Course(tmp_path, class_list="")
+    row = {"sheet": course.code(0), "student": "", "Timestamp": "2025-11-14 10:00"} | course.answers(0)
+    table = course.write("t.csv", course.table(row, row | {"1g": "77"}, row | {"student": ANNA}))
+    graded = course.grade({brightspace(ANNA, name=f"{ANNA} Anna"): course.form(0, {"1g": "77"})}, table)
+    assert (len(graded.json["results"]), graded.reasons) == (3, ["two-senders"])
+
+
+def test_of_a_blank_on_time_and_late_answers_only_those_are_called_late(course):
+    course.set_rules(PENALTY)
+    blank = course.form(ANNA, dict.fromkeys(course.answers(ANNA), "?"))
+    graded = course.grade({brightspace(ANNA): blank, brightspace(ANNA, LATE): course.good})
+    assert (graded.scores, graded.reasons) == ({ANNA: FULL - 4}, ["late"])
