@@ -11,7 +11,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pikepdf
-from pikepdf.form import DefaultAppearanceStreamGenerator, Form
+from pikepdf.form import DefaultAppearanceStreamGenerator, Form, TextField
 
 from kiai.audit.students import SimulatedStudent, wrong_operation
 from kiai.classroom.students import plain_id
@@ -124,6 +124,7 @@ def _filled_pdf(handout: Path, typed: Mapping[str, str]) -> bytes:
     with pikepdf.open(handout) as pdf:
         fields = Form(pdf, DefaultAppearanceStreamGenerator)
         for name, field in fields.items():
+            assert isinstance(field, TextField)
             field.value = typed.get(name, "")
         pdf.save(saved := BytesIO())
     return saved.getvalue()

@@ -143,7 +143,8 @@ def _seal(page: pypdf.PageObject) -> Footer | None:
     """A viewer that merges something into a page changes its content, or adds to it."""
     content = page["/Contents"] if SEAL in page and "/Contents" in page else None
     if isinstance(content, StreamObject):
-        match page[SEAL]:
+        seal: Any = page[SEAL]
+        match seal:
             case [str(code), int(number), int(count), stated] if stated == checksum(content.get_data()):
                 return Footer(str(code), int(number), int(count))
     return None
