@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Rational
-from kiai_engine.mdp.elimination import added, solve_linear
+from kiai_engine.mdp.linear import solve_linear
 from kiai_engine.mdp.process import Outcome, Policy, Process, State
 
 MAX_STATES = 400
@@ -44,7 +44,7 @@ def evaluate_rewards(
             if after in moves:
                 weights[state][after] = weights[state].get(after, ZERO) + weight
             else:
-                values[state] = added(values[state], weight, values[after])
+                values[state] = [x + weight * y for x, y in zip(values[state], values[after], strict=True)]
     values |= solve_linear(weights, {state: values[state] for state in weights})
     return [{state: sides[side] for state, sides in values.items()} for side in range(len(rewards))]
 
