@@ -211,6 +211,11 @@ def enrol(store: Store, students: Iterable[Student]) -> set[str]:
     listed = set()
     for student in sorted(students, key=lambda x: x.key not in keys):
         same = keys.get(student.key) or known_as(student, known)
+        if same and same.key in listed and student.id in same.aliases:
+            raise KiaiError(
+                f"the class list has both {same.id} and {student.id}, but earlier lists gave both ids to one "
+                "student, who has one sheet; issue the newcomer's sheet in another folder"
+            )
         if same and same.key not in listed:
             aliases = tuple(
                 dict.fromkeys(x for x in (*same.aliases, student.id, *student.aliases) if x != same.id)

@@ -197,3 +197,11 @@ def test_a_mistake_in_a_spec_is_reported_with_its_place(right, wrong, message):
     Path("s.toml").write_text(documented_spec().replace(right, wrong), encoding="utf-8")
     with pytest.raises(KiaiError, match=message):
         read_spec(Path("s.toml"))
+
+
+def test_the_real_owner_of_a_corrected_id_does_not_inherit_a_sheet():
+    ann, ann_corrected, bo = "1000001,Ann,ann@x.org", "1000010,Ann,ann@x.org", "1000001,Bo,bo@x.org"
+    for rows, code in (([ann], 0), ([ann_corrected], 0), ([ann_corrected, bo], 1)):
+        Path("class.csv").write_text("\n".join(["id,name,email", *rows]))
+        result = run("sheet entropy --roster class.csv --format html --out w", code)
+    assert "both 1000001 and 1000010" in result.stderr
