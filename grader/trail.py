@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeGuard
 from grader.causes import NO_CAUSE, Cause, Supposing, feeding, sources
 from grader.marks import RIGHT, Mark, Reading, Verdict
 from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, arithmetic
+from kiai_engine.dependence import asking
 from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Op, Ref, Rows
 from kiai_engine.keys import Key
-from kiai_engine.margins import asked_steps
 from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Variant
 
@@ -151,7 +151,7 @@ class Trail:
     def slipped_bands(self, step: int) -> Iterator[tuple[str, Band, Band]]:
         """Each slip's tight and loose band from the student's values, and through parts left blank."""
         unanswered = self._feeding([step]) - self._carried.keys()
-        if unanswered.isdisjoint(asked_steps(self.variant)) and not self.wrong_inputs([step]):
+        if unanswered.isdisjoint(asking(self.variant.parts)) and not self.wrong_inputs([step]):
             return  # the variant holds these
         for slip in self.variant.slips:
             if step in slip.changes or not unanswered.isdisjoint(slip.changes):

@@ -6,6 +6,7 @@ It is worked out when it is needed, so it costs nothing at issuing and holds for
 from collections.abc import Sequence
 
 from kiai_engine.bands import Band
+from kiai_engine.dependence import asking
 from kiai_engine.derivation import Step, upstream
 from kiai_engine.exact import HALF, ONE, ZERO, Rational
 from kiai_engine.expressions import Expr, Op, operations
@@ -23,10 +24,6 @@ _LOG_UNITS = 10
 _WIDEST = _LOG_UNITS * unit(LOOSE.decimals)
 
 
-def asked_steps(variant: Variant) -> set[int]:
-    return {part.key.step for part in variant.parts if isinstance(part.key, NumberKey | CountKey)}
-
-
 def is_within_reach(band: Band, value: Rational) -> bool:
     """Whether any margin could take the band this far. Most wrong answers need no closer look."""
     reach = max(_WIDEST, band[1] - band[0])
@@ -35,7 +32,7 @@ def is_within_reach(band: Band, value: Rational) -> bool:
 
 def widened(band: Band, variant: Variant, step: int) -> Band:
     """A band of a step with its margin, which grows with the room that the step leaves for other routes."""
-    calculation = _operations(variant.steps, step, asked_steps(variant))
+    calculation = _operations(variant.steps, step, set(asking(variant.parts)))
     count = sum(len(x.operands) - 1 for x in calculation if x.operator not in ("max", "min"))
     has_logs = any(x.operator in ("log2", "ln", "log10") for x in calculation)
     count += len(variant.steps[step].also) + len(variant.steps[step].via)

@@ -15,7 +15,7 @@ from kiai_engine.exact import HALF, Rational
 from kiai_engine.keys.symbolic import SymbolicKey
 from kiai_engine.rounding import TIGHT, decimal
 from kiai_engine.symbolic.identity import are_identical
-from kiai_engine.symbolic.points import OPERATORS, Point, evaluated, rows
+from kiai_engine.symbolic.points import LOG_ERROR, OPERATORS, Point, evaluated, rows
 from kiai_engine.symbolic.printing import as_text
 from kiai_engine.symbolic.terms import Apply, Chance, Leaf, Notation, Term, leaves, nodes, unrolled
 from templates.vocabulary import pattern
@@ -29,7 +29,6 @@ _MATHS = re.compile(
 _LABEL = re.compile(r"(?!pr? ?[(\[])[^\W\d][\w '’]*(?:\(.*\))? ?:?=", re.IGNORECASE)
 _EXAMPLES, _EXAMPLE_STEPS = 12, 10
 _MANY_STEPS = 1 << 32
-_NEGLIGIBLE = Rational(1, 10**30)
 
 
 def read(text: str, key: SymbolicKey, names: Names) -> Reading:
@@ -46,7 +45,7 @@ def _check_base(formula: Term, notation: Notation) -> None:
         point = Point(notation, "base", _MANY_STEPS)
         with suppress(ArithmeticError):
             natural = evaluated(formula, point.of_leaf, {**OPERATORS, "log": OPERATORS["ln"]})
-            if abs(natural - point.value(formula)) > _NEGLIGIBLE:
+            if abs(natural - point.value(formula)) > LOG_ERROR:
                 raise Unreadable("log-base")
 
 

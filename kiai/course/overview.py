@@ -11,7 +11,7 @@ from typing import NamedTuple, get_args
 from kiai.course.ledger import Clock, Ledger
 from kiai.course.members import Members, bring_up_to_date, change_course
 from kiai.course.plan import Plan, read_plan
-from kiai.course.totals import Column, Doubt, Standing, Status, grade, standing
+from kiai.course.totals import Column, Pending, Standing, Status, grade, standing
 from kiai.files.spreadsheets import Cell, write_csv
 from kiai.results.grading import mark_all
 from kiai.store import Store, open_store
@@ -48,7 +48,7 @@ class Overview(NamedTuple):
                 cell = own.cells[name]
                 having[cell.doubt or cell.status].append(own.student.id)
             is_a_duty, is_a_resit = column.assignment.is_a_duty, column.assignment.replaces is not None
-            has_work = any(having[x] for x in (Status.MARKED, *get_args(Doubt)))
+            has_work = any(having[x] for x in (Status.MARKED, *get_args(Pending)))
             is_endless = column.clock.has_opened and not column.clock.rules.deadline
             found = {
                 "review": having["review"],

@@ -23,7 +23,7 @@ class Status(StrEnum):
     """Nothing has come yet, and it still may."""
 
 
-Doubt = Literal["review", "removed", "twice", "unplaced"]
+Pending = Literal["review", "removed", "twice", "unplaced"]
 
 
 class Cell(NamedTuple):
@@ -34,7 +34,7 @@ class Cell(NamedTuple):
     is_running: bool = False
     """They can still hand in on time, so their score may change."""
     is_released: bool = False
-    doubt: Doubt | None = None
+    doubt: Pending | None = None
     """Why it is in review."""
 
     @property
@@ -92,7 +92,7 @@ class Column:
 
     def _status(
         self, key: str, worked: Sequence[Marked], marked: Marked | None, has_ended: bool
-    ) -> tuple[Status, Doubt | None]:
+    ) -> tuple[Status, Pending | None]:
         if self._members.is_exempt(key, self.assignment):
             return Status.EXEMPT, None
         if worked[1:]:

@@ -11,11 +11,11 @@ from kiai.render.document import Block, Passage
 from kiai.spec import Paper
 from kiai.store.sheet import Sheet
 from kiai_engine.by_hand import Aids
+from kiai_engine.dependence import asking
 from kiai_engine.derivation import upstream
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.keys.numbers import CountKey, NumberKey
-from kiai_engine.margins import asked_steps
 from kiai_engine.variant import OPEN, Part, Variant
 
 DRAWINGS = ("tree", "parents", "policy")
@@ -103,7 +103,7 @@ def _unasked_steps(variant: Variant, part: Part) -> int:
     """The steps towards a number that no part asks for."""
     if not isinstance(part.key, NumberKey):
         return 0
-    asked = asked_steps(variant)
+    asked = set(asking(variant.parts))
     return len(upstream(variant.steps, part.key.step, asked) - asked)
 
 

@@ -53,7 +53,7 @@ class Assignment(Struct, frozen=True):
     overrides: tuple[Override, ...]
 
 
-class PackedSheet(Struct, frozen=True):
+class SheetToGrade(Struct, frozen=True):
     sheet: Sheet
     wordings: tuple[Wording, ...]
     withheld: tuple[int | str, ...]
@@ -127,8 +127,8 @@ def _marked(
     }
 
 
-def _packed(root: Path, code: str) -> PackedSheet:
-    return unpack((root / "source" / SHEETS / code).read_bytes(), PackedSheet)
+def _packed(root: Path, code: str) -> SheetToGrade:
+    return unpack((root / "source" / SHEETS / code).read_bytes(), SheetToGrade)
 
 
 def _sheets_for(assignment: Assignment, metadata: _Metadata) -> list[Issued]:
@@ -213,7 +213,7 @@ def _readings(result: Result, wordings: Sequence[Wording], voice: Voice) -> Iter
         }
 
 
-def _marks(spec: Spec, packed: PackedSheet, result: Result) -> Iterator[dict[str, Any]]:
+def _marks(spec: Spec, packed: SheetToGrade, result: Result) -> Iterator[dict[str, Any]]:
     blocks = feedback(spec, packed.sheet, packed.wordings, result, withheld=packed.withheld).blocks
     verdicts = [block for block in blocks if isinstance(block, Callout)]
     for part, verdict in zip(result.parts, verdicts, strict=True):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 import templates
 from kiai.documents.sheets import title, voice_of
-from kiai.export.autograder import ASSIGNMENT, SHEETS, Assignment, PackedSheet, refusal
+from kiai.export.autograder import ASSIGNMENT, SHEETS, Assignment, SheetToGrade, refusal
 from kiai.export.files import destination, slug, zipped
 from kiai.files.codec import pack
 from kiai.results.corrections import Corrections, in_force, selectors
@@ -49,7 +49,7 @@ def export_autograder(folder: Path, out: Path) -> Exported:
         corrections, totals = Corrections(assignment.overrides), set()
         for code, withheld in _withheld(store, assignment).items():
             sheet = store.sheet(code)
-            files[f"{SHEETS}/{code}"] = pack(PackedSheet(sheet, store.wordings(code), withheld))
+            files[f"{SHEETS}/{code}"] = pack(SheetToGrade(sheet, store.wordings(code), withheld))
             totals.add(_points(sheet, corrections))
     files |= {name: (templates.ROOT / "gradescope" / name).read_text(encoding="utf-8") for name in _SCRIPTS}
     files |= {

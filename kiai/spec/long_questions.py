@@ -129,7 +129,7 @@ def check(item: Item) -> None:
         trial = drawer(item).trial
     except NoLongVariant as error:
         part = item.parts[error.place]
-        option = "points" if part.shares and "points" in error.problem else "ask" if part.ask else "id"
+        option = "points" if error.blames_points else "ask" if part.ask else "id"
         raise PartError(
             error.place, option, f"{error.exercise} cannot be asked here: {error.problem}"
         ) from None

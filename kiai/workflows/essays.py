@@ -50,14 +50,14 @@ def outline(sheet: Sheet) -> Outline:
     }
 
 
-def open_parts(parts: Outline) -> dict[str, Asked]:
+def open_questions(parts: Outline) -> dict[str, Asked]:
     """The open parts of a sheet, by their question."""
     return {x.question: x for x in parts.values() if isinstance(x.key, OpenKey)}
 
 
 def find_question(store: Store, text: str) -> Asked:
     """An open question by its id on the first sheet, or by its name."""
-    questions = open_parts(outline(store.sheet(store.issued()[0].code))).values()
+    questions = open_questions(outline(store.sheet(store.issued()[0].code))).values()
     for asked in questions:
         if part_id(text) in (asked.id, asked.question):
             return asked
@@ -126,7 +126,7 @@ class Pile:
         if who not in self.marker.uploads or who in self.marker.corrections.rulings:
             return None
         work = self.marker.work(who)
-        asked = open_parts(self._outlines(work.sheet)).get(self.question) if work.attempts else None
+        asked = open_questions(self._outlines(work.sheet)).get(self.question) if work.attempts else None
         return asked and Essay(work, asked, self.marker.scorer.is_typed_in(work))
 
     def marks(self, seen: Iterable[Seen], own: str, numbers: Sequence[int], comment: str) -> list[SetMark]:

@@ -32,6 +32,10 @@ class Unmet(Flaw):
     """A variant that lacks the parts that the instructor has chosen."""
 
 
+class OtherCount(Unmet):
+    """A variant with more or fewer parts than have been given points."""
+
+
 class _UnmetReason(str):
     """Among the reasons for refusing, one that the instructor can mend. It is the one that they are told."""
 
@@ -184,7 +188,7 @@ class Drawer:
         if self.part_count is not None:
             count = len(asked(work, final_only))
             if count != self.part_count:
-                raise Unmet(f"it has {count} parts, and points for {self.part_count}")
+                raise OtherCount(f"it has {count} parts, and points for {self.part_count}")
         given = aids(work.steps, exercise.unwritten(params)) if self.by_hand else None
         variant = freeze(exercise.id, work, final_only, filtered)
         if given and given.logs:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from kiai_engine.errors import ModelError, NoVariant
 from kiai_engine.exercise.clashes import Member, clash
-from kiai_engine.exercise.drawer import Drawer, Drawn, Unmet
+from kiai_engine.exercise.drawer import Drawer, Drawn, OtherCount, Unmet
 from kiai_engine.exercise.joining import OPEN_VARIANT, join, structure
 from kiai_engine.freezing import Flaw, require
 from kiai_engine.unfiltered import weakness
@@ -38,9 +38,9 @@ _UNFILTERED_COMPARED = 4
 class NoLongVariant(NoVariant):
     """A long question whose draws were all refused. `place` is that of the member which is most to blame."""
 
-    def __init__(self, exercise: str, problem: str, place: int = 0) -> None:
+    def __init__(self, exercise: str, problem: str, place: int = 0, blames_points: bool = False) -> None:
         super().__init__(exercise, problem)
-        self.place = place
+        self.place, self.blames_points = place, blames_points
 
 
 class _Clash(Flaw):
@@ -159,14 +159,15 @@ class _Search:
         def weight(found: tuple[int, tuple[type, str]]) -> tuple[int, ...]:
             place, (kind, _) = found
             is_stuck, times = place not in self.passed, self.reasons[place][found[1]]
-            return is_stuck, kind is _Clash, kind is ModelError, kind is Unmet, self.failures[place], times
+            is_unmet = issubclass(kind, Unmet)
+            return is_stuck, kind is _Clash, kind is ModelError, is_unmet, self.failures[place], times
 
         place, (kind, reason) = max(((x, y) for x in self.failures for y in self.reasons[x]), key=weight)
         if kind is Flaw:
             reason = f"mostly, {reason}. Pin less of it, or give it a question of its own"
         elif kind is ModelError and not self.question.members[place].ask:
             reason += ". Change that, or give it a question of its own"
-        return NoLongVariant(self.question.members[place].exercise.id, reason, place)
+        return NoLongVariant(self.question.members[place].exercise.id, reason, place, kind is OtherCount)
 
     def _on_a_setting(self, attempt: int) -> LongDrawn | None:
         question, seed = self.question, f"{self.seed}/{attempt}"

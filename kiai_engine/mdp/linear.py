@@ -16,7 +16,7 @@ MAX_PRODUCTS = 350_000
 def solve_linear(
     weights: Mapping[State, Mapping[State, Rational]], sides: Mapping[State, Sequence[Rational]]
 ) -> dict[State, list[Rational]]:
-    """The value of each unknown, for each of several b. Every state leaks in the end, so there is one solution."""
+    """The value of each unknown, for each of several b. Every state must leak in the end."""
     place = {state: index for index, state in enumerate(_order(weights))}
     size = len(place)
     width = size + max(map(len, sides.values()), default=0)
@@ -30,7 +30,7 @@ def solve_linear(
 
 
 def _order(rows: Mapping[State, Collection[State]]) -> list[State]:
-    """The unknowns in an order that keeps the equations short: the one that takes the fewest products is next."""
+    """The unknowns in an order that keeps the equations short: next is the one with the fewest products."""
     needs = {state: set(row) - {state} for state, row in rows.items()}
     users: dict[State, set[State]] = {state: set() for state in rows}
     for state, others in needs.items():

@@ -17,8 +17,7 @@ from sympy.polys.rings import ring
 
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.bayes.network import Event
-from kiai_engine.exact import Rational
-from kiai_engine.symbolic.points import Point, rows
+from kiai_engine.symbolic.points import LOG_ERROR, Point, rows
 from kiai_engine.symbolic.printing import as_text
 from kiai_engine.symbolic.terms import Apply, Chance, Notation, Number, Symbol, Term, nodes, unrolled
 
@@ -30,8 +29,6 @@ _POINTS, _STEPS = 3, 1 << 32
 _POINTS_FOR_MAXIMA, _STEPS_FOR_MAXIMA = 200, 1 << 10
 _LOGARITHMS = frozenset({"log2", "log", "ln", "log10"})
 _RATIONAL = frozenset({"+", "*", "/", "^", "neg"})
-_NEGLIGIBLE = Rational(1, 10**30)
-"""Logarithms are computed to 45 digits."""
 
 _Polynomial: TypeAlias = Any
 _Quotient: TypeAlias = tuple[_Polynomial, _Polynomial]
@@ -57,7 +54,7 @@ def _agree_at_points(one: Term, other: Term, notation: Notation, operators: set[
     seed = hashlib.sha256(f"{as_text(one)} = {as_text(other)}".encode()).hexdigest()
     has_maxima = not operators.isdisjoint({"max", "min"})
     count, steps = (_POINTS_FOR_MAXIMA, _STEPS_FOR_MAXIMA) if has_maxima else (_POINTS, _STEPS)
-    room = 0 if operators.isdisjoint(_LOGARITHMS) else _NEGLIGIBLE
+    room = 0 if operators.isdisjoint(_LOGARITHMS) else LOG_ERROR
     undefined = 0
     for number in range(count):
         point = Point(notation, f"{seed}/{number}", steps)

@@ -24,6 +24,9 @@ from kiai_engine.symbolic.terms import (
     unrolled,
 )
 
+LOG_ERROR = Rational(1, 10**30)
+"""Values with logarithms that differ by less are the same: those are computed to 45 digits."""
+
 
 def _log2(value: Rational) -> Rational:
     if value <= 0:

@@ -115,10 +115,8 @@ class Site(ExitStack):
             yield store
 
     def _update(self, workers: Workers | None = None, joining: Sequence[Student] = ()) -> None:
-        read, plan = (
-            self._read,
-            self.plan,
-        )  # In this order, a plan that is replaced just now is followed later.
+        read = self._read  # before the plan, so that one that is replaced just now is followed later
+        plan = self.plan
         self._specs = list(self._spec_paths())
         self.language = plan.language or next((x.paper.language for _, _, x in self.assignments()), "en")
         sources = self._sources(read)

@@ -20,7 +20,7 @@ from kiai.web.refusal import said
 from kiai.web.staff.frame import author_of, log_once, pages
 from kiai.web.student import outline_of
 from kiai.workflows import correcting, essays
-from kiai.workflows.essays import Asked, Essay, Pile, Seen, open_parts
+from kiai.workflows.essays import Asked, Essay, Pile, Seen, open_questions
 from kiai.workflows.refusals import Outdated
 from kiai_engine.errors import KiaiError
 from kiai_engine.rounding import amount
@@ -30,7 +30,7 @@ _ADDRESS = "/marking/<question>"
 
 def _questions() -> dict[str, Asked]:
     """The open questions, which every sheet has."""
-    return open_parts(outline_of(store().issued()[0].code))
+    return open_questions(outline_of(store().issued()[0].code))
 
 
 def _asked(question: str) -> Asked:
@@ -93,7 +93,7 @@ def look(question: str) -> ResponseReturnValue:
 def _on_sheet(code: str, question: str) -> dict[str, str]:
     if code not in (sheet.code for sheet in store().issued()):
         abort(404)
-    asked = open_parts(outline_of(code)).get(question) or abort(404)
+    asked = open_questions(outline_of(code)).get(question) or abort(404)
     place = places(store().sheet(code), store().wordings(code))[number_of(asked.id) - 1]
     words = next(words for name, _, words in place.parts() if name == asked.id)
     intro = place.intros(voice_of(store().spec.paper)).get(asked.id, ())
