@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import jinja2
@@ -158,7 +159,10 @@ class _Figures:
     """`figure.grid(...)` in a template calls `depict` in `kiai/compose/figures/grid.py`, with the voice."""
 
     def __getattr__(self, name: str) -> Callable[..., Element]:
-        depict = import_module(f"kiai.compose.figures.{name}").depict
+        module = f"kiai.compose.figures.{name}"
+        depict = find_spec(module) and getattr(import_module(module), "depict", None)
+        if not depict:
+            raise ExerciseError(f"there is no figure.{name}")
         return jinja2.pass_context(partial(_with_voice, depict))
 
 

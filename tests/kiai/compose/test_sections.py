@@ -57,3 +57,9 @@ def test_lists_code_and_hard_breaks_keep_their_lines(tmp_path, source):
 def test_a_mistake_in_a_continued_line_is_reported_at_that_line(tmp_path):
     with pytest.raises(ExerciseError, match=r"x\.md:4: 'nothing'"):
         said(tmp_path, "a\n  b\n  << nothing >>")
+
+
+@pytest.mark.parametrize("name", ["nothing", "placement"])
+def test_a_figure_that_there_is_not_is_named(tmp_path, name):
+    with pytest.raises(ExerciseError, match=rf"x\.md:2: there is no figure\.{name}"):
+        said(tmp_path, f"<< figure.{name}() >>")
