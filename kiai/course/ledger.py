@@ -20,12 +20,11 @@ from kiai.compose.mistakes import catalogued
 from kiai.course.plan import Assignment
 from kiai.documents.sheets import title
 from kiai.files.codec import encode
-from kiai.results.corrections import Corrections
 from kiai.results.grading import Marker
-from kiai.results.timing import Deadlines
+from kiai.results.schedule import Schedule
 from kiai.spec import Paper
 from kiai.store import COURSE_FILE, Shelf, Store, open_store
-from kiai.store.records import Extend, Release, Undo
+from kiai.store.records import Release
 from kiai_engine.exact import Rational
 
 _NO_PART_OF_A_MARK: tuple[Shelf, ...] = ("written", "link", "score", "shown", "request", "appeal")
@@ -67,19 +66,12 @@ class Clock:
         spec = store.spec
         self.paper: Paper = spec.paper
         self.title, self.rules, self.now = title(spec.paper), spec.rules, now
-        about_time = [x for x in store.overrides() if isinstance(x.correction, Extend | Undo)]
-        self.deadlines = Deadlines(spec.rules, Corrections(about_time).deadlines)
-        self.has_opened = assignment.has_opened(now)
-        self.released = store.get("setting", "released", datetime)
-        self._is_served = store.get("setting", "address", str) is not None
+        self.schedule = Schedule(store)
+        self.has_opened, self.released = assignment.has_opened(now), self.schedule.released
 
     def is_running(self, key: str) -> bool:
         """Whether they can still hand in on time."""
-        if not self.has_opened:
-            return True
-        if self.released and not self.deadlines.is_extended(key):
-            return False
-        return self.deadlines.is_running(key, self.now) if self.rules.deadline else self._is_served
+        return not self.has_opened or self.schedule.is_answering(key, self.now)
 
     def has_ended(self, key: str) -> bool:
         """Whether work that has not come is missing. Without a deadline, only the release says so."""
@@ -92,7 +84,7 @@ class Clock:
     def takes_work(self) -> bool:
         """Whether anyone can still hand in, late or not."""
         takes_late = self.rules.late.rule != "refuse" and not self.released
-        return takes_late or not all(map(self.has_ended, ("", *self.deadlines.extensions)))
+        return takes_late or not all(map(self.has_ended, ("", *self.schedule.extensions)))
 
 
 class Ledger(ExitStack):

@@ -43,7 +43,7 @@ def home() -> ResponseReturnValue:
     if request.method == "POST":
         return _save()
     current = terms.Terms(store())
-    if current.shows_feedback(g.owner):
+    if current.is_released_to(g.owner, terms.now()):
         current_app.config["COSTLY"].spend(g.code)
         return _feedback_page()
     saved = store().get("web", g.code, Saved)
@@ -65,7 +65,7 @@ def appeal() -> ResponseReturnValue:
     part, text = request.form["part"], request.form["text"]
     if part not in outline_of(g.code):
         abort(400)
-    if not terms.Terms(store()).shows_feedback(g.owner):
+    if not terms.Terms(store()).is_released_to(g.owner, terms.now()):
         return refusal(Refused("appeal-closed", part=part), _bare_page)
     result = feedback.of_sheet(store(), g.code).result
     try:

@@ -3,10 +3,9 @@
 from datetime import datetime
 from typing import Literal, TypeAlias
 
-from kiai.results.corrections import Corrections
-from kiai.results.timing import Deadlines
+from kiai.results.schedule import Schedule
 from kiai.store import Store
-from kiai.store.records import Extend, Saved, Undo
+from kiai.store.records import Extend, Saved
 
 Phase: TypeAlias = Literal["open", "late", "closed"]
 
@@ -16,23 +15,13 @@ def now() -> datetime:
     return datetime.now().replace(microsecond=0)
 
 
-class Terms:
-    """An assignment's terms at this moment: staff may change them while the server runs."""
-
-    def __init__(self, store: Store) -> None:
-        self.rules = store.spec.rules
-        self._log = [x for x in store.overrides() if isinstance(x.correction, Extend | Undo)]
-        self.extensions = Corrections(self._log).deadlines
-        self.deadlines = Deadlines(self.rules, self.extensions)
-        self.released = store.get("setting", "released", datetime)
-
-    def due(self, owner: str) -> datetime | None:
-        return self.deadlines.due(owner)
+class Terms(Schedule):
+    """What the schedule means for a student's page."""
 
     def phase(self, owner: str, saved: Saved | None, time: datetime) -> Phase:
-        due, days_after = self.due(owner), self.deadlines.days_after
+        due, days_after = self.due(owner), self.days_after
         if not days_after(due, time):
-            return "closed" if self.released and not self.deadlines.is_extended(owner) else "open"
+            return "closed" if self.is_closed_by_release(owner) else "open"
         # Late work counts only for someone who has nothing on time.
         has_work_on_time = saved and any(
             x.given and not days_after(due, x.time) for x in (*saved.kept, saved)
@@ -43,19 +32,14 @@ class Terms:
         """What to keep of a sheet that is changed now, in case an extension is taken back."""
         if saved is None:
             return ()
-        extensions = (x.correction for x in self._log)
+        extensions = (x.correction for x in self.log)
         ends = [
             self.rules.deadline,
             *(x.deadline for x in extensions if isinstance(x, Extend) and x.who == owner),
         ]
-        days_after = self.deadlines.days_after
+        days_after = self.days_after
         has_passed = any(days_after(end, time) and not days_after(end, saved.time) for end in ends)
         return (*saved.kept, Saved(saved.time, saved.answers)) if has_passed else saved.kept
-
-    def shows_feedback(self, owner: str) -> bool:
-        due = self.due(owner)
-        is_answering = self.deadlines.is_extended(owner) and not self.deadlines.days_after(due, now())
-        return self.released is not None and not is_answering
 
 
 def release(store: Store, is_released: bool) -> None:

@@ -10,11 +10,10 @@ from kiai.classroom.gradebook import Export, Filled, fill_gradebook, read_export
 from kiai.classroom.origin import Platform
 from kiai.classroom.students import Student
 from kiai.compose.voice import Voice
-from kiai.results.corrections import Corrections
 from kiai.results.grading import mark_all
 from kiai.results.records import Result
+from kiai.results.schedule import Schedule
 from kiai.results.scoring import grade_of
-from kiai.results.timing import Deadlines
 from kiai.spec import Scale
 from kiai.store import Store
 from kiai.workflows.grade_edits import check_unedited
@@ -61,7 +60,7 @@ def fill(
     if scale != "points":
         check_scale(export, column, out_of, scale, "the spec")
     pending = grading.unread if accept_pending else grading.pending
-    deadlines, now = Deadlines(store.spec.rules, Corrections(store.overrides()).deadlines), datetime.now()
+    deadlines, now = Schedule(store), datetime.now()
     held = [student for student, result in results.items() if result.who in pending]
     extended = [x for x in results if deadlines.is_extended(x.key) and deadlines.is_running(x.key, now)]
     grades = {student: _grade(result, scale, out_of) for student, result in results.items()}

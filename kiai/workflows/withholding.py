@@ -7,7 +7,7 @@ from functools import cached_property
 from grader.marks import Verdict
 from kiai.results.corrections import Corrections
 from kiai.results.records import Result, number_of
-from kiai.results.timing import Deadlines
+from kiai.results.schedule import Schedule
 from kiai.spec import Paper
 from kiai.store import Store
 from kiai.workflows.open_parts import open_parts
@@ -23,17 +23,10 @@ class Embargo:
         self._store, spec, corrections = store, store.spec, Corrections(store.overrides())
         self._paper = spec.paper
         self._own = {sheet.student: sheet.code for sheet in store.issued() if sheet.student}
-        self._deadlines = Deadlines(spec.rules, corrections.deadlines)
+        self._schedule = schedule = Schedule(store)
         now = datetime.now().replace(microsecond=0)
         listed = {student.key for student in store.roster()}
         everyone = (listed or {_ANYONE, *corrections.deadlines}) - corrections.rulings.keys()
-        is_released = store.get("setting", "released", datetime) is not None
-        is_served = store.get("setting", "address", str) is not None
-
-        def is_answering(who: str) -> bool:
-            if is_released and not self._deadlines.is_extended(who):
-                return False
-            return self._deadlines.is_running(who, now) if spec.rules.deadline else is_served
 
         def may_follow(who: str) -> bool:
             if spec.rules.deadline is None:
@@ -42,9 +35,9 @@ class Embargo:
 
         waived = set(store.get("setting", _WAIVED, list[str]) or ())
         everyone = {who for who in everyone if self._terms(who) not in waived}
-        self.answering = set(filter(is_answering, everyone))
+        self.answering = {who for who in everyone if schedule.is_answering(who, now)}
         """Those whose own deadline has not passed."""
-        self.open = self.answering | (set() if is_released else set(filter(may_follow, everyone)))
+        self.open = self.answering | (set() if schedule.released else set(filter(may_follow, everyone)))
         """All who can still hand in, late or not."""
 
     def lift(self) -> "Embargo":
@@ -55,7 +48,7 @@ class Embargo:
         return self
 
     def _terms(self, who: str) -> str:
-        return f"{who} {self._deadlines.due(who)}"
+        return f"{who} {self._schedule.due(who)}"
 
     def waits(self, student: str | None) -> bool:
         """Even a verdict would help someone who can still change their answer in time."""

@@ -75,4 +75,4 @@ def _row(assignment: Assignment, own: Store, clock: Clock) -> Row:
     if clock.is_released(key):
         cell = Column(assignment, clock, site().mount(assignment).ledger.about(key), members).cell(g.owner)
     title, answers = clock.paper.title or assignment.name, len(saved.given) if saved else 0
-    return Row(assignment.name, title, clock.deadlines.due(key), phase, has_a_sheet, answers, cell)
+    return Row(assignment.name, title, clock.schedule.due(key), phase, has_a_sheet, answers, cell)
