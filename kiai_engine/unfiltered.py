@@ -3,6 +3,7 @@
 from kiai_engine.bands import BandsOfAllRoutes, holds
 from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.exact import Rational
+from kiai_engine.expressions import givens_in
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Variant
@@ -21,6 +22,13 @@ def has_cut_band(variant: Variant) -> bool:
     return any(
         isinstance(key := part.key, NumberKey) and key.loose != bands[key.step] for part in variant.parts
     )
+
+
+def printed_answers(variant: Variant) -> list[str]:
+    """The names of the computed parts for which one of the givens is accepted."""
+    givens = {x for step in variant.steps for x in givens_in(step.expr)}
+    keys = [(x.name, x.key) for x in variant.parts if isinstance(x.key, NumberKey) and not x.plain]
+    return [name for name, key in keys if any(holds(key.loose, x) for x in givens)]
 
 
 def earning_slips(variant: Variant) -> list[str]:

@@ -8,7 +8,7 @@ from kiai.spec import Item, Paper, catalogue
 from kiai.store import FILE, open_store
 from kiai.store.sheet import part_ids
 from kiai_engine.messages import counted
-from kiai_engine.unfiltered import earning_slips, has_cut_band
+from kiai_engine.unfiltered import earning_slips, has_cut_band, printed_answers
 from kiai_engine.variant import Variant
 
 
@@ -42,6 +42,8 @@ def _about_marking(item: Item, variants: Sequence[Variant]) -> Iterator[str]:
         yield f"with these data a wrong method gives an accepted answer, and earns that part's marks: {named}"
     elif not catalogue.drawer(item).filters:
         yield "these data give no variant that passes the filter; no known slip earns marks, but a guess may"
+    if printed := dict.fromkeys(f"`{name}`" for variant in variants for name in printed_answers(variant)):
+        yield f"a number in the question earns the marks of {', '.join(printed)}; leave that out with ask"
     if cut := sum(map(has_cut_band, variants)):
         yield (
             f"on {counted(cut, 'sheet')} rounding to 3 decimals on the way can cost marks, because the "
