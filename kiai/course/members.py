@@ -16,7 +16,8 @@ from kiai.results.corrections import in_force
 from kiai.store import COURSE_FILE, Store, change_store
 from kiai.store.records import Correction, Extend, Undo
 from kiai.workflows import correcting
-from kiai.workflows.issuing import add_students, enrol, known_as
+from kiai.workflows.enrolling import enrol, known_as
+from kiai.workflows.issuing import add_students
 from kiai.workflows.workers import Workers
 from kiai_engine.messages import counted
 

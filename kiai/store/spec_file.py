@@ -28,6 +28,11 @@ class SpecFile(Struct, frozen=True):
     def find(self, folder: Path) -> Path | None:
         return next((x for x in (folder / self.relative, Path(self.absolute)) if x.is_file()), None)
 
+    def has_other_sheets(self, folder: Path) -> bool:
+        """Whether something in the file has changed that is not a rule."""
+        path = self.find(folder)
+        return path is not None and _read(os.path.normpath(path), path.read_bytes())[1] != self.printed
+
     def rules(self, folder: Path, stored: Rules) -> Rules:
         """The stored rules hold if the file is gone."""
         if (path := self.find(folder)) is None:

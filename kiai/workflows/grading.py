@@ -144,6 +144,11 @@ def _wrong_downloads(store: Store, grading: Grading) -> Iterator[str]:
 def _warnings(store: Store, grading: Grading, outdated: Sequence[str]) -> Iterator[str]:
     if store.spec.rules.deadline and not store.spec_file:
         yield f"these rules follow no spec; to change them, run `kiai sheet SPEC --out {store.folder}`"
+    if store.spec_file and store.spec_file.has_other_sheets(store.folder):
+        yield (
+            "the spec now describes other sheets, and these are marked as they were issued; to change what "
+            f"an exercise is worth, run `kiai override {store.folder} weigh EXERCISE POINTS`"
+        )
     if outdated:
         files = counted(len(outdated), "file")
         yield f"skipped {files} of which a later version is stored, such as {outdated[0]}"

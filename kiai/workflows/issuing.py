@@ -17,6 +17,7 @@ from kiai.spec import Paper, Rules, Spec, catalogue
 from kiai.store import FILE, Store, change_store
 from kiai.store.records import Issued
 from kiai.store.spec_file import SpecFile
+from kiai.workflows.enrolling import enrol, take_list
 from kiai.workflows.fixed_data import cautions
 from kiai.workflows.handouts import write_for_printing, write_fragments, write_handouts
 from kiai.workflows.log_words import rules_in_words
@@ -94,7 +95,7 @@ def issue(
         spec, warnings = _with_rules(store, spec, spec_file)
         seed = _settle(store, spec, spec.seed if seed is None else seed)
         seed = _of_this_spec(store, spec, seed) if personal else seed
-        warnings += _take_list(store, roster) if roster else []
+        warnings += take_list(store, roster) if roster else []
         known = store.get("setting", "formats", list[str]) or []
         formats = list(dict.fromkeys([*known, *formats])) or ["pdf"]
         store.put("setting", "formats", formats)
@@ -176,16 +177,15 @@ def _check_unchanged(store: Store, now: Paper, other_seed: bool) -> None:
                 f"the data of exercise {number} ({new.id}) have changed since {store.folder} was issued, "
                 "and its sheets never change: put the old file back, or choose another --out"
             )
-    changed = [
-        "exercises or points" if field == "items" else field
-        for field in before.__struct_fields__
-        if getattr(before, field) != getattr(now, field)
-    ]
+    fields = [x for x in before.__struct_fields__ if getattr(before, x) != getattr(now, x)]
+    changed = ["exercises or points" if field == "items" else field for field in fields]
     if other_seed:
         changed.append("seed")
     if what := " and ".join(changed):
+        weigh = ". To change only the points, use `weigh` of `kiai override`" if "items" in fields else ""
         raise KiaiError(
-            f"{store.folder} holds sheets that differ in {what}, and none may change: choose another --out"
+            f"{store.folder} holds sheets that differ in {what}, and none may change: "
+            f"choose another --out{weigh}"
         )
 
 
@@ -202,45 +202,6 @@ def add_students(store: Store, students: Iterable[Student], workers: Workers) ->
     store.commit()
     formats = store.get("setting", "formats", list[str]) or []
     return len(missing), [*warnings, *write_handouts(store, formats, workers)]
-
-
-def enrol(store: Store, students: Iterable[Student]) -> set[str]:
-    """Stores them, and returns their keys. A student who is known keeps their sheet, under any spelling."""
-    known = store.roster()
-    keys = {student.key: student for student in known}
-    listed = set()
-    for student in sorted(students, key=lambda x: x.key not in keys):
-        same = keys.get(student.key) or known_as(student, known)
-        if same and same.key in listed and student.id in same.aliases:
-            raise KiaiError(
-                f"the class list has both {same.id} and {student.id}, but earlier lists gave both ids to one "
-                "student, who has one sheet; issue the newcomer's sheet in another folder"
-            )
-        if same and same.key not in listed:
-            aliases = tuple(
-                dict.fromkeys(x for x in (*same.aliases, student.id, *student.aliases) if x != same.id)
-            )
-            student = replace(
-                same, name=student.name or same.name, email=student.email or same.email, aliases=aliases
-            )
-        listed.add(student.key)
-        store.put("student", student.key, student)
-    return listed
-
-
-def _take_list(store: Store, roster: Roster) -> list[str]:
-    listed = enrol(store, roster)
-    gone = [student.id for key, student in store.all("student", Student).items() if key not in listed]
-    kept = (
-        f"{counted(len(gone), 'student')} who are not on this list keep their sheet: {', '.join(gone[:10])}"
-    )
-    return [*roster.notes, *([kept] if gone else [])]
-
-
-def known_as(student: Student, known: Roster) -> Student | None:
-    if student.distinct:
-        return next((other for other in known if other.id == student.id), None)
-    return next(filter(None, map(known.find, student.ids)), None)
 
 
 def _draw_numbered(

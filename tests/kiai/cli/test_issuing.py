@@ -205,3 +205,40 @@ def test_the_real_owner_of_a_corrected_id_does_not_inherit_a_sheet():
         Path("class.csv").write_text("\n".join(["id,name,email", *rows]))
         result = run("sheet entropy --roster class.csv --format html --out w", code)
     assert "both 1000001 and 1000010" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "note"),
+    [
+        ("11,Ann,a@x.org", "12,Ann,a@x.org", "keep the first: 12 (was 11)"),
+        ("11,Ann,", "12,Ann,", "with --sheet: 12 (like 11)"),
+        (
+            "11,Ann,a@x.org\n12,Bo,b@x.org",
+            "12,Ann,a@x.org\n11,Bo,b@x.org",
+            "its id: 12 (was 11), 11 (was 12)",
+        ),
+        ("11,Ann,\n12,Bo,", "12,Ann,\n11,Bo,", "its id: 12 (was 11), 11 (was 12)"),
+        ("11,Ann,\n12,Ann,", "12,Ann,\n11,Ann,\n13,Ann,", None),
+    ],
+)
+def test_a_new_class_list_says_whose_id_has_changed(before, after, note):
+    for rows in (before, after):
+        Path("class.csv").write_text(f"id,name,email\n{rows}")
+        said = run("sheet entropy --roster class.csv --format html --out w").stderr
+    assert note in said if note else "Note" not in said, said
+
+
+def test_points_that_change_after_issuing_are_not_passed_over_in_silence():
+    spec = Path("w.toml")
+    spec.write_text('[[exercise]]\nid = "entropy"\npoints = 5')
+    run("sheet w.toml --format html --out w")
+    assert "weigh" not in run("grade w").output
+    spec.write_text('[[exercise]]\nid = "entropy"\npoints = 4')
+    assert "kiai override w weigh" in run("grade w").output
+    assert "weigh" in run("sheet w.toml --out w", 1).stderr
+
+
+def test_an_answer_that_stands_in_the_question_is_pointed_out():
+    Path("m.csv").write_text("state,action,next,probability,reward\na,go,b,1,3\na,stay,a,1,1\nb,go,a,1,6")
+    said = run("sheet bellman:process=m.csv:gamma=0.5:state=a:values=optimal --format html --out w").stderr
+    assert "a number in the question earns the marks of `expected`" in said
