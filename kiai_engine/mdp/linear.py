@@ -17,7 +17,8 @@ def solve_linear(
     weights: Mapping[State, Mapping[State, Rational]], sides: Mapping[State, Sequence[Rational]]
 ) -> dict[State, list[Rational]]:
     """The value of each unknown, for each of several b. Every state must leak in the end."""
-    place = {state: index for index, state in enumerate(_order(weights))}
+    _check_work(weights)
+    place = {state: index for index, state in enumerate(weights)}
     size = len(place)
     width = size + max(map(len, sides.values()), default=0)
     rows = {}
@@ -29,28 +30,18 @@ def solve_linear(
     return dict(zip(place, reduced[:, size:].to_list(), strict=True))
 
 
-def _order(rows: Mapping[State, Collection[State]]) -> list[State]:
-    """The unknowns in an order that keeps the equations short: next is the one with the fewest products."""
-    needs = {state: set(row) - {state} for state, row in rows.items()}
-    users: dict[State, set[State]] = {state: set() for state in rows}
-    for state, others in needs.items():
-        for other in others:
-            users[other].add(state)
-    costs = {state: len(needs[state]) * len(users[state]) for state in rows}
-    order, products = [], 0
-    while costs and products <= MAX_PRODUCTS:
-        state = min(costs, key=costs.__getitem__)
-        products += costs.pop(state)
-        needed, using = needs.pop(state), users.pop(state)
-        for user in using:
-            needs[user] = (needs[user] | needed) - {state, user}
-        for other in needed:
-            users[other] = (users[other] | using) - {state, other}
-        costs |= {other: len(needs[other]) * len(users[other]) for other in needed | using}
-        order.append(state)
-    if products > MAX_PRODUCTS:
-        raise ModelError(
-            f"too many of these {len(rows)} states lead to each other to solve them exactly; "
-            "take a smaller process, or some sweeps of value iteration"
-        )
-    return order
+def _check_work(rows: Mapping[State, Collection[State]]) -> None:
+    """Counts the products that it takes to substitute one unknown after another, and refuses too many."""
+    needs, products = {state: set(row) for state, row in rows.items()}, 0
+    for state in rows:
+        needed = needs.pop(state) - {state}
+        for others in needs.values():
+            if state in others:
+                others.remove(state)
+                others |= needed
+                products += len(needed)
+        if products > MAX_PRODUCTS:
+            raise ModelError(
+                f"too many of these {len(rows)} states lead to each other to solve them exactly; "
+                "take a smaller process, or some sweeps of value iteration"
+            )
