@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from bench import simulated_class
-from bench.timing import KIAI, Cost, fresh_seed, report, run, yardstick
+from bench.timing import KIAI, Cost, fresh_seed, gauged, report, run
 from kiai.store import FILE
 
 SMALL, LARGE = 1_000, 10_000
@@ -24,23 +24,23 @@ def measure(scratch: Path) -> None:
         report(
             f"{SMALL:,} students: {work}",
             f"{cost.cpu:.2f} s",
-            cost.cpu / yardstick(),
+            cost.yardsticks,
             "yardsticks",
             at_most=TARGETS.get(work),
         )
     issued, download, _ = prepare(scratch / "wrong", SMALL, ALL_WRONG)
-    cpu = run(KIAI, "grade", issued, download, "--no-feedback").cpu
+    cost = gauged(KIAI, "grade", issued, download, "--no-feedback")
     work = f"{SMALL:,} students, every exercise wrong: grades.csv"
-    report(work, f"{cpu:.2f} s", cpu / yardstick(), "yardsticks", at_most=TARGETS["grades.csv"])
+    report(work, f"{cost.cpu:.2f} s", cost.yardsticks, "yardsticks", at_most=TARGETS["grades.csv"])
     issued, download, _ = prepare(scratch / "pdf", SMALL, as_pdf=True)
-    cpu = run(KIAI, "grade", issued, download).cpu
+    cost = gauged(KIAI, "grade", issued, download)
     work = f"{SMALL:,} students, filled PDFs: HTML feedback"
-    report(work, f"{cpu:.2f} s", cpu / yardstick(), "yardsticks", at_most=PDF_TARGET)
+    report(work, f"{cost.cpu:.2f} s", cost.yardsticks, "yardsticks", at_most=PDF_TARGET)
     for work, cost in _costs(scratch / "large", LARGE).items():
         report(
             f"{LARGE:,} students: {work}",
             f"{cost.cpu:.1f} s",
-            cost.cpu / small[work].cpu,
+            cost.yardsticks / small[work].yardsticks,
             f"× {SMALL:,}",
             at_most=11,
         )
@@ -55,11 +55,11 @@ def _costs(scratch: Path, count: int) -> dict[str, Cost]:
         folder.mkdir()
         shutil.copy(issued / FILE, folder)
     return {
-        "grades.csv": run(KIAI, "grade", bare, download, "--no-feedback"),
-        "HTML feedback": run(KIAI, "grade", week, download),
-        "the same zip again": run(KIAI, "grade", week, download),
-        "gradebook": run(KIAI, "gradebook", week, export),
-        "report": run(KIAI, "report", week),
+        "grades.csv": gauged(KIAI, "grade", bare, download, "--no-feedback"),
+        "HTML feedback": gauged(KIAI, "grade", week, download),
+        "the same zip again": gauged(KIAI, "grade", week, download),
+        "gradebook": gauged(KIAI, "gradebook", week, export),
+        "report": gauged(KIAI, "report", week),
     }
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bench.timing import KIAI, cpu_of, fresh_seed, here, report, run
+from bench.timing import KIAI, cpu_of, fresh_seed, gauged, report, times_baseline
 from kiai.export import TARGETS
 from kiai.export.bank import export_bank
 from kiai.spec import Paper, catalogue
@@ -15,10 +15,10 @@ BATCH = 200
 def measure(scratch: Path) -> None:
     for to, target in TARGETS.items():
         out = scratch / f"{to}{target.suffix}"
-        each = run(KIAI, "export", "--to", to, "--count", BATCH, "--out", out).cpu / BATCH
-        work, figure = f"Per sheet of {BATCH}, {to}", f"{each * 1000:.1f} ms"
+        cost = gauged(KIAI, "export", "--to", to, "--count", BATCH, "--out", out)
+        work, figure = f"Per sheet of {BATCH}, {to}", f"{cost.cpu / BATCH * 1000:.1f} ms"
         if to == "moodle":
-            report(work, figure, here(R_EXAMS_MOODLE) / each, "× R/exams", at_least=10)
+            report(work, figure, times_baseline(R_EXAMS_MOODLE * BATCH, cost), "× R/exams", at_least=10)
             _shares(out)
         else:
             report(work, figure)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bench.timing import KIAI, Cost, fresh_seed, here, median_cpu, report, run, yardstick
+from bench.timing import KIAI, fresh_seed, gauged, here, median_cpu, report, run, times_baseline, yardstick
 
 R_EXAMS_ONE_PDF = 1.07
 R_EXAMS_PER_SHEET = {"pdf": 0.67, "html": 0.31}
@@ -10,10 +10,8 @@ BATCH = 200
 
 
 def measure(scratch: Path) -> None:
-    def batch(count: int, format: str, cores: int | None = None) -> Cost:
-        return run(
-            KIAI, "sheet", "--out", scratch / fresh_seed(), "--count", count, "--format", format, cores=cores
-        )
+    def batch(count: int, format: str) -> tuple[object, ...]:
+        return KIAI, "sheet", "--out", scratch / fresh_seed(), "--count", count, "--format", format
 
     cpu = median_cpu(lambda _: (KIAI, "--help"))
     report("kiai --help", f"{cpu:.3f} s", cpu / yardstick(), "yardsticks", at_most=0.33)
@@ -23,16 +21,16 @@ def measure(scratch: Path) -> None:
     )
     costs = {}
     for format, theirs in R_EXAMS_PER_SHEET.items():
-        cost = costs[format] = batch(BATCH, format)
+        cost = costs[format] = gauged(*batch(BATCH, format))
         each = cost.cpu / BATCH
         report(
             f"Per sheet of {BATCH}, {format}",
             f"{each * 1000:.1f} ms",
-            here(theirs) / each,
+            times_baseline(theirs * BATCH, cost),
             "× R/exams",
             at_least=10,
         )
-        alone = batch(BATCH, format, cores=1)
+        alone = run(*batch(BATCH, format), cores=1)
         report(
             "  wall time on two cores",
             f"{cost.wall:.1f} s",
@@ -40,11 +38,11 @@ def measure(scratch: Path) -> None:
             "× one core",
             at_least=1.7,
         )
-    large, small = batch(10 * BATCH, "html"), costs["html"]
+    large, small = gauged(*batch(10 * BATCH, "html")), costs["html"]
     report(
         f"{10 * BATCH:,} sheets, html",
         f"{large.cpu:.1f} s",
-        large.cpu / small.cpu,
+        large.yardsticks / small.yardsticks,
         f"× {BATCH} sheets",
         at_most=11,
     )

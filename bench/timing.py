@@ -15,6 +15,7 @@ KIAI = str(Path(sys.executable).with_name("kiai"))
 
 # The yardstick on the machine where R/exams 2.4-2 was timed.
 _BASELINE_YARDSTICK = 0.43
+_YARDSTICK = (sys.executable, "-c", "import sympy")
 
 
 class Cost(NamedTuple):
@@ -23,6 +24,8 @@ class Cost(NamedTuple):
     wall: float
     megabytes: float
     """The peak of the largest process."""
+    yardsticks: float = 0
+    """The CPU time in yardsticks, if it was `gauged`."""
 
 
 def fresh_seed() -> str:
@@ -48,6 +51,14 @@ def run(*command: object, cores: int | None = None) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
+def gauged(*command: object) -> Cost:
+    """A long run, with a yardstick from just before and after it: a shared machine soon changes speed."""
+    before = [run(*_YARDSTICK).cpu for _ in range(3)]
+    cost = run(*command)
+    after = [run(*_YARDSTICK).cpu for _ in range(3)]
+    return cost._replace(yardsticks=cost.cpu / statistics.median([*before, *after]))
+
+
 def median_cpu(command: Callable[[int], Sequence[object]], times: int = 7) -> float:
     return statistics.median(run(*command(number)).cpu for number in range(times))
 
@@ -61,12 +72,17 @@ def cpu_of(work: Callable[[], object]) -> float:
 @cache
 def yardstick() -> float:
     """The CPU time of `python -c "import sympy"`, which carries figures from one machine to another."""
-    return median_cpu(lambda _: (sys.executable, "-c", "import sympy"), 9)
+    return median_cpu(lambda _: _YARDSTICK, 9)
 
 
 def here(baseline_seconds: float) -> float:
     """What a time on the baseline machine would be on this one."""
     return baseline_seconds * yardstick() / _BASELINE_YARDSTICK
+
+
+def times_baseline(baseline_seconds: float, cost: Cost) -> float:
+    """How many times as fast a gauged run is as the same work on the baseline machine."""
+    return baseline_seconds / _BASELINE_YARDSTICK / cost.yardsticks
 
 
 def report(
