@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench compiled
 
 demo: .venv/installed
 	rm -rf build/demo
@@ -10,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/python examples/sample_answers.py build/demo > build/demo/sample.txt
 	$(BIN)/kiai grade build/demo build/demo/sample.txt
 
-test: .venv/installed
+test: compiled
 	$(BIN)/pytest --numprocesses auto --dist loadgroup -q
 
 lint: .venv/installed
@@ -19,9 +19,13 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: compiled
 	$(INSTALL) '.[bench]'
 	$(BIN)/python -m bench $(ONLY)
+
+# An installed copy has bytecode. Under PYTHONDONTWRITEBYTECODE, each process would compile a checkout anew.
+compiled: .venv/installed
+	$(BIN)/python -m compileall -q kiai kiai_engine grader exercises templates
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
