@@ -1,4 +1,14 @@
+import gc
+
 from hypothesis import settings
+
+from kiai.workflows.workers import collect_seldom
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
+collect_seldom()
+
+
+def pytest_collection_finish():
+    """The tests and all that they import stay to the end, so there is no garbage to find among them."""
+    gc.freeze()
