@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from kiai_engine.errors import KiaiError
+from kiai_engine.messages import first_few
 
 # Control codes steer a terminal, direction overrides reorder the text around them, and lone surrogates
 # cannot be encoded.
@@ -35,8 +36,7 @@ def _with_breaks(word: re.Match[str]) -> str:
 
 def named(characters: Sequence[str]) -> str:
     """The characters as a message names them: `王 (U+738B), 芳 (U+82B3)`."""
-    shown = ", ".join(f"{character} (U+{ord(character):04X})" for character in characters[:_MOST_NAMED])
-    return f"{shown} and {len(characters) - _MOST_NAMED} more" if len(characters) > _MOST_NAMED else shown
+    return first_few([f"{character} (U+{ord(character):04X})" for character in characters], _MOST_NAMED)
 
 
 def columns(text: str) -> int:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from kiai.classroom.students import Roster, Student
 from kiai.store import Store
 from kiai_engine.errors import KiaiError
+from kiai_engine.messages import first_few
 
 _MOST_NAMED = 10
 _CORRECTED = "these students have another id now; both ids work, and kiai's own files keep the first"
@@ -52,19 +53,15 @@ def take_list(store: Store, roster: Roster) -> list[str]:
     """Enrols a whole class, and returns the notes on its list."""
     before = store.roster()
     listed = enrol(store, roster)
-    gone = Roster(student for student in store.roster() if student.key not in listed)
+    gone = Roster(student for student in before if student.key not in listed)
     changes = {
         _CORRECTED: list(_corrected(roster, before)),
         _MOVED: list(_moved(roster, before)),
         _NAMESAKES: list(_namesakes(roster, before, gone)),
         _GONE: [student.id for student in gone],
     }
-    return [*roster.notes, *(f"{change}: {_some(ids)}" for change, ids in changes.items() if ids)]
-
-
-def _some(ids: list[str]) -> str:
-    rest = f" and {len(ids) - _MOST_NAMED:,} more" if ids[_MOST_NAMED:] else ""
-    return ", ".join(ids[:_MOST_NAMED]) + rest
+    notes = (f"{change}: {first_few(ids, _MOST_NAMED)}" for change, ids in changes.items() if ids)
+    return [*roster.notes, *notes]
 
 
 def _corrected(roster: Roster, before: Roster) -> Iterator[str]:

@@ -129,9 +129,9 @@ def _remember(store: Store, changes: Sequence[Change]) -> None:
 
 def _wrong_downloads(store: Store, grading: Grading) -> Iterator[str]:
     """Those in which most forms have the code of another assignment, and some are still under review."""
-    foreign = [x for x in grading.attempts if x.doubt and x.doubt.reason == "foreign-sheet"]
     if not any(x.reason == "foreign-sheet" for item in grading.review for x in item.doubts):
         return
+    foreign = [x for x in grading.attempts if x.doubt and x.doubt.reason == "foreign-sheet"]
     theirs = Counter(x.submission.number for x in foreign)
     coded = Counter(x.submission.number for x in grading.attempts if x.form.sheet)
     for download in downloads(store).values():
