@@ -4,6 +4,7 @@ A measure of a split takes a table and an attribute or, if its name ends in `_of
 branch, such as `[(2, 3), (4, 0), (3, 2)]`.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -127,7 +128,7 @@ def spread(known: Sequence[Counts], unknown: Counts) -> list[tuple[Rational, ...
 
 def best_attributes(table: Table) -> frozenset[str]:
     """Every attribute of maximal gain: ID3 may split on any of them."""
-    return frozenset(winners({name: gain(table, name) for name in table.attributes}))
+    return frozenset(best_splits({name: list(table.split(name).values()) for name in table.attributes}))
 
 
 def best_splits(splits: Mapping[_Key, Sequence[Counts]], measure: Measure = "entropy") -> tuple[_Key, ...]:
@@ -163,8 +164,8 @@ def _entropy(weights: tuple[Rational, ...]) -> Bits:
     if any(weight < 0 for weight in weights):
         raise ModelError(f"{min(weights)} is not a count or a probability: it must be 0 or more")
     total = sum(weights)
-    shares = (weight / total for weight in weights if weight)
-    return -sum((Bits.log2(share) * share for share in shares), Bits())
+    shares = Counter(weight / total for weight in weights if weight)
+    return sum((Bits.log2(share) * (-share * times) for share, times in shares.items()), Bits())
 
 
 @lru_cache(maxsize=1 << 13)
