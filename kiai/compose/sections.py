@@ -1,4 +1,4 @@
-"""Template files. A line `@name` starts a section, and each section is a small Jinja template."""
+"""Template files. A line `@name` or `@name, other` starts a section, which is a small Jinja template."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from kiai.files.text import decode
 from kiai_engine.errors import ExerciseError
 from kiai_engine.work import NOT_THE_EXTREME
 
-_START = re.compile(r"^@([a-z][\w -]*?) *$", re.MULTILINE)
+_START = re.compile(r"^@([a-z][\w ,-]*?) *$", re.MULTILINE)
 
 _JINJA = re.compile("<[<%#]")
 
@@ -39,7 +39,7 @@ def common(language: str, own: str = "") -> dict[str, Section]:
     """Messages, and the sections that several exercises share. Those in an instructor's `own` folder win."""
     if own:
         return common(language) | read(sorted(Path(own, language, "common").glob("*.md")))
-    return ours(language, *_common_files())
+    return read([templates.ROOT / "wordless.md"]) | ours(language, *_common_files())
 
 
 @cache
@@ -105,11 +105,11 @@ def read(paths: Iterable[Path]) -> dict[str, Section]:
     for path in paths:
         preamble, *pieces = _START.split(_text_of(path))
         line = preamble.count("\n") + 1
-        for name, source in zip(pieces[::2], pieces[1::2], strict=True):
-            if name in sections:
-                first = sections[name]
-                raise ExerciseError(f"{path}:{line}: @{name} is also at {first.path}:{first.line}")
-            sections[name] = _section(source, path, line)
+        for names, source in zip(pieces[::2], pieces[1::2], strict=True):
+            for name in names.split(", "):
+                if first := sections.get(name):
+                    raise ExerciseError(f"{path}:{line}: @{name} is also at {first.path}:{first.line}")
+                sections[name] = _section(source, path, line)
             line += source.count("\n")
     return sections
 

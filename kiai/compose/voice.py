@@ -133,6 +133,12 @@ def _finalize(context: Context, value: object) -> str:
 
 
 @jinja2.pass_context
+def _insert(context: Context, section: str, /, **facts: Any) -> Markdown:
+    """Another section in this place, with its figures. It sees the facts of this one too."""
+    return Markdown(context["voice"]._fill(section, context.get_all() | facts))
+
+
+@jinja2.pass_context
 def _table(context: Context, header: Iterable[object], rows: Iterable[Iterable[object]]) -> Table:
     cell = context["voice"].inline
     return Table(tuple(map(cell, header)), tuple(tuple(map(cell, row)) for row in rows))
@@ -185,6 +191,7 @@ _ENVIRONMENT.filters["in_code"] = _in_code
 _GLOBALS: dict[str, Any] = {
     "beside": lambda *items: Beside(items),
     "figure": _Figures(),
+    "insert": _insert,
     "range": range,
     "table": _table,
     "tex": latex.Tex,

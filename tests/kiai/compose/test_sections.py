@@ -5,6 +5,7 @@ import pytest
 from kiai.compose import sections
 from kiai.compose.voice import Voice
 from kiai.compose.wording import word
+from kiai.render.document import Table
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exercise import Exercise, example
 from kiai_engine.expressions import largest
@@ -57,6 +58,17 @@ def test_lists_code_and_hard_breaks_keep_their_lines(tmp_path, source):
 def test_a_mistake_in_a_continued_line_is_reported_at_that_line(tmp_path):
     with pytest.raises(ExerciseError, match=r"x\.md:4: 'nothing'"):
         said(tmp_path, "a\n  b\n  << nothing >>")
+
+
+def test_a_section_may_have_several_names(tmp_path):
+    assert said(tmp_path, '<< insert("y") >> << insert("z w") >>\n@y, z w\nb') == "b b"
+
+
+def test_an_inserted_section_sees_the_facts_and_keeps_its_blocks_in_order(tmp_path):
+    source = '@x\n<< table([a], []) >><< insert("y", b=2) >> c\n@y\n<< table([b], []) >><< a >>'
+    (tmp_path / "x.md").write_text(source)
+    blocks = Voice("en", sections.read([tmp_path / "x.md"])).passage("x", a=1)
+    assert blocks == (Table(("1",), ()), Table(("2",), ()), "1 c")
 
 
 @pytest.mark.parametrize("name", ["nothing", "placement"])

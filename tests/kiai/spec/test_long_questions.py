@@ -336,3 +336,8 @@ def test_an_authors_exercise_takes_a_file_or_the_setting_of_its_question():
 def test_the_label_of_some_parts_does_not_stand_alone_above_a_figure():
     said = printed(question('scenario = "warehouse"', OPEN, "bellman"))
     assert re.search(r"For 1b to 1\w\. The grid shows", said)
+
+
+def test_the_setting_of_a_process_states_the_discount_of_its_question():
+    setting = f"process = '{EXAMPLE.with_name('racecar.csv')}'\ngamma = 0.7"
+    assert "The discount factor is γ = 0.7." in printed(question(setting, "value-iteration", OPEN))
