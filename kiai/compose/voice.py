@@ -156,6 +156,19 @@ def _series(context: Context, values: Sequence[object], last: str = "and") -> Ma
 
 
 @jinja2.pass_context
+def _joined(context: Context, values: Iterable[object], between: str = ", ") -> Markdown:
+    """Like Jinja's `join`, but each value is printed as it would be by itself."""
+    return Markdown(between.join(map(context["_show"], values)))
+
+
+@jinja2.pass_context
+def _pairs(context: Context, pairs: Any, pattern: str = "{name} = {value}") -> list[Markdown]:
+    """Each item of a mapping, or each pair of a list, written by the pattern."""
+    show, items = context["_show"], pairs.items() if isinstance(pairs, Mapping) else pairs
+    return [Markdown(pattern.format(name=show(name), value=show(value))) for name, value in items]
+
+
+@jinja2.pass_context
 def _in_code(context: Context, name: str) -> Markdown:
     """A name between backticks, where an escaped sign would print with its backslash."""
     return Markdown(" ".join(context["voice"].name(name).replace("`", "'").split()))
@@ -186,8 +199,7 @@ _ENVIRONMENT = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
     finalize=_finalize,
 )
-_ENVIRONMENT.filters["series"] = _series
-_ENVIRONMENT.filters["in_code"] = _in_code
+_ENVIRONMENT.filters |= {"series": _series, "joined": _joined, "pairs": _pairs, "in_code": _in_code}
 _GLOBALS: dict[str, Any] = {
     "beside": lambda *items: Beside(items),
     "figure": _Figures(),

@@ -60,6 +60,11 @@ def test_a_mistake_in_a_continued_line_is_reported_at_that_line(tmp_path):
         said(tmp_path, "a\n  b\n  << nothing >>")
 
 
+def test_pairs_and_joined_print_data_as_text(tmp_path):
+    source = '<< {"a*": "{b}", "c": 2} | pairs("*{name}*: {value}") | joined("; ") >>'
+    assert said(tmp_path, source) == r"*a\**: {b}; *c*: 2"
+
+
 def test_a_section_may_have_several_names(tmp_path):
     assert said(tmp_path, '<< insert("y") >> << insert("z w") >>\n@y, z w\nb') == "b b"
 
