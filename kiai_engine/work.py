@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from kiai_engine.derivation import ANY, EXACT, NOT_NEGATIVE, Bounds, Evaluation, Slip, Step
+from kiai_engine.derivation import ANY, EXACT, NOT_NEGATIVE, PROBABILITY, Bounds, Evaluation, Slip, Step
 from kiai_engine.errors import ExerciseError
 from kiai_engine.exact import ONE, Exact, Rational, rational
 from kiai_engine.expressions import Const, Expr, Op, Operand, Ref, expression, steps_in
@@ -128,6 +128,10 @@ class Work:
         result = self.step(name, label, expr, within=NOT_NEGATIVE, **options)
         self.lines[-1].key = CountKey(result.step, self.value(result))
         return result
+
+    def chance(self, name: str, label: str, expr: Operand, **options: Any) -> Ref:
+        """A step whose result is a probability."""
+        return self.step(name, label, expr, within=PROBABILITY, **options)
 
     def choose(
         self,

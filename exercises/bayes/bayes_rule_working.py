@@ -1,15 +1,14 @@
 """Bayes' rule for one cause and one sign as a derivation, in the lecture's three ways."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from exercises.working.notation import chance_label
 from kiai_engine.bayes.network import FALSE, TRUE
-from kiai_engine.derivation import NOT_NEGATIVE, PROBABILITY
+from kiai_engine.derivation import NOT_NEGATIVE
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Ref
+from kiai_engine.expressions import Const, Ref
 from kiai_engine.latex import Tex
-from kiai_engine.work import Ask, Slips, Work
+from kiai_engine.work import Slips, Work
 
 
 @dataclass(frozen=True)
@@ -42,17 +41,20 @@ def with_evidence(work: Work, cause: Cause, sign_rate: Rational) -> None:
     both = _both(work, cause, {"taken-as-independent": cause.prior * evidence})
     slips: Slips = {"reversed-condition": cause.likelihood, "not-normalised": both}
     via = [cause.likelihood / evidence * cause.prior]
-    seen = _chance(work, "posterior", cause.posterior_label(), both / evidence, slips, "final", via)
+    seen = work.chance(
+        "posterior", cause.posterior_label(), both / evidence, ask="final", slips=slips, via=via
+    )
     label = chance_label({cause.letter: TRUE, cause.sign: FALSE})
     via = [(1 - cause.likelihood) * cause.prior, cause.prior - seen * evidence]
-    missed = _chance(work, "missed", label, cause.prior - both, {"no-prior": 1 - cause.likelihood}, via=via)
+    slips = {"no-prior": 1 - cause.likelihood}
+    missed = work.chance("missed", label, cause.prior - both, ask=True, slips=slips, via=via)
     slips = {
         "condition-complemented": 1 - seen,
         "reversed-condition": 1 - cause.likelihood,
         "not-normalised": missed,
         "other-evidence": missed / evidence,
     }
-    _chance(work, "without-sign", cause.posterior_label(FALSE), missed / (1 - evidence), slips)
+    work.chance("without-sign", cause.posterior_label(FALSE), missed / (1 - evidence), ask=True, slips=slips)
 
 
 def by_normalising(work: Work, cause: Cause, specificity: Rational) -> None:
@@ -64,17 +66,16 @@ def by_normalising(work: Work, cause: Cause, specificity: Rational) -> None:
         "rows-complementary": (1 - cause.likelihood) * without,
         "sign-absent": quiet * without,
     }
-    other = _chance(work, "false-alarm", cause.joint_label(FALSE), (1 - quiet) * without, slips)
+    other = work.chance("false-alarm", cause.joint_label(FALSE), (1 - quiet) * without, ask=True, slips=slips)
     slips = {"not-inverted": both + other}
     alpha = work.step("alpha", r"\alpha", 1 / (both + other), ask=True, slips=slips, within=NOT_NEGATIVE)
-    work.step(
+    work.chance(
         "normalised",
         cause.posterior_label(),
         alpha * both,
         ask="final",
         slips={"reversed-condition": cause.likelihood, "not-normalised": both},
         also=[both / (both + other)],
-        within=PROBABILITY,
     )
 
 
@@ -92,15 +93,9 @@ def against_rival(work: Work, cause: Cause, rival: Cause) -> None:
         "relative", label, own / other, ask="final", slips=slips, via=[odds], within=NOT_NEGATIVE
     )
     slips = {"priors-only": rival.prior}
-    _chance(work, "level", "x", other / cause.likelihood, slips, via=[cause.prior / relative])
+    work.chance("level", "x", other / cause.likelihood, ask=True, slips=slips, via=[cause.prior / relative])
 
 
 def _both(work: Work, cause: Cause, slips: Slips | None = None) -> Ref:
     slips = {"no-prior": cause.likelihood, **(slips or {})}
-    return _chance(work, "both", cause.joint_label(), cause.likelihood * cause.prior, slips)
-
-
-def _chance(
-    work: Work, name: str, label: str, expr: Expr, slips: Slips, ask: Ask = True, via: Iterable[Expr] = ()
-) -> Ref:
-    return work.step(name, label, expr, ask=ask, slips=slips, via=via, within=PROBABILITY)
+    return work.chance("both", cause.joint_label(), cause.likelihood * cause.prior, ask=True, slips=slips)

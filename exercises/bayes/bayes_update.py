@@ -1,14 +1,12 @@
 """Bayesian updating: two signs of one cause in turn, or the extended rule with a second cause."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from exercises.scenarios.networks import NetworkScenario, draw_network
 from exercises.scenarios.updating import DENTIST, GARDEN, TWO_CAUSES, TWO_SIGNS
 from exercises.working.enumeration import nested_sum, quotient
 from exercises.working.notation import chance_label, entry
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network, boolean
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, Ref, mean
 from kiai_engine.freezing import require
@@ -65,8 +63,7 @@ def _update(p: Params, work: Work, belief: Expr, seen: Event, known: Event, ask:
     # Two signs can also be taken together, by normalising the joint.
     at_once = p.two_signs and bool(known)
     hit, miss = (entry(p.network, sign, {**given, p.cause: state}) for state in BOOLEAN)
-    facts: dict[str, Any] = {"within": PROBABILITY, "known": known, "sign": sign}
-    evidence = work.step(
+    evidence = work.chance(
         "expected",
         chance_label(seen, known),
         hit * belief + miss * (1 - belief),
@@ -77,10 +74,11 @@ def _update(p: Params, work: Work, belief: Expr, seen: Event, known: Event, ask:
         },
         also=_in_any_order(nested_sum(p.network, given) / nested_sum(p.network, known)) if at_once else (),
         ask=True,
-        **facts,
+        known=known,
+        sign=sign,
     )
     prior = entry(p.network, p.cause, {p.cause: TRUE})
-    return work.step(
+    return work.chance(
         "updated",
         chance_label({p.cause: TRUE}, given),
         hit * belief / evidence,
@@ -91,7 +89,8 @@ def _update(p: Params, work: Work, belief: Expr, seen: Event, known: Event, ask:
         },
         also=_in_any_order(quotient(p.network, p.cause, TRUE, given)) if at_once else (),
         ask=ask,
-        **facts,
+        known=known,
+        sign=sign,
     )
 
 

@@ -11,7 +11,6 @@ from kiai_engine.bayes.clustering import merged_graph, merged_name
 from kiai_engine.bayes.counting import joint_numbers, table_numbers
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.network import LETTERS, TRUE, Event, Network
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Ref, mean, product, total
 from kiai_engine.work import Ask, Work
 
@@ -31,7 +30,7 @@ def merged_chance(work: Work, network: Network, value: Event) -> None:
         "taken-as-independent": product(nested_sum(network, {node: value[node]}) for node in value),
     }
     work.say("merged-table", **_merged_table(network, list(value), parents))
-    work.step("marginal", chance_label(value), total(terms), ask="final", within=PROBABILITY, slips=slips)
+    work.chance("marginal", chance_label(value), total(terms), ask="final", slips=slips)
 
 
 def _merged_table(network: Network, pair: Sequence[str], parents: Sequence[str]) -> dict[str, Any]:
@@ -51,7 +50,7 @@ def _cell(work: Work, network: Network, value: Event, row: Event, ask: Ask, firs
         "no-complement": product(entry(network, node, world | {node: TRUE}) for node in value),
     }
     label = chance_label(value, row)
-    return work.step("cell", label, product(entries), ask=ask, within=PROBABILITY, slips=slips, first=first)
+    return work.chance("cell", label, product(entries), ask=ask, slips=slips, first=first)
 
 
 def count_numbers(work: Work, graph: Graph, pair: Sequence[str]) -> None:

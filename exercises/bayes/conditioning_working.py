@@ -9,7 +9,6 @@ from exercises.working.stepwise import Stepwise
 from kiai_engine.bayes.conditioning import cut, is_cutset, smallest_cutsets
 from kiai_engine.bayes.graph import Graph, is_polytree, looped
 from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, mean, total
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.work import Work
@@ -38,7 +37,7 @@ def condition_on(work: Work, network: Network, fixed: str, node: str, given: Eve
         "prior-as-weight": weighed([entry(network, fixed, {fixed: state}) for state in BOOLEAN]),
     }
     label, also = chance_label({node: TRUE}, given), [weighed(joints) / total(joints)] if given else []
-    work.step("combined", label, weighed(weights), ask="final", within=PROBABILITY, slips=slips, also=also)
+    work.chance("combined", label, weighed(weights), ask="final", slips=slips, also=also)
     return answers
 
 

@@ -8,7 +8,6 @@ from exercises.working.notation import chance_label, literals
 from exercises.working.slips import that_differ
 from kiai_engine.bayes.inference import JointTable
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Operand, Ref, largest, total
 from kiai_engine.freezing import require
@@ -75,9 +74,7 @@ def _marginal(work: Work, triple: Triple, event: Event, ask: Ask, assumed: Expr 
     expr, label = triple.chance(event), chance_label(event)
     slips = {"row-left-out": triple.chance({**event, triple.z: TRUE})}
     slips |= that_differ(work, expr, {"independence-assumed": assumed})
-    return work.step(
-        "marginal", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule="", event=literals(event)
-    )
+    return work.chance("marginal", label, expr, ask=ask, slips=slips, rule="", event=literals(event))
 
 
 def _pair(work: Work, triple: Triple, case: Event, ask: Ask) -> tuple[Ref, Ref]:
@@ -92,7 +89,7 @@ def _conditional(work: Work, triple: Triple, given: Event, ask: Ask, assumed: Ex
     slips = {"not-normalised": joint, "reversed-condition": joint / triple.chance(x)}
     slips |= that_differ(work, expr, {"independence-assumed": assumed})
     label, rule = chance_label(x, given), rf"\frac{{{chance_label({**x, **given})}}}{{{chance_label(given)}}}"
-    return work.step("conditional", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule=rule)
+    return work.chance("conditional", label, expr, ask=ask, slips=slips, rule=rule)
 
 
 def _decide(work: Work, name: str, pairs: Iterable[tuple[Ref, Ref]]) -> None:

@@ -11,7 +11,6 @@ from exercises.working.orders import roughest_orders
 from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.inference import joint_table
 from kiai_engine.bayes.network import FALSE, TRUE, Event, Network
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
@@ -108,14 +107,13 @@ def _entry(p: Params, work: Work, key: FactorisationKey, event: Event, ask: Ask)
     }
     own = Basis("factorisation", key.entries(network, event)) if event is not p.partial else None
     factors = [entry(network, x, event) for x in event]
-    return work.step(
+    return work.chance(
         "entry",
         chance_label(event),
         product(factors),
         ask=ask,
         also=roughest_orders(work, factors),
         slips=slips,
-        within=PROBABILITY,
         basis=own,
         event=event,
     )
@@ -127,15 +125,7 @@ def _sum(p: Params, work: Work, node: str, first: Ref, second: Ref) -> None:
     is_leaf = not children(p.network.graph, node)
     direct = roughest_orders(work, (entry(p.network, x, rest) for x in rest)) if is_leaf else []
     slips = {"term-left-out": first, "cases-averaged": (first + second) / 2}
-    work.step(
-        "summed",
-        chance_label(rest),
-        first + second,
-        ask="final",
-        slips=slips,
-        also=direct,
-        within=PROBABILITY,
-    )
+    work.chance("summed", chance_label(rest), first + second, ask="final", slips=slips, also=direct)
 
 
 def lecture() -> dict[str, Params]:

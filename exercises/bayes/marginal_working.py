@@ -9,7 +9,6 @@ from exercises.working.slips import that_differ
 from kiai_engine.bayes.elimination import hidden
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, mean, product, total
 from kiai_engine.work import Ask, Work
 
@@ -44,14 +43,13 @@ class Marginals:
         rest = [
             self._known[key] if (key := ((name, x),)) in self._known else weighed(x, weights) for x in others
         ]
-        self._known[((name, state),)] = result = self.work.step(
+        self._known[((name, state),)] = result = self.work.chance(
             "weighed",
             chance_label({name: state}),
             expr,
             ask=ask,
             slips=that_differ(self.work, expr, slips),
             also=[1 - total(rest), nested_sum(network, {name: state})],
-            within=PROBABILITY,
             node=name,
             parents=parents,
             are_apart=are_apart,
@@ -79,14 +77,13 @@ class Marginals:
             slips = {"parents-multiplied": product(nested_sum(network, {x: case[x]}) for x in case)}
             siblings = [ref for other, ref in self._known.items() if dict(other).keys() == case.keys()]
             is_last = len(siblings) == len(list(network.rows(case))) - 1
-            self._known[key] = self.work.step(
+            self._known[key] = self.work.chance(
                 "together",
                 chance_label(case),
                 expr,
                 ask=self.ask,
                 slips=that_differ(self.work, expr, slips),
                 also=[1 - total(siblings)] if is_last else [],
-                within=PROBABILITY,
                 parents=list(case),
                 hidden=hidden(network.graph, case),
                 is_first=not siblings,

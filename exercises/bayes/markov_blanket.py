@@ -13,7 +13,6 @@ from kiai_engine.bayes.graph import ancestry, children
 from kiai_engine.bayes.independence import markov_blanket
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.bayes.sampling import prior_sample
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option, hundredths
 from kiai_engine.expressions import Const, Ref, product, total
@@ -65,7 +64,7 @@ def solve(p: Params, work: Work) -> None:
     states = p.network[p.node].states
     weights = [_weight(p, work, state) for state in states]
     label, slips = chance_label({p.node: states[0]}, p.given), {"not-normalised": weights[0]}
-    work.step("posterior", label, weights[0] / total(weights), ask="final", within=PROBABILITY, slips=slips)
+    work.chance("posterior", label, weights[0] / total(weights), ask="final", slips=slips)
 
 
 def _blanket(p: Params, work: Work, node: str, ask: Ask) -> None:
@@ -97,9 +96,7 @@ def _weight(p: Params, work: Work, state: str) -> Ref:
     }
     value, first = literal(p.node, state), state == p.network[p.node].states[0]
     expr = product([own, *others])
-    return work.step(
-        "weight", f"f({value})", expr, ask=True, within=PROBABILITY, slips=slips, first=first, value=value
-    )
+    return work.chance("weight", f"f({value})", expr, ask=True, slips=slips, first=first, value=value)
 
 
 def _uncomplemented(network: Network, world: Event, node: str) -> list[Const]:

@@ -82,11 +82,11 @@ def solve(p: Params, work: Work) -> None:
         _check(p, work)
         return
     if p.form == "recover":
-        model = model.recover_step(work, first, ask=True)
+        model = model.recover_step(work, first)
     else:
-        model.complement_step(work, first, model.absent_step(work, first, ask=True), ask=True)
+        model.complement_step(work, first, model.absent_step(work, first, ask=True))
     for row in rest:
-        model.present_step(work, row, ask=True)
+        model.present_step(work, row)
 
 
 def _check(p: Params, work: Work) -> None:

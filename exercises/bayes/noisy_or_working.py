@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product as combinations_of
-from typing import Any
 
 from exercises.working.notation import chance_label
 from kiai_engine.bayes import noisy_or
 from kiai_engine.bayes.network import FALSE, TRUE
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Ref, product, total
 from kiai_engine.latex import Tex
@@ -45,17 +43,15 @@ class NoisyOr:
         absent = self._absent(row)
         slips = {**self._absent_slips(row), "complement-taken": 1 - absent}
         label, via = self.label(row, FALSE), self._from_earlier_rows(row)
-        step = work.step("absent", label, absent, ask=ask, slips=slips, via=via, within=PROBABILITY, row=row)
+        step = work.chance("absent", label, absent, ask=ask, slips=slips, via=via, row=row)
         self.absences[row] = step
         return step
 
-    def complement_step(self, work: Work, row: Row, absent: Ref, ask: Ask) -> Ref:
+    def complement_step(self, work: Work, row: Row, absent: Ref) -> Ref:
         slips = {"no-complement": absent}
-        return work.step(
-            "complement", self.label(row), 1 - absent, ask=ask, slips=slips, within=PROBABILITY, row=row
-        )
+        return work.chance("complement", self.label(row), 1 - absent, ask=True, slips=slips, row=row)
 
-    def present_step(self, work: Work, row: Row, ask: Ask) -> Ref:
+    def present_step(self, work: Work, row: Row) -> Ref:
         absent, (first, *others) = self._absent(row), self._active(row)
         slips: dict[str, Expr] = {name: 1 - wrong for name, wrong in self._absent_slips(row).items()}
         slips |= {"no-complement": absent, "strengths-multiplied": product([first, *others])}
@@ -63,30 +59,21 @@ class NoisyOr:
         either = first
         for strength in others:
             either = either + strength - either * strength
-        routes: dict[str, Any] = {"also": [either], "via": [1 - x for x in self._from_earlier_rows(row)]}
-        step = work.step(
-            "present",
-            self.label(row),
-            1 - absent,
-            ask=ask,
-            slips=slips,
-            within=PROBABILITY,
-            row=row,
-            **routes,
+        via = [1 - x for x in self._from_earlier_rows(row)]
+        step = work.chance(
+            "present", self.label(row), 1 - absent, ask=True, slips=slips, also=[either], via=via, row=row
         )
         self.absences[row] = 1 - step
         return step
 
-    def recover_step(self, work: Work, row: Row, ask: Ask) -> "NoisyOr":
+    def recover_step(self, work: Work, row: Row) -> "NoisyOr":
         """The strength of the last cause of a row, from that row and the other strengths."""
         *others, cause = row
         together, rest = Const(self.chance(row), self.label(row)), self._absent(tuple(others))
         known = total(self._active(tuple(others)))
         slips = {"strengths-subtracted": together - known, "inhibition-given": (1 - together) / rest}
         expr = 1 - (1 - together) / rest
-        found = work.step(
-            "recover", f"p_{cause}", expr, ask=ask, slips=slips, within=PROBABILITY, cause=cause, row=row
-        )
+        found = work.chance("recover", f"p_{cause}", expr, ask=True, slips=slips, cause=cause, row=row)
         return replace(self, recovered={cause: found}, absences={row: 1 - together})
 
     def _from_earlier_rows(self, row: Row) -> list[Expr]:

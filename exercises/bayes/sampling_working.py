@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from exercises.working.notation import chance_label, entry, literal, literals
 from kiai_engine.bayes.network import FALSE, LETTERS, TRUE, Event, Network
 from kiai_engine.bayes.sampling import weighted_sample
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import HALF, Rational
 from kiai_engine.expressions import Const, Expr, Ref, product, ratio, total
 from kiai_engine.freezing import require
@@ -105,12 +104,11 @@ def estimate_directly(work: Work, run: Run, event: Event, ask: Ask) -> None:
     slips = {"shares-multiplied": first * others[0]} if others else {"own-left-out": ratio(before, size - 1)}
     basis = run.basis(list(event), lambda own: Rational(before + (own == event), size))
     share = ratio(len(hits), size)
-    work.step(
+    work.chance(
         "estimate",
         _estimated(event),
         share,
         ask=ask,
-        within=PROBABILITY,
         slips=slips,
         basis=basis,
         event=chance_label(event),
@@ -138,16 +136,7 @@ def estimate_by_rejection(work: Work, run: Run, event: Event, given: Event) -> N
     }
     basis = run.basis(list(both), lambda own: Rational(count(both, own), max(1, count(given, own))))
     label, query = _estimated(event, given), chance_label(event, given)
-    work.step(
-        "rejection",
-        label,
-        hits / kept,
-        ask="final",
-        within=PROBABILITY,
-        slips=slips,
-        basis=basis,
-        query=query,
-    )
+    work.chance("rejection", label, hits / kept, ask="final", slips=slips, basis=basis, query=query)
 
 
 def estimate_by_weighting(work: Work, run: Run, event: Event) -> None:
@@ -163,9 +152,7 @@ def estimate_by_weighting(work: Work, run: Run, event: Event) -> None:
     part = total(weights[n - 1] for n in hits)
     slips = {"weights-ignored": ratio(len(hits), len(weights)), "divided-by-count": part / len(weights)}
     label, query = _estimated(event, run.fixed), chance_label(event, run.fixed)
-    work.step(
-        "weighted", label, part / whole, ask="final", within=PROBABILITY, slips=slips, query=query, hits=hits
-    )
+    work.chance("weighted", label, part / whole, ask="final", slips=slips, query=query, hits=hits)
 
 
 def _weight(run: Run, sample: Event) -> Expr:
@@ -180,6 +167,4 @@ def _weigh(work: Work, run: Run, place: int, sample: Event, ask: Ask, basis: Bas
         "no-complement": product(entry(network, name, {**sample, name: TRUE}) for name in run.fixed),
     }
     label, weight = f"w_{place}", _weight(run, sample)
-    return work.step(
-        "weight", label, weight, ask=ask, within=PROBABILITY, slips=slips, basis=basis, place=place
-    )
+    return work.chance("weight", label, weight, ask=ask, slips=slips, basis=basis, place=place)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from exercises.working.small_counts import telling
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Ref, largest, mean, ratio, total
 from kiai_engine.latex import word
@@ -79,12 +78,11 @@ def accuracy_step(
         "not-divided": right,
         "leaves-averaged": mean(ratio(leaf.right, leaf.size) for leaf in reached),
     }
-    return work.step(
+    return work.chance(
         name,
         rf"A_{{{word(subscript)}}}({word(subject)})",
         right / size,
         slips=telling(work, right / size, wrong),
-        within=PROBABILITY,
         tallies=counted,
         subject=subject,
         **options,
@@ -149,12 +147,11 @@ def cross_validate(work: Work, table: Table, attribute: str, count: int) -> None
         )
     wrong = {"folds-added": total(scores), "best-fold": largest(scores)}
     label = rf"A_{{\mathrm{{cv}}}}({word(attribute)})"
-    work.step(
+    work.chance(
         "cross-validation",
         label,
         mean(scores),
         ask="final",
         slips=telling(work, mean(scores), wrong),
-        within=PROBABILITY,
         rule="",
     )

@@ -12,7 +12,6 @@ from exercises.scenarios.settings import conventions_of
 from exercises.working.model import Model
 from exercises.working.slips import that_differ
 from exercises.working.updates import state_label
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ONE, Rational
 from kiai_engine.exercise import Draw, Exercise
@@ -106,14 +105,13 @@ def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
                     "divided-by-episodes": ratio(count, len(p.episodes)),
                     "action-ignored": ratio(pooled.count(outcome.after), len(pooled)),
                 }
-                step = work.step(
+                step = work.chance(
                     "chance",
                     rf"\hat{{T}}({_names(state, action, outcome.after)})",
                     estimate,
                     ask=room > 0,
                     slips=that_differ(work, estimate, slips),
                     via=[1 - total(earlier)] if outcome is outcomes[-1] else [],
-                    within=PROBABILITY,
                     rule="",
                     move=Transition(state, action, outcome.after, outcome.reward),
                     count=count.value,

@@ -12,7 +12,6 @@ from exercises.working.small_counts import telling
 from kiai_engine.bayes.elimination import Factor, Plan, Round
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, largest, product, total
 from kiai_engine.latex import Tex
 from kiai_engine.work import Ask, Slips, Work
@@ -90,16 +89,8 @@ def _entry_step(
     # Where a factor is a distribution over one of its variables, an entry is 1 minus another.
     complements = [1 - other for other in siblings if work.value(other + total(terms)) == 1]
     label = factor_label(network.graph, step.result, states)
-    return work.step(
-        "factor-entry",
-        label,
-        total(terms),
-        ask=ask,
-        slips=slips,
-        also=complements,
-        within=PROBABILITY,
-        rule="",
-        round=step,
+    return work.chance(
+        "factor-entry", label, total(terms), ask=ask, slips=slips, also=complements, rule="", round=step
     )
 
 
@@ -116,13 +107,12 @@ def _normalised(
     new = [factor for factor in plan.left if isinstance(factor.source, int)]
     slips = {"not-normalised": weight, "table-left-over": quotient(new)[1] if new else None}
     factors = [factor_label(network.graph, factor, given) for factor in plan.left]
-    return work.step(
+    return work.chance(
         "eliminated",
         chance_label(event, given),
         expr,
         ask=ask,
         slips=that_differ(work, expr, slips),
-        within=PROBABILITY,
         rule="",
         factors=factors,
     )

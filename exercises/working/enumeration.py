@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
 
 from exercises.working.notation import chance_label, entry, symbol, table_label
 from kiai_engine.bayes import elimination
 from kiai_engine.bayes.network import Event, Network
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, product, total
 from kiai_engine.work import Ask, Work
 
@@ -51,12 +49,11 @@ def enumerate_query(
     joints = [joint_step(work, network, name, {name: other, **given}, ask) for other in states]
     apart = product(nested_sum(network, {seen: given[seen]}) for seen in given) if len(given) > 1 else None
     dependent = apart is not None and work.value(apart) != work.value(total(joints))
-    evidence = work.step(
+    evidence = work.chance(
         "evidence",
         chance_label(given),
         total(joints),
         ask=ask,
-        within=PROBABILITY,
         also=[nested_sum(network, given)],
         slips={"evidence-multiplied": apart if dependent else None},
     )
@@ -65,12 +62,11 @@ def enumerate_query(
         "reversed-condition": joints[0] / nested_sum(network, {name: state}),
     }
     label = chance_label({name: state}, given)
-    return work.step(
+    return work.chance(
         "normalised",
         label,
         joints[0] / evidence,
         ask=ask and "final",
-        within=PROBABILITY,
         slips=slips,
         also=also,
         via=[1 - total(joints[1:]) / evidence, joints[0] / total(joints)],
@@ -96,8 +92,7 @@ def joint_step(work: Work, network: Network, asked: str, event: Event, ask: Ask 
     expr, label = nested_sum(network, event), chance_label(event)
     is_first = not any(line.name == "joint" for line in work.lines)
     idle = [name for name in network if is_first and name not in event and name not in hidden]
-    facts: dict[str, Any] = {"hidden": hidden, "idle": idle}
-    return work.step("joint", label, expr, ask=ask, within=PROBABILITY, slips=slips, rule=rule, **facts)
+    return work.chance("joint", label, expr, ask=ask, slips=slips, rule=rule, hidden=hidden, idle=idle)
 
 
 def _levels(network: Network, event: Event, hidden: Sequence[str]) -> list[list[str]]:

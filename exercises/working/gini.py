@@ -9,7 +9,6 @@ from exercises.working.branches import asked_first, weighted_mean_step
 from exercises.working.counts import Tallies
 from exercises.working.entropy import entropy_of, is_plain
 from exercises.working.slips import that_differ
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Expr, Ref, expression, total
 from kiai_engine.latex import word
 from kiai_engine.learning.table import Table
@@ -62,7 +61,7 @@ def gini_step(work: Work, name: str, label: str, shares: Sequence[Expr], **optio
     }
     also = [1 - total(squares), total(share * (1 - share) for share in shares)]
     shown = that_differ(work, expr, slips)
-    return work.step(name, label, expr, slips=shown, also=also, within=PROBABILITY, rule="", **options)
+    return work.chance(name, label, expr, slips=shown, also=also, rule="", **options)
 
 
 def _shares(tallies: Tallies, where: Mapping[str, str]) -> list[Expr]:

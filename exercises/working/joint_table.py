@@ -6,7 +6,6 @@ from exercises.working.notation import chance_label, literals
 from exercises.working.slips import that_differ
 from kiai_engine.bayes.inference import JointTable
 from kiai_engine.bayes.network import Event
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Const, Expr, Ref, product, total
 from kiai_engine.latex import Tex
 from kiai_engine.work import Ask, Work
@@ -37,13 +36,12 @@ def sum_step(work: Work, joint: Joint, event: Event, ask: Ask = False) -> Ref:
         "one-cell": cells[0],
         "independence-assumed": product(joint.chance({x: event[x]}) for x in event),
     }
-    return work.step(
+    return work.chance(
         "cells",
         chance_label(event),
         total(cells),
         ask=ask,
         slips=that_differ(work, total(cells), slips),
-        within=PROBABILITY,
         rule="",
         event=literals(event),
     )
@@ -56,13 +54,12 @@ def quotient_step(
     slips = {"not-normalised": both, "independence-assumed": joint.chance(event)}
     if work.value(joint.chance(event)):
         slips["reversed-condition"] = both / joint.chance(event)
-    return work.step(
+    return work.chance(
         "quotient",
         chance_label(event, given),
         both / evidence,
         ask=ask,
         slips=that_differ(work, both / evidence, slips),
-        within=PROBABILITY,
         rule=rf"\frac{{{chance_label({**event, **given})}}}{{{chance_label(given)}}}",
     )
 
@@ -70,14 +67,13 @@ def quotient_step(
 def either_step(work: Work, joint: Joint, one: Event, other: Event, known: Expr, both: Expr) -> Ref:
     """P(one ∨ other), where P(other) is `known`."""
     added = joint.chance(one) + known
-    return work.step(
+    return work.chance(
         "either",
         Tex(rf"P({literals(one)} \vee {literals(other)})"),
         total(joint.cells(one, other)),
         ask=True,
         slips={"overlap-twice": added, "overlap-left-out": added - both - both},
         also=[added - both],
-        within=PROBABILITY,
         rule="",
     )
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from exercises.working.counts import Tallies
 from exercises.working.orders import roughest_orders
 from kiai_engine.bayes import naive_bayes
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Const, Expr, Ref, largest, product, ratio, smallest, total
 from kiai_engine.latex import word
 from kiai_engine.learning.information import MISSING
@@ -83,20 +82,19 @@ class _Working:
         if label not in self.parts.priors:
             return share
         name = f"P({self._is(label)})"
-        self.asked_priors[label] = self.work.step("naive-prior", name, share, ask=True, within=PROBABILITY)
+        self.asked_priors[label] = self.work.chance("naive-prior", name, share, ask=True)
         return self.asked_priors[label]
 
     def likelihood(self, label: str, tally: Tally) -> Expr:
         share = self._counted_share(label, tally)
         if (tally.attribute, label) not in self.parts.likelihoods:
             return share
-        return self.work.step(
+        return self.work.chance(
             "naive-likelihood",
             rf"P({word(tally.attribute)} = {word(tally.value)} \mid {self._is(label)})",
             share,
             ask=True,
             slips=self._wrong_shares(tally),
-            within=PROBABILITY,
             tally=tally,
             target=self.target,
             of=label,
@@ -108,7 +106,7 @@ class _Working:
         slips = {slip: product([prior, *(x[slip] for x in wrong)]) for first in wrong[:1] for slip in first}
         others = [step for other, step in self.asked_priors.items() if other != label]
         is_the_rest = 0 < len(others) == len(self.sizes) - 1
-        return self.work.step(
+        return self.work.chance(
             "naive-score",
             rf"\mathrm{{score}}({word(label)})",
             product([prior, *likelihoods]),
@@ -117,7 +115,6 @@ class _Working:
             slips={"class-prior-left-out": product(likelihoods), **slips},
             also=roughest_orders(self.work, [prior, *likelihoods]),
             via=[product([1 - total(others), *likelihoods])] if is_the_rest else (),
-            within=PROBABILITY,
             rule="",
             tallies=tallies,
             target=self.target,
@@ -129,7 +126,7 @@ class _Working:
     def posterior(self, scores: Mapping[str, Ref], best: str, by_own_scores: bool) -> Ref:
         """Where the student picks the class, the posterior is that of the student's highest score."""
         top = largest(scores.values()) if by_own_scores else scores[best]
-        return self.work.step(
+        return self.work.chance(
             "naive-posterior",
             rf"P({self._is(best)} \mid x)",
             top / total(scores.values()),
@@ -137,7 +134,6 @@ class _Working:
             slips={"score-as-probability": top},
             # By way of the odds, each score counts once, so that small own scores can still be followed.
             also=[1 / (1 + smallest(scores.values()) / top)] if len(scores) == 2 else (),
-            within=PROBABILITY,
             rule="",
         )
 

@@ -8,7 +8,6 @@ from typing import Any
 from exercises.working.notation import chance_label, entry
 from kiai_engine.bayes.graph import Graph, ancestry, separated
 from kiai_engine.bayes.network import BOOLEAN, Event, Network
-from kiai_engine.derivation import PROBABILITY
 from kiai_engine.expressions import Const, Expr, Ref, mean, product, total
 from kiai_engine.work import Ask, Slips, Work
 
@@ -151,9 +150,7 @@ class Stepwise:
     def _step(self, rule: str, label: str, expr: Expr, slips: Slips, facts: Mapping[str, Any]) -> Expr:
         if self.work is None:
             return expr
-        return self.work.step(
-            rule, label, expr, slips=slips, within=PROBABILITY, **{"ask": self.ask, **facts}
-        )
+        return self.work.chance(rule, label, expr, slips=slips, **{"ask": self.ask, **facts})
 
 
 def _factors(expr: Expr) -> tuple[Expr, ...]:
