@@ -45,8 +45,7 @@ def draw(rng: Draw) -> Params:
         raise ModelError(f"its joint table has numbers of over {_MOST_DIGITS} figures; give shorter ones")
     scenario = setting.scenario
     if rng.is_given("network") and "story" not in rng.pinned:
-        words = Words("stories/networks", "own-joint")
-        scenario = replace(scenario, story=words.text("story"), words=words)
+        scenario = replace(scenario, words=Words("stories/networks", "own-joint"))
     joint = Joint(tuple(network), table)
     if pinned := pinned_query(rng, setting):
         return Params(scenario, network, joint, *pinned)

@@ -16,7 +16,7 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw, require
-from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.table import Example, Table, all_examples
 from kiai_engine.work import Work
 
 # The classes differ in size, so that the prior matters.
@@ -87,7 +87,7 @@ def _example(rng: Draw, table: Table, smoothing: int, winner: str) -> Example:
     size = 2 if smoothing else rng.randint(2, 3) if rng.is_given("table") else 3
     chosen = rng.sample(table.attributes, min(len(table.attributes), size))
     names, model = [name for name in table.attributes if name in chosen], fit(table, smoothing)
-    examples = [dict(zip(names, row, strict=True)) for row in product(*map(table.values, names))]
+    examples = all_examples({name: table.values(name) for name in names})
     for example in rng.sample(examples, len(examples)):
         scored = scores(model, example)
         if rng.fixed and sum(map(bool, scored.values())) > 1:

@@ -41,7 +41,7 @@ def draw(rng: Draw) -> Params:
     earlier = rng.sample([TP, TP, TN, TN, rng.choice([TP, TN])], 5)
     earlier.insert(rng.once.randrange(6), first)
     rng.once.shuffle(later)
-    domains = {name: tuple(scenario.leanings[name]) for name in rng.sample(list(scenario.leanings), 4)}
+    domains = scenario.domains(rng.sample(list(scenario.leanings), 4))
     given = draw_hypothesis(rng, scenario, domains, narrow=not specialises)
     wider = None if specialises else rng.choice(without_one_condition(given, domains))
     table = draw_examples(rng, scenario, domains, given, earlier + later, wider)

@@ -122,7 +122,7 @@ def solve(p: Params, work: Work) -> None:
     examples, whole = p.examples, p.table if p.branch else None
     before = entropy_before(work, examples, ask=True, whole=whole)
     focus, *others = p.compared
-    split = {value: counts for value, counts in examples.split(focus).items() if any(counts)}
+    split = examples.branches(focus)
     # With room for eight parts, the branches that take a calculation go first.
     branches = sorted(split, key=lambda value: is_plain(split[value]))[: min(2, 4 - len(others))]
     after = entropy_after(work, examples, focus, ask=True, asked_branches=branches, whole=whole)

@@ -3,16 +3,11 @@
 from dataclasses import dataclass
 
 from exercises.scenarios.columns import ID, with_column, with_identifier, with_irrelevant, with_only
-from exercises.scenarios.settings import data_options, take_table
-from exercises.scenarios.tables import RESTAURANT, SCENARIOS, DrawableScenario, TableScenario, draw_table
+from exercises.scenarios.settings import any_table, data_options
+from exercises.scenarios.tables import RESTAURANT, SCENARIOS, DrawableScenario, TableScenario
 from exercises.working.counts import Tallies
 from exercises.working.entropy import entropy_before, gain_step, is_plain
-from exercises.working.splits import (
-    branches_of,
-    ratio_step,
-    remainder_step,
-    split_information_step,
-)
+from exercises.working.splits import ratio_step, remainder_step, split_information_step
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, Ref
@@ -50,7 +45,7 @@ class Params:
 def draw(rng: Draw) -> Params:
     story, given = rng.option("scenario"), rng.option("form", shared="full") == "gains-given"
     is_unique = rng.option("column", shared="unique") == "unique"
-    scenario, table = take_table(rng, story, lambda: draw_table(rng, story, rng.randint(9, 12), 3))
+    scenario, table = any_table(rng, story)
     count, least = (2, _LEAST_GIVEN) if given else (1, _LEAST_COMPUTED)
     rivals = [name for name in table.attributes if _is_worth_asking(table, name, least)]
     if rng.fixed:
@@ -87,7 +82,7 @@ def _numbered(table: Table, prefix: str = "X") -> Table:
 
 
 def _is_worth_asking(table: Table, name: str, least: Rational) -> bool:
-    branches = branches_of(table, name)
+    branches = table.branches(name).values()
     return len(set(map(sum, branches))) > 1 and gain_of(branches).approximation > least
 
 
@@ -106,7 +101,7 @@ def solve(p: Params, work: Work) -> None:
 def _gain(p: Params, work: Work, name: str, before: Ref | None) -> Expr:
     if before is None:
         return work.given(gain_label(name), p.gains[name])
-    branches = branches_of(p.table, name)
+    branches = list(p.table.branches(name).values())
     is_pure = all(max(counts) == sum(counts) for counts in branches)
     work.say("pure" if is_pure else "split", attribute=name, split=p.table.split(name), examples=p.table)
     after = Tallies(p.table).entropy_after(name)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from exercises.scenarios.settings import data_options, take_table
-from exercises.scenarios.tables import SCENARIOS, TableScenario, draw_table
+from exercises.scenarios.settings import any_table, data_options
+from exercises.scenarios.tables import SCENARIOS, TableScenario
 from exercises.working.entropy import is_plain
 from exercises.working.gini import gini_after, gini_before
 from kiai_engine.errors import ModelError
@@ -25,11 +25,10 @@ class Params:
 
 
 def draw(rng: Draw) -> Params:
-    story = rng.option("scenario")
-    scenario, table = take_table(rng, story, lambda: draw_table(rng, story, rng.randint(9, 12), 3))
+    scenario, table = any_table(rng, rng.option("scenario"))
     if len(table.attributes) < 2:
         raise ModelError("it has one attribute, and this exercise chooses between several")
-    splits = {name: [x for x in table.split(name).values() if any(x)] for name in table.attributes}
+    splits = {name: table.branches(name).values() for name in table.attributes}
     uneven = [
         x for x, split in splits.items() if len(set(map(sum, split))) > 1 and not all(map(is_plain, split))
     ]
@@ -47,7 +46,7 @@ def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
     gini_before(work, p.table, ask=True)
     focus, *others = p.compared
-    split = {value: counts for value, counts in p.table.split(focus).items() if any(counts)}
+    split = p.table.branches(focus)
     branches = sorted(split, key=lambda value: is_plain(split[value]))[:2]
     left = {focus: gini_after(work, p.table, focus, "final", branches)}
     left |= {name: gini_after(work, p.table, name, ask=True) for name in others}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 from math import prod
 
 from exercises.scenarios.settings import data_options, take_table
@@ -17,7 +16,7 @@ from kiai_engine.freezing import Flaw, require
 from kiai_engine.keys.tree import ASKS
 from kiai_engine.learning.evaluation import errors
 from kiai_engine.learning.id3 import Case, choice_at, descend, id3
-from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.table import Example, Table, all_examples
 from kiai_engine.learning.tree import Split, Tree, classify, nodes, route, split_count
 from kiai_engine.variant import Basis
 from kiai_engine.work import Work
@@ -75,15 +74,16 @@ def _trees(rng: Draw, table: Table) -> list[Tree]:
         raise ModelError(f"its ID3 tree cannot be marked fairly: {flaw}") from None
 
 
-def _examples(rng: Draw, table: Table) -> list[Example]:
+def _examples(rng: Draw, table: Table) -> list[dict[str, str]]:
     """Every combination of values in a random order, or some of them where there are very many."""
-    columns = table.inputs.values()
-    if prod(map(len, columns)) <= _MOST_EXAMPLES:
-        rows = list(product(*columns))
+    if prod(map(len, table.inputs.values())) <= _MOST_EXAMPLES:
+        examples = all_examples(table.inputs)
     else:
-        rows = [tuple(map(rng.choice, columns)) for _ in range(_MOST_EXAMPLES)]
-    rng.shuffle(rows)
-    return [dict(zip(table.attributes, row, strict=True)) for row in rows]
+        examples = [
+            {name: rng.choice(values) for name, values in table.inputs.items()} for _ in range(_MOST_EXAMPLES)
+        ]
+    rng.shuffle(examples)
+    return examples
 
 
 def _has_one_outvoted(table: Table, trees: list[Tree]) -> bool:
@@ -100,7 +100,7 @@ def _entropies(p: Params) -> Iterator[Expr]:
     for path, node in nodes(id3(p.table)):
         if isinstance(node, Split):
             examples, _ = descend(p.table, path)
-            branches = (x for name in examples.attributes for x in examples.split(name).values() if any(x))
+            branches = (x for name in examples.attributes for x in examples.branches(name).values())
             yield from (of_counts(counts)[0] for counts in (examples.counts(), *branches))
 
 

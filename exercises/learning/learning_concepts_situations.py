@@ -1,16 +1,17 @@
 """The families of situations of `learning-concepts`."""
 
 from collections.abc import Sequence
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple
 
 from exercises.scenarios.tables import NO, YES, DrawableScenario, draw_table
 from exercises.working.situations import Situation, situation
 from kiai_engine.exercise import Draw
 from kiai_engine.freezing import require
-from kiai_engine.learning.formula import Formula, Is, all_of, any_of, holds, latex
+from kiai_engine.learning.current_best import misclassified
+from kiai_engine.learning.formula import Is, all_of, any_of, latex
 from kiai_engine.learning.id3 import id3
-from kiai_engine.learning.table import Table
+from kiai_engine.learning.table import all_examples
 from kiai_engine.learning.tree import classify, leaf_count, leaves
 
 SETTINGS = ("music", "greenhouse", "shop", "game", "lifts", "birds")
@@ -45,7 +46,7 @@ def bias(rng: Draw, scenario: DrawableScenario) -> Situation:
     pairs = [pair for pair in combinations(tests, 2) if pair[0].attribute != pair[1].attribute]
     formulas = [*tests, *(join(*pair) for pair in pairs for join in (all_of, any_of))]
     rng.shuffle(formulas)
-    misfits = {formula: _misfits(formula, table) for formula in formulas}
+    misfits = {formula: [row + 1 for row in misclassified(formula, table)] for formula in formulas}
     fitting, nearly = ([x for x in formulas if len(misfits[x]) == errors] for errors in (0, 1))
     require(min(len(fitting), len(nearly)) > 1, "too few hypotheses fit")
     shown = [(fitting if number in _CONSISTENT[right] else nearly).pop() for number in (1, 2)]
@@ -55,10 +56,6 @@ def bias(rng: Draw, scenario: DrawableScenario) -> Situation:
     }
     hypotheses = [(latex(formula), misfits[formula]) for formula in shown]
     return situation(rng, "bias", right, slips, examples=table, hypotheses=hypotheses, consistent=right)
-
-
-def _misfits(formula: Formula, table: Table) -> list[int]:
-    return [n for n, row in enumerate(table.rows, 1) if holds(formula, row) != table.is_positive(row)]
 
 
 def ockham(rng: Draw, _: DrawableScenario) -> Situation:
@@ -155,8 +152,7 @@ def missing(rng: Draw, scenario: DrawableScenario) -> Situation:
     require(len(tested) > 1 and leaf_count(tree) <= 7, "the tree is too small or too large")
     cases = []
     for name in tested:
-        for values in product(*{**table.inputs, name: ("?",)}.values()):
-            example = dict(zip(table.attributes, values, strict=True))
+        for example in all_examples({**table.inputs, name: ("?",)}):
             classes = {value: classify(tree, example | {name: value}) for value in table.values(name)}
             if set(classes.values()) == ({YES, NO} if right == "open" else {right}):
                 cases.append({"example": example, "unknown": name, "classes": classes})

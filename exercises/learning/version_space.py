@@ -10,7 +10,7 @@ from exercises.scenarios.tables import SCENARIOS, TableScenario
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
-from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.table import Example, Table, all_examples
 from kiai_engine.learning.version_space import Role, Verdict
 from kiai_engine.work import Work
 
@@ -39,30 +39,29 @@ def draw(rng: Draw) -> Params:
         table = replace(table, domains={**table.domains, name: (*table.values(name), value)})
     _check_suits(table)
     trace = updates(table)
+    if not trace[-1].after.general:
+        raise ModelError(f"no conjunction fits the examples with {table.target} = {table.classes[0]}")
     rng.prefer(all(x.before != x.after for x in trace), "an example changes nothing")
     require(all(len(x.after.general) <= 4 for x in trace), "G is too large")
     space = trace[-1].after
     between = len(space.part("between"))
     rng.prefer(2 <= between <= 6, "too little or too much lies between S and G")
     require(form != "members" or 1 <= between <= 6, "what lies between S and G cannot be listed")
-    unseen = [x for x in product(*table.inputs.values()) if all(x != update.values for update in trace)]
+    unseen = [
+        x for x in all_examples(table.inputs) if not any(x.items() <= row.items() for row in table.rows)
+    ]
     rng.shuffle(unseen)
-    examples = (dict(zip(table.attributes, values, strict=True)) for values in unseen)
+    examples = iter(unseen)
     new = [next((x for x in examples if space.verdict(x) is verdict), None) for verdict in verdicts]
     require(all(new), "no new example has this verdict")
     return Params(scenario, form, table, tuple(filter(None, new)))
 
 
 def _check_suits(table: Table) -> None:
-    rows, size = table.rows, (len(table.rows), len(table.attributes))
-    if len(table.classes) != 2 or max(size) > _MOST or not table.is_positive(rows[0]):
+    size = max(len(table.rows), len(table.attributes))
+    if len(table.classes) != 2 or size > _MOST or not table.is_positive(table.rows[0]):
         limits = f"at most {_MOST} examples and {_MOST} attributes"
         raise ModelError(f"this exercise needs two classes, {limits}, and a positive example first")
-    common = {x: rows[0][x] for x in table.attributes}
-    for row in filter(table.is_positive, rows):
-        common = {name: value for name, value in common.items() if row[name] == value}
-    if any(common.items() <= row.items() for row in rows if not table.is_positive(row)):
-        raise ModelError(f"no conjunction fits the examples with {table.target} = {table.classes[0]}")
 
 
 def solve(p: Params, work: Work) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, islice, pairwise, product
+from itertools import combinations, islice, pairwise
 
 from exercises.mdp.options import CONVENTIONS, EPISODE_OPTIONS, GRID_OPTIONS, own_episodes
 from exercises.mdp.policy_iteration_working import Equations, solving_order
@@ -17,6 +17,7 @@ from kiai_engine.exact import ONE, Rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.expressions import Expr, bare, ratio, total
 from kiai_engine.freezing import require
+from kiai_engine.learning.table import all_examples
 from kiai_engine.mdp.episodes import Transition, batch_td, direct_values, estimated_process, without_actions
 from kiai_engine.mdp.process import Process
 from kiai_engine.mdp.trials import draw_trial
@@ -50,13 +51,11 @@ def draw(rng: Draw) -> Observed:
     return Observed(scenario, episodes, gamma, conventions_of(rng))
 
 
-def _ending_policies(process: Process[str], actions: Sequence[str]) -> list[dict[str, str]]:
+def _ending_policies(process: Process[str], actions: tuple[str, ...]) -> list[dict[str, str]]:
     """The policies under which some step can lead to a terminal."""
-    choices = product(actions, repeat=len(process.free))
-    policies = (dict(zip(process.free, choice, strict=True)) for choice in choices)
     return [
         policy
-        for policy in policies
+        for policy in all_examples(dict.fromkeys(process.free, actions))
         if any(x.after in process.terminals for pair in policy.items() for x in process.outcomes(*pair))
     ]
 

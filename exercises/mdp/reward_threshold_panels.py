@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exercises.mdp.reward_threshold_working import crossing_steps
-from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario, draw_grid
+from exercises.scenarios.base import Scenario
+from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, draw_grid
 from exercises.scenarios.settings import conventions_of
 from exercises.working.model import Model
 from kiai_engine.exact import ONE, ZERO, Rational, rational
@@ -51,7 +52,7 @@ class Crossing(NamedTuple):
 
 @dataclass(frozen=True)
 class Params:
-    scenario: GridScenario
+    scenario: Scenario
     grid: Grid
     panels: Mapping[str, Panel]
     crossing: Crossing

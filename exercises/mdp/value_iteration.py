@@ -5,7 +5,8 @@ from typing import Any
 
 from exercises.mdp.options import GRID_OPTIONS, cell_option, draw_cell
 from exercises.scenarios import processes
-from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, GridScenario
+from exercises.scenarios.base import Scenario
+from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS
 from exercises.scenarios.settings import (
     NOISE,
     conventions_of,
@@ -36,7 +37,7 @@ _COSTLY_MOVES = (rational("-0.2"), rational("-0.3"))
 
 @dataclass(frozen=True)
 class Params:
-    scenario: GridScenario | processes.ProcessScenario
+    scenario: Scenario
     model: Model
     asked: tuple[tuple[State, ...], ...]
     """The states whose value is asked, for each sweep."""

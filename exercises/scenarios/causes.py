@@ -7,25 +7,23 @@ them, with or without a leak.
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from exercises.scenarios.base import Scenario
 from templates.words import Words
 
 
 @dataclass(frozen=True)
-class CauseScenario:
-    id: str
-    story: str
+class CauseScenario(Scenario):
     effect: str
     causes: tuple[str, ...]
     names: Mapping[str, str]
     """The English name of each letter."""
-    words: Words
 
 
 def _scenario(id: str, letters: str) -> CauseScenario:
     """The last letter is the effect."""
     words = Words("stories/causes", id)
     names = dict(zip(letters, words.names("names"), strict=True))
-    return CauseScenario(id, words.text("story"), letters[-1], tuple(letters[:-1]), names, words)
+    return CauseScenario(words, letters[-1], tuple(letters[:-1]), names)
 
 
 SCENARIOS = (

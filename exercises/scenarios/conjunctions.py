@@ -28,5 +28,4 @@ def draw_conjunctive(
         allowed = {name: ranked[name][: 2 if sign == "+" else None] for name in changed}
         other = {name: rng.choice([x for x in allowed[name] if x != first[name]]) for name in changed}
         rows.append(first | other | {scenario.target: YES if sign == "+" else NO})
-    domains = {name: tuple(values) for name, values in leanings.items()}
-    return Table(domains | {scenario.target: (YES, NO)}, scenario.target, tuple(rows))
+    return scenario.table(leanings, rows)

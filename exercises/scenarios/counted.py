@@ -33,8 +33,7 @@ def table_around(
     columns[scenario.target] = [YES] * sizes[YES] + [NO] * sizes[NO]
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     rng.shuffle(rows)
-    domains = {name: tuple(scenario.leanings[name]) for name in counts} | {scenario.target: (YES, NO)}
-    return Table(domains, scenario.target, tuple(rows)), example
+    return scenario.table(counts, rows), example
 
 
 def _column(rng: random.Random, value: str, others: Sequence[str], count: int, size: int) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from exercises.scenarios.base import Scenario
 from templates.words import Words
 
 
@@ -13,20 +14,16 @@ class Claim(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Diagnosis:
-    id: str
-    story: str
+class Diagnosis(Scenario):
     sign: Claim
     cause: Claim
     rival: Claim
-    words: Words
 
 
 def _diagnosis(id: str, letters: str) -> Diagnosis:
     """The letters are those of the sign, the cause and the rival."""
     words = Words("stories/diagnoses", id)
-    sign, cause, rival = map(Claim, letters, words.names("clauses"))
-    return Diagnosis(id, words.text("story"), sign, cause, rival, words)
+    return Diagnosis(words, *map(Claim, letters, words.names("clauses")))
 
 
 SCENARIOS = (

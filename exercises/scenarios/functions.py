@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from exercises.scenarios.base import Scenario
 from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
 from kiai_engine.learning.formula import (
@@ -40,12 +41,10 @@ RULES: Mapping[str, Callable[[int], bool]] = {
 MISREADINGS = {"xor": "or", "parity": "odd", "majority": "exactly-two"}
 
 
-@dataclass(frozen=True)
-class Device:
-    id: str
-    story: str
-    outputs: tuple[str, ...]
-    words: Words
+class Device(Scenario):
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.words.names("outputs")
 
 
 @dataclass(frozen=True)
@@ -101,10 +100,8 @@ def draw_named(rng: random.Random, output: str, rule: str) -> Function:
     return Function(output, INPUTS, rule, tuple(sorted(counted)), Is(other, rng.choice(BOOLEAN)))
 
 
-def _device(id: str) -> Device:
-    words = Words("stories/devices", id)
-    return Device(id, words.text("story"), words.names("outputs"), words)
-
-
-DEVICES = tuple(map(_device, ("greenhouse", "museum", "polder", "theatre", "railway", "bakery")))
-LECTURE = _device("lecture")
+DEVICES = tuple(
+    Device(Words("stories/devices", id))
+    for id in ("greenhouse", "museum", "polder", "theatre", "railway", "bakery")
+)
+LECTURE = Device(Words("stories/devices", "lecture"))

@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from math import floor
 
+from exercises.scenarios.base import Scenario
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.exercise import is_by_hand
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
@@ -22,17 +23,9 @@ _LONG_WAY = Rational(10)
 NOISES = (Rational(2, 10), Rational(3, 10), Rational(4, 10))
 
 
-@dataclass(frozen=True)
-class GridScenario:
-    id: str
-    story: str
-    """Who moves, what the two terminals are, and why moves go astray."""
-    words: Words
-
-
-def grid_scenario(id: str) -> GridScenario:
-    words = Words("stories/grids", id)
-    return GridScenario(id, words.text("story"), words)
+def grid_scenario(id: str) -> Scenario:
+    """Its story says who moves, what the two terminals are, and why moves go astray."""
+    return Scenario(Words("stories/grids", id))
 
 
 SCENARIOS = tuple(map(grid_scenario, ("warehouse", "skater", "drone", "rover", "boat", "mouse")))

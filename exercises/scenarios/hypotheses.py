@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Sequence
-from itertools import product
 
 from exercises.scenarios.tables import NO, YES, DrawableScenario
 from kiai_engine.freezing import require
 from kiai_engine.learning.current_best import Outcome, misclassified, revisions
 from kiai_engine.learning.formula import Formula, Is, all_of, any_of, atoms, holds
-from kiai_engine.learning.table import Domains, Example, Table
+from kiai_engine.learning.table import Domains, Example, Table, all_examples
 
 _CHANCE = 1.5
 _MOST_ADDED = 2
@@ -38,8 +37,8 @@ def draw_examples(
 
     A `wider` hypothesis is right about every example that the given one calls negative.
     """
-    examples = [dict(zip(domains, values, strict=True)) for values in product(*domains.values())]
-    examples.sort(key=lambda x: _leaning(scenario, x) + rng.uniform(-_CHANCE, _CHANCE))
+    examples = all_examples(domains)
+    examples.sort(key=lambda x: scenario.leaning(x) + rng.uniform(-_CHANCE, _CHANCE))
     sides = {True: list[Example](), False: list[Example]()}
     for example in examples:
         sides[holds(hypothesis, example)].append(example)
@@ -59,7 +58,7 @@ def draw_examples(
         pool, label = pools[outcome]
         require(bool(pool), "too few examples of one outcome")
         rows.append({**pool.pop(rng.randrange(len(pool))), scenario.target: label})
-    return Table({**domains, scenario.target: (YES, NO)}, scenario.target, tuple(rows))
+    return scenario.table(domains, rows)
 
 
 def simple_revision(hypothesis: Formula, seen: Table) -> Formula:
@@ -69,7 +68,3 @@ def simple_revision(hypothesis: Formula, seen: Table) -> Formula:
     new = revisions(hypothesis, seen.with_rows(rows))[0]
     require(len(atoms(new)) <= len(atoms(hypothesis)) + _MOST_ADDED, "no short revision")
     return new
-
-
-def _leaning(scenario: DrawableScenario, example: Example) -> int:
-    return sum(scenario.leanings[name][value] for name, value in example.items())

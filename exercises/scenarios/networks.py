@@ -5,12 +5,12 @@ language, and never a letter that reads as a digit (I, L, O) or already has a jo
 """
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from kiai_engine.bayes.graph import Graph
+from exercises.scenarios.base import Scenario
 from kiai_engine.bayes.network import Network, boolean
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import is_by_hand
@@ -20,13 +20,10 @@ _MOST_WITHOUT_CAUSE = 6
 
 
 @dataclass(frozen=True)
-class NetworkScenario:
-    id: str
-    story: str
-    names: Mapping[str, str]
+class NetworkScenario(Scenario):
+    names: dict[str, str]
     """The English name of each letter."""
-    graph: Graph
-    words: Words
+    graph: dict[str, tuple[str, ...]]
     hindrances: frozenset[tuple[str, str]] = frozenset()
     """The arrows, as (parent, child), along which a true parent makes the child less likely."""
     rare: str = ""
@@ -44,7 +41,7 @@ def network_scenario(file: str, id: str, rare: str = "", **parents: str) -> Netw
     names = dict(zip(parents, words.names("names"), strict=True))
     graph = {child: tuple(letters.upper()) for child, letters in parents.items()}
     hindrances = frozenset((x.upper(), child) for child in parents for x in parents[child] if x.islower())
-    return NetworkScenario(id, words.text("story"), names, graph, words, hindrances, rare)
+    return NetworkScenario(words, names, graph, hindrances, rare)
 
 
 SCENARIOS = (

@@ -3,11 +3,12 @@
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise, product
+from itertools import product
 from math import prod
 from string import ascii_uppercase
 
 from exercises.scenarios.networks import NetworkScenario
+from exercises.scenarios.sources import draw_parts
 from kiai_engine.bayes.network import BOOLEAN, Network, Variable
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import HALF, Rational
@@ -35,8 +36,8 @@ def lettered(network: Network, true_or_false: bool) -> tuple[NetworkScenario, Ne
             names[name], states[name] = f"{name} = {states[name][0]}", BOOLEAN
     renamed = Network(_renamed(network, name, letters, states) for name in network)
     renamed.has_numbers = network.has_numbers
-    words, named = Words("stories/networks", "own"), {letters[x]: names[x] for x in network}
-    return NetworkScenario("own", words.text("story"), named, renamed.graph, words), renamed
+    named = {letters[x]: names[x] for x in network}
+    return NetworkScenario(Words("stories/networks", "own"), named, renamed.graph), renamed
 
 
 def check_tables(network: Network) -> None:
@@ -103,6 +104,5 @@ def _row(rng: random.Random, row: Row, whole: int) -> Row:
     """The states keep their order from unlikely to likely."""
     possible = sorted((x for x in rng.sample(range(len(row)), len(row)) if row[x]), key=row.__getitem__)
     whole = whole if len(possible) < whole else 100
-    cuts = [0, *sorted(rng.sample(range(1, whole), len(possible) - 1)), whole]
-    counts = dict(zip(possible, sorted(high - low for low, high in pairwise(cuts)), strict=True))
+    counts = dict(zip(possible, sorted(draw_parts(rng, whole, len(possible))), strict=True))
     return tuple(Rational(counts.get(place, 0), whole) for place in range(len(row)))

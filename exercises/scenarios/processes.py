@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from exercises.scenarios.base import Scenario
 from kiai_engine.exact import Rational
 from kiai_engine.mdp.process import Process
 from templates.words import Words
@@ -21,17 +22,18 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ProcessScenario:
-    id: str
-    story: str
+class ProcessScenario(Scenario):
     rewards: Mapping[str, Sequence[int]]
-    """What R(s) is drawn from, with the states from worst to best."""
-    actions: tuple[str, str]
+    """What R(s) is drawn from, with the states from worst to best, spelt as in the English story."""
     moves: Mapping[str, tuple[Move, Move]]
     """What each action does in each state that is not a terminal."""
-    words: Words
     tempting: int = 1
     """The place of the action that can look best by the rewards alone, and still lose in the longer run."""
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The cautious one, and the bold one."""
+        return self.words.names("actions")
 
 
 def draw_process(rng: random.Random, scenario: ProcessScenario) -> Process[str]:
@@ -49,27 +51,11 @@ def draw_process(rng: random.Random, scenario: ProcessScenario) -> Process[str]:
     return Process.of(rewards, transitions, rng.choice(_DISCOUNTS))
 
 
-def process_scenario(
-    words: Words,
-    rewards: Mapping[str, Sequence[int]],
-    moves: Mapping[str, tuple[Move, Move]],
-    tempting: int = 1,
-) -> ProcessScenario:
-    """The states are spelt as in the English story, and `rewards` has them in the same order."""
-    cautious, bold = words.names("actions")
-    return ProcessScenario(
-        words.entry, words.text("story"), rewards, (cautious, bold), moves, words, tempting
-    )
-
-
-def own_scenario() -> ProcessScenario:
-    """The scenario of an instructor's process or episodes, which bring their own states and actions."""
-    words = Words("stories/processes", "own")
-    return ProcessScenario("own", words.text("story"), {}, ("", ""), {}, words)
-
+OWN = ProcessScenario(Words("stories/processes", "own"), {}, {})
+"""The scenario of an instructor's process or episodes, which bring their own states and actions."""
 
 SCENARIOS = (
-    process_scenario(
+    ProcessScenario(
         Words("stories/processes", "band"),
         {"unknown": (1, 2), "known": (3, 4, 5), "famous": (7, 8, 9)},
         {
@@ -78,7 +64,7 @@ SCENARIOS = (
             "famous": (Move("famous", (4, 6, 7), "known"), Move("famous", (6, 7, 8, 9), "unknown")),
         },
     ),
-    process_scenario(
+    ProcessScenario(
         Words("stories/processes", "cyclist"),
         {"dropped": (-3, -2, -1), "bunch": (1, 2), "front": (6, 7, 8, 9)},
         {
@@ -86,7 +72,7 @@ SCENARIOS = (
             "front": (Move("front", (2, 3, 4, 6), "bunch"), Move("front", (7, 8, 9), "dropped")),
         },
     ),
-    process_scenario(
+    ProcessScenario(
         Words("stories/processes", "climber"),
         {"injured": (-9, -8, -7, -6), "camp": (-1,), "ridge": (-3, -2), "summit": (10, 12, 15, 20)},
         {
@@ -94,7 +80,7 @@ SCENARIOS = (
             "ridge": (Move("summit", (3, 4, 6), "ridge"), Move("summit", (7, 8, 9), "injured")),
         },
     ),
-    process_scenario(
+    ProcessScenario(
         Words("stories/processes", "orchid"),
         {"dead": (-6, -5, -4), "limp": (-2, -1), "green": (1, 2, 3), "blooming": (5, 6, 8)},
         {
@@ -103,7 +89,7 @@ SCENARIOS = (
             "blooming": (Move("blooming", (3, 4, 6, 7), "green"), Move("blooming", (6, 7, 8, 9), "limp")),
         },
     ),
-    process_scenario(
+    ProcessScenario(
         Words("stories/processes", "customer"),
         {"gone": (-3, -2, -1), "casual": (1, 2), "regular": (3, 4, 5), "loyal": (7, 8, 9)},
         {
@@ -112,7 +98,7 @@ SCENARIOS = (
             "loyal": (Move("loyal", (4, 6, 7), "regular"), Move("loyal", (6, 7, 8, 9), "casual")),
         },
     ),
-    process_scenario(
+    ProcessScenario(
         Words("stories/processes", "rally"),
         {"lost": (-8, -6, -5), "defence": (-2, -1), "attack": (1, 2), "won": (7, 9, 10)},
         {

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import count, pairwise, takewhile
 from typing import Any, Literal
 
-from exercises.scenarios.grids import GridScenario, ceiling, draw_utilities, scale_of
+from exercises.scenarios.base import Scenario
+from exercises.scenarios.grids import ceiling, draw_utilities, scale_of
 from exercises.scenarios.settings import conventions_of
 from exercises.scenarios.worlds import World
 from kiai_engine.exact import HALF, Rational
@@ -45,7 +46,7 @@ class QRun(World):
         return [*self.actions[1:], None][: len(self.path) - 1]
 
 
-def draw_run(rng: Draw, scenario: GridScenario, grid: Grid, start: Cell, moves: int) -> QRun:
+def draw_run(rng: Draw, scenario: Scenario, grid: Grid, start: Cell, moves: int) -> QRun:
     """A run in which the agent explores: after the first move it avoids the greedy action."""
     path = [start]
     actions: list[str] = []

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
-from exercises.scenarios.grids import NOISES, GridScenario, draw_grid, grid_scenario
+from exercises.scenarios.base import Scenario
+from exercises.scenarios.grids import NOISES, draw_grid, grid_scenario
 from exercises.scenarios.networks import NetworkScenario, draw_network
 from exercises.scenarios.own_networks import check_tables, lettered, with_drawn_numbers
-from exercises.scenarios.processes import ProcessScenario, draw_process, own_scenario
+from exercises.scenarios.processes import OWN, ProcessScenario, draw_process
 from exercises.scenarios.tables import DrawableScenario, TableScenario, draw_table, table_scenario
 from kiai_engine.bayes.network import BOOLEAN, Network
 from kiai_engine.derivation import PROBABILITY
@@ -23,7 +24,7 @@ from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.grid import Grid
 from kiai_engine.mdp.process import Process
 
-S = TypeVar("S", TableScenario, NetworkScenario, GridScenario, ProcessScenario)
+S = TypeVar("S", bound=Scenario)
 T = TypeVar("T")
 
 NOISE = Option("The probability that a move goes astray", NOISES, within=PROBABILITY, steady=False)
@@ -35,7 +36,7 @@ class TableSetting(NamedTuple):
 
 
 class GridSetting(NamedTuple):
-    scenario: GridScenario
+    scenario: Scenario
     grid: Grid
 
 
@@ -112,7 +113,7 @@ def _taken(rng: Draw, make: Callable[[], T]) -> T:
 def _told(rng: Draw, scenario: S) -> S:
     """The scenario that the instructor has named, or else this one. Their own story goes before its story."""
     named: S = rng.pinned.get("scenario", scenario)
-    return replace(named, story=rng.pinned["story"]) if "story" in rng.pinned else named
+    return replace(named, own_story=rng.pinned["story"]) if "story" in rng.pinned else named
 
 
 def take_table(rng: Draw, scenario: DrawableScenario, draw: Callable[[], Table]) -> TableSetting:
@@ -121,8 +122,7 @@ def take_table(rng: Draw, scenario: DrawableScenario, draw: Callable[[], Table])
     def make() -> TableSetting:
         if (own := rng.pinned.get("table")) is not None:
             return TableSetting(_told(rng, table_scenario("own", own.target)), own)
-        story: TableScenario = scenario
-        return TableSetting(_told(rng, story), draw())
+        return TableSetting(_told(rng, scenario), draw())
 
     return _taken(rng, make)
 
@@ -154,7 +154,7 @@ def _own_numbers(rng: Draw, network: Network) -> Network:
     return with_drawn_numbers(rng, network) if rng.pinned.get("numbers") == "drawn" else network
 
 
-def take_grid(rng: Draw, scenario: GridScenario, small: bool = False) -> GridSetting:
+def take_grid(rng: Draw, scenario: Scenario, small: bool = False) -> GridSetting:
     """The exercise's grid. With `small`, a drawn one is small enough to find a whole policy by hand."""
 
     def make() -> GridSetting:
@@ -186,7 +186,7 @@ def take_process(rng: Draw, scenario: ProcessScenario) -> ProcessSetting:
 
 def own_story(rng: Draw) -> ProcessScenario:
     """What is told above an instructor's process or episodes."""
-    return _told(rng, own_scenario())
+    return _told(rng, OWN)
 
 
 def conventions_of(rng: Draw) -> Conventions:

@@ -4,26 +4,23 @@ import random
 from dataclasses import dataclass
 from itertools import pairwise
 
+from exercises.scenarios.base import Scenario
 from templates.words import Words
 
 
 @dataclass(frozen=True)
-class SourceScenario:
-    id: str
-    story: str
+class SourceScenario(Scenario):
     variable: str
     """What X is."""
     outcomes: tuple[str, ...]
     """One word each, because students type them."""
     places: tuple[str, ...]
     """Where X has been observed."""
-    words: Words
 
 
 def _scenario(id: str) -> SourceScenario:
     words = Words("stories/sources", id)
-    outcomes, places = words.names("outcomes"), words.names("places")
-    return SourceScenario(id, words.text("story"), words.text("variable"), outcomes, places, words)
+    return SourceScenario(words, words.text("variable"), words.names("outcomes"), words.names("places"))
 
 
 def draw_parts(rng: random.Random, total: int, count: int) -> list[int]:

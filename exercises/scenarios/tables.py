@@ -2,15 +2,16 @@
 
 import random
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import prod
 from pathlib import Path
 from typing import Any
 
+from exercises.scenarios.base import Scenario
 from kiai_engine.errors import ExerciseError
-from kiai_engine.learning.table import Example, Table
+from kiai_engine.learning.table import Domains, Example, Table
 from templates.words import Words
 
 YES, NO = "yes", "no"
@@ -38,16 +39,13 @@ class Column:
 
 
 @dataclass(frozen=True)
-class TableScenario:
+class TableScenario(Scenario):
     """The words around a table."""
 
-    id: str
-    story: str
     item: str
     """What a row is."""
     items: str
     target: str
-    words: Words
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,15 @@ class DrawableScenario(TableScenario):
     irrelevant: Column
     """A column of many values that has nothing to do with the target."""
 
+    def domains(self, attributes: Iterable[str]) -> Domains:
+        return {name: tuple(self.leanings[name]) for name in attributes}
+
+    def table(self, attributes: Iterable[str], rows: Iterable[Example]) -> Table:
+        return Table({**self.domains(attributes), self.target: (YES, NO)}, self.target, tuple(rows))
+
+    def leaning(self, example: Example) -> int:
+        return sum(self.leanings[name][value] for name, value in example.items())
+
 
 def draw_table(rng: random.Random, scenario: DrawableScenario, rows: int, attributes: int) -> Table:
     """Distinct rows in which every value occurs. Each class has at least a quarter of them, rounded down."""
@@ -71,12 +78,12 @@ def draw_tables(
 ) -> Iterator[Table]:
     """Some tables with the same rows, whose classes are drawn anew: the cheap way to one that suits."""
     names = _draw_attributes(rng, scenario, rows, attributes)
-    domains = {name: tuple(scenario.leanings[name]) for name in names}
+    domains = scenario.domains(names)
     examples = [dict(zip(names, row, strict=True)) for row in _draw_rows(rng, list(domains.values()), rows)]
     for _ in range(_LABELLINGS):
         labels = _draw_labels(rng, scenario, examples)
         labelled = (row | {scenario.target: label} for row, label in zip(examples, labels, strict=True))
-        yield Table(domains | {scenario.target: (YES, NO)}, scenario.target, tuple(labelled))
+        yield scenario.table(names, labelled)
 
 
 def _draw_attributes(rng: random.Random, scenario: DrawableScenario, rows: int, count: int) -> list[str]:
@@ -106,11 +113,7 @@ def _draw_rows(rng: random.Random, domains: Sequence[tuple[str, ...]], count: in
 
 def _draw_labels(rng: random.Random, scenario: DrawableScenario, examples: Sequence[Example]) -> list[str]:
     """The rows that lean most towards yes get it, so a class that is too small takes the closest calls."""
-    scores = [
-        sum(scenario.leanings[name][value] for name, value in example.items())
-        + rng.uniform(-_CHANCE, _CHANCE)
-        for example in examples
-    ]
+    scores = [scenario.leaning(example) + rng.uniform(-_CHANCE, _CHANCE) for example in examples]
     least = max(1, len(scores) // 4)
     negatives = min(max(sum(score < 0 for score in scores), least), len(scores) - least)
     lowest = sorted(range(len(scores)), key=scores.__getitem__)[:negatives]
@@ -123,16 +126,16 @@ def _drawable(id: str, entry: Mapping[str, Any]) -> DrawableScenario:
     for key, numbers in entry["leanings"].items():
         attribute, *values = words.names(key)
         leanings[attribute] = dict(zip(values, numbers, strict=True))
-    story, item, items, target = map(words.text, ("story", "item", "items", "target"))
+    item, items, target = map(words.text, ("item", "items", "target"))
     name, unit = words.names("numeric")
     numeric = Measure(name, unit, **entry["numeric"])
     irrelevant = Column(words.text("irrelevant"), tuple(entry["irrelevant"].split()))
-    return DrawableScenario(id, story, item, items, target, words, leanings, numeric, irrelevant)
+    return DrawableScenario(words, item, items, target, leanings, numeric, irrelevant)
 
 
 def table_scenario(id: str, target: str) -> TableScenario:
     words = Words("stories/tables", id)
-    return TableScenario(id, words.text("story"), words.text("item"), words.text("items"), target, words)
+    return TableScenario(words, words.text("item"), words.text("items"), target)
 
 
 def _lecture(id: str, entry: Mapping[str, Any]) -> tuple[TableScenario, Table]:

@@ -50,11 +50,11 @@ def draw_tree(rng: random.Random, scenario: DrawableScenario) -> tuple[Table, Tr
         first, *others = below.values()
         return first if all(other == first for other in others) else Split.of(name, below)
 
-    domains = {name: tuple(scenario.leanings[name]) for name in rng.sample(list(scenario.leanings), 4)}
-    tree = grow(list(domains), 0)
+    attributes = rng.sample(list(scenario.leanings), 4)
+    tree = grow(attributes, 0)
     positives = sum(leaf.label == YES for _, leaf in leaves(tree))
     require(6 <= leaf_count(tree) <= 10 and 3 <= positives <= 4, "the tree is too small or too large")
-    return tested_in(tree, Table(domains | {scenario.target: (YES, NO)}, scenario.target, ())), tree
+    return tested_in(tree, scenario.table(attributes, ())), tree
 
 
 def tested_in(tree: Tree, table: Table) -> Table:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from exercises.scenarios.grids import FOUR_BY_THREE, GridScenario
+from exercises.scenarios.base import Scenario
+from exercises.scenarios.grids import FOUR_BY_THREE
 from exercises.working.model import Model
 from kiai_engine.exact import ONE, Rational, rational
 from kiai_engine.mdp.conventions import LECTURE, Conventions
@@ -17,7 +18,7 @@ LECTURE_WORLD = (*FOUR_BY_THREE, rational("-0.04"), ONE)
 class World:
     """A grid with its story, and the numbers that make it a decision process."""
 
-    scenario: GridScenario
+    scenario: Scenario
     grid: Grid
     reward: Rational
     gamma: Rational

@@ -74,7 +74,7 @@ def entropy_after(
     whole: Table | None = None,
 ) -> Ref:
     """The entropy of each branch that has examples, and their weighted mean."""
-    split = {value: counts for value, counts in table.split(attribute).items() if any(counts)}
+    split = table.branches(attribute)
     at_root = whole.split(attribute) if whole else split
     work.say("split", attribute=attribute, split=split, examples=table)
     tallies = Tallies(table)

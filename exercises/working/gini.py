@@ -28,7 +28,7 @@ def gini_after(
     work: Work, table: Table, attribute: str, ask: Ask = False, asked_branches: Collection[str] = ()
 ) -> Ref:
     """The Gini index of each branch that has examples, and their weighted mean."""
-    split = {value: counts for value, counts in table.split(attribute).items() if any(counts)}
+    split = table.branches(attribute)
     work.say("split", attribute=attribute, split=split, examples=table)
     tallies = Tallies(table)
     steps = {

@@ -8,20 +8,14 @@ sentence is `@option <family> <option>`, or `@option <family>` where the options
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
+from exercises.scenarios.base import Scenario
 from kiai_engine.exercise import Draw
 from kiai_engine.keys.choice import ChoiceKey
 from kiai_engine.work import Work
-from templates.words import Words
 
-
-class Story(Protocol):
-    @property
-    def words(self) -> Words: ...
-
-
-S = TypeVar("S", bound=Story)
+S = TypeVar("S", bound=Scenario)
 T = TypeVar("T", bound=Hashable)
 
 
@@ -43,7 +37,7 @@ class Situation:
 @dataclass(frozen=True)
 class Quiz:
     form: str
-    scenario: Story
+    scenario: Scenario
     situations: tuple[Situation, ...]
 
 

@@ -41,12 +41,8 @@ def remainder_step(work: Work, subject: str, branches: Sequence[Counts], general
     )
 
 
-def branches_of(table: Table, attribute: str) -> list[Counts]:
-    return [counts for counts in table.split(attribute).values() if any(counts)]
-
-
 def split_information_step(work: Work, table: Table, attribute: str, ask: Ask) -> Ref:
-    sizes = tuple(map(sum, branches_of(table, attribute)))
+    sizes = tuple(map(sum, table.branches(attribute).values()))
     slips = {
         "natural-log": _entropy_of_sizes(sizes, "ln"),
         "base-ten": _entropy_of_sizes(sizes, "log10"),
@@ -81,7 +77,7 @@ def ratio_step(work: Work, table: Table, attribute: str, gain: Expr, information
     slips = {
         "ratio-inverted": information / gain,
         "over-class-entropy": gain / of_counts(table.counts())[0],
-        "over-branch-count": gain / len(branches_of(table, attribute)),
+        "over-branch-count": gain / len(table.branches(attribute)),
     }
     label = rf"\mathrm{{Ratio}}({word(attribute)})"
     return work.step(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from itertools import product
 from math import prod
 from operator import and_, or_
 from typing import TypeAlias
@@ -11,7 +10,7 @@ import msgspec
 
 from kiai_engine.errors import ModelError
 from kiai_engine.latex import Tex, word
-from kiai_engine.learning.table import Domains, Example, Table, check_value, value_of
+from kiai_engine.learning.table import Domains, Example, Table, all_examples, check_value, value_of
 from kiai_engine.learning.tree import Tree, leaves
 
 MAX_EXAMPLES = 1 << 20
@@ -125,8 +124,7 @@ def truth_table(domains: Domains, function: Callable[[Example], bool], target: s
     if target in domains:
         raise ModelError(f"{target} is an attribute already; give the target another name")
     _check_size(prod(map(len, domains.values())))
-    examples = (dict(zip(domains, values, strict=True)) for values in product(*domains.values()))
-    rows = tuple(example | {target: "T" if function(example) else "F"} for example in examples)
+    rows = tuple(example | {target: "T" if function(example) else "F"} for example in all_examples(domains))
     return Table({**domains, target: BOOLEAN}, target, rows)
 
 

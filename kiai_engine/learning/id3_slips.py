@@ -71,7 +71,7 @@ def _wrong_picks(examples: Table, whole: Table) -> dict[str, str]:
 
 
 def _plain_mean(examples: Table, attribute: str) -> Bits:
-    entropies = [entropy(counts) for counts in examples.split(attribute).values() if any(counts)]
+    entropies = [entropy(counts) for counts in examples.branches(attribute).values()]
     return sum(entropies, Bits()) / len(entropies)
 
 

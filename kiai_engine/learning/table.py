@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from kiai_engine.errors import ModelError
 
@@ -74,11 +75,20 @@ class Table:
         seen = Counter((row[attribute], row[self.target]) for row in self.rows)
         return {value: tuple(seen[value, label] for label in self.classes) for value in values}
 
+    def branches(self, attribute: str) -> dict[str, tuple[int, ...]]:
+        """The same for only the values that some example has."""
+        return {value: counts for value, counts in self.split(attribute).items() if any(counts)}
+
     def where(self, attribute: str, value: str) -> "Table":
         """The examples that go down one branch, without the attribute that was tested."""
         check_value(self.domains, attribute, value)
         domains = {name: values for name, values in self.domains.items() if name != attribute}
         return replace(self, domains=domains, rows=tuple(row for row in self.rows if row[attribute] == value))
+
+
+def all_examples(domains: Domains) -> list[dict[str, str]]:
+    """Every combination of values."""
+    return [dict(zip(domains, values, strict=True)) for values in product(*domains.values())]
 
 
 def values_of(domains: Domains, column: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ G4 = "(sunny,?,?,?,?,?), (?,warm,?,?,?,?)"
 
 def sport(form):
     words = OwnGlossary({"nl": {"sunny": "zonnig"}})
-    scenario = TableScenario("sport", "Days for sport.", "day", "days", "enjoy", words)
+    scenario = TableScenario(words, "day", "days", "enjoy", own_story="Days for sport.")
     table = Table(SPORT | {"enjoy": ("yes", "no")}, "enjoy", DAYS.rows)
     new = dict(zip(SPORT, ["sunny", "cold", "normal", "strong", "warm", "same"], strict=True))
     return example(EXERCISE, Params(scenario, form, table, (new,)))
