@@ -8,7 +8,7 @@ from exercises.bayes.clustering_working import count_numbers, merged_chance
 from exercises.scenarios.loops import LOOPED
 from exercises.scenarios.networks import SPRINKLER, NetworkScenario
 from exercises.scenarios.settings import data_options, take_network
-from kiai_engine.bayes.clustering import merged_graph, merged_name
+from kiai_engine.bayes.clustering import can_merge, merged_graph, merged_name
 from kiai_engine.bayes.graph import Graph, is_polytree, looped
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.errors import ModelError
@@ -41,10 +41,9 @@ def _merges(graph: Graph) -> dict[tuple[str, str], bool]:
     """Two nodes of a loop whose parents are one or two roots, and whether a polytree results."""
     found = {}
     for pair in combinations(looped(graph), 2):
-        try:
-            merged = merged_graph(graph, pair)
-        except ModelError:  # a node between the two would make a cycle
+        if not can_merge(graph, pair):
             continue
+        merged = merged_graph(graph, pair)
         parents = merged[merged_name(pair)]
         if len(parents) in (1, 2) and not any(merged[parent] for parent in parents):
             found[pair] = is_polytree(merged)

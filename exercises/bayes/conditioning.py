@@ -64,7 +64,7 @@ def _queries(arrows: tuple[tuple[str, tuple[str, ...]], ...], with_evidence: boo
 
 
 def _queries_of(scenario: NetworkScenario, with_evidence: bool) -> list[_Query]:
-    return _queries(tuple((x, tuple(parents)) for x, parents in scenario.graph.items()), with_evidence)
+    return _queries(tuple(scenario.graph.items()), with_evidence)
 
 
 def draw(rng: Draw) -> Params:

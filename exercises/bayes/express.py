@@ -92,7 +92,7 @@ def _key(p: Params, subject: Chance, formula: Term, earlier: tuple[Chance, ...])
     """A constant α normalises over one variable, so a joint probability has none."""
     states = {name: variable.states for name, variable in p.network.items()}
     symbols = {ALPHA.name: 0} if len(subject.asked) == 1 else {}
-    notation = Notation(dict(p.network.graph), states, dict(p.scenario.names), symbols)
+    notation = Notation(p.network.graph, states, p.scenario.names, symbols)
     return SymbolicKey(notation, subject, formula, earlier, knows_tables=True)
 
 

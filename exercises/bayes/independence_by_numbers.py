@@ -9,7 +9,7 @@ from exercises.working.slips import that_differ
 from kiai_engine.bayes.inference import JointTable
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event
 from kiai_engine.exact import Rational
-from kiai_engine.expressions import Const, Expr, Operand, Ref, largest, total
+from kiai_engine.expressions import Expr, Operand, Ref, largest
 from kiai_engine.freezing import require
 from kiai_engine.latex import Tex
 from kiai_engine.work import Ask, Work
@@ -40,13 +40,13 @@ class Triple:
 
     @property
     def rows(self) -> list[list[Tex | Rational]]:
-        return [[literals({self.z: z}), *(cell.value for cell in self.cells({self.z: z}))] for z in BOOLEAN]
+        return [
+            [literals({self.z: z}), *(cell.value for cell in self.joint.cells({self.z: z}))] for z in BOOLEAN
+        ]
 
-    def cells(self, event: Event) -> list[Const]:
-        return Joint((self.x, self.y, self.z), self.table).cells(event)
-
-    def chance(self, event: Event) -> Expr:
-        return total(self.cells(event))
+    @property
+    def joint(self) -> Joint:
+        return Joint((self.x, self.y, self.z), self.table)
 
 
 def compare_outright(work: Work, triple: Triple) -> None:
@@ -54,11 +54,8 @@ def compare_outright(work: Work, triple: Triple) -> None:
     x, y = triple.tested
     apart = _marginal(work, triple, x, True) * _marginal(work, triple, y, True)
     together = _marginal(work, triple, x | y, "final", apart)
-    _decide(
-        work,
-        "outright",
-        [(together, work.step("product", rf"{chance_label(x)} \cdot {chance_label(y)}", apart))],
-    )
+    product = work.step("product", rf"{chance_label(x)} \cdot {chance_label(y)}", apart)
+    _decide(work, "outright", [(together, product)])
     without, given_y = _pair(work, triple, {triple.z: TRUE}, True)
     require(abs(work.value(without - given_y)) > 4 * _NOTICEABLE, "nothing is explained away")
     work.say("explained-away")
@@ -71,8 +68,8 @@ def compare_given(work: Work, triple: Triple) -> None:
 
 
 def _marginal(work: Work, triple: Triple, event: Event, ask: Ask, assumed: Expr | None = None) -> Ref:
-    expr, label = triple.chance(event), chance_label(event)
-    slips = {"row-left-out": triple.chance({**event, triple.z: TRUE})}
+    expr, label = triple.joint.chance(event), chance_label(event)
+    slips = {"row-left-out": triple.joint.chance({**event, triple.z: TRUE})}
     slips |= that_differ(work, expr, {"independence-assumed": assumed})
     return work.chance("marginal", label, expr, ask=ask, slips=slips, rule="", event=literals(event))
 
@@ -84,9 +81,9 @@ def _pair(work: Work, triple: Triple, case: Event, ask: Ask) -> tuple[Ref, Ref]:
 
 def _conditional(work: Work, triple: Triple, given: Event, ask: Ask, assumed: Expr | None) -> Ref:
     x = triple.tested[0]
-    joint = triple.chance({**x, **given})
-    expr = joint / triple.chance(given)
-    slips = {"not-normalised": joint, "reversed-condition": joint / triple.chance(x)}
+    joint = triple.joint.chance({**x, **given})
+    expr = joint / triple.joint.chance(given)
+    slips = {"not-normalised": joint, "reversed-condition": joint / triple.joint.chance(x)}
     slips |= that_differ(work, expr, {"independence-assumed": assumed})
     label, rule = chance_label(x, given), rf"\frac{{{chance_label({**x, **given})}}}{{{chance_label(given)}}}"
     return work.chance("conditional", label, expr, ask=ask, slips=slips, rule=rule)

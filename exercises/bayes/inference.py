@@ -1,17 +1,17 @@
 """A query on a network, of any of the four kinds: step by step, or by enumeration."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
-from math import prod
 
 from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
-from exercises.scenarios.queries import pinned_query
+from exercises.scenarios.queries import QUERY, pinned_query
 from exercises.scenarios.settings import NetworkSetting, data_options, take_network
 from exercises.working.notation import chance_label
 from exercises.working.query import work_out_query
 from exercises.working.stepwise import middle_node, relevant
+from kiai_engine.bayes.elimination import hidden, rows
 from kiai_engine.bayes.graph import Graph, ancestry
 from kiai_engine.bayes.inference import joint_table, query, query_kind
 from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
@@ -50,10 +50,6 @@ class Params:
         return chance_label({self.node: self.state}, self.given)
 
 
-def _terms(graph: Graph, sizes: Mapping[str, int], known: Iterable[str]) -> int:
-    return prod(sizes[name] for name in ancestry(graph, known) - set(known))
-
-
 def _has_agreed_kind(graph: Graph, node: str, seen: Iterable[str]) -> bool:
     """Evidence on a side branch alone has none."""
     kinds = (query_kind(graph, node, [x]) for x in seen)
@@ -75,8 +71,8 @@ def _queries(
         for size in (1, 2)
         for seen in combinations([other for other in graph if other != node], size)
         if query_kind(graph, node, seen) == kind
-        and len(relevant(graph, node, dict.fromkeys(seen, TRUE))) == size
-        and 1 + (kind == "diagnostic") <= _terms(graph, sizes, [node, *seen]) <= _MOST_DRAWN
+        and len(relevant(graph, node, seen)) == size
+        and 1 + (kind == "diagnostic") <= rows(hidden(graph, [node, *seen]), sizes) <= _MOST_DRAWN
         and not (kind == "causal" and set(seen) <= set(graph[node]))
         and not _takes_one_step(graph, node, seen)
         and _has_agreed_kind(graph, node, seen)
@@ -91,15 +87,15 @@ def _askable(graph: Graph, sizes: Mapping[str, int], kind: str, stepwise: bool) 
 def _draw_query(rng: Draw, network: Network, queries: list[Query], any_evidence: bool) -> tuple[str, Event]:
     """A node with evidence that is likely enough, if there is any. True is seen twice as often as false."""
     for node, seen in rng.sample(queries, len(queries)):
-        rows = likely = list(network.rows(seen))
+        cases = likely = list(network.rows(seen))
         if not any_evidence:
             table = joint_table(network, [node, *seen])
-            likely = [x for x in rows if all(table[state, *x] >= _LEAST for state in network[node].states)]
+            likely = [x for x in cases if all(table[state, *x] >= _LEAST for state in network[node].states)]
         if likely:
             break
-    rows = likely or rows
-    [row] = rng.choices(rows, [2 ** x.count(TRUE) for x in rows])
-    return node, dict(zip(seen, row, strict=True))
+    cases = likely or cases
+    [case] = rng.choices(cases, [2 ** x.count(TRUE) for x in cases])
+    return node, dict(zip(seen, case, strict=True))
 
 
 def _takes_one_step(graph: Graph, node: str, seen: tuple[str, ...]) -> bool:
@@ -130,9 +126,9 @@ def draw(rng: Draw) -> Params:
 def _pinned(setting: NetworkSetting, event: Event, given: Event, stepwise: bool) -> Params:
     scenario, network, graph = setting.scenario, setting.network, setting.scenario.graph
     [(node, state)] = event.items()
-    if relevant(graph, node, given).keys() == set(graph[node]):
+    if set(relevant(graph, node, given)) == set(graph[node]):
         raise ModelError("the answer to this query stands in a table; ask one that takes working")
-    terms, has_middle = _terms(graph, network.sizes, [node, *given]), middle_node(graph, node, given)
+    terms, has_middle = rows(hidden(graph, [node, *given]), network.sizes), middle_node(graph, node, given)
     if terms > (_MOST_TERMS if has_middle else _MOST_IN_A_LINE):
         raise ModelError(f"this query sums over {terms} combinations of values: too many for a sheet")
     require(stepwise or terms <= _MOST_IN_A_LINE, "by enumeration the sums are too long")
@@ -175,8 +171,6 @@ EXERCISE = Exercise(
             "The route that the parts follow, where there is a middle node", ("stepwise", "enumeration")
         ),
         **data_options("network"),
-        "query": Option(
-            "The query, as in P(b|j)", (), parse=str, needs=("network", "scenario"), excludes=("kind",)
-        ),
+        "query": replace(QUERY, excludes=("kind",)),
     },
 )

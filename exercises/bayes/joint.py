@@ -76,7 +76,7 @@ def draw(rng: Draw) -> Params:
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
     false = None if p.summed else tuple(node for node in p.event if p.event[node] == FALSE)
-    key = FactorisationKey(dict(p.network.graph), dict(p.scenario.names), false)
+    key = FactorisationKey(p.network.graph, p.scenario.names, false)
     work.ask("factorisation", key, ask="final", slips=_wrong_products(key), points=2)
     first = _entry(p, work, key, p.event, ask=True if p.summed else "final")
     if p.summed:

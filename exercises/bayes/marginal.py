@@ -61,7 +61,7 @@ def _every_row_tells(network: Network, name: str) -> bool:
 
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
-    marginals = Marginals(work, p.network, ask=True)
+    marginals = Marginals(work, p.network)
     for state in p.states:
         marginals.step(p.node, state, ask="final")
     require(len(work.lines) <= _MOST_PARTS, f"the working takes more than {_MOST_PARTS} steps")

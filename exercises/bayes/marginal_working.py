@@ -16,11 +16,11 @@ from kiai_engine.work import Ask, Work
 class Marginals:
     """Each probability is worked out once, when a later one first needs it."""
 
-    def __init__(self, work: Work, network: Network, ask: Ask = False) -> None:
-        self.work, self.network, self.ask = work, network, ask
+    def __init__(self, work: Work, network: Network) -> None:
+        self.work, self.network = work, network
         self._known: dict[tuple[tuple[str, str], ...], Ref] = {}
 
-    def step(self, name: str, state: str, ask: Ask = False) -> Ref:
+    def step(self, name: str, state: str, ask: Ask) -> Ref:
         """The rows of the variable's table, each weighed by the probability of its parents' states."""
         network, parents = self.network, self.network.graph[name]
         cases = list(network.events(parents))
@@ -67,7 +67,7 @@ class Marginals:
         if others == [state]:
             return 1 - self._single(name, first)
         key = ((name, state),)
-        return self._known[key] if key in self._known else self.step(name, state, self.ask)
+        return self._known[key] if key in self._known else self.step(name, state, ask=True)
 
     def _joint(self, case: Event) -> Ref:
         """The probability of states of variables that depend on each other."""
@@ -81,7 +81,7 @@ class Marginals:
                 "together",
                 chance_label(case),
                 expr,
-                ask=self.ask,
+                ask=True,
                 slips=that_differ(self.work, expr, slips),
                 also=[1 - total(siblings)] if is_last else [],
                 parents=list(case),

@@ -8,6 +8,7 @@ from exercises.scenarios.influences import INFLUENCES
 from exercises.scenarios.networks import BURGLARY, NetworkScenario
 from exercises.working.notation import chance_label
 from exercises.working.parameters import network_step
+from exercises.working.slips import distinct
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.entries import Entry, needed_entries, needed_tables, table_entries
 from kiai_engine.bayes.graph import ancestry, children
@@ -69,7 +70,7 @@ def _arrows(p: Params, work: Work) -> None:
 
     def key(parents: Mapping[str, Iterable[str]]) -> ParentsKey:
         ordered = {node: tuple(x for x in graph if x in parents[node]) for node in graph}
-        return ParentsKey(ordered, dict(p.scenario.names), is_causal=True)
+        return ParentsKey(ordered, p.scenario.names, is_causal=True)
 
     slips = {
         "arrows-from-effects": key({node: children(graph, node) for node in graph}),
@@ -106,13 +107,10 @@ def _query(p: Params, work: Work) -> None:
 def _ask_entries(
     p: Params, work: Work, name: str, entries: list[Entry], slips: Mapping[str, list[Entry]], **options: Any
 ) -> None:
-    """The first slip to give a wrong list names it."""
-    key, wrong = EntriesKey.of(entries, p.scenario.names), dict[str, EntriesKey]()
-    for slip, listed in slips.items():
-        if listed and (other := EntriesKey.of(listed, p.scenario.names)) not in (key, *wrong.values()):
-            wrong[slip] = other
+    key = EntriesKey.of(entries, p.scenario.names)
+    wrong = {slip: EntriesKey.of(listed, p.scenario.names) for slip, listed in slips.items() if listed}
     labels = [chance_label({node: TRUE}, row) for node, row in entries]
-    work.ask(name, key, slips=wrong, entries=labels, **options)
+    work.ask(name, key, slips=distinct(key, wrong), entries=labels, **options)
 
 
 def lecture() -> dict[str, Params]:

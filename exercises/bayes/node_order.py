@@ -7,6 +7,7 @@ from exercises.scenarios.networks import BURGLARY, SCENARIOS, NetworkScenario
 from exercises.scenarios.settings import data_options, take_network
 from exercises.working.construction import open_ways
 from exercises.working.parameters import network_step
+from exercises.working.slips import distinct
 from kiai_engine.bayes.construction import forced_parents
 from kiai_engine.bayes.counting import network_numbers
 from kiai_engine.bayes.graph import Graph
@@ -55,18 +56,17 @@ def _has_arrows_of(one: Graph, other: Graph) -> bool:
 
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
-    graph, names = p.scenario.graph, dict(p.scenario.names)
+    graph, names = p.scenario.graph, p.scenario.names
     network_step(work, graph, {}, {}, ask=True, order=None)
     for order in p.orders:
         forced = forced_parents(graph, order)
         ways = open_ways(graph, order)
-        key, slips = ParentsKey(forced, names), dict[str, ParentsKey]()
+        key, slips = ParentsKey(forced, names), {}
         for slip, sees in _SEEN_BY.items():
             found = {node: tuple(x for x in ways[node] if any(map(sees, ways[node][x]))) for node in order}
-            # Where two slips give the same parents, they cannot be told apart.
-            if ParentsKey(found, names) not in (key, *slips.values()):
-                slips[slip] = ParentsKey(found, names)
-        work.ask("parents", key, ask="final", slips=slips, points=2, order=order, ways=ways, forced=forced)
+            slips[slip] = ParentsKey(found, names)
+        shown = distinct(key, slips)
+        work.ask("parents", key, ask="final", slips=shown, points=2, order=order, ways=ways, forced=forced)
         own = Basis("parents", {"order": " ".join(order)})
         network_step(work, forced, {}, {}, ask="final", basis=own, order=order)
     work.say("causes-first")

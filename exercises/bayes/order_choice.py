@@ -13,7 +13,6 @@ from exercises.working.construction import open_ways
 from exercises.working.parameters import network_step
 from kiai_engine.bayes.construction import completions, forced_parents
 from kiai_engine.bayes.counting import joint_numbers, network_numbers
-from kiai_engine.bayes.graph import Graph
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import require
@@ -34,7 +33,7 @@ _ORDERS_PER_RIGHT_ONE = 4
 class Params:
     scenario: NetworkScenario
     start: tuple[str, ...]
-    shape: Graph | None
+    shape: dict[str, tuple[str, ...]] | None
     """The network for which an order that saves nothing is asked. Without one, that is the story's."""
 
 
@@ -61,14 +60,12 @@ def _is_rare(numbers: int, costs: Mapping[tuple[str, ...], int]) -> bool:
 
 def solve(p: Params, work: Work) -> None:
     work.use(p.scenario.words)
-    graph = {node: tuple(parents) for node, parents in p.scenario.graph.items()}
-    names, fewest = dict(p.scenario.names), network_numbers(graph)
+    graph, names, fewest = p.scenario.graph, p.scenario.names, network_numbers(p.scenario.graph)
     causal = OrderKey(graph, names, tuple(graph), (fewest,))
     work.ask("best", causal, order=causal.order, numbers=fewest)
     _finish(work, replace(causal, start=p.start))
     if p.shape:
-        shape = {node: tuple(parents) for node, parents in p.shape.items()}
-        _worst(work, shape, {node: node for node in sorted(shape)})
+        _worst(work, p.shape, {node: node for node in sorted(p.shape)})
     else:
         _worst(work, graph, names)
 

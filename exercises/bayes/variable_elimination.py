@@ -74,8 +74,7 @@ def draw(rng: Draw) -> Params:
 
 
 def _drawn_query(rng: Draw, setting: NetworkSetting, has_entries: bool) -> tuple[Event, Event]:
-    states, shape = setting.states, tuple((x, tuple(y)) for x, y in setting.scenario.graph.items())
-    queries = _queries(shape)
+    states, queries = setting.states, _queries(tuple(setting.scenario.graph.items()))
     if has_entries:  # with evidence on roots alone, there would be nothing to normalise
         queries = [x for x in queries if any(setting.scenario.graph[seen] for seen in x[1])] or queries
     wanted = (2,) if has_entries else range(3, _MOST_HIDDEN + 1)
@@ -96,7 +95,7 @@ def _queries(shape: tuple[tuple[str, tuple[str, ...]], ...]) -> list[tuple[str, 
     for node, size in product(graph, (1, 2)):
         for seen in combinations([other for other in graph if other != node], size):
             order = hidden(graph, [node, *seen])
-            matters = len(relevant(graph, node, dict.fromkeys(seen, TRUE))) == size
+            matters = len(relevant(graph, node, seen)) == size
             rounds = plan(graph, [node], seen, order).rounds
             if matters and 0 < len(order) <= _MOST_HIDDEN and all(x.result.scope for x in rounds):
                 found.append((node, seen, len(order)))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from exercises.working.small_counts import telling
+from exercises.working.slips import telling
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Ref, largest, mean, ratio, total
 from kiai_engine.latex import word

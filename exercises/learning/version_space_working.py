@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from exercises.working.small_counts import telling
+from exercises.working.slips import distinct, telling
 from kiai_engine.expressions import Operand, op, total
 from kiai_engine.keys.hypotheses import OWN_BOUNDARIES, HypothesesKey
 from kiai_engine.learning.table import Example, Table
@@ -94,12 +94,9 @@ def ask_hypotheses(work: Work, trace: list[Update], role: Role, seen: int, since
     examples = tuple((update.values, update.positive) for update in trace)
     key = HypothesesKey(role, tuple(space.domains.items()), examples, seen, space.part(role))
     last = next(update for update in reversed(trace[:seen]) if update.changes(role))
-    named = {frozenset(key.members), frozenset()}
-    slips = {}
-    for slip, members in _wrong_sets(last, role):
-        if frozenset(members) not in named and len(members) <= _MOST_TYPED:
-            named.add(frozenset(members))
-            slips[slip] = replace(key, members=tuple(members))
+    typed = {slip: tuple(x) for slip, x in _wrong_sets(last, role) if 0 < len(x) <= _MOST_TYPED}
+    shown = distinct(key.members, typed, lambda x, y: set(x) == set(y))
+    slips = {slip: replace(key, members=members) for slip, members in shown.items()}
     facts: dict[str, Any] = {"seen": seen, "since": since, "trace": trace[:seen], "space": space}
     work.ask(role, key, ask=ask, slips=slips, basis=Basis(OWN_BOUNDARIES), **facts)
 

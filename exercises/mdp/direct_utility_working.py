@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from exercises.working.model import Model, borrowed
 from exercises.working.slips import that_differ
-from exercises.working.updates import State, state_label
+from exercises.working.updates import State, utility_label
 from kiai_engine.expressions import Const, Expr, Ref, mean, total
 from kiai_engine.mdp.episodes import Transition
 from kiai_engine.mdp.grid import Cell
@@ -63,7 +63,7 @@ def visit_steps(
             }
             steps[place] = work.step(
                 "visit",
-                f"G_{{{number},{visit}}}{_argument(state)}",
+                utility_label(state, f"G_{{{number},{visit}}}"),
                 routes[0],
                 ask=answered is None,
                 slips=slips | borrowed(work, routes[0], slips, others),
@@ -95,10 +95,6 @@ def estimate_step(work: Work, model: Model, state: State, found: Visits, **optio
     return work.step(
         "estimate", label, right, slips=wrong, rule="", cell=state, visits=len(visits), **options
     )
-
-
-def _argument(state: State) -> str:
-    return f"({state_label(state)})" if isinstance(state, str) else state_label(state)
 
 
 def _power(gamma: Const, times: int) -> Expr:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, islice, pairwise
 
-from exercises.mdp.options import CONVENTIONS, EPISODE_OPTIONS, GRID_OPTIONS, own_episodes
+from exercises.mdp.options import CONVENTIONS, GRID_OPTIONS, own_episodes
 from exercises.mdp.policy_iteration_working import Equations, solving_order
 from exercises.scenarios.episodes import Observed
 from exercises.scenarios.processes import SCENARIOS, draw_process
-from exercises.scenarios.settings import conventions_of
+from exercises.scenarios.settings import conventions_of, data_options
 from exercises.working.model import Model
 from exercises.working.slips import that_differ
 from exercises.working.updates import state_label
@@ -79,9 +79,7 @@ def solve(p: Observed, work: Work) -> None:
         return
     work.say("equations", process=model.process)
     direct = direct_values(p.episodes, p.gamma)
-    equations = Equations(work, model, policy, chances, {"direct-estimate": direct})
-    for group in order:
-        equations.solve(group, "final" if group == order[-1] else True)
+    Equations(work, model, policy, chances, {"direct-estimate": direct}).solve(order)
 
 
 def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
@@ -94,9 +92,8 @@ def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
             tried = sum(seen[state, action, x.after] for x in outcomes)
             earlier: list[Expr] = []
             for outcome in outcomes if outcomes[1:] else ():
-                count = bare(
-                    f"N({_names(state, action, outcome.after)})", Rational(seen[state, action, outcome.after])
-                )
+                names = _names(state, action, outcome.after)
+                count = bare(f"N({names})", Rational(seen[state, action, outcome.after]))
                 estimate = ratio(count, bare(f"N({_names(state, action)})", Rational(tried)))
                 pooled = [move.after for move in p.moves if move.state == state]
                 slips = {
@@ -106,7 +103,7 @@ def _chances(p: Observed, work: Work) -> dict[tuple[str, str], Expr]:
                 }
                 step = work.chance(
                     "chance",
-                    rf"\hat{{T}}({_names(state, action, outcome.after)})",
+                    rf"\hat{{T}}({names})",
                     estimate,
                     ask=room > 0,
                     slips=that_differ(work, estimate, slips),
@@ -134,5 +131,5 @@ EXERCISE = Exercise(
     draw=draw,
     solve=solve,
     beyond_lectures=True,
-    options={"gamma": GRID_OPTIONS["gamma"], "conventions": CONVENTIONS, **EPISODE_OPTIONS},
+    options={"gamma": GRID_OPTIONS["gamma"], "conventions": CONVENTIONS, **data_options("episodes")},
 )

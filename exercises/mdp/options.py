@@ -36,7 +36,6 @@ PROCESS_OPTIONS = {
     "conventions": CONVENTIONS,
     **data_options("process"),
 }
-EPISODE_OPTIONS = data_options("episodes")
 TRIAL_OPTIONS = {
     **GRID_OPTIONS,
     **either_file(data_options("grid"), data_options("episodes", "grid", "reward")),

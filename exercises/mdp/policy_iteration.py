@@ -11,7 +11,6 @@ from exercises.scenarios.processes import SCENARIOS, ProcessScenario
 from exercises.scenarios.settings import conventions_of, take_process
 from exercises.working.model import Model
 from exercises.working.policy import margin, policy_step
-from exercises.working.updates import discounted_step
 from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Const, Expr
@@ -86,15 +85,14 @@ def solve(p: Params, work: Work) -> None:
     model = p.model
     model.introduce(work)
     work.say("equations", process=model.process.following(p.policy))
-    equations, order = Equations(work, model, p.policy), solving_order(p.process, p.policy) or []
-    for group in order:
-        equations.solve(group, "final" if group == order[-1] else True)
+    equations = Equations(work, model, p.policy)
+    equations.solve(solving_order(p.process, p.policy) or [])
     if p.deviation:
         action = next(x for x in p.process.actions(p.deviation) if x != p.policy[p.deviation])
         score = _score(p, work, equations.known, p.deviation, action)
         if not model.on_transition:
             label = model.q_label(action, p.deviation)
-            discounted_step(work, "q", label, model.rates(p.deviation), score, ask=True, action=action)
+            model.backup_step(work, "q", label, p.deviation, score, action=action)
     if p.improves:
         _improve(p, work, equations.known)
 

@@ -60,12 +60,14 @@ class Equations:
         self.chances, self.rivals = chances or {}, rivals or {}
         self.known = model.terminals()
 
-    def solve(self, group: tuple[str, ...], ask: Ask) -> None:
-        """One group of `solving_order`. `ask` is for its last state."""
-        if len(group) == 1:
-            self._solve_one(group[0], ask)
-        else:
-            self._solve_pair(group[0], group[1], ask)
+    def solve(self, order: list[tuple[str, ...]]) -> None:
+        """The groups of `solving_order` in turn."""
+        for group in order:
+            ask: Ask = "final" if group == order[-1] else True
+            if len(group) == 1:
+                self._solve_one(group[0], ask)
+            else:
+                self._solve_pair(group[0], group[1], ask)
 
     def _solve_one(self, state: str, ask: Ask, also: tuple[Expr, ...] = ()) -> None:
         """Solves the equation of a state that needs no unknown but its own utility."""
@@ -118,10 +120,8 @@ class Equations:
         return work.step(name, label, right, slips=slips, rule="", **options)
 
     def _equation(self, state: str, slip: str = "") -> _Equation:
-        gamma, outcomes = (
-            bare(r"\gamma", self.process.discount),
-            self.process.outcomes(state, self.policy[state]),
-        )
+        gamma = bare(r"\gamma", self.process.discount)
+        outcomes = self.process.outcomes(state, self.policy[state])
         reward = self._reward(state, slip)
         terms = [gamma * reward if slip == "reward-discounted" else reward]
         own: list[Expr] = []

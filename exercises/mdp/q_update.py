@@ -1,14 +1,12 @@
 """Q-learning: the best next value, the target and the new Q, in a short run; then U and the greedy action."""
 
-from typing import Any
-
 from exercises.mdp.options import Q_OPTIONS, draw_cell, own_episodes
 from exercises.scenarios.episodes import Observed
 from exercises.scenarios.grids import FOUR_BY_THREE
 from exercises.scenarios.q_runs import Outcome, QRun, draw_run, starts, with_outcome
 from exercises.scenarios.settings import take_grid
 from exercises.working.q_learning import QTable, target_step
-from exercises.working.updates import best_step, state_label, update_asks
+from exercises.working.updates import best_step, move_facts, state_label, update_asks
 from kiai_engine.exact import rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.mdp.grid import ACTIONS
@@ -35,12 +33,7 @@ def solve(p: QRun | Observed, work: Work) -> None:
     asks = update_asks([move[:2] for move in moves])
     for number, (move, taken, ask) in enumerate(zip(moves, p.next_actions, asks, strict=True), 1):
         changed = any(earlier.state == move.after for earlier in moves[: number - 1])
-        facts: dict[str, Any] = {
-            "move": number,
-            "cell": move.state,
-            "after": move.after,
-            "action": move.action,
-        }
+        facts = move_facts(number, move)
         best = table.best_next(move, taken, ask=number == 1 and p.grid is not None, changed=changed, **facts)
         target = target_step(work, model, move, best, ask=number == 1, **facts)
         table.update("update", move, target, f"_{{{number}}}" if moves[1:] else "'", ask=ask, **facts)

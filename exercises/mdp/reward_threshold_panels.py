@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from exercises.mdp.reward_threshold_working import crossing_steps
-from exercises.scenarios.base import Scenario
 from exercises.scenarios.grids import FOUR_BY_THREE, SCENARIOS, draw_grid
 from exercises.scenarios.settings import conventions_of
-from exercises.working.model import Model
+from exercises.scenarios.worlds import World
 from kiai_engine.exact import ONE, ZERO, Rational, rational
 from kiai_engine.exercise import Draw
 from kiai_engine.freezing import require
 from kiai_engine.mdp.breakpoints import Linear, RewardRange, reward_ranges
-from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
 from kiai_engine.rounding import rounded
 from kiai_engine.work import Work
@@ -50,19 +47,13 @@ class Crossing(NamedTuple):
         return [(cell, *line) for cell, line in self.utilities.items()]
 
 
-@dataclass(frozen=True)
-class Params:
-    scenario: Scenario
-    grid: Grid
+@dataclass(frozen=True, kw_only=True)
+class Params(World):
+    """Each panel has its own reward. Without a discount, all conventions count alike."""
+
     panels: Mapping[str, Panel]
     crossing: Crossing
-    conventions: Conventions = LECTURE
-    """Without a discount, all of them count alike."""
     form = "grid"
-
-    @cached_property
-    def model(self) -> Model:
-        return Model.of_grid(self.grid, ZERO, ONE, self.conventions)
 
 
 def draw(rng: Draw) -> Params:
@@ -76,7 +67,9 @@ def draw(rng: Draw) -> Params:
     beside_pit = [x for x in crossings if x and _is_about_the_pit(grid, x)]
     require(bool(beside_pit), "no action changes beside the pit")
     lettered = dict(sorted(zip(letters, panels, strict=True)))
-    return Params(scenario, grid, lettered, rng.choice(beside_pit), conventions_of(rng))
+    return Params(
+        scenario, grid, ZERO, ONE, conventions_of(rng), panels=lettered, crossing=rng.choice(beside_pit)
+    )
 
 
 def _panel(grid: Grid, ranges: Sequence[RewardRange[Cell]], reward: str) -> Panel:
@@ -122,6 +115,5 @@ def lecture() -> Params:
     rewards = {"A": "-0.04", "B": "-2", "C": "-0.01", "D": "-0.2"}
     crossing = _crossing(grid, *ranges[-2:])
     assert crossing is not None
-    return Params(
-        scenario, grid, {x: _panel(grid, ranges, reward) for x, reward in rewards.items()}, crossing
-    )
+    panels = {letter: _panel(grid, ranges, reward) for letter, reward in rewards.items()}
+    return Params(scenario, grid, ZERO, ONE, panels=panels, crossing=crossing)

@@ -5,13 +5,7 @@ from typing import Literal, NamedTuple
 
 from exercises.working.model import Model
 from exercises.working.slips import that_differ
-from exercises.working.updates import (
-    Rates,
-    discounted_step,
-    expectation,
-    expectation_slips,
-    reward_of,
-)
+from exercises.working.updates import Rates, expectation, expectation_slips, reward_of
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, mean
 from kiai_engine.freezing import require
@@ -53,11 +47,9 @@ def dilemma_steps(work: Work, model: Model, dilemma: Dilemma, unknown: Literal["
     label = model.score_label(ending, state)
     at_once = ends = model.score_step(work, state, ending, model.terminals(), label, ask=True)
     if not model.on_transition:
-        ends = discounted_step(work, "ending", _label(model, dilemma, ending), rates, at_once, ask=True)
+        ends = model.backup_step(work, "ending", _label(model, dilemma, ending), state, at_once)
     leaving = Const(1 - stay) * reward_of(exit, process.reward(exit))
-    looping, slips = (
-        _on_arrival(rates, stay, leaving) if model.on_transition else _on_leaving(rates, stay, leaving)
-    )
+    looping, slips = (_on_arrival if model.on_transition else _on_leaving)(rates, stay, leaving)
     if gamma.value == 1:
         slips = that_differ(work, looping, slips)
     stays = work.step("staying", _label(model, dilemma, staying), looping, ask=True, slips=slips, rule="")

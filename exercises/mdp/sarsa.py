@@ -7,7 +7,7 @@ from exercises.scenarios.episodes import Observed
 from exercises.scenarios.q_runs import QRun, draw_run, starts
 from exercises.scenarios.settings import take_grid
 from exercises.working.q_learning import QTable, target_step
-from exercises.working.updates import update_asks
+from exercises.working.updates import move_facts, update_asks
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import Rational
 from kiai_engine.exercise import Draw, Exercise
@@ -39,8 +39,7 @@ def solve(p: QRun | Observed, work: Work) -> None:
         table = QTable(work, p.model, p.q, p.alpha)
         work.say(f"{method}-rule")
         for (number, move, taken), ask in zip(steps, asks, strict=True):
-            facts: dict[str, Any] = {"move": number, "cell": move.state, "after": move.after}
-            facts |= {"action": move.action, "taken": taken, "method": method}
+            facts: dict[str, Any] = move_facts(number, move) | {"taken": taken, "method": method}
             if method == "sarsa":
                 target = table.sarsa_target(move, taken, ask=number == steps[0][0], **facts)
                 by_sarsa[number] = table.new_value(move, target)

@@ -11,7 +11,7 @@ from exercises.scenarios.grids import ceiling, draw_trials, draw_utilities
 from exercises.scenarios.settings import conventions_of, take_grid
 from exercises.scenarios.worlds import LECTURE_WORLD, World
 from exercises.working.q_learning import target_step
-from exercises.working.updates import learning_step, update_asks
+from exercises.working.updates import learning_step, move_facts, update_asks
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr
@@ -63,7 +63,7 @@ def solve(p: Params | Observed, work: Work) -> None:
     for number, (move, ask) in enumerate(zip(moves, update_asks([x.state for x in moves]), strict=True), 1):
         cell, after, rates = move.state, move.after, model.rates_of(move)
         changed = [x for x in dict.fromkeys((cell, after)) if now[x] != start[x]]
-        facts: dict[str, Any] = {"move": number, "cell": cell, "after": after, "changed": changed}
+        facts = move_facts(number, move) | {"changed": changed}
         slips = {"stale-value": rates.reward + rates.gamma * start[after]}
         target = target_step(work, model, move, now[after], slips, ask=number == 1, **facts)
         slips = {"stale-value": start[cell] + p.alpha * (target - start[cell])} if cell in changed else {}

@@ -7,8 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from exercises.working.notation import chance_label, entry, literals, symbol, table_label
-from exercises.working.slips import that_differ
-from exercises.working.small_counts import telling
+from exercises.working.slips import telling, that_differ
 from kiai_engine.bayes.elimination import Factor, Plan, Round
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.bayes.network import BOOLEAN, TRUE, Event, Network
@@ -46,8 +45,9 @@ def rows_step(
 
 def largest_step(work: Work, plan: Plan, rows: list[Ref], slips: Slips, ask: Ask = False) -> Ref:
     expr = largest(rows)
-    shown = telling(work, expr, {name: other for name, other in slips.items() if other is not None})
-    return work.count("largest", r"N_{\max}", expr, ask=ask, slips=shown, order=plan.order)
+    return work.count(
+        "largest", r"N_{\max}", expr, ask=ask, slips=telling(work, expr, slips), order=plan.order
+    )
 
 
 def eliminate(work: Work, network: Network, plan: Plan, event: Event, given: Event, ask: bool = False) -> Ref:

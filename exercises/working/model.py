@@ -20,8 +20,8 @@ from exercises.working.updates import (
     expected_label,
     reward_of,
     state_label,
-    transition,
     utility_label,
+    weighed,
 )
 from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Ref, bare, mean, total
@@ -97,7 +97,7 @@ class Model:
 
     def rates(self, state: State) -> Rates:
         """R(s) and γ."""
-        return Rates.of(self.process.reward(state), self.process.discount)
+        return Rates(Const(self.process.reward(state), "R(s)"), self.gamma)
 
     def move(self, state: Cell, after: Cell, action: str = "") -> Transition[Any]:
         """A move through the grid, with what it earns."""
@@ -145,7 +145,7 @@ class Model:
         if not self.on_transition:
             return slips
         outcomes, gamma = self.process.outcomes(state, action), self.gamma
-        undiscounted = total(_times(x, outcome_reward(x) + values[x.after]) for x in outcomes)
+        undiscounted = total(weighed(x.chance, outcome_reward(x) + values[x.after]) for x in outcomes)
         return slips | {
             "no-discount": undiscounted,
             "reward-discounted": gamma * undiscounted,
@@ -180,11 +180,10 @@ class Model:
     def factored(self, state: State, action: str, values: Values) -> Expr:
         """Q as the mean reward plus γ times the expected value."""
         outcomes = self.process.outcomes(state, action)
-        is_sure = len({outcome.reward for outcome in outcomes}) == 1
-        earned = (
-            outcome_reward(outcomes[0]) if is_sure else total(_times(x, outcome_reward(x)) for x in outcomes)
-        )
-        return earned + self.gamma * expectation(outcomes, values)
+        future = self.gamma * expectation(outcomes, values)
+        if len({outcome.reward for outcome in outcomes}) == 1:
+            return outcome_reward(outcomes[0]) + future
+        return total(weighed(x.chance, outcome_reward(x)) for x in outcomes) + future
 
     def backed_up(self, state: State, score: Expr, reward: Const | None = None) -> Expr:
         """What the state is worth with an action of this score."""
@@ -193,6 +192,10 @@ class Model:
 
     def backup_slips(self, state: State, score: Expr) -> dict[str, Expr]:
         return {} if self.on_transition else discount_slips(self.rates(state), score)
+
+    def backup_step(self, work: Work, name: str, label: str, state: State, score: Expr, **facts: Any) -> Ref:
+        right, slips = self.backed_up(state, score), self.backup_slips(state, score)
+        return work.step(name, label, right, ask=True, slips=slips, **facts)
 
     def borrowed_q(self, state: State, action: str, values: Values) -> dict[str, Expr]:
         """Q(a, s) by the name of another course's way to count rewards, if there is such a way."""
@@ -203,7 +206,7 @@ class Model:
             name, earned = "reward-on-arrival", partial(self._on_arrival, ends, values)
         else:
             return {}
-        return {name: total(_times(outcome, earned(outcome.after)) for outcome in outcomes)}
+        return {name: total(weighed(outcome.chance, earned(outcome.after)) for outcome in outcomes)}
 
     def borrowed_target(self, move: Transition[Any]) -> dict[str, Expr]:
         """The same for one move that was seen."""
@@ -232,15 +235,11 @@ class Model:
         return outcome_reward(outcome) + self.gamma * values[outcome.after]
 
     def _weighted(self, outcomes: Sequence[Outcome[Any]], values: Values) -> Expr:
-        return total(_times(outcome, self._earned(outcome, values)) for outcome in outcomes)
+        return total(weighed(outcome.chance, self._earned(outcome, values)) for outcome in outcomes)
 
 
 def outcome_reward(outcome: Outcome[Any]) -> Const:
     return bare("R(s, a, s')", outcome.reward)
-
-
-def _times(outcome: Outcome[Any], term: Expr) -> Expr:
-    return term if outcome.chance == 1 else transition(outcome.chance) * term
 
 
 def borrowed(work: Work, right: Expr, slips: Slips, others: Mapping[str, Expr]) -> dict[str, Expr]:

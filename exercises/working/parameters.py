@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from exercises.working.slips import distinct
 from kiai_engine.bayes.counting import Sizes
 from kiai_engine.bayes.graph import Graph
 from kiai_engine.expressions import Expr, Operand, Ref, expression, op, product, total
@@ -16,10 +17,8 @@ def count_step(
 ) -> Ref:
     """Small counts often coincide, so a slip is kept only where it gives a number of its own."""
     work.use(labels("parameters"))
-    first: dict[object, str | None] = {work.value(expr): None}
-    for slip, wrong in slips.items():
-        first.setdefault(work.value(wrong), slip)
-    return work.count(name, label, expr, slips={x: slips[x] for x in first.values() if x}, **options)
+    shown = distinct(expr, slips, lambda x, y: work.value(x) == work.value(y))
+    return work.count(name, label, expr, slips=shown, **options)
 
 
 def _table_size(size: int, parents: list[int]) -> Expr:

@@ -21,20 +21,21 @@ def middle_node(graph: Graph, name: str, evidence: Iterable[str]) -> str | None:
     return max(middles, key=lambda x: any(y in graph[x] or x in graph[y] for y in seen), default=None)
 
 
-def relevant(graph: Graph, name: str, given: Event) -> Event:
+def relevant(graph: Graph, name: str, evidence: Iterable[str]) -> tuple[str, ...]:
     """The evidence without what the rest of it makes irrelevant."""
-    kept = dict(given)
-    for seen in given:
-        if separated(graph, [name], [seen], kept.keys() - {seen}):
-            del kept[seen]
+    kept = tuple(evidence)
+    for seen in kept:
+        rest = tuple(other for other in kept if other != seen)
+        if separated(graph, [name], [seen], rest):
+            kept = rest
     return kept
 
 
 @lru_cache(maxsize=1 << 12)
-def _relevant_names(
+def _relevant(
     arrows: tuple[tuple[str, Sequence[str]], ...], name: str, seen: tuple[str, ...]
 ) -> Iterable[str]:
-    return relevant(dict(arrows), name, dict.fromkeys(seen, ""))
+    return relevant(dict(arrows), name, seen)
 
 
 class Stepwise:
@@ -69,7 +70,8 @@ class Stepwise:
         return self._weighted("through", chance_label({name: state}, given), rows, weights, facts)
 
     def chance(self, name: str, state: str, given: Event) -> Expr:
-        variable, given = self.network[name], self._relevant(name, given)
+        variable = self.network[name]
+        given = {seen: given[seen] for seen in _relevant(self._arrows, name, tuple(given))}
         if given.keys() == set(variable.parents):
             return entry(self.network, name, {**given, name: state})
         known = self._known.setdefault((name, frozenset(given.items())), {})
@@ -79,9 +81,6 @@ class Stepwise:
             rule = self._bayes if self._effects(name, given) else self._from_parents
             known[state] = rule(name, state, given)
         return known[state]
-
-    def _relevant(self, name: str, given: Event) -> Event:
-        return {seen: given[seen] for seen in _relevant_names(self._arrows, name, tuple(given))}
 
     def _effects(self, name: str, given: Event) -> list[str]:
         return [seen for seen in self.graph if seen in given and name in ancestry(self.graph, [seen])]

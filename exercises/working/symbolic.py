@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from exercises.working.notation import ChanceLabel
+from exercises.working.slips import distinct
 from kiai_engine.expressions import Const, Expr, Ref
 from kiai_engine.keys.symbolic import SymbolicKey
 from kiai_engine.symbolic.identity import are_identical
@@ -19,10 +20,7 @@ def ask_symbolic(work: Work, name: str, key: SymbolicKey, slips: Mapping[str, Te
 
     The line's sections see `label`, `subject`, `formula`, and in `known` the labels of what may be used.
     """
-    shown: dict[str, Term] = {}
-    for slip, formula in slips.items():
-        if not any(are_identical(formula, x, key.notation) for x in (key.formula, *shown.values())):
-            shown[slip] = formula
+    shown = distinct(key.formula, slips, lambda x, y: are_identical(x, y, key.notation))
     wrong = {slip: replace(key, formula=formula, known=None) for slip, formula in shown.items()}
     facts: dict[str, Any] = {"label": as_latex(key.subject), "known": [as_latex(x) for x in key.known or ()]}
     work.ask(name, key, slips=wrong, subject=key.subject, formula=key.formula, **facts, **options)

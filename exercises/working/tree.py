@@ -5,11 +5,12 @@ from math import prod
 from typing import Any
 
 from exercises.working.id3 import explain_id3
+from exercises.working.slips import distinct
 from kiai_engine.expressions import product, total
 from kiai_engine.keys.formula import FormulaKey
 from kiai_engine.keys.tree import ASKS, TreeKey
 from kiai_engine.latex import word
-from kiai_engine.learning.formula import Formula, Is, all_of, any_of, equivalent, latex, tree_formula
+from kiai_engine.learning.formula import Is, all_of, any_of, equivalent, latex, tree_formula
 from kiai_engine.learning.id3_slips import slipped_trees
 from kiai_engine.learning.table import Example, Table
 from kiai_engine.learning.tree import Split, Tree, leaf_count, leaves, route
@@ -45,12 +46,8 @@ def ask_formula(work: Work, name: str, tree: Tree, table: Table, **options: Any)
         "formula-only-or": any_of(*dict.fromkeys(test for tests in paths for test in tests)),
     }
     formula = tree_formula(tree, positive)
-    meanings: list[Formula] = [formula]
-    slips = {}
-    for slip, other in wrong.items():
-        if not any(equivalent(other, earlier, table.inputs) for earlier in meanings):
-            meanings.append(other)
-            slips[slip] = FormulaKey(table.with_rows(()), other)
+    shown = distinct(formula, wrong, lambda x, y: equivalent(x, y, table.inputs))
+    slips = {slip: FormulaKey(table.with_rows(()), other) for slip, other in shown.items()}
     terms = [latex(all_of(*tests), table.domains) for tests in paths]
     work.ask(name, FormulaKey(table.with_rows(()), formula), slips=slips, terms=terms, **options)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Ref, bare, largest, mean, total
 from kiai_engine.latex import Tex, word
-from kiai_engine.mdp.episodes import END
+from kiai_engine.mdp.episodes import END, Transition
 from kiai_engine.mdp.grid import Cell
 from kiai_engine.mdp.process import Outcome
 from kiai_engine.work import Ask, Slips, Work
@@ -23,10 +23,6 @@ class Rates(NamedTuple):
 
     reward: Const
     gamma: Const
-
-    @classmethod
-    def of(cls, reward: Rational, gamma: Rational) -> "Rates":
-        return cls(Const(reward, "R(s)"), Const(gamma, r"\gamma"))
 
 
 def state_label(state: State) -> Tex:
@@ -52,11 +48,13 @@ def reward_of(state: State, reward: Rational) -> Const:
     return bare(utility_label(state, "R"), reward)
 
 
+def weighed(chance: Rational, term: Expr) -> Expr:
+    return term if chance == 1 else transition(chance) * term
+
+
 def expectation(outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> Expr:
     """Σ T(s,a,s′) U(s′)."""
-    if len(outcomes) == 1 and outcomes[0][0] == 1:
-        return utilities[outcomes[0][1]]
-    return total(transition(chance) * utilities[after] for chance, after, *_ in outcomes)
+    return total(weighed(chance, utilities[after]) for chance, after, *_ in outcomes)
 
 
 def expectation_slips(state: State, outcomes: Outcomes, utilities: Mapping[Any, Expr]) -> dict[str, Expr]:
@@ -77,14 +75,6 @@ def discount_slips(rates: Rates, future: Expr) -> dict[str, Expr]:
         "no-reward": (gamma * future, reward.value != 0),
     }
     return {name: expr for name, (expr, shows) in slips.items() if shows}
-
-
-def discounted_step(
-    work: Work, name: str, label: str, rates: Rates, future: Expr, slips: Slips | None = None, **options: Any
-) -> Ref:
-    """R(s) + γ · future."""
-    every = {**discount_slips(rates, future), **(slips or {})}
-    return work.step(name, label, rates.reward + rates.gamma * future, slips=every, **options)
 
 
 def best_step(
@@ -116,6 +106,11 @@ def learning_step(
     return work.step(
         name, label, old + rate * (target - old), slips=every, also=[blended], replaces=old, **options
     )
+
+
+def move_facts(number: int, move: Transition[Any]) -> dict[str, Any]:
+    """What the words of each line on one move can use."""
+    return {"move": number, "cell": move.state, "after": move.after, "action": move.action}
 
 
 def update_asks(updated: Sequence[Hashable]) -> list[Ask]:

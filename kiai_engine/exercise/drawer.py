@@ -179,7 +179,8 @@ class Drawer:
 
     def _worked_out(self, params: Any, filtered: bool) -> Drawn:
         exercise, final_only = self.exercise, self.final_only and not self.ask
-        work = _solved(exercise, params, Work(final_only, self.ask))
+        work = Work(final_only, self.ask)
+        exercise.solve(params, work)
         if filtered and self._filters_whole:
             freeze(exercise.id, work)
             filtered = False
@@ -228,15 +229,11 @@ def draw(
 
 def example(exercise: Exercise[P], params: P, final_only: bool = False, lecture: str | None = None) -> Drawn:
     """A variant from given parameters. It skips the filter: where a slip gives the key, the key wins."""
-    work = _solved(exercise, params, Work(final_only))
+    work = Work(final_only)
+    exercise.solve(params, work)
     variant = freeze(exercise.id, work, final_only, filtered=False)
     return Drawn(variant, params, work, final_only, lecture=lecture, file=exercise.file)
 
 
 def lecture_examples(exercise: Exercise[Any], final_only: bool = False) -> list[Drawn]:
     return [example(exercise, params, final_only, name) for name, params in exercise.lecture().items()]
-
-
-def _solved(exercise: Exercise[P], params: P, work: Work) -> Work:
-    exercise.solve(params, work)
-    return work

@@ -97,15 +97,15 @@ class LongDrawer:
 
     @cached_property
     def _goes_filtered(self) -> bool:
-        return self._found_with(self._filtering, by_chance=False)
+        return self._is_found(by_chance=False)
 
     @cached_property
     def _avoids_chance(self) -> bool:
         """Whether fixed data let all answers differ. Otherwise only the same quantity counts as a repeat."""
-        return self._found_with(self._filtering, by_chance=True)
+        return self._is_found(by_chance=True)
 
-    def _found_with(self, filtering: Mapping[int, bool], by_chance: bool) -> bool:
-        search = _Search(self, "survey", {}, filtering, by_chance)
+    def _is_found(self, by_chance: bool) -> bool:
+        search = _Search(self, "survey", {}, self._filtering, by_chance)
         return search.first(_FIXED_SETTINGS, gives_up=True) is not None
 
     def _demands(self) -> Iterator[tuple[Mapping[int, bool], bool]]:

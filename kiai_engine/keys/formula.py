@@ -1,7 +1,5 @@
 """The key of a logical formula: one with a given meaning, or any that revises a hypothesis."""
 
-from typing import ClassVar
-
 from msgspec import Struct
 
 from kiai_engine.keys.base import BaseKey, Namer
@@ -23,7 +21,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
 
 
 class FormulaKey(BaseKey, frozen=True, tag="formula"):
-    wide: ClassVar[bool] = True
+    wide = True
 
     table: Table
     """The attributes and values to choose from, and for a revision the examples."""

@@ -1,7 +1,5 @@
 """The key of a question that is answered in words."""
 
-from typing import ClassVar
-
 from msgspec import Struct
 
 from kiai_engine.exact import Rational
@@ -18,7 +16,7 @@ class Element(Struct, frozen=True, array_like=True):
 class OpenKey(BaseKey, frozen=True, tag="open"):
     """The key of an open question, which only a person can mark."""
 
-    wide: ClassVar[bool] = True
+    wide = True
 
     elements: tuple[Element, ...] = ()
     """The model answer, where it is divided up. The points add up to those of the part."""

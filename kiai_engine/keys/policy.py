@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import ClassVar
 
 from msgspec import Struct
 
@@ -23,7 +22,7 @@ class Decision(Struct, frozen=True, array_like=True):
 
 
 class PolicyKey(BaseKey, frozen=True, tag="policy"):
-    wide: ClassVar[bool] = True
+    wide = True
 
     actions: tuple[str, ...]
     decisions: tuple[Decision, ...]

@@ -1,6 +1,6 @@
 """The key of a decision tree: one that ID3 can produce, or one with the fewest leaves or least depth."""
 
-from typing import ClassVar, Literal
+from typing import Literal
 
 from kiai_engine.keys.base import BaseKey, Namer
 from kiai_engine.learning.table import Table
@@ -12,7 +12,7 @@ example that the other facts describe, `misclassified`, or `at-least` with the f
 
 
 class TreeKey(BaseKey, frozen=True, tag="tree"):
-    wide: ClassVar[bool] = True
+    wide = True
 
     table: Table
     """The examples. Its domains are the attributes, branches and classes to choose from."""

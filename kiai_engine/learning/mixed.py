@@ -6,6 +6,7 @@ every branch, for that branch's share of the examples that have one. So examples
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -141,11 +142,12 @@ class _Learner:
     def grow(self, attributes: Sequence[str], rows: _Rows, depth: int) -> Node:
         counts = self._counts(rows)
         majority = winners(dict(zip(self.classes, counts, strict=True)))
+        node = partial(Node, self.classes, rows.places, counts)
         # Parts of examples would keep nearly every node mixed.
         if sum(counts) - max(counts) < 1:
-            return Node(self.classes, rows.places, counts, Case.ONE_CLASS, majority, {}, {})
+            return node(Case.ONE_CLASS, majority, {}, {})
         if not (tests := self.tests(attributes, rows)):
-            return Node(self.classes, rows.places, counts, Case.NO_ATTRIBUTES, majority, {}, {})
+            return node(Case.NO_ATTRIBUTES, majority, {}, {})
         best = best_splits({name: test.branches for name, test in tests.items()}, self.measure)
         test = tests[best[0]]
         branches = self.values[test.attribute] if test.threshold is None else list(test.known)
@@ -156,15 +158,7 @@ class _Learner:
         left = [name for name in tests if name != test.attribute or name in self.numbers]
         empty = Node(self.classes, rows.places[:0], (0,) * len(counts), Case.NO_EXAMPLES, majority, {}, {})
         children = {value: self.grow(left, part, depth + 1) for value, part in self._divided(test, rows)}
-        return Node(
-            self.classes,
-            rows.places,
-            counts,
-            Case.SPLIT,
-            best,
-            tests,
-            dict.fromkeys(branches, empty) | children,
-        )
+        return node(Case.SPLIT, best, tests, dict.fromkeys(branches, empty) | children)
 
     def tests(self, attributes: Sequence[str], rows: _Rows) -> dict[str, Test]:
         found = (self._test(name, rows) for name in attributes)

@@ -72,19 +72,14 @@ def direct_values(
 def estimated_process(episodes: Iterable[Episode[State]], discount: Exact = 1) -> Process[State]:
     """The process in which each outcome is as likely as it was frequent, and has its mean reward."""
     seen: dict[tuple[State, str, State], list[Rational]] = {}
-    for state, action, after, reward in steps_of(episodes):
+    steps = steps_of(episodes)
+    for state, action, after, reward in steps:
         seen.setdefault((state, action, after), []).append(reward)
-    tried = Counter((state, action) for (state, action, _), rewards in seen.items() for _ in rewards)
-    rows = (
-        (
-            state,
-            action,
-            after,
-            Rational(len(rewards), tried[state, action]),
-            sum(rewards, ZERO) / len(rewards),
-        )
-        for (state, action, after), rewards in seen.items()
-    )
+    tried = Counter(step[:2] for step in steps)
+    rows = [
+        (*move, Rational(len(rewards), tried[move[:2]]), sum(rewards, ZERO) / len(rewards))
+        for move, rewards in seen.items()
+    ]
     return Process.of_rows(rows, discount)
 
 

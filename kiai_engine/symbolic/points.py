@@ -7,9 +7,9 @@ from itertools import pairwise, product
 from operator import add, mul, neg, truediv
 
 from kiai_engine.bayes.graph import ancestry
-from kiai_engine.bayes.inference import joint
+from kiai_engine.bayes.inference import query
 from kiai_engine.bayes.network import Network, Variable
-from kiai_engine.exact import LN_2, LOG10_2, MAX_BITS, ONE, PRECISE, ZERO, Rational, bits
+from kiai_engine.exact import LN_2, LOG10_2, MAX_BITS, ONE, PRECISE, Rational, bits
 from kiai_engine.symbolic.terms import (
     ALPHA,
     GAMMA,
@@ -91,11 +91,8 @@ class Point:
             ((name, state),) = chance.asked
             row = tuple(given[parent] for parent in self.notation.parents[name])
             return self._row(name, row)[self.notation.states[name].index(state)]
-        if any(given.get(name, state) != state for name, state in asked.items()):
-            return ZERO
         network = self._network(frozenset(ancestry(self.notation.parents, [*asked, *given])))
-        both = joint(network, given | asked)
-        return both / joint(network, given) if given else both
+        return query(network, asked, given)
 
     def _row(self, name: str, row: tuple[str, ...]) -> tuple[Rational, ...]:
         """The gaps between different cuts of the stretch from 0 to 1."""
