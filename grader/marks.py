@@ -55,6 +55,11 @@ class Fit(NamedTuple):
     """Decides between slips that both fit."""
 
 
+def partly(share: Rational, note: Note) -> Fit:
+    """The fit of an answer with faults. It is wrong if they leave no share."""
+    return Fit(Verdict.PARTIAL, share, note) if share > 0 else Fit(Verdict.WRONG, note=note)
+
+
 class Mark(Struct, frozen=True):
     typed: str
     verdict: Verdict

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from grader.notes import Unreadable
@@ -40,16 +40,25 @@ class Names:
     def shown(self, thing: str) -> str:
         return self._names.get(thing, thing)
 
+    def listed(self, things: Iterable[str]) -> str:
+        return ", ".join(map(self.shown, things))
+
+    def described(self, tests: Iterable[tuple[str, str]]) -> str:
+        """A path or an example, from its attributes and their values."""
+        return ", ".join(f"{self.shown(attribute)} = {self.shown(value)}" for attribute, value in tests)
+
     def find(self, text: str, among: Iterable[str]) -> str | None:
         """The name as on the sheet goes first, then that in another language, then a usual short form."""
         return _index(tuple((x, self.shown(x), self._synonyms.get(x, ())) for x in among)).get(folded(text))
 
-    def read(self, text: str, among: Iterable[str]) -> str:
-        options = tuple(among)
-        found = self.find(text, options)
+    def read(self, text: str, among: Collection[str]) -> str:
+        found = self.find(text, among)
         if found is None:
-            raise Unreadable("unknown-name", text=text.strip(), names=", ".join(map(self.shown, options)))
+            raise self.unknown(text.strip(), among)
         return found
+
+    def unknown(self, text: str, among: Iterable[str]) -> Unreadable:
+        return Unreadable("unknown-name", text=text, names=self.listed(among))
 
 
 @lru_cache(maxsize=1 << 10)

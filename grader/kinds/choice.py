@@ -36,7 +36,7 @@ def read(text: str, key: ChoiceKey, names: Names) -> Reading:
         return Reading((best,), names.shown(best))
     pieces = [piece for piece in _BETWEEN.split(text) if piece.strip()] or [text]
     chosen = tuple(dict.fromkeys(_option(piece, key, names) for piece in pieces))
-    return Reading(chosen, ", ".join(map(names.shown, chosen)))
+    return Reading(chosen, names.listed(chosen))
 
 
 def _by_sentence(text: str, key: ChoiceKey) -> str | None:

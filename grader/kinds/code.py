@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.reading.mentions import named_in
@@ -46,8 +46,8 @@ def rivals(text: str, reading: Reading, key: CodeKey, names: Names) -> bool:
 
 def check(reading: Reading, key: CodeKey, names: Names) -> Fit:
     code: Code = reading.value
-    if missing := [names.shown(symbol) for symbol in key.weights if symbol not in code]:
-        return Fit(Verdict.WRONG, note=Note("code-missing", {"symbols": ", ".join(missing)}))
+    if missing := [symbol for symbol in key.weights if symbol not in code]:
+        return Fit(Verdict.WRONG, note=Note("code-missing", {"symbols": names.listed(missing)}))
     if key.by_lengths:
         alike = all(len(code[symbol]) == len(word) for symbol, word in key.words.items())
         return Fit(Verdict.CORRECT if alike else Verdict.WRONG)
@@ -61,7 +61,7 @@ def check(reading: Reading, key: CodeKey, names: Names) -> Fit:
     else:
         note, blind = _too_long(code, key, names, own, least), blind_length(key.weights)
         share = HALF * (blind - own) / (blind - least) if own < blind else ZERO
-    return Fit(Verdict.PARTIAL, share, note) if share else Fit(Verdict.WRONG, note=note)
+    return partly(share, note)
 
 
 def _can_be_mended(code: Code) -> bool:

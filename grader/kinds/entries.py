@@ -1,6 +1,6 @@
 """A list of table entries: `P(b), P(a | b, ¬e)`. An entry and its complement are the same entry."""
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note
 from grader.reading.factors import names_a_factor, next_factor, without_complements
@@ -35,5 +35,4 @@ def check(reading: Reading, key: EntriesKey, names: Names) -> Fit:
     if not missing and not extra:
         return Fit(Verdict.CORRECT)
     note = Note("entries-differ", {"missing": key.written(missing), "extra": key.written(extra)})
-    share = 1 - Rational(len(missing) + len(extra), len(key.entries))
-    return Fit(Verdict.PARTIAL, share, note) if share > 0 else Fit(Verdict.WRONG, note=note)
+    return partly(1 - Rational(len(missing) + len(extra), len(key.entries)), note)

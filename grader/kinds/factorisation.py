@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.reading.factors import PROBABILITY, names_a_factor, next_factor, without_complements
@@ -61,8 +61,7 @@ def check(reading: Reading, key: FactorisationKey, names: Names) -> Fit:
         "extra": key.written(x for x in extra if _shape(x) not in right_shapes),
         "missing": ", ".join(node for factor in missing for node, _ in factor.asked if node not in covered),
     }
-    note = Note("factorisation-differs", facts)
-    return Fit(Verdict.PARTIAL, share, note) if share > 0 else Fit(Verdict.WRONG, note=note)
+    return partly(share, Note("factorisation-differs", facts))
 
 
 def _shape(factor: Factor) -> Factor:

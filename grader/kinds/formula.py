@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note
 from grader.reading.formulas import read_formula
 from grader.reading.table_words import names_a_test
-from grader.table_marks import described, partly
 from kiai_engine.exact import HALF, ZERO, Rational
 from kiai_engine.keys import Key
 from kiai_engine.keys.choice import ChoiceKey
@@ -104,4 +103,4 @@ def _skill(wrong: list[int], table: Table) -> Rational:
 
 
 def _note(code: str, example: Example, table: Table, names: Names) -> Note:
-    return Note(code, {"example": described(example.items(), names), "target": names.shown(table.target)})
+    return Note(code, {"example": names.described(example.items()), "target": names.shown(table.target)})

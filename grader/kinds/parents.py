@@ -7,7 +7,7 @@ from math import comb
 
 from msgspec.structs import replace
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.reading.node_words import NodeWords, names_a_node, without_latex
@@ -118,7 +118,7 @@ def check(reading: Reading, key: ParentsKey, names: Names) -> Fit:
     gaps = comb(len(order), 2) - len(right)
     lead = 1 - Rational(len(missing), max(1, len(right))) - Rational(len(extra), max(1, gaps))
     share = ZERO if lead <= 0 or follows_a_pattern(reading.value) else lead**2
-    return Fit(Verdict.PARTIAL, share, note) if share else Fit(Verdict.WRONG, note=note)
+    return partly(share, note)
 
 
 def _arrows(graph: Graph) -> list[Arrow]:

@@ -37,8 +37,7 @@ def check(reading: Reading, key: PolicyKey, names: Names) -> Fit:
     wrong = [x.state for x in key.decisions if not set(policy.get(x.state, ())) <= set(x.best)]
     if not missing and not wrong:
         return Fit(Verdict.CORRECT)
-    places = {"wrong": wrong, "missing": missing}
-    note = Note("policy-states", {fact: ", ".join(map(names.shown, x)) for fact, x in places.items()})
+    note = Note("policy-states", {"wrong": names.listed(wrong), "missing": names.listed(missing)})
     lazy = max(sum(action in x.best for x in key.decisions) for action in key.actions)
     to_earn, lost = len(key.decisions) - lazy, len(missing) + len(wrong)
     if lost >= to_earn:

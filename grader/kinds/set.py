@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note
 from grader.reading.mentions import named_in
@@ -39,12 +39,11 @@ def check(reading: Reading, key: SetKey, names: Names) -> Fit:
     if chosen == set(nearest):
         return Fit(Verdict.CORRECT)
     facts = {
-        "missing": ", ".join(names.shown(x) for x in nearest if x not in chosen),
-        "extra": ", ".join(names.shown(x) for x in reading.value if x not in nearest),
+        "missing": names.listed(x for x in nearest if x not in chosen),
+        "extra": names.listed(x for x in reading.value if x not in nearest),
         "nearest": written(nearest, names.shown) if key.right[1:] else "",
     }
-    share, note = _share(chosen, nearest, key), Note("set-differs", facts)
-    return Fit(Verdict.PARTIAL, share, note) if share else Fit(Verdict.WRONG, note=note)
+    return partly(_share(chosen, nearest, key), Note("set-differs", facts))
 
 
 def _share(chosen: set[str], right: Collection[str], key: SetKey) -> Rational:

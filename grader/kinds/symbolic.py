@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note, Unreadable
 from grader.reading.node_words import names_a_node
@@ -81,8 +81,7 @@ def _unfinished(formula: Term, unknown: list[Leaf], key: SymbolicKey, names: Nam
     needed = {_variable(leaf) for leaf in leaves(key.formula)}
     done = [x for x in needed if _depends_on(formula, x, key, point)]
     note = Note("symbolic-unfinished", {"terms": ", ".join(as_text(x, names.shown) for x in unknown)})
-    share = HALF * Rational(len(done), len(needed))
-    return Fit(Verdict.PARTIAL, share, note) if share else Fit(Verdict.WRONG, note=note)
+    return partly(HALF * Rational(len(done), len(needed)), note)
 
 
 def _variable(leaf: Leaf) -> str:

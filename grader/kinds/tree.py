@@ -5,12 +5,11 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from grader.marks import Fit, Reading, Verdict
+from grader.marks import Fit, Reading, Verdict, partly
 from grader.names import Names
 from grader.notes import Note
 from grader.reading.table_words import names_a_test
 from grader.reading.trees import read_tree
-from grader.table_marks import described, partly
 from grader.trail import Candidate, Trail, highest
 from kiai_engine.dependence import root_gains
 from kiai_engine.exact import HALF, ZERO, Rational
@@ -59,12 +58,13 @@ def check(reading: Reading, key: TreeKey, names: Names) -> Fit:
         return Fit(Verdict.CORRECT)
     first = found[0]
     facts = {
-        "place": described(first.path, names),
+        "place": names.described(first.path),
         "found": names.shown(first.found),
         "case": str(first.expected.case),
         "others": str(len(found) - 1),
+        "reason": str(first.reason),
     }
-    return partly(_id3_share(tree, found, key), Note("tree-flaw", facts | {"reason": str(first.reason)}))
+    return partly(_id3_share(tree, found, key), Note("tree-flaw", facts))
 
 
 def follow(reading: Reading, key: TreeKey, trail: Trail) -> Iterator[Candidate]:
@@ -126,9 +126,9 @@ def _check_least(tree: Tree, key: TreeKey, names: Names) -> Fit:
     # Below the least size, a wrong leaf stands for a whole subtree that was left out.
     nearly = len({*missing, *(route(tree, row)[0] for row in wrong)}) == 1 and count >= least
     if missing:
-        note = Note("tree-incomplete", {"place": described(missing[0], names)})
+        note = Note("tree-incomplete", {"place": names.described(missing[0])})
     else:
-        example = described(((name, wrong[0][name]) for name in table.attributes), names)
+        example = names.described((name, wrong[0][name]) for name in table.attributes)
         note = Note("tree-misclassifies", {"example": example, "label": names.shown(wrong[0][table.target])})
     return partly(share / 2 if nearly else ZERO, note)
 
@@ -137,7 +137,7 @@ def _needless_test(tree: Tree, names: Names) -> str:
     """The path to a split whose branches all lead to the same, if there is one."""
     for path, node in nodes(tree):
         if isinstance(node, Split) and len({child for _, child in node.branches}) == 1:
-            return ", ".join(filter(None, (described(path, names), names.shown(node.attribute))))
+            return ", ".join(filter(None, (names.described(path), names.shown(node.attribute))))
     return ""
 
 

@@ -85,7 +85,7 @@ def _rows(group: str, key: HypothesesKey, names: Names) -> Iterator[Sequence[str
 
 
 def _wrong_length(text: str, key: HypothesesKey, names: Names) -> Unreadable:
-    attributes = ", ".join(names.shown(attribute) for attribute, _ in key.domains)
+    attributes = names.listed(attribute for attribute, _ in key.domains)
     return Unreadable("hypotheses-places", text=text.strip(), attributes=attributes)
 
 
@@ -99,5 +99,5 @@ def _value(typed: str, attribute: str, values: tuple[str, ...], names: Names) ->
         return value if values[1:] else ANY  # To demand the only value is to demand nothing
     if typed.lower() in _ANY | _NOTHING:
         return ANY if typed.lower() in _ANY else NOTHING
-    listed = ", ".join(map(names.shown, values))
+    listed = names.listed(values)
     raise Unreadable("hypotheses-value", text=typed, attribute=names.shown(attribute), values=listed)

@@ -66,7 +66,7 @@ def _pieces(key: PolicyKey, names: Names) -> re.Pattern[str]:
 def _cell(text: str, key: PolicyKey, names: Names) -> _Token:
     cell = f"({text.replace(' ', '').replace(';', ',')})"
     if cell not in key.states:
-        raise Unreadable("policy-state", text=cell, states=", ".join(map(names.shown, key.states)))
+        raise Unreadable("policy-state", text=cell, states=names.listed(key.states))
     return _Token("state", (cell,))
 
 
@@ -83,8 +83,7 @@ def _word(text: str, key: PolicyKey, names: Names) -> Iterator[_Token]:
     elif key.layout and _LETTERS.fullmatch(word):
         yield from (_Token("action", (names.read(letter, key.actions),)) for letter in word)
     elif word and word not in _FILLERS and not _is_wall_or_terminal(word, key):
-        known = key.actions if key.layout else (*key.states, *key.actions)
-        raise Unreadable("unknown-name", text=text, names=", ".join(map(names.shown, known)))
+        raise names.unknown(text, key.actions if key.layout else (*key.states, *key.actions))
 
 
 def _is_wall_or_terminal(word: str, key: PolicyKey) -> bool:

@@ -95,14 +95,14 @@ class _Reader:
                 is_denying = denial.isalpha() and not is_value
                 done, denial = state.end() if state else done, ""
             elif denial or folded(token[0]) not in (*_NOT, *_OR, *_JOINING):
-                raise self._unknown(token[0])
+                raise self.names.unknown(token[0], self.key.members)
             else:
                 between += token[0]
                 denial = token[0] if folded(token[0]) in _NOT else ""
                 if folded(token[0]) in _OR:
                     raise Unreadable("set-several")
         if denial:
-            raise self._unknown(tokens[-1][0])
+            raise self.names.unknown(tokens[-1][0], self.key.members)
         if _SEVERAL.search(between) or _LIST_LINE.search(text):
             raise Unreadable("set-several")
 
@@ -111,6 +111,3 @@ class _Reader:
             if member := self.member(text[tokens[0].start() : last.end()]):
                 return member, last.end()
         return None
-
-    def _unknown(self, text: str) -> Unreadable:
-        return Unreadable("unknown-name", text=text, names=", ".join(map(self.names.shown, self.key.members)))

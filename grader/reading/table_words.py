@@ -117,7 +117,7 @@ class WordCursor:
             return name
         if not _is_word(self.peek()):
             raise self.stuck()
-        raise Unreadable("unknown-name", text=self.peek(), names=", ".join(map(self.names.shown, among)))
+        raise self.names.unknown(self.peek(), among)
 
     def stuck(self) -> Unreadable:
         if self.at_end:

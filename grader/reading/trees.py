@@ -111,5 +111,5 @@ def _branch(words: WordCursor, table: Table, attribute: str) -> tuple[list[str],
         words.take(*_LINKS)
     child = _node(words, table)
     if values[1:] and isinstance(child, Split):
-        raise Unreadable("tree-shared-subtree", values=", ".join(map(words.names.shown, values)))
+        raise Unreadable("tree-shared-subtree", values=words.names.listed(values))
     return values, child
