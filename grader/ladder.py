@@ -39,18 +39,18 @@ def _mark_one(variant: Variant, answers: Sequence[str], remarks: bool = True) ->
         looks.append(_first_look(variant, part, typed, names, looks))
     if not any(look.strays for look in looks):
         return [look.mark for look in looks]
-    plain = _explain(variant, looks, NO_CAUSE, names)
+    plain = _explain(variant, looks, NO_CAUSE)
     try:
-        best = _cheapest(plain, suspects(plain, remarks), names)
+        best = _cheapest(plain, suspects(plain, remarks))
         return with_remarks(best) if remarks else best.marks
     except Exception as error:
         return [_failed(x.typed, error) if x.verdict is Verdict.WRONG else x for x in plain.marks]
 
 
-def _cheapest(plain: Explanation, causes: Iterable[Cause], names: Names) -> Explanation:
+def _cheapest(plain: Explanation, causes: Iterable[Cause]) -> Explanation:
     best = plain
     for cause in causes:
-        other = _explain(plain.variant, plain.looks, cause, names)
+        other = _explain(plain.variant, plain.looks, cause)
         # On a tie, a cause tells the student more than none does.
         if is_confirmed(other, plain) and (
             other.cost < best.cost or (best is plain and other.cost == best.cost)
@@ -91,10 +91,10 @@ def _failed(typed: str, error: Exception) -> Mark:
     return Mark(typed, Verdict.UNREADABLE, note=note, review="grader-failed")
 
 
-def _explain(variant: Variant, looks: Sequence[Look], cause: Cause, names: Names) -> Explanation:
+def _explain(variant: Variant, looks: Sequence[Look], cause: Cause) -> Explanation:
     def climbed(anchored: bool) -> Explanation:
         trail = Trail(variant, anchored)
-        marks = list(_climb(looks, trail, cause, names))
+        marks = list(_climb(looks, trail, cause))
         return Explanation(variant, looks, cause, charged_once(variant, marks), trail)
 
     trusting = climbed(anchored=True)
@@ -104,16 +104,16 @@ def _explain(variant: Variant, looks: Sequence[Look], cause: Cause, names: Names
     return climbed(anchored=False)
 
 
-def _climb(looks: Sequence[Look], trail: Trail, cause: Cause, names: Names) -> Iterator[Mark]:
+def _climb(looks: Sequence[Look], trail: Trail, cause: Cause) -> Iterator[Mark]:
     for look in looks:
         part, result, reading, strays = look
         try:
             if reading is not None:
-                if result.verdict in RIGHT and strays and nearest_slip(reading, part, trail, names):
-                    result = Mark(result.typed, Verdict.WRONG, result.read_as)  # the margin stops there
+                if result.verdict in RIGHT and strays and nearest_slip(reading, part, trail):
+                    result = result.revised(Verdict.WRONG)  # the margin stops there
                     look = look._replace(mark=result)
                 if result.verdict not in RIGHT:
-                    result = second_look(look, reading, looks, trail, cause, names)
+                    result = second_look(look, reading, looks, trail, cause)
                 if strays and isinstance(part.key, NumberKey | CountKey):
                     trail.strayed.add(part.key.step)
                 kind(part.key.kind).carry(reading, part.key, result, trail)

@@ -73,3 +73,7 @@ class Mark(Struct, frozen=True):
     def credit(self, credits: Mapping[Verdict, Rational] = DEFAULT_CREDIT) -> Rational:
         """The fraction of the part's points that this earns."""
         return credits[self.verdict] * self.share
+
+    def revised(self, verdict: Verdict, note: Note | None = None, share: Rational = ONE) -> "Mark":
+        """A new mark for the same answer, read in the same way."""
+        return Mark(self.typed, verdict, self.read_as, share, note)

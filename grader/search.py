@@ -7,6 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -198,12 +199,11 @@ class _Search:
         """The value of each given and each unanswered step from which the answer follows."""
         for source in self.sources:
             if isinstance(source, Const) and (places := decimals(source.value)) is not None:
-                used = self._root(lambda x, given=source: Misread(given, x), float(source.value))  # type: ignore[misc]
+                used = self._root(partial(Misread, source), float(source.value))
                 if used is not None and (cause := self._as_copied(source, used, places)):
                     yield cause
             elif isinstance(source, Ref):
-                right = self._value(NO_CAUSE, source)
-                value = self._root(lambda x, step=source.step: HiddenError(step, x), right)  # type: ignore[misc]
+                value = self._root(partial(HiddenError, source.step), self._value(NO_CAUSE, source))
                 if value is not None:
                     yield HiddenError(source.step, TIGHT.nearest(value))
 
@@ -217,11 +217,8 @@ class _Search:
 
     def _root(self, cause: Callable[[Rational], Cause], right: float) -> Rational | None:
         """The value at which this cause gives the answer, found by the secant method."""
-        x, earlier, earlier_gap = (
-            right + abs(right) / 64 + 1e-6,
-            right,
-            self.without_cause - self.start.value,
-        )
+        earlier, earlier_gap = right, self.without_cause - self.start.value
+        x = right + abs(right) / 64 + 1e-6
         for _ in range(_SECANT_STEPS):
             if not abs(x) < _LARGEST:
                 break

@@ -19,33 +19,31 @@ from kiai_engine.margins import kept_apart
 from kiai_engine.variant import Part
 
 
-def second_look(
-    look: Look, reading: Reading, looks: Sequence[Look], trail: Trail, cause: Cause, names: Names
-) -> Mark:
+def second_look(look: Look, reading: Reading, looks: Sequence[Look], trail: Trail, cause: Cause) -> Mark:
     """For an answer that is not the key: follow-through, the cause, rounding, a slip, or the first look."""
     part, first = look.part, look.mark
-    own_kind, typed, shown = kind(part.key.kind), first.typed, first.read_as
+    own_kind, names = kind(part.key.kind), trail.names
     if isinstance(part.key, NumberKey) and trail.selects_right_answer(part.key.step, reading.value.value):
         is_after_error = trail.is_after_error(part.key.step)
-        return Mark(typed, Verdict.FOLLOW_THROUGH if is_after_error else Verdict.ROUNDED, shown)
-    if (implied := _by_basis(look, reading, trail, names)) is not None:
+        return first.revised(Verdict.FOLLOW_THROUGH if is_after_error else Verdict.ROUNDED)
+    if (implied := _by_basis(look, reading, trail)) is not None:
         if implied.credit() == 1 or implied.review:
             return implied
         first = first if first.credit() else implied  # another route may still earn it all
 
-    slip = partial(nearest_slip, reading, part, trail, names)
+    slip = partial(nearest_slip, reading, part, trail)
     is_refused = False
     for key, earned in own_kind.follow(reading, part.key, trail):
         fit = own_kind.check(reading, key, names)
         # Only the margin lets a fit be ROUNDED, and a margin stops where a slip begins.
         follows = fit.verdict is Verdict.CORRECT or (fit.verdict is Verdict.ROUNDED and not slip())
         if follows and earned and (verdict := _own_verdict(reading, part, trail)):
-            return Mark(typed, verdict, shown)
+            return first.revised(verdict)
         is_refused |= follows and not earned
         if earned and fit.verdict is Verdict.COARSE and fit.share and not first.credit():
-            first = Mark(typed, Verdict.COARSE, shown, note=Note("coarse-follow-through"))
+            first = first.revised(Verdict.COARSE, Note("coarse-follow-through"))
         if earned and fit.verdict is Verdict.PARTIAL and fit.share > first.credit():
-            first = Mark(typed, Verdict.PARTIAL, shown, fit.share, fit.note)
+            first = first.revised(Verdict.PARTIAL, fit.note, fit.share)
 
     supposed = () if cause is NO_CAUSE else own_kind.follow(reading, part.key, trail.supposing(cause))
     if any(earned and _fits(reading, key, names) for key, earned in supposed):
@@ -59,10 +57,10 @@ def second_look(
     name, is_close = named
     if first.verdict is Verdict.PARTIAL:  # naming the mistake takes nothing from what is right
         return replace(first, slip=name)
-    return Mark(typed, Verdict.SLIP, shown, note=None if is_close else Note("probably"), slip=name)
+    return replace(first.revised(Verdict.SLIP, None if is_close else Note("probably")), slip=name)
 
 
-def _by_basis(look: Look, reading: Reading, trail: Trail, names: Names) -> Mark | None:
+def _by_basis(look: Look, reading: Reading, trail: Trail) -> Mark | None:
     """The mark by an earlier answer that the part builds on, such as the student's own set or tree."""
     part, first = look.part, look.mark
     if not part.basis or not (source := trail.answered.get(part.basis.part)):
@@ -70,15 +68,15 @@ def _by_basis(look: Look, reading: Reading, trail: Trail, names: Names) -> Mark 
     implied = kind(source.key.kind).imply(source.reading, source.key, part.key, part.basis.facts)
     if not implied:
         return None
-    fit = kind(implied.kind).check(reading, implied, names)
+    fit = kind(implied.kind).check(reading, implied, trail.names)
     # An answer that shows no work at all could be made to imply anything.
     has_work = source.mark.credit() > 0 or source.mark.slip is not None
     if fit.verdict in RIGHT and source.mark.verdict in RIGHT:
-        return Mark(first.typed, Verdict.CORRECT, first.read_as, note=Note("by-own-answer"))
+        return first.revised(Verdict.CORRECT, Note("by-own-answer"))
     if fit.verdict in RIGHT:
-        return Mark(first.typed, Verdict.FOLLOW_THROUGH, first.read_as) if has_work else _refused(first)
+        return first.revised(Verdict.FOLLOW_THROUGH) if has_work else _refused(first)
     if fit.verdict is Verdict.COARSE and fit.share and has_work:
-        return Mark(first.typed, Verdict.COARSE, first.read_as, note=Note("coarse-follow-through"))
+        return first.revised(Verdict.COARSE, Note("coarse-follow-through"))
     return None
 
 
@@ -121,23 +119,21 @@ def _refused(first: Mark) -> Mark:
 def _caused(first: Mark, part: Part, trail: Trail, cause: Cause) -> Mark:
     """The first number that follows from the cause pays for it."""
     if not isinstance(part.key, NumberKey | CountKey):
-        return Mark(first.typed, Verdict.FOLLOW_THROUGH, first.read_as)
+        return first.revised(Verdict.FOLLOW_THROUGH)
     is_paid = bool(trail.explained)
     trail.explained.add(part.key.step)
     if isinstance(cause, TwoDecimals):
-        return (
-            first if first.credit() else Mark(first.typed, Verdict.COARSE, first.read_as, note=Note("rough"))
-        )
+        return first if first.credit() else first.revised(Verdict.COARSE, Note("rough"))
     if is_paid:
-        return Mark(first.typed, Verdict.FOLLOW_THROUGH, first.read_as, note=Note("same-cause"))
-    return Mark(first.typed, Verdict.WRONG, first.read_as, note=cause.note())
+        return first.revised(Verdict.FOLLOW_THROUGH, Note("same-cause"))
+    return first.revised(Verdict.WRONG, cause.note())
 
 
-def nearest_slip(reading: Reading, part: Part, trail: Trail, names: Names) -> tuple[str, bool] | None:
+def nearest_slip(reading: Reading, part: Part, trail: Trail) -> tuple[str, bool] | None:
     """The name of the slip that fits best, and whether it fits closely."""
     own_kind = kind(part.key.kind)
     mistakes = (*part.mistakes, *own_kind.slips(part.key, trail))
-    fits = [(own_kind.check(reading, mistake.key, names), mistake.slip) for mistake in mistakes]
+    fits = [(own_kind.check(reading, mistake.key, trail.names), mistake.slip) for mistake in mistakes]
     if slips := [(fit, slip) for fit, slip in fits if fit.verdict in RIGHT]:
         fit, slip = min(slips, key=lambda found: found[0].distance)
         return slip, fit.verdict is Verdict.CORRECT

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from typing import NamedTuple, TypeGuard
 
 from grader.causes import NO_CAUSE, Cause, Supposing, feeding, sources
 from grader.marks import RIGHT, Mark, Reading, Verdict
+from grader.names import Names
 from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, arithmetic
 from kiai_engine.dependence import asking
 from kiai_engine.derivation import EXACT, Evaluation
@@ -42,7 +44,7 @@ class _Carried(NamedTuple):
 
 class Trail:
     def __init__(self, variant: Variant, anchored: bool) -> None:
-        self.variant, self.steps = variant, variant.steps
+        self.variant, self.steps, self.names = variant, variant.steps, Names.of(variant)
         self.cause = NO_CAUSE
         self.answered: dict[str, Answered] = {}
         """The last readable answer so far to a part of each name."""
@@ -94,14 +96,14 @@ class Trail:
 
     def _selectable(self, step: int) -> Iterator[_Carried]:
         expr = self.steps[step].expr
-        for x in expr.operands if isinstance(expr, Op) and _is_selection(expr) else (expr,):
+        for x in expr.operands if _is_selection(expr) else (expr,):
             if isinstance(x, Ref):
                 yield from [self._carried[x.step]] if x.step in self._carried else self._selectable(x.step)
 
     def supposing(self, cause: Cause) -> "Trail":
         """The same answers, in the derivation as it runs with this cause."""
-        other = Trail(self.variant, self.anchored)
-        vars(other).update(vars(self), cause=cause)
+        other = copy(self)
+        other.cause = cause
         return other
 
     def carry(self, step: int, value: Rational, band: Band, mark: Mark) -> None:
@@ -177,7 +179,6 @@ class Trail:
         for step in sorted(hidden):
             expr = self.steps[step].expr
             if _is_selection(expr):
-                assert isinstance(expr, Op)
                 own = {x.step: self._carried[x.step].value for x in expr.operands if self._is_answer(x)}
                 if len(own) == len(expr.operands):
                     best = (max if expr.operator == "max" else min)(own.values())
@@ -215,5 +216,5 @@ def highest(bands: Mapping[str, Band]) -> tuple[str, ...]:
     return tuple(option for option, (_, high) in bands.items() if high >= bar)
 
 
-def _is_selection(expr: Expr) -> bool:
+def _is_selection(expr: Expr) -> TypeGuard[Op]:
     return isinstance(expr, Op) and expr.operator in ("max", "min")

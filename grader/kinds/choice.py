@@ -97,14 +97,12 @@ def check(reading: Reading, key: ChoiceKey, names: Names) -> Fit:
 def follow(reading: Reading, key: ChoiceKey, trail: Trail) -> Iterator[Candidate]:
     """The options that can be best by the student's own numbers."""
     for bands in trail.own_workings(key.scores):
-        try:
+        with suppress(ArithmeticError):
             own = [bands[step] for step in key.scores]
-        except ArithmeticError:
-            continue
-        if key.lowest:
-            own = [(-high, -low) for low, high in own]
-        best = highest(dict(zip(key.options, own, strict=True)))
-        yield Candidate(replace(key, right=best), trail.earns(key.scores))
+            if key.lowest:
+                own = [(-high, -low) for low, high in own]
+            best = highest(dict(zip(key.options, own, strict=True)))
+            yield Candidate(replace(key, right=best), trail.earns(key.scores))
     if key.if_equal and trail.wrong_inputs(key.scores):
         yield Candidate(replace(key, right=tuple(_with_a_gap(key, trail))), trail.earns(key.scores))
 

@@ -23,8 +23,6 @@ from kiai_engine.exact import Rational
 from kiai_engine.rounding import Precision, decimal, fixed, unit
 from templates.vocabulary import numbers
 
-__all__ = ["Number", "read_count", "read_number"]
-
 _DECIMAL = re.compile(r" *(-?)([0-9]{1,30})(?:[.,]([0-9]{1,30}))? *")
 _BARE = re.compile(r"(?:[-+/^()0-9e]|[.,*](?=[0-9(]))*[0-9]\)*")  # nothing to respell or set aside
 _IN_WORDS = numbers()

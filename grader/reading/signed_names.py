@@ -18,16 +18,12 @@ _SPELLINGS = {
 }
 
 
-def has_signs(name: str) -> bool:
-    return not _PLAIN.fullmatch(name)
-
-
 def signed_at(text: str, start: int, among: Iterable[str], names: Names) -> tuple[str, int] | None:
     """The longest name with signs that starts here, and where it ends."""
     found = (
         (thing, match.end())
         for thing in among
-        if has_signs(shown := names.shown(thing)) and (match := spelling(shown).match(text, start))
+        if not _PLAIN.fullmatch(shown := names.shown(thing)) and (match := spelling(shown).match(text, start))
     )
     return max(found, key=lambda pair: pair[1], default=None)
 

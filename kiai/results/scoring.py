@@ -119,14 +119,13 @@ class Scorer:
                 and accepted.part in selectors(result.id, part.name)
                 and self._mean_the_same(result.mark.typed, accepted.text, part, variant)
             ):
-                right = Mark(result.mark.typed, Verdict.CORRECT, result.mark.read_as)
+                right = result.mark.revised(Verdict.CORRECT)
                 return replace(result, mark=right, points=part.points, staff_note=reason)
         return result
 
     def _voided(self, part_id: str, part: Part) -> str | None:
-        if voided := self.corrections.voided:
-            return next((voided[x] for x in selectors(part_id, part.name) if x in voided), None)
-        return None
+        voided = self.corrections.voided
+        return next((voided[x] for x in selectors(part_id, part.name) if x in voided), None)
 
     def _mean_the_same(self, typed: str, accepted: str, part: Part, variant: Variant) -> bool:
         if typed and not isinstance(part.key, OpenKey):
