@@ -9,6 +9,7 @@ from grader.notes import Note
 from kiai_engine.derivation import Arithmetic, Evaluation, Step
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Const, Expr, Op, Ref, Rows, steps_in
+from kiai_engine.grouping import grouped
 from kiai_engine.rounding import LOOSE, Precision, decimal
 
 T = TypeVar("T")
@@ -193,11 +194,9 @@ def sources(steps: Sequence[Step], step: int, answered: Container[int]) -> list[
 def miscounts(counts: Sequence[Rows]) -> Iterator[list[Miscount]]:
     """Each way to misread one row. Those in one list differ in the row, and do the same to these counts."""
     values = {pair: int(pair[1], 2) for rows in counts for pair in rows.conditions}
-    alike: dict[tuple[bool, ...], list[int]] = {}
-    for place in range(min(max((len(marks) for _, marks in values), default=0), _MOST_ROWS)):
-        alike.setdefault(tuple([bool(members >> place & 1) for members in values.values()]), []).append(
-            1 << place
-        )
+    size = min(max((len(marks) for _, marks in values), default=0), _MOST_ROWS)
+    bits = (1 << place for place in range(size))
+    alike = grouped(bits, lambda row: tuple([bool(members & row) for members in values.values()]))
     for rows in alike.values():
         yield [Miscount(row) for row in rows]
         for (column, marks), members in values.items():

@@ -14,6 +14,7 @@ from msgspec import Struct
 from kiai.classroom.codes import read_code
 from kiai.classroom.labels import SHEET, STUDENT
 from kiai.files.findings import Finding, Message, finding
+from kiai_engine.grouping import grouped
 
 COMMENT_WIDTH = 90
 MAX_ANSWER = 20_000
@@ -122,9 +123,7 @@ def _gist(entry: Entry) -> str:
 def _bounded(problems: Sequence[Problem]) -> tuple[Problem, ...]:
     """One problem per part, which counts the others, and one for the rest of the file."""
     parts = set([*dict.fromkeys(problem.part for problem in problems if problem.part)][: MAX_PROBLEMS - 1])
-    groups: dict[str | None, list[Problem]] = {}
-    for problem in problems:
-        groups.setdefault(problem.part if problem.part in parts else None, []).append(problem)
+    groups = grouped(problems, lambda problem: problem.part if problem.part in parts else None)
     return tuple(Problem(group[0].line, part, _first_of(*group)) for part, group in groups.items())
 
 

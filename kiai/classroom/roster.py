@@ -19,6 +19,7 @@ from kiai.classroom.students import Roster, Student, digits_of, name_words, plai
 from kiai.files.headings import ColumnRole, is_filler
 from kiai.files.tables import Row, read_worksheets
 from kiai_engine.errors import KiaiError
+from kiai_engine.grouping import grouped
 
 __all__ = ["ClassList", "Roster", "Student", "read_class_list", "read_roster"]
 
@@ -160,16 +161,12 @@ def _name(row: Row, layout: Columns) -> str:
 
 def _merge(students: dict[int, Student], notes: list[str]) -> dict[int, Student]:
     """Rows whose ids are spellings of each other are one student, unless the list shows otherwise."""
-    groups: dict[str, list[int]] = {}
-    for number, student in students.items():
-        groups.setdefault(plain_id(student.id), []).append(number)
+    groups = grouped(students, lambda number: plain_id(students[number].id))
     merged = dict(students)
     for numbers in (numbers for numbers in groups.values() if len(numbers) > 1):
         clash = _are_different([students[number] for number in numbers])
-        people: dict[str, list[int]] = {}
-        for number in numbers:
-            people.setdefault(spelling(students[number].id) if clash else "", []).append(number)
-        for rows in people.values():
+        spellings = grouped(numbers, lambda number: spelling(students[number].id))
+        for rows in spellings.values() if clash else [numbers]:
             merged |= dict.fromkeys(rows, replace(_one_student(rows, students, notes), distinct=clash))
     return merged
 

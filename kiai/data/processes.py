@@ -1,19 +1,17 @@
 """A decision process from a table with a row per outcome, and a policy from one with a row per choice."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kiai.data.records import Record, check_actions, distribution, read_records
 from kiai.data.source import LineError, Note, find, listed, plain, quoted, reading, some
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ONE, Exact, Rational
+from kiai_engine.grouping import grouped
 from kiai_engine.mdp.evaluation import EndlessError
 from kiai_engine.mdp.process import Process, State
-
-K = TypeVar("K", bound=Hashable)
-T = TypeVar("T")
 
 COLUMNS = ("state", "action", "next", "probability", "reward")
 MAX_STATES = 10_000
@@ -40,11 +38,10 @@ def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
             )
         check_actions(steps)
         rounded: list[Note] = []
+        outcomes = grouped(steps, lambda x: (x.name("state"), x.name("action")))
         rows = [
             (state, action, record.name("next"), chance, record.number("reward"))
-            for (state, action), group in _grouped(
-                steps, lambda x: (x.name("state"), x.name("action"))
-            ).items()
+            for (state, action), group in outcomes.items()
             for record, chance in zip(
                 group, distribution(group, f"{action} in {state}", rounded), strict=True
             )
@@ -106,20 +103,13 @@ def _slips(name: str) -> Iterator[str]:
                 yield start + rest[0] + letter + rest[1:]
 
 
-def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
-
-
 def read_policy(name: str, data: bytes, process: Process[State]) -> dict[State, dict[str, Rational]]:
     """From the columns `state` and `action`, and `probability` where a state has several rows.
 
     A cell of a grid is written as column,row.
     """
     states = {_bare(state): state for state in process.states}
-    alike = _grouped(states, plain)
+    alike = grouped(states, plain)
 
     def state_of(record: Record) -> State:
         typed = _bare(record.name("state"))
@@ -129,7 +119,7 @@ def read_policy(name: str, data: bytes, process: Process[State]) -> dict[State, 
         records, _ = read_records(name, data, ("state", "action", "probability"), optional=["probability"])
         policy = {
             state: _choices(group, process.actions(state), str(state))
-            for state, group in _grouped(records, state_of).items()
+            for state, group in grouped(records, state_of).items()
             if process.actions(state) or any(record.cells["action"] for record in group)
         }
     if missing := [state for state in process.free if state not in policy]:

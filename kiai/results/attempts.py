@@ -1,6 +1,6 @@
 """The attempts that the stored files hold, and which of them a later version of the file replaces."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,6 +14,7 @@ from kiai.files.findings import Message, finding
 from kiai.files.flattening import PICTURE
 from kiai.results.records import Doubt
 from kiai.store.records import Saved, Submission
+from kiai_engine.grouping import grouped
 
 NO_FORM = Form(None, None, {}, {}, ())
 
@@ -147,12 +148,9 @@ def _gist(table: Submission, row: Form) -> Hashable:
 
 def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[Doubt]]:
     """The attempts that no later version of their file replaces, and what such a version left out."""
-    files: defaultdict[str, list[Attempt]] = defaultdict(list)
-    for attempt in attempts:
-        files[attempt.submission.source].append(attempt)
     standing: dict[str, Attempt] = {}
     left_out: list[Attempt] = []
-    for versions in files.values():
+    for versions in grouped(attempts, lambda x: x.submission.source).values():
         versions.sort(key=lambda x: x.downloaded)
         kept = _standing(versions)
         standing |= {attempt.id: attempt for attempt in kept}

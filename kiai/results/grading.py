@@ -25,6 +25,7 @@ from kiai.store import Store
 from kiai.store.records import Release, Saved, SetGrade
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO
+from kiai_engine.grouping import grouped
 
 
 class Grading(NamedTuple):
@@ -58,9 +59,7 @@ def mark_all(store: Store, remarks: bool = True) -> Grading:
         if doubts:
             review.append(item_of(doubts, result))
         strays += others
-    by_file: defaultdict[str, list[Doubt]] = defaultdict(list)
-    for stray in strays:
-        by_file[stray.file].append(stray)
+    by_file = grouped(strays, lambda stray: stray.file)
     return Grading(results, [*map(item_of, by_file.values()), *review], marker.attempts)
 
 

@@ -14,6 +14,7 @@ from kiai.files.findings import finding
 from kiai.results.attempts import Attempt, Proof
 from kiai.results.corrections import Corrections
 from kiai.store.records import Assign, Issued
+from kiai_engine.grouping import grouped
 
 # A shorter word, such as a week's number or a year, could be an id by accident.
 _SHORTEST_ID_AMONG_WORDS = 5
@@ -219,11 +220,8 @@ def _one_of(students: Sequence[Student], likeliest: Student | None) -> Student |
 
 def doubt_shared_accounts(attempts: Iterable[Attempt]) -> None:
     """An unknown account that hands in the work of two students is at most one of them."""
-    accounts: defaultdict[str, list[Attempt]] = defaultdict(list)
-    for attempt in attempts:
-        if attempt.account and attempt.student and not attempt.doubt and attempt.proof < Proof.VOUCHED:
-            accounts[attempt.account].append(attempt)
-    for sent in accounts.values():
+    unvouched = (x for x in attempts if x.account and x.student and not x.doubt and x.proof < Proof.VOUCHED)
+    for sent in grouped(unvouched, lambda x: x.account).values():
         students = {x.student.key: x.student.id for x in sent if x.student}
         for attempt in sent if len(students) > 1 else ():
             names = ", ".join(list(students.values())[:3])
