@@ -102,6 +102,13 @@ class Attempt:
             part,
         )
 
+    def doubt_for(self, reason: str, /, **facts: object) -> Doubt:
+        """A doubt about all of it, in the words of the finding that has the reason's name."""
+        return self.doubt_about(reason, finding(reason, **facts))
+
+    def doubt_about_part(self, reason: str, message: Message, part: str) -> Doubt:
+        return self.doubt_about(reason, message, self.form.lines.get(part), part)
+
     def doubted(self, reason: str, message: Message, label: str = "") -> "Attempt":
         self.doubt = self.doubt_about(reason, message, self.form.lines.get(label))
         return self
@@ -155,8 +162,7 @@ def current(attempts: Sequence[Attempt]) -> tuple[list[Attempt], list[Doubt]]:
         kept = _standing(versions)
         standing |= {attempt.id: attempt for attempt in kept}
         left_out += _left_out(kept, versions)
-    message = finding("gone-from-file")
-    return list(standing.values()), [attempt.doubt_about("gone-from-file", message) for attempt in left_out]
+    return list(standing.values()), [attempt.doubt_for("gone-from-file") for attempt in left_out]
 
 
 def _standing(versions: Sequence[Attempt]) -> list[Attempt]:

@@ -25,23 +25,15 @@ def about_answers(
     decided = decided_parts(work, parts, corrections)
     for place, part in enumerate(parts):
         if part.mark.review and part.staff_note is None:
-            source = work.sources.get(part.id) or _last(work)
-            line = source.form.lines.get(part.id)
             # What follows through from this answer may be right as well.
             later = (x for x in parts[place + 1 :] if number_of(x.id) == number_of(part.id) and x.mark.typed)
-            doubt = source.doubt_about(part.mark.review, _explained(part), line, part.id)
+            doubt = _source(work, part.id).doubt_about_part(part.mark.review, _explained(part), part.id)
             yield Stake(doubt, [part.id, *(x.id for x in later)])
     for name in sorted({*corrections.readings[work.who], *corrections.marks[work.who]} - decided):
-        source = work.sources.get(name) or _last(work)
         message = finding("override-outdated", part=name)
-        yield Stake(
-            source.doubt_about("override-outdated", message, source.form.lines.get(name), name), [name]
-        )
+        yield Stake(_source(work, name).doubt_about_part("override-outdated", message, name), [name])
     if not work.attempts and decided:
-        message = finding("marks-only")
-        yield Stake(
-            _last(work).doubt_about("marks-only", message), [x.id for x in parts if not x.is_unmarked]
-        )
+        yield Stake(_source(work).doubt_for("marks-only"), [x.id for x in parts if not x.is_unmarked])
 
 
 def decided_parts(work: CountedWork, parts: Sequence[PartResult], corrections: Corrections) -> set[str]:
@@ -49,9 +41,7 @@ def decided_parts(work: CountedWork, parts: Sequence[PartResult], corrections: C
     return {x.id for x in parts if x.staff_note is not None} | {x.part for x in readings if applies(x, work)}
 
 
-def about_unread(
-    work: CountedWork, files: Sequence[Attempt], decided: set[str], fitter: Fitter
-) -> Iterator[Stake]:
+def about_unread(work: CountedWork, decided: set[str], fitter: Fitter) -> Iterator[Stake]:
     """Files and lines that were not taken. They may hold any answer that no later upload gives."""
     every = fitter.part_ids(work.sheet)
     blank = every - {part for part in work.sources if work.typed(part)}
@@ -60,7 +50,7 @@ def about_unread(
         later = {part for part, x in work.sources.items() if is_after(x, upload) and work.typed(part)}
         return every - later
 
-    for file in files:
+    for file in work.unread:
         assert file.doubt
         refusal = file.submission.refusal
         # An empty file may have been meant to hold what is still missing; a greeting holds nothing.
@@ -77,16 +67,14 @@ def about_unread(
                 yield Stake(doubt, gains)
         for name in sorted(form.answers.keys() - every):
             message = finding("unknown-part", part=name)
-            yield Stake(
-                form.doubt_about("unknown-part", message, form.form.lines.get(name), name), open_to(form)
-            )
+            yield Stake(form.doubt_about_part("unknown-part", message, name), open_to(form))
         # A heading that is no label may stand for a part that has no column.
         if (headings := form.form.unread_columns) and (lacking := blank - form.form.lines.keys()):
             parts, columns = ", ".join(sorted(lacking)[:5]), ", ".join(map(repr, headings[-3:]))
             message = finding("no-column", parts=parts, columns=columns)
             yield Stake(form.doubt_about("form-problem", message), lacking)
         if not form.answers and not form.form.problems and (form.account or work.student):
-            yield Stake(form.doubt_about("no-answers", finding("no-answers")), blank)
+            yield Stake(form.doubt_for("no-answers"), blank)
 
 
 def about_time(
@@ -108,14 +96,13 @@ def about_time(
                 answer for x in work.attempts if not knew_the_solutions(x) for answer in x.answers.items()
             }
             new = [part for part in work.parts_from(form) if (part, work.typed(part)) not in before]
-            message = finding("after-feedback")
-            yield Stake(form.doubt_about("after-feedback", message), losses=new)
+            yield Stake(form.doubt_for("after-feedback"), losses=new)
 
 
-def _last(work: CountedWork) -> Attempt:
-    """Where a doubt about a part without an answer is said to stand."""
+def _source(work: CountedWork, part: str = "") -> Attempt:
+    """Where a doubt about a part is said to stand. Without an answer, that is in the last upload."""
     if work.attempts:
-        return work.attempts[-1]
+        return work.sources.get(part, work.attempts[-1])
     return Attempt("", 0, _NO_FILE, student=work.student, sheet=work.sheet, who=work.who)
 
 

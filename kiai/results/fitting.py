@@ -60,16 +60,14 @@ class Fitter:
         best = max(others, key=others.__getitem__, default=None)
         if best and others[best] > fitting:
             versions = {"other": self.versions[best], "own": self.versions[code]}
-            message = finding("other-version", more=others[best], fewer=fitting, **versions)
-            return form.doubt_about("other-version", message)
+            return form.doubt_for("other-version", more=others[best], fewer=fitting, **versions)
         if given < 2 or fitting * _AT_LEAST_ONE_IN >= given:
             return None
         if 2 * (unreadable := verdicts.count(Verdict.UNREADABLE)) > given:
             return form.doubt_about(
                 "form-problem", finding("mostly-unreadable", count=unreadable, given=given)
             )
-        message = finding("fits-no-sheet", fitting=fitting, given=given, sheet=code)
-        return form.doubt_about("fits-no-sheet", message)
+        return form.doubt_for("fits-no-sheet", fitting=fitting, given=given, sheet=code)
 
     def _verdicts(self, form: Attempt, code: str) -> list[Verdict]:
         """What this sheet makes of the numbers that it gives."""

@@ -17,8 +17,8 @@ class Gatherer:
     def __init__(self, deadlines: Deadlines, corrections: Corrections, fitter: Fitter) -> None:
         self.deadlines, self.corrections, self.fitter = deadlines, corrections, fitter
 
-    def gather(self, work: CountedWork, uploads: Sequence[Attempt]) -> list[Attempt]:
-        """Fills in the work. Returns the uploads that would count if they could be read."""
+    def gather(self, work: CountedWork, uploads: Sequence[Attempt]) -> None:
+        """Fills in the work."""
         uploads = self._with_copies(work, uploads)
         forms = self._from_one_sender(work, [x for x in uploads if not x.doubt])
         forms = self._for_one_sheet(work, self._in_time(work, forms))
@@ -26,14 +26,12 @@ class Gatherer:
             self._add_up(work, forms)
         replaced = {original for x in uploads for original in x.originals}
         takes_late = self.deadlines.rules.late.rule != "refuse" and (work.days_late or not forms)
-        unread = []
         for upload in (x for x in uploads if x.doubt and x not in replaced):
             if upload.submission.refusal and self.deadlines.days_late(upload) and not takes_late:
                 parts = self.fitter.part_ids(work.sheet)
                 work.stakes.append(self._late(upload, counts=False)._replace(gains=parts, rival=None))
             else:
-                unread.append(upload)
-        return unread
+                work.unread.append(upload)
 
     def _with_copies(self, work: CountedWork, uploads: Sequence[Attempt]) -> Sequence[Attempt]:
         """A file that staff bring by hand is a typed copy, if the student has an upload that needs one."""
@@ -50,8 +48,8 @@ class Gatherer:
                 return upload
             first, last = wanting[0], wanting[-1]
             if self.deadlines.days_late(first) != self.deadlines.days_late(last):
-                message = finding("copy-unclear", first=first.id, last=last.id)
-                work.stakes.append(Stake(upload.doubt_about("copy-unclear", message), losses=upload.answers))
+                doubt = upload.doubt_for("copy-unclear", first=first.id, last=last.id)
+                work.stakes.append(Stake(doubt, losses=upload.answers))
             return replace(upload, originals=tuple(x for x in wanting if _moment(x) == _moment(first)))
 
         return list(map(placed, uploads))
@@ -75,9 +73,8 @@ class Gatherer:
             is_later = first.proof is Proof.VOUCHED and is_after(form, first)
             return is_later or (all(senders) and senders[0] != senders[1])
 
-        message = finding("two-senders", first=first.id)
         for form in filter(is_foreign, forms):
-            doubt = form.doubt_about("two-senders", message)
+            doubt = form.doubt_for("two-senders", first=first.id)
             work.stakes.append(Stake(doubt, rival=form, rival_may_cost=True, is_stray=True))
         return [form for form in forms if not is_foreign(form)]
 
@@ -119,8 +116,7 @@ class Gatherer:
         work.sheet = self._first_choice(forms).sheet or ""
         for form in forms:
             if form.sheet != work.sheet:
-                message = finding("two-sheets", sheet=form.sheet, other=work.sheet)
-                misfits[form] = form.doubt_about("two-sheets", message)
+                misfits[form] = form.doubt_for("two-sheets", sheet=form.sheet, other=work.sheet)
         work.stakes += (Stake(doubt, self.fitter.part_ids(work.sheet)) for doubt in misfits.values())
         return [form for form in forms if form.sheet == work.sheet]
 
@@ -169,8 +165,7 @@ class Gatherer:
             if contested := unclear or likely:
                 part, winner = next(iter(contested.items()))
                 own, other = repr(form.answers[part][:40]), repr(work.typed(part)[:40])
-                message = finding("order-unclear", part=part, own=own, other=other, winner=winner.id)
-                doubt = form.doubt_about("order-unclear", message)
+                doubt = form.doubt_for("order-unclear", part=part, own=own, other=other, winner=winner.id)
                 yield Stake(doubt, rival=form, rival_may_cost=bool(unclear))
 
 

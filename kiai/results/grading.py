@@ -97,7 +97,8 @@ class Marker:
 
     def _place(self, every: Sequence[Attempt]) -> list[Attempt]:
         placer = Placer(self.roster, self.issued, self.corrections, every)
-        placer.place_all()
+        for attempt in every:
+            placer.place(attempt)
         attempts, left_out = current(every)
         in_play = [x for x in attempts if x.id not in self.corrections.dropped]
         doubt_shared_accounts(in_play)
@@ -112,7 +113,7 @@ class Marker:
                 self.uploads[who].append(attempt)
             elif attempt.doubt:
                 self._note(attempt.doubt)
-            for doubt in self._about_partners(attempt):
+            for doubt in self._about_partners(attempt) if attempt.partners else ():
                 self._note(doubt)
         for doubt in (*left_out, *self._lost_choices(every, attempts)):
             if doubt.attempt not in self.corrections.dropped:
@@ -128,13 +129,11 @@ class Marker:
         elif doubt.id not in self.corrections.settled:
             self.strays.append(replace(doubt, who=None))
 
-    def _about_partners(self, attempt: Attempt) -> Iterator[Doubt]:
-        names = ", ".join(x.id for x in attempt.partners)
-        doubt = attempt.partners and attempt.doubt_about("pair", finding("pair", names=names))
-        if doubt and not self.students:
-            yield doubt
-        elif doubt:
-            yield from (replace(doubt, who=x.key, student=x.id) for x in attempt.partners)
+    def _about_partners(self, attempt: Attempt) -> list[Doubt]:
+        doubt = attempt.doubt_for("pair", names=", ".join(x.id for x in attempt.partners))
+        return (
+            [replace(doubt, who=x.key, student=x.id) for x in attempt.partners] if self.students else [doubt]
+        )
 
     def _lost_choices(self, every: Sequence[Attempt], attempts: Sequence[Attempt]) -> Iterator[Doubt]:
         used = self.corrections.used
@@ -156,20 +155,18 @@ class Marker:
         return self.known_sheet(who) or self.issued[0].code
 
     def work(self, who: str) -> CountedWork:
-        return self._gathered(who)[0]
-
-    def _gathered(self, who: str) -> tuple[CountedWork, list[Attempt]]:
         student = self.students.get(who) or next((x.student for x in self.uploads[who] if not x.doubt), None)
         work = CountedWork(who, student, self._sheet_for(who))
-        return work, self._gatherer.gather(work, self.uploads[who])
+        self._gatherer.gather(work, self.uploads[who])
+        return work
 
     def mark(self, who: str) -> Weighed:
-        work, unread = self._gathered(who)
+        work = self.work(who)
         sheet, corrections = self.sheet(work.sheet), self.corrections
         result = replace(self.scorer.score(work, sheet), origin=self._address(work))
         stakes = [*work.stakes, *self._stakes[who]]
         stakes += doubting.about_unread(
-            work, unread, doubting.decided_parts(work, result.parts, corrections), self._fitter
+            work, doubting.decided_parts(work, result.parts, corrections), self._fitter
         )
         stakes += doubting.about_time(work, self.deadlines, self._releases, corrections.used)
         has_marks = any(not mark.typed for mark, _ in corrections.marks[who].values())

@@ -29,23 +29,18 @@ class Placer:
     def __init__(
         self, roster: Roster, issued: Sequence[Issued], corrections: Corrections, attempts: Sequence[Attempt]
     ) -> None:
-        self.roster, self.assigned, self.attempts = roster, corrections.assigned, attempts
+        self.roster, self.assigned, self.shared = roster, corrections.assigned, corrections.shared
         self.students = {student.key: student for student in roster}
         self.owners = {sheet.code: self.students.get(sheet.owner) for sheet in issued}
         self.versions = {sheet.version: sheet.code for sheet in issued if sheet.version}
         self.sheet_of = OwnSheets(issued)
-        self.shared = corrections.shared
         origins = {x.account: x.submission.origin for x in attempts if x.submission.origin}
         self.senders = {account: self._on_platform(origin) for account, origin in origins.items()}
         # A class list may have no names, or spell them all another way. Then a name proves nothing.
         named = sum(map(bool, self.senders.values()))
         self.names_count = any(x.name for x in roster) and (len(origins) < 10 or 2 * named >= len(origins))
         self.typed_by = {x.account: x.form.student for x in attempts if x.account and x.form.student}
-        self._learn_accounts()
-
-    def place_all(self) -> None:
-        for attempt in self.attempts:
-            self._place(attempt)
+        self._learn_accounts(attempts)
 
     def for_partners(self, attempts: Iterable[Attempt]) -> Iterator[Attempt]:
         """Work that staff credited to a pair, once more for each student but the first."""
@@ -64,10 +59,10 @@ class Placer:
             return (known,)
         return self.roster.named(origin.name) if origin.name and not origin.student_number else ()
 
-    def _learn_accounts(self) -> None:
+    def _learn_accounts(self, attempts: Iterable[Attempt]) -> None:
         """Once staff have said whose an unknown account's file is, its other files are theirs too."""
         told: defaultdict[str, set[Student]] = defaultdict(set)
-        for attempt in self.attempts:
+        for attempt in attempts:
             assigned = self.assigned.get(attempt.id)
             if attempt.account and assigned and assigned.student in self.students:
                 told[attempt.account].add(self.students[assigned.student])
@@ -75,7 +70,7 @@ class Placer:
             if len(students) == 1 and len(self.senders[account]) != 1:
                 self.senders[account] = tuple(students)
 
-    def _place(self, attempt: Attempt) -> None:
+    def place(self, attempt: Attempt) -> None:
         form, refusal = attempt.form, attempt.submission.refusal
         code = self.versions.get((form.sheet or "").upper()) or read_code(form.sheet or "")
         attempt.sheet, attempt.address = code if code in self.owners else None, attempt.submission.origin

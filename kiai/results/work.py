@@ -40,6 +40,8 @@ class CountedWork:
     """The upload that each part's answer comes from."""
     days_late: int = 0
     stakes: list[Stake] = field(default_factory=list)
+    unread: list[Attempt] = field(default_factory=list)
+    """The uploads that would count if they could be read."""
 
     @classmethod
     def of(cls, attempt: Attempt, days_late: int = 0) -> "CountedWork":
