@@ -1,13 +1,14 @@
 """A table with a row per student: a form tool's export, or paper answers that were typed in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kiai.classroom.form import Entry, Form, Problem, gather
 from kiai.classroom.labels import SHEET, STUDENT, read_label
+from kiai.classroom.roster_columns import NAME_ROLES
 from kiai.files.findings import finding
 from kiai.files.headings import MAX_TITLE_ROWS, ColumnRole, is_filler, role_of, squash
 from kiai.files.refusal import Reason, UnusableFile
@@ -24,8 +25,7 @@ _IDS = (
     ColumnRole.ID,
     ColumnRole.EMAIL,
 )
-_NAMES = (ColumnRole.FIRST_NAME, ColumnRole.INFIX, ColumnRole.LAST_NAME)
-_IDENTITY = {*_IDS, *_NAMES, ColumnRole.NAME, ColumnRole.SHEET, ColumnRole.VERSION}
+_IDENTITY = {*_IDS, *NAME_ROLES, ColumnRole.NAME, ColumnRole.SHEET, ColumnRole.VERSION}
 _QUIZ_EXTRA = re.compile(r"\[(?:score|feedback)\]$", re.IGNORECASE)
 _MARKS = {"grade", "cijfer", "max", "maximum"}
 # What a spreadsheet makes of 1/2 and then saves as CSV. It would also read as a sum or a quotient.
@@ -43,6 +43,15 @@ class _Columns(Struct, frozen=True):
 
     def first(self, row: Row, *roles: ColumnRole) -> str | None:
         return next(iter(self.values(row, *roles)), None)
+
+
+def read_answer_tables(worksheets: Mapping[str, Sequence[Row]], of_marks: bool = False) -> list[Form]:
+    """The forms of all worksheets. If there are several, each form says on which it stands."""
+    return [
+        form
+        for title, rows in worksheets.items()
+        for form in read_answer_table(rows, title if len(worksheets) > 1 else "", of_marks) or ()
+    ]
 
 
 def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool = False) -> list[Form] | None:
@@ -69,7 +78,7 @@ def read_answer_table(rows: Sequence[Row], worksheet: str = "", of_marks: bool =
             _form(row, columns, width),
             row=row.number,
             worksheet=worksheet,
-            name=columns.first(row, ColumnRole.NAME) or " ".join(columns.values(row, *_NAMES)) or None,
+            name=columns.first(row, ColumnRole.NAME) or " ".join(columns.values(row, *NAME_ROLES)) or None,
             email=next((cell for cell in columns.values(row, ColumnRole.EMAIL) if "@" in cell), None),
             time=time,
             unclear_time=stamp if stamp and not time else None,

@@ -6,7 +6,7 @@ has wrapped from an answer, and it shows an answer that was typed behind the com
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec import Struct
@@ -70,17 +70,14 @@ def write_form(
     return "\n".join(lines) + "\n"
 
 
-def _comment(paragraphs: Iterable[str]) -> list[str]:
-    return [line for paragraph in paragraphs for line in _commented(paragraph)]
-
-
-def _commented(paragraph: str) -> tuple[str, ...]:
-    text = " ".join(paragraph.replace("#", "♯").split())
-    if ENDS_IN_ANSWER.search(text):
-        text += "."
+def _comment(paragraphs: Iterable[str]) -> Iterator[str]:
     width = COMMENT_WIDTH - len("#  #")
-    lines = textwrap.wrap(text, width, break_on_hyphens=False) if len(text) > width else [text]
-    return tuple(f"# {line} #" for line in lines if line)
+    for paragraph in paragraphs:
+        text = " ".join(paragraph.replace("#", "♯").split())
+        if ENDS_IN_ANSWER.search(text):
+            text += "."
+        lines = textwrap.wrap(text, width, break_on_hyphens=False) if len(text) > width else [text]
+        yield from (f"# {line} #" for line in lines if line)
 
 
 def gather(entries: Iterable[Entry], problems: Iterable[Problem] = (), withheld: Iterable[str] = ()) -> Form:

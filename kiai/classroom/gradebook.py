@@ -165,13 +165,9 @@ def _find_column(header: Row, layout: Columns, wanted: str) -> list[int]:
     return exact or [index for index, cell in enumerate(header.cells) if title(cell) in titles]
 
 
-def _points_row(layout: Columns) -> Row | None:
-    return next((row for row in layout.body if "points possible" in row.cell(0).lower()), None)
-
-
 def _stated_maximum(header: Row, layout: Columns, column: int | None) -> str:
     if layout.platform is Platform.CANVAS:
-        return row.cell(column) if (row := _points_row(layout)) else ""
+        return next((x.cell(column) for x in layout.body if "points possible" in x.cell(0).lower()), "")
     if _is_worksheet(layout):
         stated = [index for index, cell in enumerate(header.cells) if squash(cell).startswith("maxim")]
         return layout.body[0].cell(stated[0]) if stated else ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
+from hashlib import sha256
 
 from msgspec import Struct
 
@@ -117,6 +118,4 @@ def safe_name(text: str) -> str:
     name = _NOT_PORTABLE.sub("_", text)
     if name == text and 0 < len(name.encode()) <= 200 and not _DEVICE.match(name):
         return name
-    from hashlib import sha256
-
     return f"{sha256(text.encode(errors='replace')).hexdigest()[:8]}-{name[-45:]}"

@@ -27,13 +27,6 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Label:
-    name: str
-    text: str
-    doubtful: bool = False  # The text starts with a dot or dash that may belong to the label
-
-
-@dataclass(frozen=True)
 class Unplaced:
     """A letter without an exercise, or one out of order."""
 
@@ -45,7 +38,7 @@ class Text:
     below_heading: str | None = None  # The first part, if this stands between a heading and that part
 
 
-Meaning: TypeAlias = Comment | Heading | Label | Unplaced | Text
+Meaning: TypeAlias = Comment | Heading | Labelled | Unplaced | Text
 _Start: TypeAlias = Labelled | Lettered | Numbered | None
 
 
@@ -97,14 +90,14 @@ class _Place:
         self.is_empty = False
         return Text(self.awaited)
 
-    def label(self, label: Labelled) -> Label:
+    def label(self, label: Labelled) -> Labelled:
         if part_of(label.name):
             digits = label.name.rstrip("abcdefghijklmnopqrstuvwxyz")
             self._enter(int(digits), label.name.removeprefix(digits))
             self.is_empty = not label.text
             self._own_step = int(label.text.startswith(("1. ", "1) ")))
             self._own_letters = label.text.lower().startswith(("a) ", "(a) ", "a. "))
-        return Label(*label)
+        return label
 
     def heading(self, heading: Numbered, following: _Start) -> Meaning:
         number = heading.number
@@ -138,7 +131,7 @@ class _Place:
         elif self._is_label(line) and is_next:
             self._enter(self._exercise, line.letter, line.style)
             self.is_empty = not line.text
-            return Label(name, line.text, doubtful=line.text.startswith("- "))
+            return Labelled(name, line.text, doubtful=line.text.startswith("- "))
         self._own_letters |= self._style in (None, line.style) and not self.awaited
         return self.text()
 

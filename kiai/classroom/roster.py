@@ -21,8 +21,6 @@ from kiai.files.tables import Row, read_worksheets
 from kiai_engine.errors import KiaiError
 from kiai_engine.grouping import grouped
 
-__all__ = ["ClassList", "Roster", "Student", "read_class_list", "read_roster"]
-
 _MAX_ID = 200
 _NO_VALUE = {"-", "n/a", "na", "nan", "null", "none", "nvt", "n.v.t."}
 _GROUPED = re.compile(r"[0-9]{1,3}(?:([.,\s])[0-9]{3})(?:\1[0-9]{3})+")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from importlib import import_module
 
-from kiai.classroom.answer_table import read_answer_table
+from kiai.classroom.answer_table import read_answer_table, read_answer_tables
 from kiai.classroom.form import Form
 from kiai.classroom.labels import SHEET, STUDENT
 from kiai.classroom.origin import Platform
@@ -109,13 +109,7 @@ def _from_text(text: str, open_parts: Container[str]) -> list[Form]:
 
 
 def _from_worksheets(worksheets: dict[str, list[Row]], open_parts: Container[str]) -> list[Form]:
-    several = len(worksheets) > 1
-    forms = [
-        form
-        for title, rows in worksheets.items()
-        for form in read_answer_table(rows, title if several else "") or ()
-    ]
-    if forms:
+    if forms := read_answer_tables(worksheets):
         return forms
     rows = [row for rows in worksheets.values() for row in rows]
     text = _as_lines(rows)

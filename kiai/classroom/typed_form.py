@@ -7,9 +7,9 @@ from string import ascii_letters
 from textwrap import dedent
 
 from kiai.classroom.form import ENDS_IN_ANSWER, Entry, Form, Problem, gather, part_of, quote
-from kiai.classroom.labels import BULLETS, DASHES, STUDENT
+from kiai.classroom.labels import BULLETS, DASHES, STUDENT, Labelled
 from kiai.classroom.lines import QUESTION, Line, lines_of
-from kiai.classroom.outline import Comment, Heading, Label, Meaning, Text, Unplaced, outline
+from kiai.classroom.outline import Comment, Heading, Meaning, Text, Unplaced, outline
 from kiai.classroom.vocabulary import (
     after_question,
     is_correction,
@@ -143,7 +143,7 @@ class _Reader:
                     self._start_unlettered(line, meaning)
                 elif _MAY_MATTER.search(meaning.text):
                     self._suspect_unlettered(line, f"{meaning.number}a")
-            case Label():
+            case Labelled():
                 self._read_label(line, meaning)
             case Unplaced(earlier):
                 self._growing = None
@@ -158,7 +158,7 @@ class _Reader:
         """Text under a heading without any letter. It is the first part's for sure only if that is open."""
         part = f"{heading.number}a"
         if part in self._open_parts:
-            self._read_label(line, Label(part, heading.text))
+            self._read_label(line, Labelled(part, heading.text))
         elif heading.text and _WORKING.search(heading.text):
             self._doubt(line, None, "no-letter", label=part)
         elif heading.text:
@@ -206,7 +206,7 @@ class _Reader:
                 Problem(line.number, part, finding(code, text=quote(line.text), label=part))
             )
 
-    def _read_label(self, line: Line, label: Label) -> None:
+    def _read_label(self, line: Line, label: Labelled) -> None:
         answer = self._growing = _Answer(line.number, label.name)
         self._answers.append(answer)
         self._current, self._signed_off = label.name, False

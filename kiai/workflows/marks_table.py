@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from kiai.classroom.answer_table import read_answer_table
+from kiai.classroom.answer_table import read_answer_tables
 from kiai.classroom.form import Form
 from kiai.files.tables import read_worksheets
 from kiai.store import Store
@@ -42,12 +42,7 @@ def read_marks(store: Store, table: Path) -> tuple[list[SetMark], list[str]]:
 
 
 def _rows(table: Path) -> list[Form]:
-    worksheets = read_worksheets(str(table), table.read_bytes())
-    rows = [
-        row
-        for title, cells in worksheets.items()
-        for row in read_answer_table(cells, title if len(worksheets) > 1 else "", of_marks=True) or ()
-    ]
+    rows = read_answer_tables(read_worksheets(str(table), table.read_bytes()), of_marks=True)
     if not any(row.answers or row.problems for row in rows):
         raise KiaiError(
             f"{table} holds no marks; it needs a header such as student,3a,3b and a row per student"

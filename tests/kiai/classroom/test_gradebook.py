@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from kiai.classroom.gradebook import fill_gradebook, read_export
-from kiai.classroom.roster import Student
+from kiai.classroom.students import Student
 from kiai_engine.errors import KiaiError
 
 ANNA, TOM, GONE = Student("s1234567"), Student("s7654321"), Student("s9")
