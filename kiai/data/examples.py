@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kiai.data.arff import IS_ARFF, read_arff
 from kiai.data.cells import MAX_ROWS, Cells, Column, arranged, check_size, filled
 from kiai.data.columns import absent, counts_rows, numbers, spellings
-from kiai.data.source import LineError, Note, as_flag, find, listed, quoted, some, text_of
+from kiai.data.source import LineError, Note, as_flag, find, listed, quoted, reading, some, text_of
 from kiai.files.kinds import Kind, kind_of
 from kiai.files.refusal import UnusableFile
 from kiai.files.tables import Row, read_worksheets, split_table
@@ -65,10 +65,8 @@ def read_examples(
     `spelt` gives an option as an error is to name it.
     """
     layout = layout or ColumnOptions()
-    try:
+    with reading(name, spelt):
         return _examples(_named(read_cells(name, data, layout.header), layout.names), target, layout)
-    except LineError as error:
-        raise error.within(name, spelt) from None
 
 
 def read_cells(name: str, data: bytes, header: bool | None) -> Cells:

@@ -55,12 +55,12 @@ class LineError(KiaiError):
 
 
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def reading(name: str, spelt: Callable[[str], str] = as_flag) -> Iterator[None]:
     """Put the file's name in front of a fault at one of its lines."""
     try:
         yield
     except LineError as error:
-        raise error.within(name) from None
+        raise error.within(name, spelt) from None
 
 
 def text_of(name: str, data: bytes, wanted: str) -> str:

@@ -43,7 +43,6 @@ class _File(Settings):
 
 def read_typed_network(name: str, text: str) -> ReadNetwork:
     file = _File.read(name, text.encode())
-    assert isinstance(file, _File)
     tables = {variable: _settings(file, variable) for variable in file.variables}
     states = {x: _names(file, x, "states", table.get("states", list(BOOLEAN))) for x, table in tables.items()}
     declared = [Declared(file.line(variable), variable, own) for variable, own in states.items()]

@@ -3,9 +3,10 @@
 import re
 import tomllib
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import date, datetime, time
 from decimal import Decimal, InvalidOperation
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 from kiai.files.text import decode
 from kiai_engine.errors import KiaiError
@@ -43,7 +44,7 @@ class Settings:
         self.file, self._lines, self._start, self._title = file, lines, start, title
 
     @classmethod
-    def read(cls, file: str, data: bytes) -> "Settings":
+    def read(cls, file: str, data: bytes) -> Self:
         if len(data) > MAX_SIZE:
             raise KiaiError(f"{file}: this is larger than the limit of {MAX_SIZE >> 20} MB")
         text = decode(data)
@@ -68,6 +69,16 @@ class Settings:
         place = ", ".join(filter(None, (self._title, name)))
         number = (self._start if line is None else line) + 1
         raise KiaiError(": ".join(filter(None, (f"{self.file}:{number}", place, problem))))
+
+    @contextmanager
+    def blaming(self, name: str) -> Iterator[None]:
+        """Report a fault at the line of this setting."""
+        try:
+            yield
+        except KiaiError as error:
+            self.refuse(name, str(error))
+        except OSError as error:
+            self.refuse(name, f"{error.filename}: {error.strerror}")
 
     def allow(self, names: Collection[str]) -> None:
         for name in self.values:

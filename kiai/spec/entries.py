@@ -1,7 +1,7 @@
 """Reading one `[[exercise]]` of a spec: an exercise, an open question, or a long question with its parts."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,6 @@ from kiai.spec import Item, Open, Picture, catalogue, long_questions, part_names
 from kiai.spec.explanations import explanation
 from kiai.spec.long_questions import PartError
 from kiai.spec.own_text import picture_files, with_prices
-from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise.long import MOST_PARTS
 from kiai_engine.variant import LONG, OPEN
@@ -68,10 +67,8 @@ def _checked(settings: Settings, name: str) -> str:
     written = (settings.get(name, str) or "").strip()
     if re.search(r"[\x08\f\r]|\$[^$]*(?:\t(?:imes|ext|o)|\n(?:eg|e))\b[^$]*\$", written):
         settings.refuse(name, "in \"double quotes\" a backslash is an escape; put LaTeX in 'single quotes'")
-    try:
+    with settings.blaming(name):
         text.text((with_prices(written),))
-    except KiaiError as error:
-        settings.refuse(name, str(error))
     return written
 
 
@@ -94,10 +91,8 @@ def _open(entry: Settings, source: Source) -> Item:
 
 def _explanation(entry: Settings) -> Item:
     name, points = entry.get("explain", str) or "", entry.number("points", 0, _MOST_POINTS)
-    try:
+    with entry.blaming("explain"):
         found = explanation(name)
-    except KiaiError as error:
-        entry.refuse("explain", str(error))
     return Item(
         OPEN, points=Rational(found.points) if points is None else points, open=Open("", explain=found.id)
     )
@@ -111,12 +106,10 @@ def _pictures(entry: Settings, source: Source) -> dict[str, Picture]:
     for file, name in shown.items():
         from kiai.spec.pictures import MOST_PICTURES, read_picture
 
-        try:
-            if len(pictures) == MOST_PICTURES:
-                raise KiaiError(f"it may show at most {MOST_PICTURES} pictures, with those of its solution")
+        if len(pictures) == MOST_PICTURES:
+            entry.refuse(name, f"it may show at most {MOST_PICTURES} pictures, with those of its solution")
+        with entry.blaming(name):
             pictures[file] = read_picture(file, source.home, source.issued)
-        except KiaiError as error:
-            entry.refuse(name, str(error))
     return pictures
 
 
@@ -125,12 +118,8 @@ def _exercise(entry: Settings, source: Source) -> Item:
     name = entry.get("id", str)
     if name is None:
         entry.refuse(None, 'it needs an id from `kiai list`, such as id = "gain", or a text of your own')
-    try:
+    with entry.blaming("id"):
         bare = catalogue.bare_item(name, source.home)
-    except KiaiError as error:
-        entry.refuse("id", str(error))
-    except OSError as error:
-        entry.refuse("id", f"{error.filename}: {error.strerror}")
     shares = _shares(entry)
     return replace(
         bare,
@@ -157,10 +146,8 @@ def _ask(entry: Settings, bare: Item) -> tuple[str, ...]:
     names = [written] if isinstance(written, str) else written
     if not isinstance(names, list) or not names or not all(isinstance(name, str) for name in names):
         entry.refuse("ask", f'this must be a list of names from `kiai list {bare.id}`, each in "quotes"')
-    try:
+    with entry.blaming("ask"):
         return part_names.meant(catalogue.of_item(bare), names)
-    except KiaiError as error:
-        entry.refuse("ask", str(error))
 
 
 def _placed(item: Item, entry: Settings, source: Source) -> Item:
@@ -196,7 +183,7 @@ def _options(entry: Settings, others: Collection[str]) -> dict[str, str]:
 
 
 def _long(entry: Settings, source: Source) -> Item:
-    for name in PART_READERS:
+    for name in ("explain", "text", "id"):
         if name in entry.values:
             entry.refuse(name, "in a question with parts, this goes under a line [[exercise.part]]")
     entry.allow([*_LONG, *long_questions.SETTING_OPTIONS])
@@ -214,23 +201,14 @@ def _long(entry: Settings, source: Source) -> Item:
 
 
 def _part(table: Settings, entry: Settings, source: Source) -> Item:
-    mark = next((name for name in PART_READERS if name in table.values), "id")
-    return PART_READERS[mark](table, entry, source)
-
-
-def _open_part(table: Settings, _: Settings, source: Source) -> Item:
-    table.allow(_OPEN_PART)
-    if "points" not in table.values:
-        table.refuse("text", "an open part also needs points")
-    return _open(table, source)
-
-
-def _explain_part(table: Settings, *_: object) -> Item:
-    table.allow(_EXPLAIN_PART)
-    return _explanation(table)
-
-
-def _exercise_part(table: Settings, entry: Settings, source: Source) -> Item:
+    if "explain" in table.values:
+        table.allow(_EXPLAIN_PART)
+        return _explanation(table)
+    if "text" in table.values:
+        table.allow(_OPEN_PART)
+        if "points" not in table.values:
+            table.refuse("text", "an open part also needs points")
+        return _open(table, source)
     item = _exercise(table, source)
     options, known = _options(table, _PART), catalogue.of_item(item).options
     for name in options:
@@ -240,11 +218,3 @@ def _exercise_part(table: Settings, entry: Settings, source: Source) -> Item:
             )
     table.allow([*_PART, *(name for name in known if name not in long_questions.SETTING_OPTIONS)])
     return replace(item, options=options, final_only=_switch("final_only", table, entry, source.top))
-
-
-PART_READERS: dict[str, Callable[[Settings, Settings, Source], Item]] = {
-    "explain": _explain_part,
-    "text": _open_part,
-    "id": _exercise_part,
-}
-"""How a part is read, by the setting that marks its sort. Each gets the part, its question and the spec."""

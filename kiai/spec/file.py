@@ -10,6 +10,7 @@ from kiai.spec import Exam, ExamLayout, Item, Paper, Spec, overlaps
 from kiai.spec.catalogue import with_conventions
 from kiai.spec.entries import MOST_ROOM, Source, markdown, read_entry
 from kiai.spec.rules import MARKING, rules_of
+from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational
 from templates import LANGUAGES
 
@@ -60,12 +61,10 @@ def read_spec(path: Path, issued: Sequence[Item] = ()) -> Spec:
 
 def _templates(top: Settings, home: Path) -> str:
     name = top.get("templates", str)
-    try:
+    with top.blaming("templates"):
         if name and not any((home / name / inner).is_dir() for inner in (*LANGUAGES, "layout")):
             languages = ", ".join(f"{language}/" for language in LANGUAGES)
-            top.refuse("templates", f"{home / name} must be a folder that holds {languages} or layout/")
-    except OSError as error:
-        top.refuse("templates", f"{error.filename}: {error.strerror}")
+            raise KiaiError(f"{home / name} must be a folder that holds {languages} or layout/")
     return str((home / name).resolve()) if name else ""
 
 

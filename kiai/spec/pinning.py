@@ -64,10 +64,9 @@ def pinned(
         if data and (kind := file_option(chosen, options)):
             values[kind] = pinned_data.model(kind, data)
         for name in options:
-            with blaming(chosen, name):
-                values[name] = (
-                    pinned_data.meaning(name, values) if chosen.options[name].needs else values[name]
-                )
+            if chosen.options[name].needs:
+                with blaming(chosen, name):
+                    values[name] = pinned_data.meaning(name, values)
     return values
 
 
