@@ -151,9 +151,7 @@ def _print_feedback(folder: Path, results: Sequence["Result"]) -> None:
 
     with open_store(folder) as store:
         for result in results:
-            document = feedback(
-                store.spec, store.sheet(result.sheet), store.wordings(result.sheet), result, brief=True
-            )
+            document = feedback(store.spec, *store.contents(result.sheet), result, brief=True)
             show(render(document, "txt").decode())
 
 

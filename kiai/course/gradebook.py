@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from kiai.classroom.gradebook import Export, combine, fill_gradebook, read_export
 from kiai.classroom.students import Student
-from kiai.course.overview import Overview, decimal
+from kiai.course.overview import Overview
 from kiai.course.plan import PLAN
 from kiai.course.totals import Cell, Column, Status, grade
+from kiai.workflows.grade_tables import decimal
 from kiai.workflows.gradebook import TOP_OF_SCALE, Gradebook, check_scale, item_maximum, notes
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import Rational

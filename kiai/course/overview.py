@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -16,9 +15,8 @@ from kiai.files.spreadsheets import Cell, write_csv
 from kiai.results.grading import mark_all
 from kiai.store import Store, open_store
 from kiai.workflows.grade_edits import check_unedited, saved_by_others
+from kiai.workflows.grade_tables import decimal
 from kiai.workflows.workers import Workers
-from kiai_engine.exact import Rational
-from kiai_engine.rounding import amount
 
 TOTALS = "totals.csv"
 
@@ -103,7 +101,3 @@ def totals_table(course: Overview) -> bytes:
         cells = (x.status if x.share is None else decimal(grade(x.share, scale)) for x in own.cells.values())
         rows.append((own.student.id, own.student.name, *cells, decimal(grade(own.share, scale)), own.status))
     return write_csv(rows)
-
-
-def decimal(number: Rational | None) -> Decimal | None:
-    return None if number is None else Decimal(amount(number))

@@ -5,15 +5,18 @@ from datetime import datetime
 from kiai.results.corrections import Corrections
 from kiai.results.timing import Deadlines
 from kiai.store import Store
-from kiai.store.records import Extend, Undo
+from kiai.store.records import Extend, OfOneStudent, Undo
 
 
 class Schedule(Deadlines):
     """The deadlines of a stored assignment, and its release."""
 
     def __init__(self, store: Store) -> None:
-        self.log = [x for x in store.overrides() if isinstance(x.correction, Extend | Undo)]
-        super().__init__(store.spec.rules, Corrections(self.log).deadlines)
+        self.log = [x for x in store.overrides() if isinstance(x.correction, Extend | OfOneStudent | Undo)]
+        corrections = Corrections(self.log)
+        super().__init__(store.spec.rules, corrections.deadlines)
+        self.ruled = set(corrections.rulings)
+        """Those whose whole grade staff have decided."""
         self.released = store.get("setting", "released", datetime)
         self._is_served = store.get("setting", "address", str) is not None
 

@@ -177,6 +177,11 @@ class Store:
     def issued(self) -> list[Issued]:
         return [Issued(*row) for row in self._db.execute("SELECT code, owner FROM sheets ORDER BY rowid")]
 
+    def holders(self) -> dict[Issued, Student]:
+        """Each sheet with its student. One that anyone may use has a student without an id."""
+        students = self.all("student", Student)
+        return {sheet: students.get(sheet.owner, Student("")) for sheet in self.issued()}
+
     def code_of(self, owner: str) -> str | None:
         code: str | None = self._one("SELECT code FROM sheets WHERE owner = ?", owner)
         return code
@@ -193,17 +198,18 @@ class Store:
     def wordings(self, code: str) -> tuple[Wording, ...]:
         return unpack(self._one("SELECT wordings FROM sheets WHERE code = ?", code), tuple[Wording, ...])
 
+    def contents(self, code: str) -> tuple[Sheet, tuple[Wording, ...]]:
+        return self.sheet(code), self.wordings(code)
+
     def packed(self, code: str) -> PackedSheet:
         query = "SELECT code, variants, wordings FROM sheets WHERE code = ?"
         return PackedSheet(*self._db.execute(query, (code,)).fetchone())
 
     def add_sheet(
-        self, issued: Issued, variants: bytes, wordings: bytes, fingerprints: Iterable[bytes]
+        self, code: str, owner: str, variants: bytes, wordings: bytes, fingerprints: Iterable[bytes]
     ) -> None:
         """The variants and wordings come packed."""
-        self._db.execute(
-            "INSERT INTO sheets VALUES (?, ?, ?, ?)", (issued.code, issued.owner, variants, wordings)
-        )
+        self._db.execute("INSERT INTO sheets VALUES (?, ?, ?, ?)", (code, owner, variants, wordings))
         self._db.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?)", zip(fingerprints))
 
     def __contains__(self, fingerprint: object) -> bool:
@@ -234,9 +240,8 @@ def open_store(folder: Path, create: bool = False, file: str = FILE) -> Iterator
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, check_same_thread=False)) as connection:
             connection.execute("PRAGMA synchronous = FULL")
-            connection.execute(
-                "PRAGMA fullfsync = ON"
-            )  # on macOS, a plain sync leaves it in the disk's cache
+            # On macOS, a plain sync leaves it in the disk's cache.
+            connection.execute("PRAGMA fullfsync = ON")
             _check_format(connection, path, create)
             with up_to_date(connection) as current:
                 yield Store(folder, current)

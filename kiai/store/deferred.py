@@ -1,6 +1,7 @@
 """Stored sheets, decoded only as far as needed. Slips and mistakes are most of one, and are seldom read."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Raw
@@ -22,21 +23,19 @@ class _Deferred(Sequence[T]):
 
     def __init__(self, stored: Raw, kind: type[tuple[T, ...]]) -> None:
         self._stored, self._kind = stored, kind
-        self._decoded: tuple[T, ...] | None = None
 
+    @cached_property
     def _records(self) -> tuple[T, ...]:
-        if self._decoded is None:
-            self._decoded = decode(self._stored, self._kind)
-        return self._decoded
+        return decode(self._stored, self._kind)
 
     def __iter__(self) -> Iterator[T]:
-        return iter(self._records())
+        return iter(self._records)
 
     def __len__(self) -> int:
-        return len(self._records())
+        return len(self._records)
 
     def __getitem__(self, index: Any) -> Any:
-        return self._records()[index]
+        return self._records[index]
 
 
 class _StoredPart(Part, frozen=True):

@@ -23,7 +23,7 @@ class SheetFeedback(NamedTuple):
 
 def of_sheet(store: Store, code: str, withheld: Collection[int | str] = ()) -> SheetFeedback:
     """It has every override. Without work that counts it has the solutions."""
-    marker, contents = Marker(store), (store.sheet(code), store.wordings(code))
+    marker, contents = Marker(store), store.contents(code)
     owner = next(sheet.owner for sheet in marker.issued if sheet.code == code)
     on_the_web = (
         x.who for x in marker.attempts if x.on_the_web and x.sheet == code and x.who in marker.uploads
@@ -45,4 +45,4 @@ def of_part(store: Store, result: Result | None, part: str | None) -> Passage:
     marked = next((x for x in result.parts if x.id == part), None) if result else None
     if not (result and marked):
         return ()
-    return part_in_full(store.spec, store.sheet(result.sheet), store.wordings(result.sheet), marked)
+    return part_in_full(store.spec, *store.contents(result.sheet), marked)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from kiai.classroom.students import Student
 from kiai.files.spreadsheets import write_csv
 from kiai.store import Store
 from kiai.workflows.folder import update
@@ -96,7 +95,6 @@ def replace(store: Store, whose: str) -> tuple[str, Path]:
 
 
 def _rows(store: Store) -> list[tuple[str, ...]]:
-    students = store.all("student", Student)
-    people = ((students.get(sheet.owner, Student("")), sheet.code) for sheet in to_hand_out(store))
-    rows = ((x.id, x.name, x.email, code, link(store, path_of(code))) for x, code in people)
+    people = to_hand_out(store).items()
+    rows = ((x.id, x.name, x.email, sheet.code, link(store, path_of(sheet.code))) for sheet, x in people)
     return [("student", "name", "email", "sheet", "link"), *rows]

@@ -10,8 +10,7 @@ from grader.names import Names
 from kiai.classroom.students import Student
 from kiai.documents import printing, sheets
 from kiai.render.document import Passage
-from kiai.store import Store
-from kiai.store.records import Release, Saved
+from kiai.store.records import Saved
 from kiai.web import feedback, links, terms
 from kiai.web.access import guard, store, take_code
 from kiai.web.fields import Field, Reading, as_typed, field, reading
@@ -22,7 +21,7 @@ from kiai.web.saving import Change, Receipt, Save
 from kiai.workflows import appeals
 from kiai.workflows.essays import Outline, outline
 from kiai.workflows.refusals import Refused
-from kiai.workflows.withholding import Embargo
+from kiai.workflows.withholding import Embargo, note_release
 from kiai_engine.errors import KiaiError
 from kiai_engine.rounding import amount
 
@@ -55,8 +54,7 @@ def home() -> ResponseReturnValue:
 @pages.get("/questions.pdf")
 def paper() -> ResponseReturnValue:
     current_app.config["COSTLY"].spend(g.code)
-    sheet, wordings = store().sheet(g.code), store().wordings(g.code)
-    return pdf(sheets.questions(store().spec.paper, sheet, wordings), f"{g.code}.pdf")
+    return pdf(sheets.questions(store().spec.paper, *store().contents(g.code)), f"{g.code}.pdf")
 
 
 @pages.post("/appeal")
@@ -83,7 +81,7 @@ def _bare_page() -> str:
 
 
 def _feedback_page() -> str:
-    _note_release(store())
+    note_release(store(), [g.code], terms.now())
     document, notes, result = feedback.of_sheet(store(), g.code, Embargo(store()).withheld(g.code))
     cases = [x for x in appeals.cases(store()) if x.appeal.sheet == g.code]
     queried, now = {x.appeal.part for x in cases}, terms.now()
@@ -161,17 +159,10 @@ def _status(answers: Iterable[Answer], phase: terms.Phase) -> str:
 
 def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
     """Only what a handout has goes to the template."""
-    for place in sheets.places(store().sheet(g.code), store().wordings(g.code)):
+    for place in sheets.places(*store().contents(g.code)):
         names, intros = Names.of(place.variant), place.intros(g.voice)
         before: Passage = (place.heading(g.voice), *place.wording.question)
         for name, part, own in place.parts():
             points = sheets.points_text(g.voice, [part])
             yield (*before, *intros.get(name, ())), [field(name, own, part.key, names, points)]
             before = ()
-
-
-def _note_release(store: Store) -> None:
-    """So that an answer that comes after the solutions were seen goes to review."""
-    if store.get("release", g.code, Release) is None:
-        store.put("release", g.code, Release(store.last_run(), terms.now()))
-        store.commit()

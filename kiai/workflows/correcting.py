@@ -65,11 +65,7 @@ def checked_text(text: str, most: int) -> str:
 def set_mark(store: Store, student: str, part: str, points: str) -> SetMark:
     finder = Finder(store)
     work = finder.work(student)
-    return mark_for(work, part_of(marked_parts(finder, work), part), points)
-
-
-def marked_parts(finder: Finder, work: CountedWork) -> Sequence[PartResult]:
-    return finder.marker.scorer.score(work, finder.marker.sheet(work.sheet)).parts
+    return mark_for(work, part_of(finder.score(work).parts, part), points)
 
 
 def part_of(parts: Sequence[PartResult], text: str) -> PartResult:
@@ -110,7 +106,7 @@ def read_as(store: Store, student: str, part: str, text: str) -> ReadAs:
     work = finder.work(student)
     if not work.attempts:
         raise Refused("no-work-counts", student=student)
-    marked = part_of(marked_parts(finder, work), part)
+    marked = part_of(finder.score(work).parts, part)
     variant, own = next((x, y) for name, x, y in finder.marker.sheet(work.sheet).parts() if name == marked.id)
     if isinstance(own.key, OpenKey):
         raise Refused("read-open", part=marked.id)

@@ -19,7 +19,6 @@ from kiai.results.records import Result, number_of
 from kiai.spec import Spec
 from kiai.store import Store
 from kiai.store.deferred import PackedSheet
-from kiai.store.records import Release
 from kiai.workflows.folder import (
     FEEDBACK,
     Written,
@@ -31,8 +30,9 @@ from kiai.workflows.folder import (
     is_current,
     publish,
     withdraw,
+    write_draft,
 )
-from kiai.workflows.withholding import Embargo, without_work
+from kiai.workflows.withholding import Embargo, note_release, without_work
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
 
@@ -89,7 +89,7 @@ def write_feedback(
             paths[name] = written[name].path(store.folder / name)
         elif wanted is not False:
             due[name] = made_from
-    _note_release(store, {results[name].sheet for name in due if results[name].who not in in_doubt})
+    note_release(store, {results[x].sheet for x in due if results[x].who not in in_doubt}, datetime.now())
     new, warnings = _write_all(store, pages, due, workers)
     paths |= new
     files = {results[name].who: path for name, path in paths.items()}
@@ -110,14 +110,6 @@ def write_feedback(
 
 def has_feedback(store: Store) -> bool:
     return any(name.startswith(f"{FEEDBACK}/") for name in store.all("written", Written))
-
-
-def _note_release(store: Store, sheets: set[str]) -> None:
-    """This is committed before any solution is on disk."""
-    release = Release(store.last_run(), datetime.now())
-    for sheet in sorted(sheets - store.all("release", Release).keys()):
-        store.put("release", sheet, release)
-    store.commit()
 
 
 def _by_file_name(results: Iterable[Result], format: str) -> dict[str, Result]:
@@ -157,8 +149,7 @@ def _draft(folder: Path, spec: Spec, job: tuple[str, PackedSheet, bytes]) -> str
         data = render(document, name.rpartition(".")[2])
     except KiaiError as error:  # such as a name for which there is no font
         return str(error)
-    with drafting(folder / name) as file:
-        file.write(data)
+    write_draft(folder / name, data)
     return ""
 
 

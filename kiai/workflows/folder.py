@@ -72,18 +72,27 @@ def clear_drafts(folder: Path) -> None:
         draft.unlink()
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """A run that is killed leaves the old file or the new one."""
+def write_draft(path: Path, data: bytes) -> None:
     with drafting(path) as file:
         file.write(data)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A run that is killed leaves the old file or the new one."""
+    write_draft(path, data)
     _put_in_place(path, path)
 
 
 def update(store: Store, name: str, data: bytes) -> Path:
     """Bring a file of the assignment up to date, and commit. Returns where it is."""
-    with drafting(store.folder / name) as file:
-        file.write(data)
+    write_draft(store.folder / name, data)
     return publish(store, {name: b""})[name]
+
+
+def update_all(store: Store, files: Mapping[str, bytes]) -> tuple[list[Path], list[str]]:
+    """Returns where they are, and a note on each that had to go beside an edited one."""
+    paths = {name: update(store, name, data) for name, data in files.items()}
+    return list(paths.values()), edited_notes(store.folder, paths)
 
 
 def publish(store: Store, drafts: Mapping[str, bytes]) -> dict[str, Path]:
@@ -123,12 +132,8 @@ def edited_notes(folder: Path, paths: Mapping[str, Path]) -> list[str]:
 def _reserve(store: Store, name: str, made_from: bytes) -> Path:
     wanted, before = store.folder / name, store.get("written", name, Written) or Written(b"")
     digest, beside = digest_at(_draft(wanted)) or b"", 0
-    while (present := digest_at(_beside(wanted, beside))) not in (
-        None,
-        digest,
-        before.digest,
-        before.replaces,
-    ):
+    may_be_replaced = None, digest, before.digest, before.replaces
+    while (present := digest_at(_beside(wanted, beside))) not in may_be_replaced:
         beside += 1
     if beside < before.beside:
         _remove_ours(wanted, before)

@@ -10,7 +10,7 @@ from kiai.results.grading import Grading
 from kiai.results.records import Result, ReviewItem
 from kiai.results.review import remedy
 from kiai.store import Store
-from kiai.workflows.folder import GRADES, WORKBOOK, edited_notes, update
+from kiai.workflows.folder import GRADES, WORKBOOK, update_all
 from kiai.workflows.grade_edits import Shown, remember, shown
 from kiai_engine.exact import Rational
 from kiai_engine.rounding import amount
@@ -51,8 +51,7 @@ def write_grades(store: Store, grading: Grading) -> tuple[list[Path], list[str]]
         REVIEW: write_csv([_REVIEW_COLUMNS, *review]),
         ATTEMPTS: write_csv([ATTEMPT_COLUMNS, *attempt_rows(grading)]),
     }
-    paths = {name: update(store, name, data) for name, data in files.items()}
-    return list(paths.values()), edited_notes(store.folder, paths)
+    return update_all(store, files)
 
 
 def attempt_rows(grading: Grading) -> Iterator[Sequence[Cell]]:
@@ -76,7 +75,7 @@ def _review_row(item: ReviewItem, folder: Path) -> Sequence[Cell]:
     messages = [str(item.message), *(f"{x.reason} ({x.attempt}): {x.message}" for x in doubts[1:])]
     commands = " | ".join(dict.fromkeys(remedy(doubt, folder.name) for doubt in doubts))
     place = item.attempt, item.file, item.line, item.part
-    stake = _number(item.sure), _number(item.best)
+    stake = decimal(item.sure), decimal(item.best)
     return item.id, item.reason, item.student, item.sheet, *place, " | ".join(messages), *stake, commands
 
 
@@ -87,10 +86,10 @@ def _rows(grading: Grading, shown_by_who: Mapping[str, Shown]) -> Iterator[Seque
     for result in grading.results:
         student = result.student or Student("")
         cells = {name: Decimal(text) for name, text in shown_by_who[result.who].cells.items()}
-        totals = cells.get("grade"), cells.get("score"), _number(result.max), _number(result.penalty or None)
+        totals = cells.get("grade"), cells.get("score"), decimal(result.max), decimal(result.penalty or None)
         whose = student.id, student.name, result.sheet
         yield (*whose, status_of(result, pending), *totals, *map(cells.get, ids), result.file)
 
 
-def _number(value: Rational | None) -> Decimal | None:
+def decimal(value: Rational | None) -> Decimal | None:
     return None if value is None else Decimal(amount(value))

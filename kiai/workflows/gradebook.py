@@ -17,6 +17,7 @@ from kiai.results.scoring import grade_of
 from kiai.spec import Scale
 from kiai.store import Store
 from kiai.workflows.grade_edits import check_unedited
+from kiai.workflows.grade_tables import decimal
 from kiai.workflows.grading import changes_since_last_run
 from kiai.workflows.refusals import Refused
 from kiai_engine.exact import Rational, rational
@@ -135,4 +136,4 @@ def _grade(result: Result, scale: Scale, maximum: Rational) -> Decimal | None:
     grade = grade_of(result, scale)
     if scale == "points" and result.score is not None and result.max:
         grade = result.score * maximum / result.max
-    return None if grade is None else Decimal(amount(grade))
+    return decimal(grade)

@@ -93,11 +93,10 @@ def grade(
 
 def _restore_handouts(store: Store, workers: Workers) -> list[str]:
     """Blank forms for those that were tried out, and a distribution list without those who dropped out."""
-    formats = store.get("setting", "formats", list[str]) or []
     if notes := set_aside_tried(store):
-        return [*notes, *write_handouts(store, formats, workers)]
+        return [*notes, *write_handouts(store, workers)]
     has_removals = any(isinstance(x.correction, Remove) for x in store.overrides())  # also undone ones
-    return write_distribution(store, formats) if has_removals else []
+    return write_distribution(store) if has_removals else []
 
 
 def _rules_line(store: Store) -> str:

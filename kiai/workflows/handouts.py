@@ -21,6 +21,7 @@ from kiai.workflows.folder import (
     digest_of,
     form_name,
     update,
+    update_all,
     write_whole,
 )
 from kiai.workflows.workers import Workers
@@ -32,9 +33,13 @@ TRIED = "tried"
 FRAGMENTS = "latex"
 
 
-def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> list[str]:
+def formats_of(store: Store) -> list[str]:
+    return store.get("setting", "formats", list[str]) or []
+
+
+def write_handouts(store: Store, workers: Workers) -> list[str]:
     """A file that is there is left alone, whoever wrote it. Returns warnings."""
-    notes = set_aside_tried(store)
+    notes, formats = set_aside_tried(store), formats_of(store)
     present = {f"{x}/{path.name}" for x in (HANDOUT, SOLUTIONS) for path in (store.folder / x).glob("*")}
     missing = ((x, [name for name in _names(x, formats) if name not in present]) for x in store.issued())
     due = [(issued, names) for issued, names in missing if names]
@@ -42,19 +47,18 @@ def write_handouts(store: Store, formats: Sequence[str], workers: Workers) -> li
     done = list(workers.map(partial(_write, store.folder, store.spec), jobs, len(due), "Writing"))
     for name, written in chain.from_iterable(done):
         store.put("written", name, written)
-    return [*notes, *write_distribution(store, formats)]
+    return [*notes, *write_distribution(store)]
 
 
-def write_distribution(store: Store, formats: Sequence[str]) -> list[str]:
+def write_distribution(store: Store) -> list[str]:
     """Returns warnings."""
-    path = update(store, DISTRIBUTION, write_csv(_distribution(store, formats)))
-    return [] if path.name == DISTRIBUTION else [f"{DISTRIBUTION} has been edited, so the new one is {path}"]
+    return update_all(store, {DISTRIBUTION: write_csv(_distribution(store, formats_of(store)))})[1]
 
 
-def to_hand_out(store: Store) -> list[Issued]:
-    """The sheets, without those of students who dropped out."""
+def to_hand_out(store: Store) -> dict[Issued, Student]:
+    """The sheets with their students, without those who dropped out."""
     removed = Corrections(store.overrides()).removed
-    return [sheet for sheet in store.issued() if sheet.student not in removed]
+    return {sheet: student for sheet, student in store.holders().items() if sheet.student not in removed}
 
 
 def set_aside_tried(store: Store) -> list[str]:
@@ -62,16 +66,9 @@ def set_aside_tried(store: Store) -> list[str]:
     notes = []
     for name, written in store.all("written", Written).items() if len(store.roster()) else ():
         path = store.folder / name
-        if (
-            name.startswith(f"{HANDOUT}/")
-            and digest_at(path) not in (None, written.digest)
-            and _is_filled(path)
-        ):
-            kept = (
-                store.folder
-                / TRIED
-                / path.with_stem(f"{path.stem}-{(digest_at(path) or b'').hex()[:6]}").name
-            )
+        digest = digest_at(path) if name.startswith(f"{HANDOUT}/") else None
+        if digest and digest != written.digest and _is_filled(path):
+            kept = store.folder / TRIED / f"{path.stem}-{digest.hex()[:6]}{path.suffix}"
             kept.parent.mkdir(0o700, exist_ok=True)
             path.replace(kept)
             notes.append(
@@ -93,10 +90,9 @@ def write_for_printing(store: Store, workers: Workers) -> tuple[Path, list[str]]
     """All questions in one PDF, with each student's name, to print on both sides; and warnings."""
     from kiai.classroom.pdf import merge_for_printing
 
-    students = store.all("student", Student)
-    order = {key: place for place, key in enumerate(students)}
-    due = sorted(to_hand_out(store), key=lambda x: order.get(x.owner, 0))
-    jobs = ((x, store.packed(x.code), students.get(x.owner, Student(""))) for x in due)
+    order = {key: place for place, key in enumerate(store.all("student", Student))}
+    due = sorted(to_hand_out(store).items(), key=lambda x: order.get(x[0].owner, 0))
+    jobs = ((sheet, store.packed(sheet.code), student) for sheet, student in due)
     warnings: list[str] = []
 
     def pdfs() -> Iterator[bytes]:
@@ -116,7 +112,7 @@ def write_fragments(store: Store) -> Path:
     voice = sheets.voice_of(paper)
     update(store, f"{FRAGMENTS}/preamble.tex", tex.preamble(paper.templates).encode())
     for issued in store.issued():
-        for place in sheets.places(store.sheet(issued.code), store.wordings(issued.code)):
+        for place in sheets.places(*store.contents(issued.code)):
             stem = f"{FRAGMENTS}/{issued.version or issued.code}-{place.number}"
             asked = sheets.printed(paper, place, voice)
             for name, blocks in ((stem, asked), (f"{stem}-solution", place.solved(voice))):
@@ -143,9 +139,7 @@ def _distribution(store: Store, formats: Sequence[str]) -> Iterable[Sequence[str
         yield from ((x.version or "", x.code, *_handed_out(x.code, formats)) for x in store.issued())
         return
     yield ("student", "name", "email", "sheet", *files)
-    students = store.all("student", Student)
-    for sheet in to_hand_out(store):
-        student = students.get(sheet.owner, Student(""))
+    for sheet, student in to_hand_out(store).items():
         yield (student.id, student.name, student.email, sheet.code, *_handed_out(sheet.code, formats))
 
 

@@ -19,7 +19,7 @@ from kiai.store.records import Issued
 from kiai.store.spec_file import SpecFile
 from kiai.workflows.enrolling import enrol, take_list
 from kiai.workflows.fixed_data import cautions
-from kiai.workflows.handouts import write_for_printing, write_fragments, write_handouts
+from kiai.workflows.handouts import formats_of, write_for_printing, write_fragments, write_handouts
 from kiai.workflows.log_words import rules_in_words
 from kiai.workflows.workers import Workers
 from kiai_engine.errors import KiaiError
@@ -96,9 +96,7 @@ def issue(
         seed = _settle(store, spec, spec.seed if seed is None else seed)
         seed = _of_this_spec(store, spec, seed) if personal else seed
         warnings += take_list(store, roster) if roster else []
-        known = store.get("setting", "formats", list[str]) or []
-        formats = list(dict.fromkeys([*known, *formats])) or ["pdf"]
-        store.put("setting", "formats", formats)
+        store.put("setting", "formats", list(dict.fromkeys([*formats_of(store), *formats])) or ["pdf"])
         if not spec.paper.exam:
             wanted = (
                 sorted(store.all("student", Student))
@@ -111,11 +109,9 @@ def issue(
         elif not issued:
             _draw_exam(store, spec.paper, seed)
         store.commit()
-        warnings += write_handouts(store, formats, workers)
-        store.commit()
+        warnings += write_handouts(store, workers)
         printed, problems = write_for_printing(store, workers) if printing else (None, [])
         latex = write_fragments(store) if fragments else None
-        store.commit()
         sheets = store.issued()
         variants = (store.sheet(sheet.code).variants for sheet in sheets)
         warnings = [*_skipped(spec.paper), *cautions(spec.paper, variants), *warnings, *problems]
@@ -200,8 +196,7 @@ def add_students(store: Store, students: Iterable[Student], workers: Workers) ->
     assert seed is not None
     warnings = _draw_all(store, paper, seed, missing, workers)
     store.commit()
-    formats = store.get("setting", "formats", list[str]) or []
-    return len(missing), [*warnings, *write_handouts(store, formats, workers)]
+    return len(missing), [*warnings, *write_handouts(store, workers)]
 
 
 def _draw_numbered(
@@ -252,9 +247,7 @@ def _adder(store: Store, seed: str) -> Callable[[str, _Packed], None]:
     def add(owner: str, packed: _Packed) -> None:
         code = next(x for n in from_zero() if (x := make_code(digest(assignment, owner, n))) not in codes)
         codes.add(code)
-        store.add_sheet(
-            Issued(code, owner), packed.variants, packed.wordings, packed.fingerprints + packed.gists
-        )
+        store.add_sheet(code, owner, packed.variants, packed.wordings, packed.fingerprints + packed.gists)
 
     return add
 

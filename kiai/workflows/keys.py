@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from kiai.classroom.students import Student
 from kiai.compose.hints import hints
 from kiai.compose.voice import Voice
 from kiai.documents.sheets import Place, places, voice_of
@@ -38,12 +37,10 @@ class SheetKey(Struct, frozen=True):
 
 def keys(store: Store, only: str | None = None, with_hints: bool = False) -> Iterator[SheetKey]:
     voice = voice_of(store.spec.paper) if with_hints else None
-    students = store.all("student", Student)
-    for issued in store.issued():
+    for issued, student in store.holders().items():
         if only in (None, issued.code):
-            student = students[issued.student].id if issued.student else None
-            own = places(store.sheet(issued.code), store.wordings(issued.code))
-            yield SheetKey(issued.code, student, [part for place in own for part in _parts(place, voice)])
+            parts = [part for place in places(*store.contents(issued.code)) for part in _parts(place, voice)]
+            yield SheetKey(issued.code, student.id or None, parts)
 
 
 def _parts(place: Place, voice: Voice | None) -> Iterator[PartKey]:

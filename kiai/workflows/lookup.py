@@ -9,6 +9,7 @@ from kiai.classroom.students import Student, plain_id
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import selectors
 from kiai.results.grading import Marker
+from kiai.results.records import Result
 from kiai.results.work import CountedWork
 from kiai.store import Store
 from kiai.workflows.refusals import Refused
@@ -87,6 +88,9 @@ class Finder:
         if not work.sheet:
             raise Refused("sheet-unknown", student=text)
         return work
+
+    def score(self, work: CountedWork) -> Result:
+        return self.marker.scorer.score(work, self.marker.sheet(work.sheet))
 
     def who(self, text: str) -> str:
         if self.marker.students:

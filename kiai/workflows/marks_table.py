@@ -60,7 +60,7 @@ def _marks(finder: Finder, row: Form, notes: list[str]) -> Iterator[tuple[SetMar
     if not student:
         raise KiaiError("it names no student")
     work = finder.work(student, row.sheet)
-    result = finder.marker.scorer.score(work, finder.marker.sheet(work.sheet))
+    result = finder.score(work)
     history = finder.store.get("shown", work.who, list[Shown]) or []
     source = _source(cells, [*history, shown(result, "points")] if work.attempts else history)
     for name, text in cells.items():

@@ -5,11 +5,11 @@ from datetime import datetime
 from functools import cached_property
 
 from grader.marks import Verdict
-from kiai.results.corrections import Corrections
 from kiai.results.records import Result, number_of
 from kiai.results.schedule import Schedule
 from kiai.spec import Paper
 from kiai.store import Store
+from kiai.store.records import Release
 from kiai.workflows.open_parts import open_parts
 
 _ANYONE = ""
@@ -20,13 +20,13 @@ class Embargo:
     """What is held back at this moment. `without_work` are those of whom nothing on time counts."""
 
     def __init__(self, store: Store, without_work: Collection[str] = ()) -> None:
-        self._store, spec, corrections = store, store.spec, Corrections(store.overrides())
+        self._store, spec = store, store.spec
         self._paper = spec.paper
         self._own = {sheet.student: sheet.code for sheet in store.issued() if sheet.student}
         self._schedule = schedule = Schedule(store)
         now = datetime.now().replace(microsecond=0)
         listed = {student.key for student in store.roster()}
-        everyone = (listed or {_ANYONE, *corrections.deadlines}) - corrections.rulings.keys()
+        everyone = (listed or {_ANYONE, *schedule.extensions}) - schedule.ruled
 
         def may_follow(who: str) -> bool:
             if spec.rules.deadline is None:
@@ -40,12 +40,11 @@ class Embargo:
         self.open = self.answering | (set() if schedule.released else set(filter(may_follow, everyone)))
         """All who can still hand in, late or not."""
 
-    def lift(self) -> "Embargo":
+    def lift(self) -> None:
         """Staff want the solutions out. A new deadline or extension holds them back again."""
         waived = self._store.get("setting", _WAIVED, list[str]) or []
         self._store.put("setting", _WAIVED, [*waived, *sorted(map(self._terms, self.open))])
         self.answering, self.open = set(), set()
-        return self
 
     def _terms(self, who: str) -> str:
         return f"{who} {self._schedule.due(who)}"
@@ -64,6 +63,15 @@ class Embargo:
         if not self.open <= self._own.keys():
             return None
         return {x.fingerprint for who in self.open for x in self._store.wordings(self._own[who])}
+
+
+def note_release(store: Store, sheets: Iterable[str], time: datetime) -> None:
+    """This comes before anyone sees their solutions, so that an answer after that goes to review."""
+    if new := sorted(x for x in sheets if store.get("release", x, Release) is None):
+        release = Release(store.last_run(), time)
+        for sheet in new:
+            store.put("release", sheet, release)
+    store.commit()
 
 
 def without_work(results: Iterable[Result]) -> set[str]:

@@ -94,11 +94,6 @@ def _do_all(work: Callable[[Job], Result], batch: list[Job]) -> list[Result]:
 
 
 def _start_worker() -> None:
-    collect_seldom()
-    _follow_parent()
-
-
-def _follow_parent() -> None:
     """Ctrl-C is for the parent to handle, and a worker ends when its parent is killed."""
     import multiprocessing
 
@@ -107,5 +102,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

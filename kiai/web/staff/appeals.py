@@ -60,5 +60,5 @@ def _corrections(changing: Store) -> list[Correction]:
     if who not in finder.marker.uploads:
         raise Outdated("decided-meanwhile")
     work = finder.marker.work(who)
-    marked = correcting.part_of(correcting.marked_parts(finder, work), part)
+    marked = correcting.part_of(finder.score(work).parts, part)
     return [correcting.mark_for(work, marked, points), answer]

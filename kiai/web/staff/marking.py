@@ -94,7 +94,7 @@ def _on_sheet(code: str, question: str) -> dict[str, str]:
     if code not in (sheet.code for sheet in store().issued()):
         abort(404)
     asked = open_questions(outline_of(code)).get(question) or abort(404)
-    place = places(store().sheet(code), store().wordings(code))[number_of(asked.id) - 1]
+    place = places(*store().contents(code))[number_of(asked.id) - 1]
     words = next(words for name, _, words in place.parts() if name == asked.id)
     intro = place.intros(voice_of(store().spec.paper)).get(asked.id, ())
     return {
