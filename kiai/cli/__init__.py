@@ -25,14 +25,12 @@ from kiai.cli import (
     sheet,
     solve,
 )
+from kiai.cli.common import InOrder
 from kiai.workflows.workers import collect_seldom
 from kiai_engine.errors import KiaiError
 
 
-class _Kiai(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:  # noqa: ARG002
-        return list(self.commands)
-
+class _Kiai(InOrder):
     def invoke(self, ctx: click.Context) -> Any:
         """No traceback reaches a user, unless they ask for it."""
         try:

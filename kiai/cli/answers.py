@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from kiai.cli.common import FOLDER, JSON, LANGUAGE, next_step, print_json, print_table, show
+from kiai.cli.common import FOLDER, JSON, LANGUAGE, TAKES_ANY_TEXT, next_step, print_json, print_table, show
 
 
 @click.command()
@@ -43,7 +43,7 @@ def key(folder: Path, which: str | None, slips: bool, as_json: bool) -> None:
     next_step("mark some answers", "grade", folder)
 
 
-@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command(context_settings=TAKES_ANY_TEXT)
 @click.argument("text")
 @click.option(
     "--kind", type=click.Choice(("number", "count", "symbolic")), default="number", show_default=True

@@ -6,16 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 import exercises
-from kiai.cli.common import (
-    CONVENTIONS,
-    JSON,
-    complete_exercise,
-    next_step,
-    print_json,
-    print_table,
-    show,
-    tell,
-)
+from kiai.cli.common import CONVENTIONS, JSON, exercise_names, next_step, print_json, print_table, show, tell
 
 if TYPE_CHECKING:
     from kiai.audit.measures import Report
@@ -23,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("names", metavar="[EXERCISE | TOPIC]...", nargs=-1, shell_complete=complete_exercise)
+@exercise_names()
 @click.option("--variants", type=click.IntRange(min=1), default=200, show_default=True, help="Per exercise.")
 @click.option("--final-only", is_flag=True, help="Audit the exercises with only their final answers asked.")
 @click.option("--by-hand", is_flag=True, help="Audit the variants that need no calculator.")

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import FOLDER, JSON, next_step, print_json, tell, workers
+from kiai.cli.common import (
+    FOLDER,
+    JSON,
+    next_step,
+    print_json,
+    tell,
+    tell_notes,
+    workers,
+)
 
 if TYPE_CHECKING:
     from kiai.course.overview import Overview
@@ -28,20 +36,19 @@ def course(folder: Path, as_json: bool) -> None:
     from kiai.course import term
     from kiai.course.overview import TOTALS, surveying, totals_table
     from kiai.render import render
-    from kiai.workflows.folder import edited_notes, update
+    from kiai.workflows.folder import update_all
 
     with surveying(folder, workers()) as (store, whole):
         page = render(term.document(whole, whole.language), "html")
-        paths = {x: update(store, x, data) for x, data in ((TOTALS, totals_table(whole)), (term.TERM, page))}
+        (totals, term_page), edited = update_all(store, {TOTALS: totals_table(whole), term.TERM: page})
     if as_json:
         print_json(_facts(whole))
-    tell_notes(whole)
-    for note in edited_notes(folder, paths):
-        tell(f"Note: {note}.")
+    tell_about(whole)
+    tell_notes(edited)
     statuses = Counter(own.status for own in whole.standings)
     counts = ", ".join(f"{statuses[x]:,} {x}" for x in ("final", "provisional"))
-    tell(f"  Totals:    {paths[TOTALS]} ({counts}, {statuses['review']:,} in review)")
-    tell(f"  The term:  {paths[term.TERM]}")
+    tell(f"  Totals:    {totals} ({counts}, {statuses['review']:,} in review)")
+    tell(f"  The term:  {term_page}")
     if pending := next((x for x in whole.cautions() if x.kind == "review"), None):
         next_step("see what is pending", "grade", whole.plan.assignments[pending.assignment].folder)
     elif statuses["review"]:
@@ -50,11 +57,10 @@ def course(folder: Path, as_json: bool) -> None:
         next_step("fill the gradebook", "gradebook", folder, "export.csv")
 
 
-def tell_notes(whole: "Overview") -> None:
+def tell_about(whole: "Overview") -> None:
     from kiai.course.term import caution_in_words, voice_in
 
-    for note in whole.members.notes:
-        tell(f"Note: {note}.")
+    tell_notes(whole.members.notes)
     for caution in whole.cautions():
         tell(f"Note: {caution_in_words(caution, voice_in('en'))}")
 

@@ -7,8 +7,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import CONVENTIONS, LANGUAGE, complete_exercise, progress, tell
+import exercises
+from kiai.cli.common import (
+    CONVENTIONS,
+    FINAL_ONLY,
+    LANGUAGE,
+    PATH,
+    exercise_names,
+    progress,
+    tell,
+    tell_notes,
+    with_flags,
+)
 from kiai.export import TARGETS
+from kiai_engine.messages import counted
 
 if TYPE_CHECKING:
     from kiai.export.bank import Exported
@@ -18,9 +30,7 @@ _VARIANTS = 20
 
 
 @click.command()
-@click.argument(
-    "names", metavar="[EXERCISE... | TOPIC... | SPEC.toml | DIR]", nargs=-1, shell_complete=complete_exercise
-)
+@exercise_names("[EXERCISE... | TOPIC... | SPEC.toml | DIR]")
 @click.option(
     "--to",
     required=True,
@@ -31,7 +41,7 @@ _VARIANTS = 20
     "--out",
     required=True,
     metavar="PATH",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="The file to write. For Brightspace, a folder gets a file per pool.",
 )
 @click.option(
@@ -41,7 +51,7 @@ _VARIANTS = 20
     help=f"Variants of each exercise.  [default: {_VARIANTS}]",
 )
 @click.option("--lang", "language", type=LANGUAGE, help="The language of the questions.  [default: en]")
-@click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
+@FINAL_ONLY
 @CONVENTIONS
 @click.option("--seed", metavar="N", help="Draw the same bank again.  [default: a fresh secret]")
 def export(
@@ -73,15 +83,10 @@ def export(
             )
         _autograder(Path(names[0]), out)
         return
-    from msgspec.structs import replace
-
     from kiai.export.bank import export_bank
-    from kiai.spec.catalogue import with_conventions
 
     spec = _spec(names)
-    items = tuple(replace(item, final_only=item.final_only or final_only) for item in spec.paper.items)
-    items = tuple(with_conventions(item, conventions) for item in items)
-    paper = replace(spec.paper, items=items, language=language or spec.paper.language)
+    paper = with_flags(spec.paper, language, conventions, final_only)
     seed = seed if seed is not None else spec.seed or secrets.token_hex(16)
     _report(
         export_bank(paper, seed, count or _VARIANTS, to, out, progress if sys.stderr.isatty() else None), to
@@ -89,7 +94,6 @@ def export(
 
 
 def _spec(names: tuple[str, ...]) -> "Spec":
-    import exercises
     from kiai.spec import Paper, Spec, catalogue
     from kiai.store import FILE
 
@@ -108,12 +112,10 @@ def _spec(names: tuple[str, ...]) -> "Spec":
 
 
 def _report(exported: "Exported", to: str) -> None:
-    from kiai_engine.messages import counted
     from kiai_engine.rounding import amount
 
     pools = exported.bank.pools
-    for note in exported.notes:
-        tell(f"Note: {note}.")
+    tell_notes(exported.notes)
     questions = counted(sum(len(pool.questions) for pool in pools), "question")
     tell(f"Wrote {questions} in {counted(len(pools), 'pool')} to {exported.path}.")
     width = max(len(pool.title) for pool in pools)
@@ -127,8 +129,7 @@ def _autograder(folder: Path, out: Path) -> None:
     from kiai.export.gradescope import export_autograder
 
     exported = export_autograder(folder, out)
-    for note in exported.notes:
-        tell(f"Note: {note}.")
+    tell_notes(exported.notes)
     tell(f"Wrote {exported.path}. It holds the keys and the class list, so keep it from students.")
     tell(
         f"Next, upload it under Configure Autograder in a programming assignment of {exported.points} points."

@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import FOLDER, next_step, tell, workers
-from kiai.cli.course import tell_notes
+from kiai.cli.common import (
+    FOLDER,
+    PATH,
+    next_step,
+    tell,
+    tell_notes,
+    workers,
+)
+from kiai.cli.course import tell_about
+from kiai_engine.messages import counted
 
 if TYPE_CHECKING:
     from kiai.workflows.gradebook import Gradebook
@@ -14,7 +22,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @FOLDER
-@click.argument("export", type=click.Path(path_type=Path))
+@click.argument("export", type=PATH)
 @click.option(
     "--column",
     metavar="NAME",
@@ -26,7 +34,7 @@ if TYPE_CHECKING:
     metavar="POINTS",
     help="What the item is out of on the platform. Needed where the export does not say, as with Moodle.",
 )
-@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="[default: DIR/gradebook.csv]")
+@click.option("--out", type=PATH, metavar="FILE", help="[default: DIR/gradebook.csv]")
 @click.option(
     "--accept-pending", is_flag=True, help="Also fill in students with an open review item, as marked now."
 )
@@ -51,7 +59,7 @@ def gradebook(
     """
     from kiai.course.plan import is_course
     from kiai.store import change_store
-    from kiai.workflows.folder import GRADEBOOK, edited_notes, update
+    from kiai.workflows.folder import GRADEBOOK, update_all
     from kiai.workflows.gradebook import fill, notes
 
     name = str(out.resolve()) if out else GRADEBOOK
@@ -63,9 +71,8 @@ def gradebook(
         if not column:
             raise click.UsageError("say with --column which grade item to fill")
         book = fill(store, export, column, accept_pending, maximum)
-        path = update(store, name, book.filled.data)
-    for note in (*edited_notes(folder, {name: path}), *notes(book)):
-        tell(f"Note: {note}.")
+        (path,), edited = update_all(store, {name: book.filled.data})
+    tell_notes([*edited, *notes(book)])
     _tell_filled(path, book)
     if book.held or book.strays:
         next_step("see what is pending", "grade", folder)
@@ -80,14 +87,13 @@ def _of_a_course(
 ) -> None:
     from kiai.course.gradebook import fill_all
     from kiai.course.overview import surveying
-    from kiai.workflows.folder import edited_notes, update
+    from kiai.workflows.folder import update_all
 
     with surveying(folder, workers()) as (store, whole):
         upload = fill_all(whole, export, total, maximum, accept_pending)
-        path = update(store, name, upload.data)
-    tell_notes(whole)
-    for note in (*edited_notes(folder, {name: path}), *upload.notes):
-        tell(f"Note: {note}.")
+        (path,), edited = update_all(store, {name: upload.data})
+    tell_about(whole)
+    tell_notes([*edited, *upload.notes])
     for book in upload.books:
         _tell_filled(path, book)
     tell(f"Next, import it in {upload.books[0].export.platform.title()}.")
@@ -95,7 +101,6 @@ def _of_a_course(
 
 def _tell_filled(path: Path, book: "Gradebook") -> None:
     from kiai.workflows.gradebook import left_and_replaced
-    from kiai_engine.messages import counted
     from kiai_engine.rounding import amount
 
     item = f"{'the new item' if book.export.is_new else 'the item'} {book.export.heading!r}"

@@ -1,18 +1,30 @@
 """`kiai list`."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 import exercises
-from kiai.cli.common import JSON, LANGUAGE, complete_exercise, next_step, print_json, print_table, show
+from kiai.cli.common import (
+    JSON,
+    LANGUAGE,
+    exercise_names,
+    next_step,
+    print_json,
+    print_table,
+    show,
+)
+
+if TYPE_CHECKING:
+    from kiai_engine.exercise import Exercise
 
 _LONGEST = 90
 _BANK = "explain"
 
 
 @click.command("list")
-@click.argument("names", metavar="[EXERCISE | TOPIC]...", nargs=-1, shell_complete=complete_exercise)
+@exercise_names()
 @click.option("--lang", "language", type=LANGUAGE, default="en", help="The language of the titles.")
 @JSON
 def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
@@ -44,11 +56,7 @@ def catalogue(names: tuple[str, ...], language: str, as_json: bool) -> None:
         return
     print_table((row["id"], row["topic"], f"{row['minutes']:>2} min", row["title"]) for row in rows)
     if len(rows) == 1:
-        show("")
-        print_table(_options(names[0]), indent="  ")
-        show("")
-        show(_about_parts(names[0]))
-        print_table(_parts(names[0], language).items(), indent="  ")
+        _show_one(catalogue.exercise(names[0]), language)
     if not names:
         show("")
         _show_bank((), language, as_json=False)
@@ -71,23 +79,24 @@ def _show_bank(names: tuple[str, ...], language: str, as_json: bool) -> None:
         show("\n" + text.text((row.text, elements)))
 
 
-def _about_parts(name: str) -> str:
-    from kiai.spec import catalogue
-
-    kinds = " or ".join(catalogue.exercise(name).settings)
+def _show_one(exercise: "Exercise", language: str) -> None:
+    kinds = " or ".join(exercise.settings)
     shares = f"It can share a {kinds} with other exercises. " if kinds else ""
-    return f"{shares}Its parts, for `ask` in a spec, each with an example:"
+    show("")
+    print_table(_options(exercise), indent="  ")
+    show(f"\n{shares}Its parts, for `ask` in a spec, each with an example:")
+    print_table(_parts(exercise, language).items(), indent="  ")
 
 
-def _parts(name: str, language: str) -> dict[str, str]:
+def _parts(exercise: "Exercise", language: str) -> dict[str, str]:
     from textwrap import shorten
 
     from kiai.compose.wording import word
     from kiai.render import text
-    from kiai.spec import catalogue, part_names
+    from kiai.spec import part_names
 
     prompts: dict[str, str] = {}
-    for drawn in part_names.samples(catalogue.exercise(name)):
+    for drawn in part_names.samples(exercise):
         if any(part.name not in prompts for part in drawn.variant.parts):
             for part, words in zip(drawn.variant.parts, word(drawn, language).parts, strict=True):
                 prompts.setdefault(
@@ -96,11 +105,9 @@ def _parts(name: str, language: str) -> dict[str, str]:
     return prompts
 
 
-def _options(name: str) -> Iterator[tuple[str, str]]:
-    from kiai.spec import catalogue
-
-    for option_name, option in catalogue.exercise(name).options.items():
+def _options(exercise: "Exercise") -> Iterator[tuple[str, str]]:
+    for name, option in exercise.options.items():
         values = list(option.spellings)
         if option.within and option.values:
             values.append("or any other")
-        yield option_name, ": ".join(filter(None, (option.about, ", ".join(values))))
+        yield name, ": ".join(filter(None, (option.about, ", ".join(values))))

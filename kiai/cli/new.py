@@ -4,11 +4,17 @@ from pathlib import Path
 
 import click
 
-from kiai.cli.common import LANGUAGE, language_option, next_step, tell
+from kiai.cli.common import (
+    LANGUAGE,
+    PATH,
+    language_option,
+    next_step,
+    tell,
+)
 
 
 @click.command()
-@click.argument("name", type=click.Path(path_type=Path))
+@click.argument("name", type=PATH)
 @click.option("--lang", "language", type=LANGUAGE, default="en", show_default=True, help="Of the template.")
 def new(name: Path, language: str) -> None:
     """Start an exercise of your own: NAME.py and its template NAME.md.

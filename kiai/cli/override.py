@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kiai.cli.common import FOLDER, JSON, next_step, print_json, print_table, tell
+from kiai.cli.common import (
+    FOLDER,
+    JSON,
+    PATH,
+    TAKES_ANY_TEXT,
+    InOrder,
+    next_step,
+    print_json,
+    print_table,
+    tell,
+)
 
 if TYPE_CHECKING:
     from kiai.store import Store
@@ -18,12 +28,7 @@ if TYPE_CHECKING:
 _SHEET = click.option("--sheet", metavar="CODE|STUDENT", help="The sheet, by its code or by whose it is.")
 
 
-class _Actions(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:  # noqa: ARG002
-        return list(self.commands)
-
-
-@click.group(cls=_Actions, subcommand_metavar="ACTION ...")
+@click.group(cls=InOrder, subcommand_metavar="ACTION ...")
 @FOLDER
 @click.pass_context
 def override(context: click.Context, folder: Path) -> None:
@@ -44,13 +49,13 @@ def override(context: click.Context, folder: Path) -> None:
     context.obj = folder
 
 
-def _action(name: str, needs_reason: bool = False) -> Callable[[Callable[..., Any]], click.Command]:
+def _action(usage: str, needs_reason: bool = False) -> Callable[[Callable[..., Any]], click.Command]:
     """The decorated function takes the store, and gives the correction to log, or a list of them."""
+    name, *arguments = usage.lower().split()
+    params: list[click.Parameter] = [click.Argument([x]) for x in arguments]
 
     def decorate(correct: Callable[..., Any]) -> click.Command:
-        @override.command(
-            name, context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
-        )
+        @override.command(name, params=params, context_settings=TAKES_ANY_TEXT)
         @click.option("--reason", required=needs_reason, help="Why; it goes into the log.")
         @functools.wraps(correct)
         def command(reason: str | None, **given: Any) -> None:
@@ -81,17 +86,14 @@ def _rulings() -> ModuleType:
     return rulings
 
 
-@_action("mark", needs_reason=True)
-@click.argument("student")
-@click.argument("part")
-@click.argument("points")
+@_action("mark STUDENT PART POINTS", needs_reason=True)
 def _mark(store: "Store", student: str, part: str, points: str) -> object:
     """Give a student's answer so many points."""
     return _correcting().set_mark(store, student, part, points)
 
 
 @_action("marks")
-@click.argument("table", type=click.Path(path_type=Path))
+@click.argument("table", type=PATH)
 def _marks(store: "Store", table: Path) -> object:
     """Take marks from a table, as for open questions.
 
@@ -106,10 +108,7 @@ def _marks(store: "Store", table: Path) -> object:
     return marks
 
 
-@_action("remark")
-@click.argument("part")
-@click.argument("text")
-@click.argument("points")
+@_action("remark PART TEXT POINTS")
 @click.option("--number", type=int, metavar="N", help="Change this remark, for all who got it.")
 def _remark(store: "Store", part: str, text: str, points: str, number: int | None) -> object:
     """Add a remark to the rubric of an open question."""
@@ -120,10 +119,7 @@ def _remark(store: "Store", part: str, text: str, points: str, number: int | Non
     return essays.remark(Corrections(store.overrides()), asked, number, text, points, is_retired=False)
 
 
-@_action("reply")
-@click.argument("student")
-@click.argument("part")
-@click.argument("text")
+@_action("reply STUDENT PART TEXT")
 def _reply(store: "Store", student: str, part: str, text: str) -> object:
     """Answer a student's appeal about a part."""
     from kiai.workflows.appeals import reply
@@ -132,40 +128,31 @@ def _reply(store: "Store", student: str, part: str, text: str) -> object:
     return reply(store, Finder(store).who(student), part_id(part), text)
 
 
-@_action("grade", needs_reason=True)
-@click.argument("student")
-@click.argument("grade")
+@_action("grade STUDENT GRADE", needs_reason=True)
 def _grade(store: "Store", student: str, grade: str) -> object:
     """Set a student's whole grade, on the scale of the spec."""
     return _rulings().set_grade(store, student, grade)
 
 
-@_action("excuse")
-@click.argument("student")
+@_action("excuse STUDENT")
 def _excuse(store: "Store", student: str) -> object:
     """Excuse a student from this assignment: they get no grade."""
     return _rulings().excuse(store, student)
 
 
-@_action("remove")
-@click.argument("student")
+@_action("remove STUDENT")
 def _remove(store: "Store", student: str) -> object:
     """Take a student who dropped out off every list. Their work stays stored."""
     return _rulings().remove(store, student)
 
 
-@_action("read")
-@click.argument("student")
-@click.argument("part")
-@click.argument("text")
+@_action("read STUDENT PART TEXT")
 def _read(store: "Store", student: str, part: str, text: str) -> object:
     """Read a student's answer as this text."""
     return _correcting().read_as(store, student, part, text)
 
 
-@_action("accept")
-@click.argument("part")
-@click.argument("answer")
+@_action("accept PART ANSWER")
 @_SHEET
 @click.option("--all-sheets", is_flag=True, help="On every sheet.")
 def _accept(store: "Store", part: str, answer: str, sheet: str | None, all_sheets: bool) -> object:
@@ -173,17 +160,14 @@ def _accept(store: "Store", part: str, answer: str, sheet: str | None, all_sheet
     return _correcting().accept(store, part, answer, sheet, all_sheets)
 
 
-@_action("assign")
-@click.argument("file")
-@click.argument("student")
+@_action("assign FILE STUDENT")
 @_SHEET
 def _assign(store: "Store", file: str, student: str, sheet: str | None) -> object:
     """Say whose a stray file is."""
     return _correcting().assign(store, file, student, sheet)
 
 
-@_action("pair")
-@click.argument("file")
+@_action("pair FILE")
 @click.argument("students", metavar="[STUDENT]...", nargs=-1)
 @_SHEET
 def _pair(store: "Store", file: str, students: tuple[str, ...], sheet: str | None) -> object:
@@ -191,52 +175,43 @@ def _pair(store: "Store", file: str, students: tuple[str, ...], sheet: str | Non
     return _rulings().pair(store, file, students, sheet)
 
 
-@_action("copy")
-@click.argument("file")
-@click.argument("original")
+@_action("copy FILE ORIGINAL")
 def _copy(store: "Store", file: str, original: str) -> object:
     """Say which upload a typed copy stands in for."""
     return _rulings().copy(store, file, original)
 
 
-@_action("use")
-@click.argument("file")
+@_action("use FILE")
 def _use(store: "Store", file: str) -> object:
     """Put this attempt before the student's others, also if it is late."""
     return _correcting().use(store, file)
 
 
-@_action("drop")
-@click.argument("file")
+@_action("drop FILE")
 def _drop(store: "Store", file: str) -> object:
     """Never count this attempt. It stays stored."""
     return _correcting().drop(store, file)
 
 
-@_action("withdraw")
-@click.argument("download")
+@_action("withdraw DOWNLOAD")
 def _withdraw(store: "Store", download: str) -> object:
     """Take back a zip, folder or table that was graded. It stays stored."""
     return _rulings().withdraw(store, download)
 
 
-@_action("weigh")
-@click.argument("exercise")
-@click.argument("points")
+@_action("weigh EXERCISE POINTS")
 def _weigh(store: "Store", exercise: str, points: str) -> object:
     """Make an exercise worth so many points, for everyone."""
     return _rulings().weigh(store, exercise, points)
 
 
-@_action("void")
-@click.argument("part")
+@_action("void PART")
 def _void(store: "Store", part: str) -> object:
     """Take a part (2b, 1:gain) or an exercise (2) out, for everyone."""
     return _correcting().void(store, part)
 
 
-@_action("extend")
-@click.argument("student")
+@_action("extend STUDENT")
 @click.argument("text", metavar="TIME")
 def _extend(store: "Store", student: str, text: str) -> object:
     """Give a student a deadline of their own, as "2027-04-20 12:00". A date alone is the end of that day."""

@@ -7,8 +7,9 @@ import click
 import exercises
 from kiai.cli.common import (
     CONVENTIONS,
+    FINAL_ONLY,
     LANGUAGE,
-    complete_exercise,
+    exercise_names,
     language_option,
     print_table,
     suggest,
@@ -17,9 +18,9 @@ from kiai.cli.common import (
 
 
 @click.command()
-@click.argument("names", metavar="[EXERCISE | TOPIC]...", nargs=-1, shell_complete=complete_exercise)
+@exercise_names()
 @click.option("--lang", "language", type=LANGUAGE, default="en", show_default=True, help="The language.")
-@click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
+@FINAL_ONLY
 @CONVENTIONS
 @click.option("--seed", metavar="N", help="Start with this variant, such as one that a friend had.")
 @click.option(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import tell, workers
+from kiai.cli.common import PATH, tell, tell_notes, workers
 from kiai_engine.errors import KiaiError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def _public_url(_context: click.Context, _parameter: click.Parameter, text: str 
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.argument("folder", metavar="[DIR]", required=False, type=PATH)
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", default=8000, show_default=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--url", callback=_public_url, help="Where students reach it, through your reverse proxy.")
@@ -114,8 +114,7 @@ def _course(folder: Path, address: str) -> Iterator["tuple[WSGIApplication, File
             extras.enter_context(lti.attached(served.app, served.site))
         elif (folder / LTI_FILE).exists():
             raise KiaiError(f"{folder} has a learning platform, which needs: pip install '.[lti]'")
-        for note in served.site.members.notes:
-            tell(f"Note: {note}.")
+        tell_notes(served.site.members.notes)
         yield served, served.site.files
 
 

@@ -5,8 +5,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kiai.cli.common import CONVENTIONS, LANGUAGE, complete_exercise, next_step, tell, workers
-from kiai.render import FORMATS
+from kiai.cli.common import (
+    CONVENTIONS,
+    FINAL_ONLY,
+    FORMAT,
+    LANGUAGE,
+    PATH,
+    exercise_names,
+    next_step,
+    tell,
+    tell_notes,
+    with_flags,
+    workers,
+)
+from kiai_engine.messages import counted
 
 if TYPE_CHECKING:
     from kiai.spec import Spec
@@ -14,15 +26,13 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument(
-    "names", metavar="[EXERCISE... | TOPIC... | SPEC.toml]", nargs=-1, shell_complete=complete_exercise
-)
+@exercise_names("[EXERCISE... | TOPIC... | SPEC.toml]")
 @click.option(
     "--out",
     "folder",
     required=True,
     metavar="DIR",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="The assignment folder to make, or to add to.",
 )
 @click.option(
@@ -30,7 +40,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--roster",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE",
     help="A class list: each student gets a sheet of their own.",
 )
@@ -41,11 +51,11 @@ if TYPE_CHECKING:
 @click.option(
     "--format",
     "formats",
-    type=click.Choice(FORMATS, case_sensitive=False),
+    type=FORMAT,
     multiple=True,
     help="May be given more than once.  [default: pdf]",
 )
-@click.option("--final-only", is_flag=True, help="Ask only the final answers, without the steps.")
+@FINAL_ONLY
 @click.option("--by-hand", is_flag=True, help="Numbers that work out without a calculator.")
 @CONVENTIONS
 @click.option("--lecture", is_flag=True, help="The lectures' own examples of these exercises.")
@@ -98,11 +108,14 @@ def sheet(
     """
     if count and roster:
         raise click.UsageError("give --count or --roster, not both")
+    from msgspec.structs import replace
+
     from kiai.workflows.issuing import issue, seed_for
 
     own_seed = seed_for(folder, seed)
     spec = _spec(folder, names, own_seed, minutes, lecture)
-    spec = _with_flags(spec, language, final_only, by_hand, lecture, conventions)
+    paper = with_flags(spec.paper, language, conventions, final_only, by_hand)
+    spec = replace(spec, paper=replace(paper, lecture=lecture))
     seed = seed if seed is not None else spec.seed or own_seed
     if draft or candidates is not None:
         _draft(folder, names, spec, seed, formats, candidates)
@@ -145,28 +158,6 @@ def _spec(folder: Path, names: tuple[str, ...], seed: str, minutes: int | None, 
     return Spec(Paper(catalogue.items(names, seed, minutes, lecture, issued)), seed=seed)
 
 
-def _with_flags(
-    spec: "Spec",
-    language: str | None,
-    final_only: bool,
-    by_hand: bool,
-    lecture: bool,
-    conventions: str | None,
-) -> "Spec":
-    from msgspec.structs import replace
-
-    from kiai.spec.catalogue import with_conventions
-
-    items = tuple(
-        replace(item, final_only=item.final_only or final_only, by_hand=item.by_hand or by_hand)
-        for item in (with_conventions(item, conventions) for item in spec.paper.items)
-    )
-    return replace(
-        spec,
-        paper=replace(spec.paper, items=items, language=language or spec.paper.language, lecture=lecture),
-    )
-
-
 def _draft(
     folder: Path,
     names: tuple[str, ...],
@@ -180,8 +171,7 @@ def _draft(
     paths, cautions, minutes = draft(folder, spec, seed, formats, question)
     for path in paths:
         tell(f"  {path}")
-    for caution in cautions:
-        tell(f"Note: {caution}.")
+    tell_notes(cautions)
     _tell_minutes(minutes)
     if spec.seed is None:
         tell(f'{folder} keeps these questions. For another folder, put seed = "{seed}" in the spec.')
@@ -196,10 +186,8 @@ def _tell_minutes(minutes: int) -> None:
 def _report(folder: Path, outcome: "Outcome") -> None:
     from kiai.workflows.folder import HANDOUT, SOLUTIONS, form_name
     from kiai.workflows.handouts import DISTRIBUTION
-    from kiai_engine.messages import counted
 
-    for warning in outcome.warnings:
-        tell(f"Note: {warning}.")
+    tell_notes(outcome.warnings)
     first, total = outcome.sheets[0], len(outcome.sheets)
     if outcome.new:
         in_all = f", which makes {total:,}" if total > outcome.new else ""

@@ -1,6 +1,5 @@
 """The file that a command of `kiai solve` reads, and where its solution goes."""
 
-from collections.abc import Callable
 from functools import reduce
 from itertools import count
 from pathlib import Path
@@ -8,13 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kiai.cli.common import JSON, LANGUAGE, print_json, tell
+from kiai.cli.common import (
+    FORMAT,
+    JSON,
+    LANGUAGE,
+    PATH,
+    Decorator,
+    print_json,
+    tell,
+)
 from kiai.render import FORMATS, render
 
 if TYPE_CHECKING:
     from kiai.solve.solved import Solved
-
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -22,21 +27,12 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 def file_argument(shown: str) -> Decorator:
-    return click.argument("file", metavar=shown, type=click.Path(path_type=Path))
+    return click.argument("file", metavar=shown, type=PATH)
 
 
 OUTPUT = together(
-    click.option(
-        "--format",
-        type=click.Choice(FORMATS, case_sensitive=False),
-        help="[default: by the name after --out, or else txt]",
-    ),
-    click.option(
-        "--out",
-        metavar="FILE",
-        type=click.Path(path_type=Path),
-        help="[default: standard output, except PDF]",
-    ),
+    click.option("--format", type=FORMAT, help="[default: by the name after --out, or else txt]"),
+    click.option("--out", metavar="FILE", type=PATH, help="[default: standard output, except PDF]"),
     click.option("--lang", "language", type=LANGUAGE, default="en", help="The language of the solution."),
     JSON,
 )

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kiai.cli.solve.files import OUTPUT, Decorator, contents, deliver, file_argument, together
+from kiai.cli.common import Decorator
+from kiai.cli.solve.files import OUTPUT, contents, deliver, file_argument, together
 
 if TYPE_CHECKING:
     from kiai.data.examples import Examples
