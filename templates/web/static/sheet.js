@@ -5,7 +5,7 @@ import { post, say } from "./common.js";
 import { secret } from "./door.js";
 import { discard, hasDraft, keepDraft, leftovers, savedAtLoad, showLeftovers } from "./drafts.js";
 import { keepLegible } from "./legible.js";
-import { equip } from "./widgets.js";
+import { partsOf } from "./widgets.js";
 
 const PAUSE_MS = 400;
 const RETRY_MS = 2000;
@@ -15,13 +15,11 @@ const CHECK_MS = 30000;
 const form = document.querySelector("#answers");
 const status = document.querySelector("#status");
 const otherTabs = new BroadcastChannel(`kiai sheet ${form.dataset.sheet}`);
-const parts = [...form.querySelectorAll(".part")].map((box) => ({
-  id: box.dataset.part,
-  field: form.elements[box.dataset.part],
-  was: form.elements[`was-${box.dataset.part}`],
-  conflict: box.querySelector(".conflict"),
-  tooLong: box.querySelector(".too-long"),
-  showReading: equip(box),
+const parts = partsOf(form).map((part) => ({
+  ...part,
+  was: form.elements[`was-${part.id}`],
+  conflict: part.box.querySelector(".conflict"),
+  tooLong: part.box.querySelector(".too-long"),
 }));
 
 let saved = savedAtLoad();

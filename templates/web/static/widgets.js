@@ -21,7 +21,7 @@ function readingOf(field, reading) {
 }
 
 // Gives a part its widget. Returns the function that shows how the text in its field was read.
-export function equip(part) {
+function equip(part) {
   const [field, box, reading] = [".answer", ".widget", ".reading"].map((name) => part.querySelector(name));
   const read = readingOf(field, reading);
   if (!box) return ([html]) => read(html);
@@ -55,4 +55,10 @@ export function equip(part) {
     // Someone who clicks has no use for advice on how to type.
     read(html && state === null && field.value === clicked ? unfinished : html);
   };
+}
+
+// The parts of a form, each with its widget.
+export function partsOf(form) {
+  const boxes = [...form.querySelectorAll(".part")];
+  return boxes.map((box) => ({ box, id: box.dataset.part, field: box.querySelector(".answer"), showReading: equip(box) }));
 }

@@ -2,7 +2,7 @@
 
 import { fill, post, recall, say, watch } from "../common.js";
 import { keepLegible } from "../legible.js";
-import { equip } from "../widgets.js";
+import { partsOf } from "../widgets.js";
 import { history, roundName, save } from "./storage.js";
 
 const PAUSE_MS = 400;
@@ -12,12 +12,7 @@ const SOON_S = 5 * 60;
 const form = document.querySelector("#answers");
 const [status, clock, diagnosis] = ["#status", "#clock", "#diagnosis"].map((x) => document.querySelector(x));
 const name = `exam ${form.dataset.name}`;
-const parts = [...form.querySelectorAll(".part")].map((box) => ({
-  box,
-  id: box.dataset.part,
-  field: box.querySelector(".answer"),
-  showReading: equip(box),
-}));
+const parts = partsOf(form);
 let exam = recall(name) ?? { at: Date.now(), answers: {} };
 let warnedAt = null;
 let timer;

@@ -2,7 +2,7 @@
 
 import { fill, post, recall, say, watch } from "../common.js";
 import { keepLegible } from "../legible.js";
-import { equip } from "../widgets.js";
+import { partsOf } from "../widgets.js";
 import { history, roundName, save } from "./storage.js";
 
 const PAUSE_MS = 250;
@@ -11,13 +11,7 @@ const form = document.querySelector("#answers");
 const status = document.querySelector("#status");
 const { exercise, token } = form.dataset;
 const name = `work ${exercise} ${token}`;
-const parts = [...form.querySelectorAll(".part")].map((box) => ({
-  box,
-  id: box.dataset.part,
-  field: box.querySelector(".answer"),
-  turn: form.elements[`turn-${box.dataset.part}`],
-  showReading: equip(box),
-}));
+const parts = partsOf(form).map((part) => ({ ...part, turn: form.elements[`turn-${part.id}`] }));
 let queue = Promise.resolve();
 let timer;
 let isKept = true;
