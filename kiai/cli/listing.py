@@ -1,7 +1,7 @@
 """`kiai list`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -79,7 +79,7 @@ def _show_bank(names: tuple[str, ...], language: str, as_json: bool) -> None:
         show("\n" + text.text((row.text, elements)))
 
 
-def _show_one(exercise: "Exercise", language: str) -> None:
+def _show_one(exercise: "Exercise[Any]", language: str) -> None:
     kinds = " or ".join(exercise.settings)
     shares = f"It can share a {kinds} with other exercises. " if kinds else ""
     show("")
@@ -88,7 +88,7 @@ def _show_one(exercise: "Exercise", language: str) -> None:
     print_table(_parts(exercise, language).items(), indent="  ")
 
 
-def _parts(exercise: "Exercise", language: str) -> dict[str, str]:
+def _parts(exercise: "Exercise[Any]", language: str) -> dict[str, str]:
     from textwrap import shorten
 
     from kiai.compose.wording import word
@@ -105,7 +105,7 @@ def _parts(exercise: "Exercise", language: str) -> dict[str, str]:
     return prompts
 
 
-def _options(exercise: "Exercise") -> Iterator[tuple[str, str]]:
+def _options(exercise: "Exercise[Any]") -> Iterator[tuple[str, str]]:
     for name, option in exercise.options.items():
         values = list(option.spellings)
         if option.within and option.values:

@@ -71,7 +71,7 @@ def _of(course: Overview, column: Column, accept_pending: bool) -> _Item:
     shares = {student: _accepted(cell) if accept_pending else cell.share for student, cell in cells.items()}
     held = [x for x, cell in cells.items() if cell.status is Status.REVIEW and shares[x] is None]
     extended = [student for student, cell in cells.items() if cell.is_running]
-    title = assignment.column or column.clock.paper.title or assignment.name
+    title = assignment.column or column.clock.title
     return _Item(
         title, shares | dict.fromkeys(extended), held, extended, column.clock.rules.scale == "points"
     )

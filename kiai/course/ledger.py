@@ -18,7 +18,6 @@ from msgspec import Struct
 from kiai.classroom.students import Student
 from kiai.compose.mistakes import catalogued
 from kiai.course.plan import Assignment
-from kiai.documents.sheets import title
 from kiai.files.codec import encode
 from kiai.results.grading import Marker
 from kiai.results.schedule import Schedule
@@ -65,7 +64,7 @@ class Clock:
     def __init__(self, store: Store, assignment: Assignment, now: datetime) -> None:
         spec = store.spec
         self.paper: Paper = spec.paper
-        self.title, self.rules, self.now = title(spec.paper), spec.rules, now
+        self.title, self.rules, self.now = spec.paper.title or assignment.name, spec.rules, now
         self.schedule = Schedule(store)
         self.has_opened, self.released = assignment.has_opened(now), self.schedule.released
 

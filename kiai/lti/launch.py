@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Collection, Mapping
 from threading import Lock
-from typing import Any, Literal, NamedTuple, Self, cast
+from typing import Any, Literal, NamedTuple, cast
 from urllib.parse import urlencode
 
 import msgspec
@@ -128,7 +128,7 @@ class Door:
         return launch
 
     def _verified(self, platform: Platform, token: str) -> dict[str, Any]:
-        message = _Message(token).validate_jwt_format()
+        message = _Message(token)
         keys, fetched = self._keys.get(platform.keys_url, (None, 0.0))
         is_known = keys and any(x.get("kid") == message.key_id for x in keys["keys"])
         if not keys or time.monotonic() - fetched > (_KEYS_SECONDS if is_known else _KEYS_AGAIN_SECONDS):
@@ -161,13 +161,10 @@ class _Message(MessageLaunch[Any, Any, Any, Any]):
         self.set_jwt_verify_options(
             {"verify_aud": False, "verify_iat": False, "verify_nbf": False, "require": ["exp"]}
         )
+        self.validate_jwt_format()
 
     def _get_request_param(self, key: str) -> str:
         return str(self._request[key])
-
-    def validate_jwt_format(self) -> Self:
-        super().validate_jwt_format()
-        return self
 
     @property
     def key_id(self) -> str | None:

@@ -2,10 +2,10 @@
 
 import hmac
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
-from flask import Blueprint, abort, current_app, g, redirect, render_template, request, url_for
+from flask import Blueprint, Flask, abort, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Request, Response
 
@@ -23,31 +23,35 @@ class Stores(ExitStack):
         self._folder, self._file = folder, file
         self._idle: list[Store] = []
 
-    def take(self) -> Store:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return self.enter_context(open_store(self._folder, file=self._file))
-
     @contextmanager
     def lent(self) -> Iterator[Store]:
-        taken = self.take()
+        try:
+            taken = self._idle.pop()
+        except IndexError:
+            taken = self.enter_context(open_store(self._folder, file=self._file))
         try:
             yield taken
         finally:
             taken.rollback()
             self._idle.append(taken)
 
-    def give_back(self, _: BaseException | None) -> None:
-        if used := g.pop("store", None):
-            used.rollback()
-            self._idle.append(used)
+
+def prepare(app: Flask, stores: Stores) -> None:
+    """Gives an application what `store` and `guard` need."""
+    app.config.update(STORES=stores, PER_LINK=limits.for_a_link(), PER_ADDRESS=limits.for_an_address())
+    app.teardown_request(lambda _: g.pop("held", ExitStack()).close())
+
+
+def held(resource: AbstractContextManager[Store]) -> Store:
+    """It is closed or given back when the request ends."""
+    stack: ExitStack = g.setdefault("held", ExitStack())
+    return stack.enter_context(resource)
 
 
 def store() -> Store:
     """Until the request ends."""
     if "store" not in g:
-        g.store = current_app.config["STORES"].take()
+        g.store = held(current_app.config["STORES"].lent())
     own: Store = g.store
     return own
 
@@ -77,7 +81,7 @@ def _admit(path: str, largest: int) -> str | None:
     if link is None:
         if page == "home" and request.method != "POST":
             return render_template("door.html", refused=False)
-        _spend_of_address()
+        spend_of_address()
         abort(403)
     current_app.config["PER_LINK"].spend(link.secret)
     g.owner, g.form_token = link.owner, hmac.new(link.secret.encode(), b"form", "sha256").hexdigest()
@@ -91,7 +95,7 @@ def _admit(path: str, largest: int) -> str | None:
 
 def _enter(path: str) -> ResponseReturnValue:
     if links.admitted(store(), path, request.form.get("link", "")) is None:
-        _spend_of_address()
+        spend_of_address()
         return render_template("door.html", refused=True), 403
     return sign_in(path, url_for(".home"))
 
@@ -119,6 +123,6 @@ def without_cookie(response: Response, home: str) -> Response:
     return response
 
 
-def _spend_of_address() -> None:
-    """Only for a request that is refused, so that nobody can lock a neighbour out."""
+def spend_of_address() -> None:
+    """Behind a door only for a request that is refused, so that nobody can lock a neighbour out."""
     current_app.config["PER_ADDRESS"].spend(request.remote_addr or "")

@@ -11,11 +11,11 @@ from flask.typing import ResponseReturnValue
 from kiai.documents.sheets import title, voice_of
 from kiai.store import open_store
 from kiai.web import access, limits, staff, student
-from kiai.web.pages import new_app, when, words
+from kiai.web.pages import new_app, words
 from kiai.web.saving import writing
 from kiai.web.staff.presence import Presence
 from kiai.workflows.correcting import MAX_TEXT
-from kiai_engine.rounding import amount
+from kiai.workflows.essays import outline
 
 _SHEETS_IN_MEMORY = 2048
 
@@ -25,9 +25,7 @@ def open_app(folder: Path) -> Iterator[Flask]:
     with open_store(folder) as store:
         paper = store.spec.paper
     app = new_app(voice_of(paper), paper.templates)
-    app.jinja_env.globals.update(
-        assignment=title(paper), when=when, amount=amount, max_text=MAX_TEXT, sheet_language=paper.language
-    )
+    app.jinja_env.globals.update(assignment=title(paper), max_text=MAX_TEXT, sheet_language=paper.language)
     app.register_blueprint(student.pages)
     app.register_blueprint(staff.pages)
 
@@ -40,15 +38,12 @@ def open_app(folder: Path) -> Iterator[Flask]:
         access.store().last_run()  # fails if the store cannot be read
         return {"status": "ok"}
 
-    with writing(folder) as writer, access.Stores(folder) as stores:
-        app.teardown_request(stores.give_back)
+    with writing(folder) as save, access.Stores(folder) as stores:
+        access.prepare(app, stores)
         app.config.update(
-            STORES=stores,
-            WRITER=writer,
-            OUTLINES=lru_cache(_SHEETS_IN_MEMORY)(student.load_outline),
+            SAVE=save,
+            OUTLINES=lru_cache(_SHEETS_IN_MEMORY)(lambda code: outline(access.store().sheet_to_mark(code))),
             PRESENCE=Presence(),
-            PER_LINK=limits.for_a_link(),
-            PER_ADDRESS=limits.for_an_address(),
             COSTLY=limits.for_costly_pages(),
         )
         yield app

@@ -11,9 +11,10 @@ from werkzeug.exceptions import HTTPException
 
 import templates
 from kiai.compose.voice import Voice
-from kiai.render import html
+from kiai.render import html, render
 from kiai.render.document import Document, Passage
 from kiai.web.limits import MAX_ANSWER, MAX_REQUEST
+from kiai_engine.rounding import amount
 from templates.words import language_names
 
 _FILES = templates.ROOT / "web"
@@ -28,7 +29,12 @@ def new_app(voice: Voice, own_templates: str = "") -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, MAX_FORM_MEMORY_SIZE=MAX_REQUEST)
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
-        t=words, fragment=fragment, max_answer=MAX_ANSWER, language_names=language_names
+        t=words,
+        fragment=fragment,
+        when=when,
+        amount=amount,
+        max_answer=MAX_ANSWER,
+        language_names=language_names,
     )
     app.add_template_global(lambda: f"{request.script_root}/", "start_page")
     app.before_request(partial(_arrive, voice))
@@ -86,8 +92,6 @@ def fragment(blocks: Passage) -> Markup:
 
 
 def pdf(document: Document, name: str) -> Response:
-    from kiai.render import render
-
     return download(render(document, "pdf"), name, "application/pdf")
 
 

@@ -1,6 +1,6 @@
 """Saving answers. One thread writes all that wait in one transaction, so they share the disk's delay."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import datetime
@@ -36,30 +36,24 @@ class Receipt(NamedTuple):
 _Job: TypeAlias = tuple[Save, Future[Receipt]]
 
 
-class SaveQueue:
-    """Get one from `writing`."""
+@contextmanager
+def writing(folder: Path) -> Iterator[Callable[[Save], Receipt]]:
+    """Gives the function that saves, which returns when it is on disk."""
+    jobs: SimpleQueue[_Job | None] = SimpleQueue()
 
-    def __init__(self) -> None:
-        self.jobs: SimpleQueue[_Job | None] = SimpleQueue()
-
-    def save(self, save: Save) -> Receipt:
-        """Returns when it is on disk."""
+    def save(change: Save) -> Receipt:
         receipt: Future[Receipt] = Future()
-        self.jobs.put((save, receipt))
+        jobs.put((change, receipt))
         return receipt.result()
 
-
-@contextmanager
-def writing(folder: Path) -> Iterator[SaveQueue]:
     with open_store(folder) as store:
         store.share()
-    writer = SaveQueue()
-    thread = Thread(target=_work, args=(folder, writer.jobs), daemon=True)
+    thread = Thread(target=_work, args=(folder, jobs), daemon=True)
     thread.start()
     try:
-        yield writer
+        yield save
     finally:
-        writer.jobs.put(None)
+        jobs.put(None)
         thread.join()
 
 

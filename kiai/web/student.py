@@ -19,7 +19,7 @@ from kiai.web.pages import from_script, pdf
 from kiai.web.refusal import refusal
 from kiai.web.saving import Change, Receipt, Save
 from kiai.workflows import appeals
-from kiai.workflows.essays import Outline, outline
+from kiai.workflows.essays import Outline
 from kiai.workflows.refusals import Refused
 from kiai.workflows.withholding import Embargo, note_release
 from kiai_engine.errors import KiaiError
@@ -64,7 +64,7 @@ def appeal() -> ResponseReturnValue:
     if part not in outline_of(g.code):
         abort(400)
     if not terms.Terms(store()).is_released_to(g.owner, terms.now()):
-        return refusal(Refused("appeal-closed", part=part), _bare_page)
+        return refusal(Refused("appeal-closed", part=part), lambda: render_template("refused.html"))
     result = feedback.of_sheet(store(), g.code).result
     try:
         if result is None:
@@ -74,10 +74,6 @@ def appeal() -> ResponseReturnValue:
         store().rollback()
         return refusal(error, _feedback_page)
     return redirect(url_for(".home", _anchor="appeals"), 303)
-
-
-def _bare_page() -> str:
-    return render_template("refused.html")
 
 
 def _feedback_page() -> str:
@@ -98,10 +94,6 @@ def _feedback_page() -> str:
     )
 
 
-def load_outline(code: str) -> Outline:
-    return outline(store().sheet_to_mark(code))
-
-
 def outline_of(code: str) -> Outline:
     """The application keeps these, as a sheet never changes."""
     kept: Outline = current_app.config["OUTLINES"](code)
@@ -114,7 +106,7 @@ def _save() -> ResponseReturnValue:
     sent = {part: Change(as_typed(f"was-{part}"), as_typed(part)) for part in sorted(parts)}
     changes = {part: change for part, change in sent.items() if change.typed != change.was}
     fitting = {part: change for part, change in changes.items() if len(change.typed) <= MAX_ANSWER}
-    receipt: Receipt = current_app.config["WRITER"].save(Save(g.code, g.owner, fitting, terms.now()))
+    receipt: Receipt = current_app.config["SAVE"](Save(g.code, g.owner, fitting, terms.now()))
     if not from_script():
         return _sheet_page(receipt, changes)
     news = [x for x in sent if x in changes or sent[x].was != receipt.answers.get(x, "")]
@@ -136,7 +128,7 @@ def _sheet_page(receipt: Receipt, changes: Mapping[str, Change]) -> str:
         "sheet.html",
         reader=(student.name, student.id) if student else (),
         rules=printing.rules(store().spec.paper, store().sheet(g.code), g.voice),
-        exercises=list(_exercises()),
+        fields=list(_fields()),
         answers=answers,
         is_refused=any(x.shown != x.saved for x in answers.values()),
         status=_status(answers.values(), receipt.phase),
@@ -157,12 +149,12 @@ def _status(answers: Iterable[Answer], phase: terms.Phase) -> str:
     return "saved" if request.method == "POST" else "press-save"
 
 
-def _exercises() -> Iterator[tuple[Passage, list[Field]]]:
-    """Only what a handout has goes to the template."""
+def _fields() -> Iterator[tuple[Passage, Field]]:
+    """Each with what stands before it. Only what a handout has goes to the template."""
     for place in sheets.places(*store().contents(g.code)):
         names, intros = Names.of(place.variant), place.intros(g.voice)
         before: Passage = (place.heading(g.voice), *place.wording.question)
         for name, part, own in place.parts():
             points = sheets.points_text(g.voice, [part])
-            yield (*before, *intros.get(name, ())), [field(name, own, part.key, names, points)]
+            yield (*before, *intros.get(name, ())), field(name, own, part.key, names, points)
             before = ()

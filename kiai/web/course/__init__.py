@@ -15,10 +15,9 @@ from kiai.store import COURSE_FILE, FILE, Store
 from kiai.web import access, limits, links, practice, terms
 from kiai.web.course import doors, staff, student
 from kiai.web.course.site import Site
-from kiai.web.pages import new_app, when
+from kiai.web.pages import new_app
 from kiai.web.practice.forms import gists_of
 from kiai.workflows.workers import Workers
-from kiai_engine.rounding import amount
 
 PRACTICE = "practice"
 
@@ -67,15 +66,8 @@ def _is_of_staff(asking: Request, own: Store) -> bool:
 
 def _own_app(site: Site, stores: access.Stores) -> Flask:
     app = new_app(Voice(site.language))
-    app.config.update(
-        SITE=site,
-        STORES=stores,
-        PER_LINK=limits.for_a_link(),
-        PER_ADDRESS=limits.for_an_address(),
-        PAGES=limits.for_course_pages(),
-    )
-    app.teardown_request(stores.give_back)
-    app.jinja_env.globals.update(when=when, amount=amount)
+    access.prepare(app, stores)
+    app.config.update(SITE=site, PAGES=limits.for_course_pages())
     app.context_processor(
         lambda: {"assignment": site.plan.title, "practice": f"{request.script_root}/{PRACTICE}/"}
     )
@@ -86,11 +78,9 @@ def _own_app(site: Site, stores: access.Stores) -> Flask:
 
     @app.after_request
     def leave_everywhere(response: Response) -> Response:
-        return (
-            doors.sign_out(response, site, request.script_root, g.owner)
-            if _is_leaving(response)
-            else response
-        )
+        if not _is_leaving(response):
+            return response
+        return doors.sign_out(response, site, request.script_root, g.owner)
 
     @app.get("/")
     def home() -> str:
@@ -104,7 +94,7 @@ def _own_app(site: Site, stores: access.Stores) -> Flask:
     @app.get("/sheet/<code>/")
     def mailed(code: str) -> ResponseReturnValue:
         """A link from when one assignment was served at this address. The browser takes its secret along."""
-        app.config["PER_ADDRESS"].spend(request.remote_addr or "")
+        access.spend_of_address()
         path = links.path_of(code)
         for assignment, own, clock in site.assignments():
             if assignment.on_the_web and clock.has_opened and links.exists(own, path):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -109,10 +109,8 @@ class Site(ExitStack):
                 with self.lent(assignment) as store:
                     yield assignment, store, Clock(store, assignment, terms.now())
 
-    @contextmanager
-    def lent(self, assignment: Assignment) -> Iterator[Store]:
-        with self.mount(assignment).stores.lent() as store:
-            yield store
+    def lent(self, assignment: Assignment) -> AbstractContextManager[Store]:
+        return self.mount(assignment).stores.lent()
 
     def _update(self, workers: Workers | None = None, joining: Sequence[Student] = ()) -> None:
         read = self._read  # before the plan, so that one that is replaced just now is followed later

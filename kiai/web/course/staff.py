@@ -1,8 +1,5 @@
 """The staff pages of a course: its assignments, the totals, the term, and the links."""
 
-from datetime import datetime
-from typing import NamedTuple
-
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -22,16 +19,6 @@ offer_languages(pages)
 guard(pages, lambda: links.STAFF)
 
 
-class Row(NamedTuple):
-    name: str
-    title: str
-    opens: datetime | None
-    """None once it has opened."""
-    deadline: datetime | None
-    released: datetime | None
-    is_served: bool
-
-
 @pages.errorhandler(KiaiError)
 def _refused(error: KiaiError) -> ResponseReturnValue:
     return refusal(error, home)
@@ -40,15 +27,7 @@ def _refused(error: KiaiError) -> ResponseReturnValue:
 @pages.get("/")
 def home() -> str:
     rows = [
-        Row(
-            x.name,
-            clock.paper.title or x.name,
-            None if clock.has_opened else x.opens,
-            clock.rules.deadline,
-            clock.released,
-            doors.path_in(site(), x, own, doors.STAFF_KEY) is not None,
-        )
-        for x, own, clock in site().assignments()
+        (x, clock, doors.path_in(site(), x, own, doors.STAFF_KEY)) for x, own, clock in site().assignments()
     ]
     return render_template("course/staff.html", rows=rows, site=site())
 

@@ -74,5 +74,5 @@ def _row(assignment: Assignment, own: Store, clock: Clock) -> Row:
     cell = Cell(Status.EXEMPT) if members.is_exempt(g.owner, assignment) else _UNKNOWN
     if clock.is_released(key):
         cell = Column(assignment, clock, site().mount(assignment).ledger.about(key), members).cell(g.owner)
-    title, answers = clock.paper.title or assignment.name, len(saved.given) if saved else 0
-    return Row(assignment.name, title, clock.schedule.due(key), phase, has_a_sheet, answers, cell)
+    answers = len(saved.given) if saved else 0
+    return Row(assignment.name, clock.title, clock.schedule.due(key), phase, has_a_sheet, answers, cell)

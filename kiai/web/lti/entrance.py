@@ -1,6 +1,5 @@
 """The addresses that a platform sends browsers to. They alone may be framed, or posted to from elsewhere."""
 
-from contextlib import ExitStack
 from typing import Any
 
 from flask import (
@@ -24,6 +23,7 @@ from kiai.lti.calls import check_named
 from kiai.lti.launch import LOGIN_SECONDS, Launch, nonce_for
 from kiai.lti.records import Context, Platform
 from kiai.store import Store
+from kiai.web import access
 from kiai.web.course import PRACTICE, doors
 from kiai.web.course.site import site
 from kiai.web.lti.exchange import exchange
@@ -35,17 +35,10 @@ pages = Blueprint("lti", __name__, url_prefix="/lti")
 
 @pages.before_request
 def _open() -> None:
-    current_app.config["PER_ADDRESS"].spend(request.remote_addr or "")
+    access.spend_of_address()
     if not (site().folder / records.FILE).is_file():
         abort(404)
-    g.lti_stack = ExitStack()
-    g.lti = g.lti_stack.enter_context(records.open_records(site().folder))
-
-
-@pages.teardown_request
-def _close(_: BaseException | None) -> None:
-    if stack := g.pop("lti_stack", None):
-        stack.close()
+    g.lti = access.held(records.open_records(site().folder))
 
 
 @pages.after_request

@@ -58,7 +58,7 @@ class Exchange:
     def activities(self) -> Iterator[tuple[Assignment, Activity]]:
         highest = int(TOP_OF_SCALE[self._site.plan.scale])
         for assignment, _, clock in self._site.assignments():
-            yield assignment, Activity(assignment.slug, clock.paper.title or assignment.name, highest)
+            yield assignment, Activity(assignment.slug, clock.title, highest)
 
     def student_for(self, store: Store, account: Account) -> str:
         """Their key in the course, which they join if they are new."""

@@ -1,13 +1,8 @@
 """Who has saved what, the links, and the release of feedback."""
 
-from collections.abc import Iterator
-from datetime import datetime
-from typing import NamedTuple
-
 from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from kiai.classroom.students import Student
 from kiai.store import change_store
 from kiai.store.records import Saved
 from kiai.web import feedback, links, terms
@@ -17,30 +12,13 @@ from kiai.web.staff.frame import is_repeated, note_request, pages
 from kiai_engine.errors import KiaiError
 
 
-class Row(NamedTuple):
-    code: str
-    student: Student
-    answers: int
-    saved: datetime | None
-    extension: datetime | None
-
-
 @pages.get("/")
 def home() -> str:
-    current = terms.Terms(store())
-    rows = list(_progress(current))
+    current, work = terms.Terms(store()), store().all("web", Saved)
+    rows = [(sheet, student, work.get(sheet.code)) for sheet, student in store().holders().items()]
     is_due = current.rules.deadline is not None and current.phase("", None, terms.now()) != "open"
-    started = sum(bool(row.answers) for row in rows)
+    started = sum(bool(saved and saved.given) for _, _, saved in rows)
     return render_template("staff/progress.html", rows=rows, started=started, terms=current, is_due=is_due)
-
-
-def _progress(current: terms.Terms) -> Iterator[Row]:
-    students, work = store().all("student", Student), store().all("web", Saved)
-    for sheet in store().issued():
-        saved = work.get(sheet.code)
-        answers, time = (len(saved.given), saved.time) if saved else (0, None)
-        person = students.get(sheet.owner, Student(""))
-        yield Row(sheet.code, person, answers, time, current.extensions.get(sheet.owner))
 
 
 @pages.errorhandler(KiaiError)
@@ -57,7 +35,7 @@ def release() -> ResponseReturnValue:
 
 @pages.get("/sheet/<code>")
 def sheet(code: str) -> str:
-    if store().get("link", links.path_of(code), links.Link) is None:
+    if not links.exists(store(), links.path_of(code)):
         abort(404)
     shown = feedback.of_sheet(store(), code)
     return render_template("staff/document.html", document=shown.document, notes=shown.notes)
