@@ -13,7 +13,7 @@ from kiai.audit.measures import TARGETS, Measure, Report
 from kiai.audit.shortcuts import shortcut_outcomes
 from kiai.audit.students import SimulatedStudent, guess, step_of, wrong_operation
 from kiai.compose.wording import word
-from kiai_engine.dependence import steps_of
+from kiai_engine.dependence import asking, steps_of
 from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
 from kiai_engine.exact import ONE, ZERO
 from kiai_engine.exercise import Drawer, Drawn, Exercise, digest
@@ -108,10 +108,8 @@ class _Tally:
     def _slipping(self, variant: Variant, slip: Slip) -> None:
         """The slip is made wherever it applies. It may cost only the parts in which it is made."""
         steps = [step_of(part.key) for part in variant.parts]
-        right, wrong = (
-            Evaluation(variant.steps, EXACT),
-            Evaluation(variant.steps, EXACT, changes=slip.changes),
-        )
+        right = Evaluation(variant.steps, EXACT)
+        wrong = Evaluation(variant.steps, EXACT, changes=slip.changes)
         try:
             changed = [step is not None and wrong[step] != right[step] for step in steps]
         except ArithmeticError:
@@ -122,7 +120,7 @@ class _Tally:
         self.count("slips_named", results[changed.index(True)].slip == slip.name)
         if results[changed.index(True)].slip is None:
             return
-        asked = {step for step in steps if step is not None}
+        asked = asking(variant.parts)
         for part, step, result in zip(variant.parts, steps, results, strict=True):
             own = steps_of(part.key)
             sources = [x for x in own if x == step or x not in steps]
@@ -135,22 +133,18 @@ class _Tally:
     def _blundering(self, variant: Variant) -> None:
         changes = wrong_operation(variant, self.rng)
         right, wrong = Evaluation(variant.steps, EXACT), Evaluation(variant.steps, EXACT, changes=changes)
-        steps = [step for part in variant.parts if (step := step_of(part.key)) is not None]
         with suppress(ArithmeticError):
-            if any(wrong[step] != right[step] for step in steps):
+            if any(wrong[step] != right[step] for step in asking(variant.parts)):
                 results = mark(variant, SimulatedStudent(variant, self.rng, changes).answers())
                 self.count("wrong_operations", all(map(_full, results)))
 
     def _farming(self, variant: Variant) -> None:
         """Put down 0 or 1 wherever no earlier answer is needed and carry that on; or copy a neighbour."""
-        steps = [step for part in variant.parts if (step := step_of(part.key)) is not None]
+        steps = asking(variant.parts)
         first = [step for step in steps if upstream(variant.steps, step).isdisjoint(steps)]
         for start in (ZERO, ONE):
-            self._idling(
-                "farming",
-                variant,
-                SimulatedStudent(variant, self.rng, known=dict.fromkeys(first, start)).answers(),
-            )
+            student = SimulatedStudent(variant, self.rng, known=dict.fromkeys(first, start))
+            self._idling("farming", variant, student.answers())
         if self.neighbour:
             self._idling(
                 "farming", variant, [*self.neighbour, *[""] * len(variant.parts)][: len(variant.parts)]

@@ -8,7 +8,8 @@ from grader.causes import NO_CAUSE, Cause, Misread, Supposing, TwoDecimals, misc
 from grader.ladder import mark
 from grader.marks import Mark, Verdict
 from grader.typos import as_text, digit_changes, misreadings, swaps
-from kiai.audit.students import SimulatedStudent, step_of, wrong_operation
+from kiai.audit.students import SimulatedStudent, wrong_operation
+from kiai_engine.bands import holds
 from kiai_engine.derivation import EXACT
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Const, Rows
@@ -98,21 +99,12 @@ def _one_error(variant: Variant, marks: Sequence[Mark], first: int) -> Iterator[
 
 def _first_to_differ(variant: Variant, values: Supposing[Rational]) -> int | None:
     """The first part that comes out otherwise. None if there is none, or if the student gets stuck."""
+    keys = {place: x.key for place, x in enumerate(variant.parts) if isinstance(x.key, NumberKey | CountKey)}
     try:
-        own = {
-            place: values[step]
-            for place, x in enumerate(variant.parts)
-            if (step := step_of(x.key)) is not None
-        }
+        differing = [place for place, key in keys.items() if not holds(key.loose, values[key.step])]
     except ArithmeticError:
         return None
-    for place, value in own.items():
-        key = variant.parts[place].key
-        assert isinstance(key, NumberKey | CountKey)
-        low, high = key.loose if isinstance(key, NumberKey) else (key.value, key.value)
-        if not low <= value <= high:
-            return place
-    return None
+    return min(differing, default=None)
 
 
 def _loss(variant: Variant, marks: Sequence[Mark], first: int | None) -> float:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from kiai.audit.errors import Outcome
+from kiai.audit.students import chosen
 from kiai.compose.words import Wording
 from kiai.render.text import text
+from kiai_engine.bands import holds
 from kiai_engine.derivation import EXACT, Evaluation, upstream
 from kiai_engine.exact import Rational, rational
 from kiai_engine.exercise import Drawn
@@ -30,12 +32,12 @@ def shortcut_outcomes(drawn: Drawn, wording: Wording) -> Iterator[Outcome]:
     for part in variant.parts:
         key = part.key
         if isinstance(key, NumberKey) and (is_updated(key.step) or not part.plain):
-            is_stale = is_updated(key.step) and key.loose[0] <= stale[key.step] <= key.loose[1]
+            is_stale = is_updated(key.step) and holds(key.loose, stale[key.step])
             yield Outcome("shortcuts", is_stale or (not part.plain and _luck(variant, part, printed)))
         elif isinstance(key, ChoiceKey) and any(map(is_updated, key.scores)):
-            scores = {option: stale[step] for option, step in zip(key.options, key.scores, strict=True)}
-            chosen = (min if key.lowest else max)(scores, key=scores.__getitem__)
-            yield Outcome("stale_choice", (chosen in key.right) - len(key.right) / len(key.options))
+            yield Outcome(
+                "stale_choice", (chosen(key, stale) in key.right) - len(key.right) / len(key.options)
+            )
 
 
 def printed_numbers(wording: Wording) -> set[Rational]:

@@ -32,6 +32,12 @@ def step_of(key: Key) -> int | None:
     return key.step if isinstance(key, NumberKey | CountKey) else None
 
 
+def chosen(key: ChoiceKey, values: Evaluation[Rational]) -> str:
+    """The option that scores best by these values."""
+    scores = {option: values[step] for option, step in zip(key.options, key.scores, strict=True)}
+    return (min if key.lowest else max)(scores, key=scores.__getitem__)
+
+
 class SimulatedStudent(Supposing[Rational]):
     """Rounds or cuts off at random places on the loose grid, and takes any valid route.
 
@@ -89,8 +95,7 @@ class SimulatedStudent(Supposing[Rational]):
             if (step := step_of(key)) is not None:
                 return decimal(self._shortened(self[step]))
             if isinstance(key, ChoiceKey) and key.scores:
-                scores = {option: self[step] for option, step in zip(key.options, key.scores, strict=True)}
-                return (min if key.lowest else max)(scores, key=scores.__getitem__)
+                return chosen(key, self)
         except ArithmeticError:
             return ""
         return key.answer()

@@ -10,7 +10,6 @@ from kiai.render.document import Passage
 from kiai_engine.bands import Band, Bands, meet
 from kiai_engine.derivation import EXACT, Evaluation, Slip, upstream
 from kiai_engine.exact import Rational
-from kiai_engine.keys import Key
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.margins import accepted
 from kiai_engine.rounding import LOOSE, TIGHT
@@ -27,7 +26,7 @@ def number(variant: Variant, part: Part, explanations: Mapping[str, Passage]) ->
     """Where two slips overlap the nearer one wins, as in kiai's own marking."""
     assert isinstance(part.key, NumberKey | CountKey)
     slips = sorted(
-        (TIGHT.nearest(x.key.value), _band(x.key), x.slip)
+        (TIGHT.nearest(x.key.value), x.key.loose, x.slip)
         for x in part.mistakes
         if isinstance(x.key, NumberKey | CountKey) and _can_be_typed(x.key)
     )
@@ -54,7 +53,7 @@ def unfit_numbers(variant: Variant, one_box: bool, choosy: bool = False) -> dict
         key = part.key
         if not isinstance(key, NumberKey | CountKey):
             continue
-        slipped = [(x.key.value, _band(x.key)) for x in part.mistakes if isinstance(x.key, type(key))]
+        slipped = [(x.key.value, x.key.loose) for x in part.mistakes if isinstance(x.key, type(key))]
         listed = {x.slip for x in part.mistakes if forms[x.slip] == 1}
         slipped += _slipped(variant, [x for x in variant.slips if x.name not in listed], key.step, earlier)
         if one_box:
@@ -74,17 +73,12 @@ def _slipped(
 ) -> Iterator[tuple[Rational, Band]]:
     """The value and the loose band that each slip gives at a step, after these right answers."""
     on_the_way = {step, *upstream(variant.steps, step, right)} - right.keys()
-    values, bands = {x: key.value for x, key in right.items()}, {x: _band(key) for x, key in right.items()}
+    values, bands = {x: key.value for x, key in right.items()}, {x: key.loose for x, key in right.items()}
     for slip in slips:
         if not on_the_way.isdisjoint(slip.changes):
             with suppress(ArithmeticError):
                 value = Evaluation(variant.steps, EXACT, values, slip.changes)[step]
                 yield value, Bands(variant.steps, LOOSE, bands, slip.changes)[step]
-
-
-def _band(key: Key) -> Band:
-    assert isinstance(key, NumberKey | CountKey)
-    return key.loose if isinstance(key, NumberKey) else (key.value, key.value)
 
 
 def _can_be_typed(key: NumberKey | CountKey) -> bool:

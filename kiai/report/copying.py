@@ -104,12 +104,8 @@ def flags(store: Store, results: Sequence[Result]) -> list[Flag]:
     found = []
     for result, (score, row) in zip(results, best, strict=True):
         if score and (chance := pairs * float(tail[score])) < FLAG_BELOW:
-            other = store.sheet(issued[row].code)
-            found.append(
-                _flag(
-                    result, store.sheet(result.sheet), other, students.get(issued[row].owner), chance, index
-                )
-            )
+            other, owner = store.sheet(issued[row].code), students.get(issued[row].owner)
+            found.append(_flag(result, store.sheet(result.sheet), other, owner, chance, index))
     return sorted(found, key=lambda flag: flag.chance)
 
 
@@ -197,7 +193,7 @@ def _padded(combine: np.ufunc, one: NDArray[T], other: NDArray[T]) -> NDArray[T]
 def _keys(sheet: Sheet) -> Iterator[_Key]:
     for part_id, _, part in sheet.parts():
         if isinstance(part.key, NumberKey | CountKey) and abs(part.key.value) < _LARGEST:
-            low, high = part.key.loose if isinstance(part.key, NumberKey) else (part.key.value,) * 2
+            low, high = part.key.loose
             yield _Key(part_id, selectors(part_id, part.name)[:2], float(low), float(high), part.key)
 
 

@@ -20,5 +20,10 @@ class CountKey(BaseKey, frozen=True, tag="count"):
     step: int
     value: Rational
 
+    @property
+    def loose(self) -> Band:
+        """A count is not rounded."""
+        return self.value, self.value
+
     def answer(self, name: Namer = str) -> str:
         return str(self.value)
