@@ -23,7 +23,7 @@ from kiai.files.codec import unpack
 from kiai.files.findings import in_language
 from kiai.files.refusal import Refusal
 from kiai.render import text
-from kiai.render.document import Callout, Passage
+from kiai.render.document import Callout
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import Corrections
 from kiai.results.doubting import about_answers
@@ -199,10 +199,9 @@ def _readings(result: Result, wordings: Sequence[Wording], voice: Voice) -> Iter
     """Nothing here depends on whether an answer is right."""
     for part in result.parts:
         mark = part.mark
+        said = answer_line(mark, voice)
         if mark.verdict is Verdict.UNREADABLE:
-            said: Passage = (*answer_line(mark, voice), *reasons(mark, wordings[0], voice))
-        else:
-            said = answer_line(mark, voice)
+            said += reasons(mark, wordings[0], voice)
         is_read = bool(mark.typed) and mark.verdict is not Verdict.UNREADABLE
         state = "autograder read" if is_read else f"verdict {'unreadable' if said else 'blank'}"
         yield {

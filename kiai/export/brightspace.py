@@ -19,7 +19,7 @@ _LOOKS_LIKE_A_FORMULA = re.compile(r"^[-+=@]")
 
 def write(bank: Bank) -> bytes:
     file = io.StringIO()
-    rows = (row for pool in bank.pools for question in pool.questions for row in _rows(question))
+    rows = (row for question in bank.questions for row in _rows(question))
     csv.writer(file).writerows([*row, *[""] * (_COLUMNS - len(row))] for row in rows)
     return file.getvalue().encode("utf-8-sig")
 

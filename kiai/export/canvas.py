@@ -6,14 +6,14 @@ from html import escape
 from kiai.export.files import XML, zipped
 from kiai.export.model import Bank, Choice, Number, Pool, Question
 from kiai.export.pages import Page, as_tex, attribute
-from kiai.export.pictures import pictures_in, png
+from kiai.export.pictures import PNG_FILE, png_files
 from kiai.render.document import Passage
 from kiai_engine.bands import holds
 from kiai_engine.errors import KiaiError
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.rounding import LOOSE, amount, decimal, decimals, rounded
 
-_PAGE = Page(as_tex, "%24IMS-CC-FILEBASE%24/images/{}.png")
+_PAGE = Page(as_tex, "%24IMS-CC-FILEBASE%24/" + PNG_FILE)
 # A classic quiz rounds what is typed before it marks it.
 _DECIMALS_KEPT = 4
 # Canvas drops a text of over 16,384 characters, which it counts after it has rewritten the links.
@@ -27,8 +27,7 @@ _BOX = (
 def write(bank: Bank) -> bytes:
     name, title = bank.name, attribute(bank.title)
     groups = "".join(_group(pool, bank) for pool in bank.pools)
-    shown = (x for pool in bank.pools for q in pool.questions for x in pictures_in(q.asked + q.solution))
-    images = {f"images/{picture.name}.png": png(picture) for picture in dict.fromkeys(shown)}
+    images = png_files(bank)
     points = amount(sum((pool.points for pool in bank.pools), ZERO))
     files = {
         "imsmanifest.xml": _manifest(name, list(images)),

@@ -74,6 +74,10 @@ class Bank(Struct, frozen=True):
     voice: Voice
     pools: tuple[Pool, ...]
 
+    @property
+    def questions(self) -> list[Question]:
+        return [question for pool in self.pools for question in pool.questions]
+
 
 def centred(band: Band) -> tuple[Rational, Rational]:
     """The middle and the tolerance that cover exactly this band. The key need not lie in the middle."""

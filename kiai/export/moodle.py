@@ -52,7 +52,7 @@ def _question(question: Question) -> str:
 def _field(tag: str, html: str, shown: Passage) -> str:
     files = "".join(
         f'<file name="{x.name}.svg" path="/" encoding="base64">{b64encode(x.svg).decode()}</file>'
-        for x in dict.fromkeys(pictures_in(shown))
+        for x in pictures_in(shown)
     )
     return f'<{tag} format="html"><text><![CDATA[{html}]]></text>{files}</{tag}>\n'
 

@@ -1,10 +1,11 @@
 """Figures as files. Platforms strip inline SVG, and a picture gets nothing from the page around it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
+from kiai.export.model import Bank
 from kiai.render.characters import printable
 from kiai.render.document import Beside, Block, Figure
 from kiai.render.svg import svg
@@ -12,6 +13,8 @@ from kiai_engine.exercise import digest
 
 if TYPE_CHECKING:
     import typst
+
+PNG_FILE = "images/{}.png"
 
 _PIXELS_PER_POINT = 1.5
 _MARGIN = 4
@@ -42,12 +45,15 @@ def picture(figure: Figure) -> Picture:
     return Picture(f"figure-{digest(source).hex()[:16]}", pixels, source.encode())
 
 
-def pictures_in(blocks: Iterable[Block]) -> Iterator[Picture]:
-    for block in blocks:
-        if isinstance(block, Figure):
-            yield picture(block)
-        elif isinstance(block, Beside):
-            yield from pictures_in(block.items)
+def pictures_in(blocks: Iterable[Block]) -> list[Picture]:
+    """Each picture once."""
+    items = (item for block in blocks for item in (block.items if isinstance(block, Beside) else [block]))
+    return list(dict.fromkeys(picture(item) for item in items if isinstance(item, Figure)))
+
+
+def png_files(bank: Bank) -> dict[str, bytes]:
+    blocks = (block for question in bank.questions for block in question.asked + question.solution)
+    return {PNG_FILE.format(shown.name): png(shown) for shown in pictures_in(blocks)}
 
 
 def png(shown: Picture) -> bytes:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from kiai.export.files import XML, zipped
 from kiai.export.model import Bank, Gap, Number, Question, centred
 from kiai.export.pages import Page, as_mathml, as_tex, attribute
-from kiai.export.pictures import pictures_in, png
+from kiai.export.pictures import PNG_FILE, pictures_in, png_files
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.rounding import decimal, decimals, rounded, unit
 
-_IMAGES = "images/{}.png"
 _NAMESPACE = 'xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1"'
 _SCORE = '<variable identifier="SCORE"/>'
 _POINT_DECIMALS = 6
@@ -26,11 +25,11 @@ class _Dialect(NamedTuple):
 
 
 _STANDARD = _Dialect(
-    Page(as_mathml, _IMAGES, bare=True),
+    Page(as_mathml, PNG_FILE, bare=True),
     "float",
     ("feedback_correct", "feedback_partially_correct", "feedback_wrong", "feedback_unanswered"),
 )
-_ANS = _Dialect(Page(as_tex, _IMAGES, bare=True), "string", ("correct", "incorrect"))
+_ANS = _Dialect(Page(as_tex, PNG_FILE, bare=True), "string", ("correct", "incorrect"))
 
 
 def write(bank: Bank) -> bytes:
@@ -42,16 +41,12 @@ def write_for_ans(bank: Bank) -> bytes:
 
 
 def _package(bank: Bank, dialect: _Dialect) -> bytes:
-    questions = [question for pool in bank.pools for question in pool.questions]
-    files: dict[str, str | bytes] = {"imsmanifest.xml": _manifest(bank, questions), "test.xml": _test(bank)}
-    files |= {f"{question.name}.xml": _item(question, dialect) for question in questions}
-    shown = dict.fromkeys(
-        x for question in questions for x in pictures_in(question.asked + question.solution)
-    )
-    return zipped(files | {f"images/{picture.name}.png": png(picture) for picture in shown})
+    files: dict[str, str | bytes] = {"imsmanifest.xml": _manifest(bank), "test.xml": _test(bank)}
+    files |= {f"{question.name}.xml": _item(question, dialect) for question in bank.questions}
+    return zipped(files | png_files(bank))
 
 
-def _manifest(bank: Bank, questions: list[Question]) -> str:
+def _manifest(bank: Bank) -> str:
     def resource(name: str, kind: str, file: str, needs: str) -> str:
         return (
             f'<resource identifier="{name}" type="imsqti_{kind}_xmlv2p1" href="{file}">'
@@ -59,11 +54,11 @@ def _manifest(bank: Bank, questions: list[Question]) -> str:
         )
 
     def images(question: Question) -> str:
-        shown = dict.fromkeys(pictures_in(question.asked + question.solution))
-        return "".join(f'<file href="images/{picture.name}.png"/>' for picture in shown)
+        shown = pictures_in(question.asked + question.solution)
+        return "".join(f'<file href="{PNG_FILE.format(picture.name)}"/>' for picture in shown)
 
-    needed = "".join(f'<dependency identifierref="{question.name}"/>' for question in questions)
-    items = "".join(resource(x.name, "item", f"{x.name}.xml", images(x)) for x in questions)
+    needed = "".join(f'<dependency identifierref="{question.name}"/>' for question in bank.questions)
+    items = "".join(resource(x.name, "item", f"{x.name}.xml", images(x)) for x in bank.questions)
     return (
         f'{XML}<manifest xmlns="http://www.imsglobal.org/xsd/imscp_v1p1" identifier="{bank.name}-package">'
         "<metadata><schema>QTIv2.1 Package</schema><schemaversion>1.0.0</schemaversion></metadata>"

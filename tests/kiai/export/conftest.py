@@ -4,5 +4,4 @@ import pytest
 @pytest.fixture
 def plain_pictures(monkeypatch):
     """Making a PNG is slow, and has a test of its own."""
-    for writer in ("canvas", "qti"):
-        monkeypatch.setattr(f"kiai.export.{writer}.png", lambda picture: picture.svg)
+    monkeypatch.setattr("kiai.export.pictures.png", lambda picture: picture.svg)

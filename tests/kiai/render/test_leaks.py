@@ -90,8 +90,7 @@ def places(one_box):
 
 @pytest.fixture
 def bank(to, monkeypatch):
-    for writer in ("canvas", "qti"):
-        monkeypatch.setattr(f"kiai.export.{writer}.png", lambda picture: picture.svg)
+    monkeypatch.setattr("kiai.export.pictures.png", lambda picture: picture.svg)
     paper, drawn = places(TARGETS[to].one_box)
     return bank_of(paper, "leaks", drawn, TARGETS[to])
 
