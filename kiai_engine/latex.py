@@ -21,7 +21,11 @@ class Tex(str):
 
 def word(text: str) -> Tex:
     """A name inside math. It is translated with the rest of the exercise's names."""
-    return Tex(rf"\text{{{text.translate(_TABLE)}}}")
+    return Tex(rf"\text{{{escaped(text)}}}")
+
+
+def escaped(text: str) -> str:
+    return text.translate(_TABLE)
 
 
 def gain_label(attribute: str) -> str:

@@ -1,7 +1,7 @@
 """One page on the term, for staff: who is falling behind, and which mistakes persist."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kiai.compose import sections
@@ -9,7 +9,7 @@ from kiai.compose.mistakes import mistake_name
 from kiai.compose.voice import Voice
 from kiai.course.overview import Caution, Overview
 from kiai.course.totals import Cell, Standing, Status, grade, standing
-from kiai.render.document import Block, Callout, Document, Heading, Table, escape
+from kiai.render.document import Block, Callout, Document, Heading, escape
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.rounding import amount
 
@@ -90,7 +90,7 @@ def _assignments(course: Overview, voice: Voice) -> Iterator[Block]:
         return name, mean, counts[Status.MARKED], counts[Status.MISSING], counts[Status.REVIEW]
 
     yield Heading(voice.plain("assignments"))
-    yield _table(voice, "assignment", map(row, course.columns))
+    yield from voice.passage("assignment-table", rows=map(row, course.columns))
 
 
 def _behind(course: Overview, voice: Voice) -> Iterator[Block]:
@@ -103,7 +103,7 @@ def _behind(course: Overview, voice: Voice) -> Iterator[Block]:
         for own, found in flagged
     ]
     if rows:
-        yield _table(voice, "behind", rows)
+        yield from voice.passage("behind-table", rows=rows)
 
 
 def _reasons(found: Sequence[str], course: Overview, voice: Voice) -> str:
@@ -121,11 +121,6 @@ def _mistakes(course: Overview, voice: Voice) -> Iterator[Block]:
     yield from voice.passage("mistakes-intro" if found else "no-mistakes")
     if found:
         yield "\n".join(map(line, found))
-
-
-def _table(voice: Voice, name: str, rows: Iterable[Sequence[object]]) -> Table:
-    header = tuple(map(escape, voice.plain(f"{name}-columns").split("; ")))
-    return Table(header, tuple(tuple(escape(str(cell)) for cell in row) for row in rows))
 
 
 def _shown(course: Overview, share: Rational | None) -> str:

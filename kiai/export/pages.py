@@ -6,9 +6,9 @@ from functools import lru_cache
 from html import escape
 
 from kiai.export.pictures import picture
-from kiai.render import text
+from kiai.render import tables, text
 from kiai.render.characters import printable
-from kiai.render.document import Equation, Figure, Inline, Passage, Table
+from kiai.render.document import Block, Equation, Figure, Inline, Passage, Table
 from kiai.render.formula import breaking, wrapping
 from kiai.render.formula.latex import latex
 from kiai.render.formula.mathml import with_words
@@ -63,6 +63,14 @@ def unmarked(passage: Passage) -> str:
     return " ".join(text.text(passage, width=10_000).split())
 
 
+def _read_out(block: Block) -> str:
+    """A table is its cells, row by row."""
+    if not isinstance(block, Table):
+        return unmarked((block,))
+    table = tables.aligned(block)
+    return " ".join(text.line(cell) for row in (table.header, *table.rows) for cell in row)
+
+
 class Page(Writer):
     """The HTML writer, with what a platform needs in place of our style sheet."""
 
@@ -108,7 +116,7 @@ class Page(Writer):
         if not self._address:
             return self.blocks(figure.as_text)
         shown, fit = picture(figure), self._style("max-width:100%;margin-right:1em")
-        alt = attribute(f"{figure.description} {unmarked(figure.as_text).replace('─', '')}")
+        alt = attribute(" ".join([figure.description, *map(_read_out, figure.as_text)]))
         return (
             f'<p><img src="{self._address.format(shown.name)}" alt="{alt}" width="{shown.width}"{fit}/></p>'
         )

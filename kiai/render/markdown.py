@@ -26,7 +26,7 @@ from kiai.render.formula.latex import latex
 from kiai.render.formula.mathml import WORD, mathml, with_words
 from kiai.render.markup import Listing, Paragraph, Piece, Span, Verbatim
 from kiai.render.shapes import Image
-from kiai_engine.latex import word
+from kiai_engine.latex import escaped
 
 _ROOM = 42.0
 _BLANK = r"\_" * 16
@@ -149,7 +149,7 @@ def _code(text: str) -> str:
 
 def _math(source: str) -> str:
     mathml(source)  # refuses what the other formats would refuse
-    checked = with_words(source, lambda text: word(text).removeprefix(r"\text{")[:-1])
+    checked = with_words(source, escaped)
     return " ".join(_TO_SPELL.sub(lambda token: _SPELT.get(token[0], token[0]), checked).split())
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kiai.render.document import Figure, Table
+from kiai.render.document import Figure, Passage
 from kiai.render.measure import text_width
 from kiai.render.shapes import Box, Ink, Label, Line, Shape
 
@@ -15,7 +15,7 @@ WEAK = 0.2
 """The discrimination below which a part is usually worth a second look."""
 
 
-def histogram(edges: Sequence[str], counts: Sequence[int], description: str, as_text: Table) -> Figure:
+def histogram(edges: Sequence[str], counts: Sequence[int], description: str, as_text: Passage) -> Figure:
     step, base = (_WIDTH - 2 * _AXIS) / len(counts), _COLUMNS_HEIGHT + _AXIS
     shapes: list[Shape] = []
     for place, count in enumerate(counts):
@@ -25,7 +25,7 @@ def histogram(edges: Sequence[str], counts: Sequence[int], description: str, as_
             shapes.append(Label((x, base - height - 7), f"{count:,}", _TYPE))
     shapes.append(Line(((_AXIS, base), (_WIDTH - _AXIS, base))))
     shapes += [Label((_AXIS + n * step, base + 9), edge, _TYPE, ink="grey") for n, edge in enumerate(edges)]
-    return Figure(_WIDTH, base + _AXIS + 4, tuple(shapes), description, (as_text,))
+    return Figure(_WIDTH, base + _AXIS + 4, tuple(shapes), description, as_text)
 
 
 def part_bars(

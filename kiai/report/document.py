@@ -8,9 +8,9 @@ from math import floor, log10
 import numpy as np
 
 from kiai.compose import sections
-from kiai.compose.voice import Voice
+from kiai.compose.voice import Markdown, Voice
 from kiai.documents.sheets import title
-from kiai.render.document import Block, Callout, Document, Heading, Passage, Table, escape
+from kiai.render.document import Block, Callout, Document, Heading, Passage
 from kiai.report import charts
 from kiai.report.copying import FLAG_BELOW, Flag
 from kiai.report.facts import ENOUGH_STUDENTS, Facts, PartFacts, SlipFacts
@@ -57,16 +57,16 @@ class _Writer:
         bounds = np.linspace(facts.bottom, facts.top, bins + 1).round(2)
         counts = np.histogram(facts.grades, bounds)[0].tolist()
         edges = [f"{bound:g}" for bound in bounds]
-        rows = tuple(
-            (f"{low}–{high}", str(n)) for (low, high), n in zip(pairwise(edges), counts, strict=True)
-        )
+        rows = ((f"{low}–{high}", n) for (low, high), n in zip(pairwise(edges), counts, strict=True))
         statistics = {
             "mean": np.mean(facts.grades),
             "median": np.median(facts.grades),
             "spread": np.std(facts.grades),
         }
         yield Heading(voice.plain("grades"))
-        yield charts.histogram(edges, counts, voice.plain("histogram"), Table(self._header("grade"), rows))
+        yield charts.histogram(
+            edges, counts, voice.plain("histogram"), voice.passage("grade-table", rows=rows)
+        )
         yield from voice.passage(
             "summary", top=edges[-1], **{name: f"{x:.1f}" for name, x in statistics.items()}
         )
@@ -88,9 +88,9 @@ class _Writer:
 
     def rarer_slips(self) -> Iterator[Block]:
         if rarer := self.facts.slips[_SLIPS_IN_FULL:]:
-            rows = ((str(x.number), str(x.students), _first_line(self._explanation(x))) for x in rarer)
+            rows = ((x.number, x.students, _first_line(self._explanation(x))) for x in rarer)
             yield Heading(self.voice.plain("rarer-slips"))
-            yield Table(self._header("slip"), tuple(rows))
+            yield from self.voice.passage("slip-table", rows=rows)
 
     def parts(self) -> Iterator[Block]:
         voice = self.voice
@@ -110,7 +110,7 @@ class _Writer:
         )
         for parts in exercises:
             yield Heading(self._exercise(parts[0]), level=2)
-            yield Table(self._header("part"), tuple(map(self._part_row, parts)))
+            yield from voice.passage("part-table", rows=map(self._part_row, parts))
 
     def copying(self) -> Iterator[Block]:
         voice = self.voice
@@ -135,32 +135,23 @@ class _Writer:
         power = floor(-log10(max(flag.chance, 1e-99)))
         owner = _person(flag.owner_name, flag.owner or "")
         said = self.voice.passage("flag", flag=flag, count=len(flag.matches), owner=owner, power=power)
-        table = Table(self._header("match"), tuple(tuple(map(escape, row)) for row in rows))
-        return Callout("neutral", _person(flag.name, flag.student), (*said, table))
+        table = self.voice.passage("match-table", rows=rows)
+        return Callout("neutral", _person(flag.name, flag.student), said + table)
 
-    def _part_row(self, part: PartFacts) -> tuple[str, ...]:
+    def _part_row(self, part: PartFacts) -> tuple[object, ...]:
         discrimination = "" if part.discrimination is None else charts.signed(part.discrimination)
-        return (
-            escape(_label(part)),
-            self._question(part),
-            str(part.students),
-            f"{part.score:.0%}",
-            f"{part.blank:.0%}",
-            discrimination,
-        )
+        shares = f"{part.score:.0%}", f"{part.blank:.0%}"
+        return _label(part), self._question(part), part.students, *shares, discrimination
 
     def _exercise(self, within: PartFacts | SlipFacts) -> str:
         return f"{within.number}. {self.wordings(within.sheet)[within.number - 1].title}"
 
-    def _question(self, at: PartFacts | SlipFacts) -> str:
+    def _question(self, at: PartFacts | SlipFacts) -> Markdown:
         ids = part_ids(at.number, self.sheet(at.sheet).variants[at.number - 1])
         return _first_line(self.wordings(at.sheet)[at.number - 1].parts[ids.index(at.part)].prompt)
 
     def _explanation(self, slip: SlipFacts) -> Passage:
         return self.wordings(slip.sheet)[slip.number - 1].slips.get(slip.name, ())
-
-    def _header(self, table: str) -> tuple[str, ...]:
-        return tuple(map(escape, self.voice.plain(f"{table}-columns").split("; ")))
 
 
 def _label(part: PartFacts) -> str:
@@ -172,5 +163,6 @@ def _person(name: str, id: str) -> str:
     return f"{name} ({id})" if name and name != id else id
 
 
-def _first_line(passage: Passage) -> str:
-    return next((" ".join(x.partition("\n\n")[0].split()) for x in passage if isinstance(x, str)), "")
+def _first_line(passage: Passage) -> Markdown:
+    opening = next((block for block in passage if isinstance(block, str)), "")
+    return Markdown(" ".join(opening.partition("\n\n")[0].split()))

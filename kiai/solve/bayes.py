@@ -188,4 +188,5 @@ def _result(voice: Voice, label: str, value: Rational) -> Iterator[Block]:
     fraction = (f"= {latex.fraction(value)}",) if is_set and value.denominator > 1 else ()
     yield Equation(str(label), (*fraction, _about(value)))
     if not is_set:
-        yield from voice.passage("solve-exact", exact=exact.split("/"), fits=len(exact) <= _LONGEST_EXACT)
+        top, bottom = str(value.numerator), str(value.denominator)
+        yield from voice.passage("solve-exact", top=top, bottom=bottom, fits=len(exact) <= _LONGEST_EXACT)

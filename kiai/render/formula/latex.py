@@ -19,7 +19,7 @@ from kiai.render.formula.tree import (
     Space,
     role_of,
 )
-from kiai_engine.latex import word
+from kiai_engine.latex import escaped
 
 _NEGATION = "\u0338"
 _SPACED = frozenset(["binary", "relation", "comma", "function", "large"])
@@ -74,7 +74,7 @@ def _item(item: Item) -> str:
 
 def _atom(atom: Atom) -> str:
     if atom.role == "word":
-        return _WORDS[atom.style] + word(atom.text.replace("\xa0", " ")).removeprefix(r"\text")
+        return _WORDS[atom.style] + "{" + escaped(atom.text.replace("\xa0", " ")) + "}"
     if atom.role == "function":
         return f"\\{atom.text} " if f"\\{atom.text}" in ALLOWED else rf"\operatorname{{{atom.text}}}"
     spelt = _spelt(atom.text)
