@@ -35,9 +35,8 @@ def shortcut_outcomes(drawn: Drawn, wording: Wording) -> Iterator[Outcome]:
             is_stale = is_updated(key.step) and holds(key.loose, stale[key.step])
             yield Outcome("shortcuts", is_stale or (not part.plain and _luck(variant, part, printed)))
         elif isinstance(key, ChoiceKey) and any(map(is_updated, key.scores)):
-            yield Outcome(
-                "stale_choice", (chosen(key, stale) in key.right) - len(key.right) / len(key.options)
-            )
+            is_right = chosen(key, stale) in key.right
+            yield Outcome("stale_choice", is_right - len(key.right) / len(key.options))
 
 
 def printed_numbers(wording: Wording) -> set[Rational]:

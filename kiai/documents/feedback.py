@@ -6,7 +6,7 @@ from grader.marks import RIGHT, Mark, Verdict
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
 from kiai.compose.words import Wording
-from kiai.documents.sheets import Place, document, places, voice_of, worked
+from kiai.documents.sheets import document, places, voice_of, worked
 from kiai.render.document import Block, Callout, Document, Heading, Inline, Passage, Tone, escape
 from kiai.results.records import PartResult, Result, RubricLine, number_of
 from kiai.results.scoring import grade_of
@@ -33,15 +33,13 @@ def feedback(
     voice = voice_of(spec.paper)
     blocks = [*_total(spec, result, voice)]
     results = iter(result.parts)
-    for number, (variant, wording) in enumerate(zip(sheet.variants, wordings, strict=True), 1):
+    for place in places(sheet, wordings):
+        number, variant, wording = place
         own, is_withheld = [next(results) for _ in variant.parts], number in withheld
         earned, most = sum((x.points for x in own), ZERO), sum((x.max for x in own), ZERO)
-        blocks += [
-            Heading(f"{number}. {wording.title}", _out_of(earned, most)),
-            *(() if brief else wording.question),
-        ]
+        blocks += [Heading(place.title, _out_of(earned, most)), *(() if brief else wording.question)]
         blank = [x.id for x in own if brief and x.mark.verdict is Verdict.BLANK and x.staff_note is None]
-        intros = {} if brief else Place(number, variant, wording).intros(voice)
+        intros = {} if brief else place.intros(voice)
         for marked, part, words in zip(own, variant.parts, wording.parts, strict=True):
             blocks += intros.get(marked.id, ())
             if marked.id in blank:

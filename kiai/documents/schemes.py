@@ -91,7 +91,7 @@ class _Marking:
         for index, (part_id, part, words) in enumerate(self.place.parts()):
             is_open = isinstance(part.key, OpenKey)
             body = (words.solution or words.prompt) if is_open else tuple(self._marked(index, part, words))
-            yield Question(part_id, body, points_text(self.voice, [part]), "none")
+            yield Question(part_id, body, points_text(self.voice, part.points), "none")
         if self.numbers:
             named = [(number, Markdown(name)) for name, number in self.numbers.items()]
             yield from self.voice.passage("scheme slips", slips=named)
@@ -135,11 +135,11 @@ class _Marking:
         if earlier := builds_on(self.variant, index):
             said.append(voice.say("scheme follows", ids=[self.ids[place] for place in earlier]))
         for flaw, points in small_flaws(self.variant, index, self.credits).items():
-            said.append(voice.say("scheme flaw", flaw=flaw, points=self._points(points)))
+            said.append(voice.say("scheme flaw", flaw=flaw, points=points_text(voice, points)))
         for points in sorted({x.points for x in wrong}, reverse=True):
             alike = (x for x in wrong if x.points == points)
             answers = [(self._if_short(x.key), self._number(x.slip)) for x in alike]
-            said.append(voice.say("scheme wrong", answers=answers, points=self._points(points)))
+            said.append(voice.say("scheme wrong", answers=answers, points=points_text(voice, points)))
         return " ".join(filter(None, said))
 
     def _if_short(self, key: Key) -> Markdown:
@@ -183,11 +183,8 @@ class _Marking:
         return captioned(graph, caption)
 
     def _caption(self, wrong: Wrong) -> str:
-        number, points = self._number(wrong.slip), self._points(wrong.points)
+        number, points = self._number(wrong.slip), points_text(self.voice, wrong.points)
         return self.voice.plain("scheme caption", number=number, points=points)
-
-    def _points(self, points: Rational) -> str:
-        return points_text(self.voice, [replace(self.variant.parts[0], points=points)])
 
     def _number(self, slip: str) -> int:
         return self.numbers.setdefault(self._name(slip), len(self.numbers) + 1)

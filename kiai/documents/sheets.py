@@ -48,8 +48,12 @@ class Place(NamedTuple):
     def parts(self) -> Iterator[tuple[str, Part, PartWords]]:
         return zip(part_ids(self.number, self.variant), self.variant.parts, self.wording.parts, strict=True)
 
+    @property
+    def title(self) -> str:
+        return f"{self.number}. {self.wording.title}"
+
     def heading(self, voice: Voice) -> Heading:
-        return Heading(f"{self.number}. {self.wording.title}", points_text(voice, self.variant.parts))
+        return Heading(self.title, points_text(voice, _total(self.variant.parts)))
 
     def intros(self, voice: Voice) -> dict[str, Passage]:
         """What stands before some parts of a long question, by their id. No rule is said twice."""
@@ -79,12 +83,12 @@ class Place(NamedTuple):
         intros = self.intros(voice)
         for part_id, part, words in self.parts():
             yield from intros.get(part_id, ())
-            yield Question(part_id, words.prompt, points_text(voice, [part]), _box(part))
+            yield Question(part_id, words.prompt, points_text(voice, part.points), _box(part))
 
     def solved(self, voice: Voice) -> Iterator[Block]:
         for part_id, part, words in self.parts():
             body = (*words.prompt[:1], *worked(voice, self.variant, part, words))
-            yield Question(part_id, body, points_text(voice, [part]), "none")
+            yield Question(part_id, body, points_text(voice, part.points), "none")
         yield from self.wording.closing
 
 
@@ -206,10 +210,9 @@ def form(paper: Paper, sheet: Sheet, wordings: Sequence[Wording]) -> str:
     return write_form(sheet.code, None, [voice_of(paper).plain("form-rules")], parts)
 
 
-def points_text(voice: Voice, parts: Iterable[Part]) -> str:
-    total = _total(parts)
-    unit = "point" if total == 1 else "part-of-a-point" if 0 < total < 1 else "points"
-    return f"{amount(total)} {voice.plain(unit)}"
+def points_text(voice: Voice, points: Rational) -> str:
+    unit = "point" if points == 1 else "part-of-a-point" if 0 < points < 1 else "points"
+    return f"{amount(points)} {voice.plain(unit)}"
 
 
 def _total(parts: Iterable[Part]) -> Rational:

@@ -78,7 +78,7 @@ def _block(block: Block | Piece) -> str:
             fence = _backticks(source, least=3)
             return f"{fence}\n{source}\n{fence}"
         case Listing():
-            return _listing(block)
+            return "\n".join(_hanging(marker, _blocks(item)) for marker, item in block.marked())
         case Heading(title, aside, level):
             return f"{'#' * (level + 1)} {_text(title)}{_aside(aside)}"
         case Table():
@@ -167,12 +167,8 @@ def _equation(equation: Equation) -> str:
     return f"$$\n{glue}{formula}\n$$"
 
 
-def _listing(listing: Listing) -> str:
-    items = []
-    for index, item in enumerate(listing.items):
-        marker = "- " if listing.start is None else f"{listing.start + index}. "
-        items.append(marker + indent(_blocks(item), " " * len(marker)).lstrip(" "))
-    return "\n".join(items)
+def _hanging(marker: str, text: str) -> str:
+    return marker + indent(text, " " * len(marker)).lstrip(" ")
 
 
 def _cell(cell: Inline) -> str:

@@ -37,6 +37,11 @@ class Listing(Struct, frozen=True):
     """The number of the first item, or None for bullets."""
     items: "tuple[tuple[Piece, ...], ...]"
 
+    def marked(self) -> "Iterator[tuple[str, tuple[Piece, ...]]]":
+        """Each item after its bullet or number, as plain text writes those."""
+        for index, item in enumerate(self.items):
+            yield "- " if self.start is None else f"{self.start + index}. ", item
+
 
 Piece: TypeAlias = Paragraph | Verbatim | Listing | Table | Equation
 

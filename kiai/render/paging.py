@@ -60,8 +60,12 @@ def has_room(block: Block) -> bool:
 
 def lead(run: Sequence[Block]) -> int:
     """How many blocks stand before the first part and stay on its page. Long data stays with nothing."""
-    end = next((place for place, x in enumerate(run) if isinstance(x, Question)), 0)
+    end = _first_part(run)
     return 0 if page.is_long(tuple(run[:end])) else end
+
+
+def _first_part(blocks: Sequence[Block]) -> int:
+    return next((place for place, block in enumerate(blocks) if isinstance(block, Question)), 0)
 
 
 def ending(blocks: Sequence[Block]) -> int:
@@ -81,7 +85,7 @@ def wrapped(section: Sequence[Block], with_parts: bool) -> tuple[Wrap | None, Se
 
     `with_parts` lets the first parts go on beside the data.
     """
-    end = next((place for place, x in enumerate(section) if isinstance(x, Question)), 0)
+    end = _first_part(section)
     items = [x for x in section[:end] if not isinstance(x, str | Equation)]
     if len(items) != 1 or not isinstance(item := items[0], Table | Figure) or end < 2:
         return None, section
@@ -108,25 +112,25 @@ def flanked(beside: Beside, room: float) -> Flanks | None:
     anchored = [(x, y, t) for (x, y), t in zip(beside.anchors, tables, strict=True) if isinstance(t, Table)]
     # The outer ones choose first, and one in the middle goes where there is most room.
     for x, y, table in sorted(anchored, key=lambda found: -abs(found[0] - figure.width / 2)):
-        taken = [sum(_height(other) for _, other in side) for side in sides]
+        taken = [sum(table_height(other) for _, other in side) for side in sides]
         is_central = abs(x - figure.width / 2) < figure.width / 8
         sides[taken[1] <= taken[0] if is_central else x > figure.width / 2].append((y, table))
     widths = [max((page.width(table, room) + page.GAP for _, table in side), default=0) for side in sides]
     scale = min(page.scale(figure, room), (room - sum(widths)) / figure.width)
     left, right = (_stacked(side, scale) for side in sides)
-    tallest = max(top + _height(table) for top, table in (*left, *right))
+    tallest = max(top + table_height(table) for top, table in (*left, *right))
     fits = scale >= _SMALLEST_FLANKED and tallest <= page.HEIGHT / 2
     return Flanks(figure, scale, left, right) if fits else None
 
 
-def _height(table: Table) -> float:
+def table_height(table: Table) -> float:
     return page.ROW * (len(table.rows) + 1)
 
 
 def _stacked(side: list[tuple[float, Table]], scale: float) -> list[tuple[float, Table]]:
     placed, free = [], 0.0
     for middle, table in sorted(side, key=lambda found: found[0]):
-        top = max(free, middle * scale - _height(table) / 2)
+        top = max(free, middle * scale - table_height(table) / 2)
         placed.append((top, table))
-        free = top + _height(table) + _TABLE_GAP
+        free = top + table_height(table) + _TABLE_GAP
     return placed

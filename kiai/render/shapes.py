@@ -10,6 +10,9 @@ Point: TypeAlias = tuple[float, float]
 Fill: TypeAlias = Literal["none", "white", "shade", "dark"]
 Ink: TypeAlias = Literal["black", "grey", "accent"]
 
+BASELINE = 0.33
+"""How far the baseline of a label lies below its centre, as a share of its size."""
+
 
 class _Shape(Struct, frozen=True, tag=True, array_like=True):
     pass

@@ -5,10 +5,9 @@ from html import escape
 from typing import assert_never
 
 from kiai.render.document import Figure
-from kiai.render.shapes import Box, Image, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.shapes import BASELINE, Box, Image, Label, Line, Oval, Point, Shape, arrow_parts
 
 _POINTS_PER_EM = 10.5
-_BASELINE = 0.33
 _INKS = {"black": "#1b1f24", "grey": "#5c6570", "accent": "#1d4f8c"}
 _FILLS = {"none": "none", "white": "#fff", "shade": "#dde6f2", "dark": "#59626d"}
 _STYLES = {"plain": "", "italic": ' font-style="italic"', "bold": ' font-weight="bold"'}
@@ -37,7 +36,7 @@ def _shape(shape: Shape) -> str:
             return f'<ellipse cx="{x:.1f}" cy="{y:.1f}" {size} {_painted(fill, 0.8)}/>'
         case Label((x, y), text, size, style, ink):
             return (
-                f'<text x="{x:.1f}" y="{y + _BASELINE * size:.1f}" font-size="{size:g}"'
+                f'<text x="{x:.1f}" y="{y + BASELINE * size:.1f}" font-size="{size:g}"'
                 f' fill="{_INKS[ink]}"{_STYLES[style]}>{escape(text)}</text>'
             )
         case Image(width, height):

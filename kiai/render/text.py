@@ -84,7 +84,8 @@ def _block(block: Block | Piece, width: int) -> Lines:
         case Verbatim(source):
             return [_INDENT + each for each in source.split("\n")]
         case Listing():
-            return _listing(block, width)
+            listed = (_hanging(mark, _blocks(item, width - len(mark))) for mark, item in block.marked())
+            return [each for lines in listed for each in lines]
         case Heading(title, aside, level):
             lines = _with_aside(title, aside, width)
             return [*lines, "─" * width if level == 1 else "╌" * min(width, columns(title))]
@@ -156,14 +157,6 @@ def _aside_added(lines: Lines, aside: str, width: int) -> Lines:
     if spare >= len(_GAP):
         return [first + " " * spare + aside, *rest]
     return [*lines, *(" " * (width - columns(each)) + each for each in _wrapped(aside, width))]
-
-
-def _listing(listing: Listing, width: int) -> Lines:
-    lines: Lines = []
-    for index, item in enumerate(listing.items):
-        marker = "- " if listing.start is None else f"{listing.start + index}. "
-        lines += _hanging(marker, _blocks(item, width - len(marker)))
-    return lines
 
 
 def _question(question: Question, width: int) -> Lines:

@@ -5,10 +5,9 @@ from io import BytesIO
 from typing import assert_never
 
 from kiai.render.document import Figure
-from kiai.render.shapes import Box, Image, Label, Line, Oval, Point, Shape, arrow_parts
+from kiai.render.shapes import BASELINE, Box, Image, Label, Line, Oval, Point, Shape, arrow_parts
 from kiai.render.tex_text import escaped
 
-_BASELINE = 0.33
 _BYTES_PER_LINE = 60
 _FILLS = {"none": "none", "white": "white", "shade": "kiaishade", "dark": "kiaidark"}
 _STYLES = {"plain": "", "italic": r"\itshape", "bold": r"\bfseries"}
@@ -47,7 +46,7 @@ def _shape(shape: Shape, scale: float) -> str:
             return rf"\draw[{paint}] {_point(centre)} ellipse {size};"
         case Label((x, y), text, size, style, ink):
             font = rf"\fontsize{{{size * scale:.1f}}}{{0}}\selectfont{_STYLES[style]}"
-            place = _point((x, y + _BASELINE * size))
+            place = _point((x, y + BASELINE * size))
             return rf"\node[anchor=base, text=kiai{ink}, font={font}] at {place} {{{escaped(text)}}};"
         case Image(width, height):
             placed = rf"q {width * scale:.2f} 0 0 {height * scale:.2f} 0 0 cm {_inline_image(shape)} Q"

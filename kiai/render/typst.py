@@ -249,7 +249,7 @@ def _flank(side: Sequence[tuple[float, Table]], room: float) -> str:
     pieces, bottom = "", 0.0
     for top, table in side:
         pieces += f"{top - bottom:.1f}pt,{_table(table, room)},"
-        bottom = top + page.ROW * (len(table.rows) + 1)
+        bottom = top + paging.table_height(table)
     return f"block(stack({pieces}))," if side else ""
 
 

@@ -64,9 +64,8 @@ class _Writer:
             "spread": np.std(facts.grades),
         }
         yield Heading(voice.plain("grades"))
-        yield charts.histogram(
-            edges, counts, voice.plain("histogram"), voice.passage("grade-table", rows=rows)
-        )
+        as_text = voice.passage("grade-table", rows=rows)
+        yield charts.histogram(edges, counts, voice.plain("histogram"), as_text)
         yield from voice.passage(
             "summary", top=edges[-1], **{name: f"{x:.1f}" for name, x in statistics.items()}
         )

@@ -155,6 +155,6 @@ def _fields() -> Iterator[tuple[Passage, Field]]:
         names, intros = Names.of(place.variant), place.intros(g.voice)
         before: Passage = (place.heading(g.voice), *place.wording.question)
         for name, part, own in place.parts():
-            points = sheets.points_text(g.voice, [part])
+            points = sheets.points_text(g.voice, part.points)
             yield (*before, *intros.get(name, ())), field(name, own, part.key, names, points)
             before = ()

@@ -238,7 +238,7 @@ def _from_bank(paper: Paper, question: Explanation, variant: Variant, title: str
     shares = apportion(part.points, [replace(part, points=Rational(x.points)) for x in question.elements])
     key = OpenKey(tuple(map(Element, texts, shares)))
     voice = Voice(paper.language, sections.common(paper.language, paper.templates))
-    listed = [(Markdown(x.text), points_text(voice, [replace(part, points=x.points)])) for x in key.elements]
+    listed = [(Markdown(x.text), points_text(voice, x.points)) for x in key.elements]
     words = PartWords((question.text,), voice.passage("elements", elements=listed))
     wording = Wording(title or question.title, (), (words,), (), {}, minutes=OPEN_MINUTES)
     return Finished(replace(variant, parts=(replace(part, key=key),)), wording)
