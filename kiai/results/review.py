@@ -81,7 +81,8 @@ _REMEDIES = {
     "pair": "pair {file}",
     "copy-unclear": "copy {file} ORIGINAL",
     "marks-only": "marks TABLE",
-    **dict.fromkeys(("wrong-sheet", "other-version", "two-sheets"), _ASSIGN + " --sheet SHEET"),
+    "other-version": _ASSIGN + " --sheet VERSION-THEY-ANSWERED",
+    **dict.fromkeys(("wrong-sheet", "two-sheets"), _ASSIGN + " --sheet CODE-OF-THE-SHEET-THEY-ANSWERED"),
     **dict.fromkeys(
         ("unknown-student", "other-student", "missing-code", "mistyped-code", "foreign-sheet"), _ASSIGN
     ),

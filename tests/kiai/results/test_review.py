@@ -107,6 +107,7 @@ def test_answers_that_fit_another_version(tmp_path):
         course.write("t.csv", course.table({"student": ANNA, "sheet": "A"} | course.answers(1)))
     )
     assert "fit version B" in graded.review[0]["message"]
+    assert graded.review[0]["command"].endswith(f"assign F1.1 {ANNA} --sheet VERSION-THEY-ANSWERED")
     course.override("assign", "F1.1", ANNA, "--sheet", "B")
     assert course.grade().reasons == ["open-question"]
 
