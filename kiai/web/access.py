@@ -10,7 +10,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Request, Response
 
 from kiai.store import FILE, Store, open_store
-from kiai.web import limits, links
+from kiai.web import links
+from kiai.web.limits import MAX_REQUEST, PER_ADDRESS, PER_LINK, Allowance
 
 _COOKIE = "kiai"
 
@@ -38,7 +39,7 @@ class Stores(ExitStack):
 
 def prepare(app: Flask, stores: Stores) -> None:
     """Gives an application what `store` and `guard` need."""
-    app.config.update(STORES=stores, PER_LINK=limits.for_a_link(), PER_ADDRESS=limits.for_an_address())
+    app.config.update(STORES=stores, PER_LINK=Allowance(PER_LINK), PER_ADDRESS=Allowance(PER_ADDRESS))
     app.teardown_request(lambda _: g.pop("held", ExitStack()).close())
 
 
@@ -62,7 +63,7 @@ def take_code(pages: Blueprint) -> None:
     pages.url_defaults(lambda _, values: values.setdefault("code", g.code))
 
 
-def guard(pages: Blueprint, path: Callable[[], str], largest: int = limits.MAX_REQUEST) -> None:
+def guard(pages: Blueprint, path: Callable[[], str], largest: int = MAX_REQUEST) -> None:
     """`path` names the link that a request needs. The blueprint's own front page is called `home`."""
     pages.before_request(lambda: _admit(path(), largest))
     pages.add_url_rule("/enter", "enter", lambda: _enter(path()), methods=["POST"])

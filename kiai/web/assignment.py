@@ -44,6 +44,6 @@ def open_app(folder: Path) -> Iterator[Flask]:
             SAVE=save,
             OUTLINES=lru_cache(_SHEETS_IN_MEMORY)(lambda code: outline(access.store().sheet_to_mark(code))),
             PRESENCE=Presence(),
-            COSTLY=limits.for_costly_pages(),
+            COSTLY=limits.Allowance(limits.COSTLY_PAGES),
         )
         yield app

@@ -13,14 +13,21 @@ MAX_ANSWER = 10_000
 MAX_REQUEST = 1 * MB
 MAX_UPLOAD = 10 * MB
 
+# Each is the number of requests per second, and in one burst.
+PER_ADDRESS = 300, 3000  # A lecture hall may share one
+PER_LINK = 10, 200
+PDFS = 5, 500
+COSTLY_PAGES = 0.2, 20  # A student's own PDF and feedback, which take a hundred times as long as a save
+COURSE_PAGES = 1, 60  # A student's page of a course, which looks into every assignment
+
 _REMEMBERED_CLIENTS = 50_000
 
 
 class Allowance:
     """A token bucket per client."""
 
-    def __init__(self, per_second: float, burst: float) -> None:
-        self._per_second, self._burst = per_second, burst
+    def __init__(self, rate: tuple[float, float]) -> None:
+        self._per_second, self._burst = rate
         self._left: OrderedDict[str, tuple[float, float]] = OrderedDict()
         self._lock = Lock()
 
@@ -35,26 +42,3 @@ class Allowance:
                 self._left.popitem(last=False)
         if left < 1:
             raise TooManyRequests(retry_after=2)
-
-
-def for_an_address() -> Allowance:
-    """A lecture hall may share one."""
-    return Allowance(300, 3000)
-
-
-def for_pdfs() -> Allowance:
-    return Allowance(5, 500)
-
-
-def for_a_link() -> Allowance:
-    return Allowance(10, 200)
-
-
-def for_costly_pages() -> Allowance:
-    """A student's own PDF and feedback, which take a hundred times as long as a save."""
-    return Allowance(0.2, 20)
-
-
-def for_course_pages() -> Allowance:
-    """A student's page of a course, which looks into every assignment."""
-    return Allowance(1, 60)

@@ -67,7 +67,7 @@ def _is_of_staff(asking: Request, own: Store) -> bool:
 def _own_app(site: Site, stores: access.Stores) -> Flask:
     app = new_app(Voice(site.language))
     access.prepare(app, stores)
-    app.config.update(SITE=site, PAGES=limits.for_course_pages())
+    app.config.update(SITE=site, PAGES=limits.Allowance(limits.COURSE_PAGES))
     app.context_processor(
         lambda: {"assignment": site.plan.title, "practice": f"{request.script_root}/{PRACTICE}/"}
     )

@@ -35,7 +35,7 @@ def create_app(is_assigned: Callable[[str, str], bool] = lambda *_: False) -> Fl
     app.register_blueprint(pages)
     app.register_error_handler(NotFound, _lost)
     app.register_error_handler(AllAssigned, _assigned)
-    requests, costly = limits.for_an_address(), limits.for_pdfs()
+    requests, costly = limits.Allowance(limits.PER_ADDRESS), limits.Allowance(limits.PDFS)
 
     @app.before_request
     def limit() -> None:
