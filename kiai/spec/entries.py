@@ -12,7 +12,6 @@ from kiai.files.toml import Settings
 from kiai.render import text
 from kiai.spec import Item, Open, Picture, catalogue, long_questions, part_names
 from kiai.spec.explanations import explanation
-from kiai.spec.long_questions import PartError
 from kiai.spec.own_text import picture_files, with_prices
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.exercise.long import MOST_PARTS
@@ -78,7 +77,7 @@ def _at(entry: Settings, parts: Sequence[Settings] = ()) -> Iterator[None]:
     try:
         yield
     except catalogue.OptionError as error:
-        table = parts[error.place] if isinstance(error, PartError) else entry
+        table = entry if error.place is None else parts[error.place]
         table.refuse(next((x for x in (error.option, "id") if x in table.values), None), str(error))
 
 

@@ -1,7 +1,6 @@
 """A long question of a spec: which kind of setting its parts share, and the drawer of it all."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, cast
 
@@ -22,22 +21,6 @@ SETTING_OPTIONS = tuple(dict.fromkeys(name for kind in SETTINGS.values() for nam
 """The options that hold for a whole question."""
 
 
-class PartError(OptionError):
-    """A fault in one part of a long question."""
-
-    def __init__(self, place: int, option: str, message: str) -> None:
-        super().__init__(option, message)
-        self.place = place
-
-
-@contextmanager
-def _blaming(place: int) -> Iterator[None]:
-    try:
-        yield
-    except OptionError as error:
-        raise PartError(place, error.option, error.message) from None
-
-
 def kind_of(parts: Sequence[Item], options: Mapping[str, str]) -> str:
     """The kind of setting that the options and all the exercises allow, or "" where none is needed."""
     taken = {place: pinning.of_item(part) for place, part in enumerate(parts) if not part.open}
@@ -50,7 +33,7 @@ def kind_of(parts: Sequence[Item], options: Mapping[str, str]) -> str:
         if not fitting:
             if kinds == list(SETTINGS):  # nothing has settled it yet
                 kinds = next(([*map(str, x.settings)] for x in taken.values() if x.settings), kinds)
-            raise PartError(place, "id", _misfit(exercise.id, exercise.settings, kinds))
+            raise OptionError("id", _misfit(exercise.id, exercise.settings, kinds), place)
         kinds = fitting
     wants_diagram = any(part.options.get("world") == "diagram" for part in parts)
     return "process" if wants_diagram and "process" in kinds else kinds[0]
@@ -97,8 +80,10 @@ def _kept_drawer(packed: bytes) -> LongDrawer:
     for place, part in enumerate(item.parts):
         if not part.open:
             own = replace(part, by_hand=item.by_hand, final_only=part.final_only or item.final_only)
-            with _blaming(place):
+            try:
                 members[place] = pinning.exercise_drawer(own, given if kind else {}, kind)
+            except OptionError as error:
+                raise OptionError(error.option, error.message, place) from None
     leads = _leads(members, item)
     return LongDrawer(
         Drawer(setting, given, by_hand=item.by_hand, shared=kind), members, len(item.parts), leads
@@ -116,7 +101,7 @@ def _leads(members: Mapping[int, Drawer], item: Item) -> tuple[int, ...]:
             shaping[place] = names[0]
     if len(shaping) > 1:
         (_, first), (place, second), *_ = shaping.items()
-        raise PartError(place, second, f"only one part can shape the table; leave out {first} or {second}")
+        raise OptionError(second, f"only one part can shape the table; leave out {first} or {second}", place)
     return tuple(shaping or members)
 
 
@@ -130,9 +115,8 @@ def check(item: Item) -> None:
     except NoLongVariant as error:
         part = item.parts[error.place]
         option = "points" if error.blames_points else "ask" if part.ask else "id"
-        raise PartError(
-            error.place, option, f"{error.exercise} cannot be asked here: {error.problem}"
-        ) from None
+        problem = f"{error.exercise} cannot be asked here: {error.problem}"
+        raise OptionError(option, problem, error.place) from None
     if item.data:
         with pinning.blaming(pinning.of_item(item), item.setting):
             check_typing(trial.variant)

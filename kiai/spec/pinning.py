@@ -14,9 +14,10 @@ from kiai_engine.messages import did_you_mean
 class OptionError(KiaiError):
     """A fault in one option of an exercise. A spec reports it at the line of its option."""
 
-    def __init__(self, option: str, message: str) -> None:
-        super().__init__(option, message)
-        self.option, self.message = option, message
+    def __init__(self, option: str, message: str, place: int | None = None) -> None:
+        """`place` is that of the part, if the fault is in one part of a long question."""
+        super().__init__(option, message, place)
+        self.option, self.message, self.place = option, message, place
 
     def __str__(self) -> str:
         return self.message
