@@ -1,12 +1,13 @@
 """The review list on the terminal."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from kiai.cli.common import show
 from kiai.results.records import OPEN_QUESTION, Doubt, ReviewItem
 from kiai.results.review import at_stake, remedy, settling
+from kiai_engine.grouping import grouped
 from kiai_engine.messages import counted
 
 _LISTED = 40
@@ -15,9 +16,7 @@ _DOUBTS_LISTED = 6
 
 def print_review(folder: Path, review: Sequence[ReviewItem], dry_run: bool) -> None:
     """Open questions take one line together. Of the rest, each reason gets its share of the list."""
-    by_reason: defaultdict[str, list[ReviewItem]] = defaultdict(list)
-    for item in review:
-        by_reason[item.reason].append(item)
+    by_reason = grouped(review, lambda item: item.reason)
     only_unmarked = by_reason.pop(OPEN_QUESTION, ())
     if review:
         show("\nFor review:")

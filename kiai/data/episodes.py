@@ -17,7 +17,6 @@ MAX_STEPS = 2_000
 class EpisodesFile(NamedTuple):
     episodes: tuple[tuple[Transition[str], ...], ...]
     notes: tuple[Note, ...]
-    name: str
     lines: Mapping[str, int]
     """The first row of each state that has any."""
 
@@ -39,7 +38,7 @@ def read_episodes(name: str, data: bytes) -> EpisodesFile:
         notes.append(Note("episodes-found", {"lines": some([group[0].line for group in groups.values()])}))
     if short := [label for label, steps in episodes.items() if steps[-1].after in lines]:
         notes.append(Note("stops-short", {"episodes": some(short)}))
-    return EpisodesFile(tuple(episodes.values()), tuple(notes), name, lines)
+    return EpisodesFile(tuple(episodes.values()), tuple(notes), lines)
 
 
 def _by_episode(records: Sequence[Record]) -> dict[str, list[Record]]:

@@ -22,7 +22,6 @@ _SHORTEST_MISTYPED = 4
 class ProcessFile(NamedTuple):
     process: Process[str]
     notes: tuple[Note, ...]
-    name: str
     lines: Mapping[str, int]
     """The first row of each state that has any."""
 
@@ -55,7 +54,7 @@ def read_process(name: str, data: bytes, discount: Exact = 1) -> ProcessFile:
     process = Process.of_rows(rows, discount)
     if process.terminals:
         notes.append(Note("terminals", {"names": some(list(process.terminals))}))
-    return ProcessFile(process, (*notes, *rounded[:_MOST_NOTES]), name, lines)
+    return ProcessFile(process, (*notes, *rounded[:_MOST_NOTES]), lines)
 
 
 def _unmerged(steps: Iterable[Record]) -> Iterator[Record]:
@@ -76,10 +75,11 @@ def first_lines(records: Sequence[Record]) -> dict[str, int]:
 @contextmanager
 def at_its_row(name: str, lines: Mapping[str, int]) -> Iterator[None]:
     """Where a state turns out to have no finite utility, say at which row of the file it starts."""
-    try:
-        yield
-    except EndlessError as error:
-        raise LineError(lines[str(error.state)], str(error)).within(name) from None
+    with reading(name):
+        try:
+            yield
+        except EndlessError as error:
+            raise LineError(lines[str(error.state)], str(error)) from None
 
 
 def check_terminals(steps: Sequence[Record], known: Collection[str], remedy: str) -> None:

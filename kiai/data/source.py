@@ -40,7 +40,7 @@ def as_flag(option: str) -> str:
 
 
 class LineError(KiaiError):
-    """A fault at a line of a file. The reader that knows the file's name adds it with `within`.
+    """A fault at a line of a file. The reader that knows the file's name adds it with `reading`.
 
     `options` end the sentence: each is a flag of `kiai solve` that mends the fault, without its dashes.
     """
@@ -49,10 +49,6 @@ class LineError(KiaiError):
         super().__init__(line, problem, *options)
         self.line, self.problem, self.options = line, problem, options
 
-    def within(self, name: str, spelt: Callable[[str], str] = as_flag) -> KiaiError:
-        remedy = " or ".join(map(spelt, self.options))
-        return KiaiError(f"{name}, line {self.line}: {self.problem} {remedy}".rstrip())
-
 
 @contextmanager
 def reading(name: str, spelt: Callable[[str], str] = as_flag) -> Iterator[None]:
@@ -60,7 +56,8 @@ def reading(name: str, spelt: Callable[[str], str] = as_flag) -> Iterator[None]:
     try:
         yield
     except LineError as error:
-        raise error.within(name, spelt) from None
+        remedy = " or ".join(map(spelt, error.options))
+        raise KiaiError(f"{name}, line {error.line}: {error.problem} {remedy}".rstrip()) from None
 
 
 def text_of(name: str, data: bytes, wanted: str) -> str:

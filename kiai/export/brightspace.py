@@ -1,7 +1,5 @@
 """Brightspace's CSV. It imports no numeric questions, so a number is a short answer with a pattern."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from math import ceil
@@ -9,6 +7,7 @@ from math import ceil
 from kiai.export.model import Bank, Number, Question
 from kiai.export.pages import Page, as_mathml, unmarked
 from kiai.export.patterns import count_pattern, range_pattern
+from kiai.files.spreadsheets import Cell, join_rows
 from kiai.render.characters import printable
 
 # Only MathML is rendered everywhere, and the file cannot hold pictures.
@@ -18,13 +17,11 @@ _LOOKS_LIKE_A_FORMULA = re.compile(r"^[-+=@]")
 
 
 def write(bank: Bank) -> bytes:
-    file = io.StringIO()
     rows = (row for question in bank.questions for row in _rows(question))
-    csv.writer(file).writerows([*row, *[""] * (_COLUMNS - len(row))] for row in rows)
-    return file.getvalue().encode("utf-8-sig")
+    return join_rows((*row, *[""] * (_COLUMNS - len(row))) for row in rows).encode("utf-8-sig")
 
 
-def _rows(question: Question) -> Iterator[tuple[object, ...]]:
+def _rows(question: Question) -> Iterator[tuple[Cell, ...]]:
     (gap,) = question.gaps
     answer = gap.answer
     yield "NewQuestion", "SA" if isinstance(answer, Number) else "MC"

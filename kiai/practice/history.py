@@ -5,6 +5,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from kiai_engine.grouping import grouped
+
 Outcome: TypeAlias = Literal["", "right", "hinted", "missed"]
 """How the first try at a part went. It is empty until there has been one."""
 Seconds: TypeAlias = Annotated[int, Meta(ge=0, le=2**40)]
@@ -52,10 +54,7 @@ def history(rounds: Iterable[Round], tallies: Mapping[str, Sequence[bool]]) -> l
 
 
 def by_exercise(rounds: Iterable[Round]) -> dict[str, list[Round]]:
-    found: dict[str, list[Round]] = {}
-    for one in rounds:
-        found.setdefault(one.exercise, []).append(one)
-    return found
+    return grouped(rounds, lambda one: one.exercise)
 
 
 def faded(rounds: Iterable[Round]) -> list[Round]:

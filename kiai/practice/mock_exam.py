@@ -14,6 +14,7 @@ from kiai.practice.history import Round
 from kiai.practice.rounds import Standing, Turn, standings, summary
 from kiai.spec import Item, catalogue
 from kiai_engine.exact import ZERO, Rational
+from kiai_engine.grouping import grouped
 from kiai_engine.rounding import amount
 
 
@@ -35,9 +36,7 @@ def chosen(among: Sequence[Item], minutes: int, token: str) -> list[Item]:
     """Exercises that fit the time together, from each topic in turn. There is at least one."""
     usual = [x for x in among if not catalogue.of_item(x).beyond_lectures] or among
     shuffled = random.Random(f"exam {token}").sample(usual, len(usual))
-    by_topic: dict[str | None, list[Item]] = {}
-    for item in shuffled:
-        by_topic.setdefault(exercises.TOPIC_OF.get(item.id), []).append(item)
+    by_topic = grouped(shuffled, lambda item: exercises.TOPIC_OF.get(item.id))
     taken = []
     for item in (x for turn in zip_longest(*by_topic.values()) for x in turn if x):
         if (needed := catalogue.of_item(item).minutes) <= minutes:

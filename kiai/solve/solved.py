@@ -23,13 +23,9 @@ class Solved(NamedTuple):
 
     def document(self, language: str, source: str) -> Document:
         voice = Voice(language)
-        listing = voice.passage("solve-notes", notes=said(self.notes, voice))
+        listing = voice.passage("solve-notes", notes=[_with_advice(voice, note) for note in self.notes])
         blocks = (*listing, *self.explain(language))
         return Document(language, voice.plain(f"solve-title {self.kind}"), blocks, source)
-
-
-def said(notes: Iterable[Note], voice: Voice) -> list[Markdown]:
-    return [_with_advice(voice, note) for note in notes]
 
 
 def _with_advice(voice: Voice, note: Note) -> Markdown:
@@ -39,7 +35,7 @@ def _with_advice(voice: Voice, note: Note) -> Markdown:
 
 def note_lines(notes: Iterable[Note], language: str) -> list[str]:
     """What was done to the data, as plain text."""
-    return list(map(text.line, said(notes, Voice(language))))
+    return [text.line(_with_advice(Voice(language), note)) for note in notes]
 
 
 def heading(voice: Voice, name: str) -> Heading:

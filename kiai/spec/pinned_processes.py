@@ -34,14 +34,14 @@ def _grid_rows(name: str, content: bytes) -> tuple[Rows, Sequence[Note]]:
 
 
 def _process_rows(name: str, content: bytes) -> tuple[Rows, Sequence[Note]]:
-    process, notes, *_ = read_process(name, content)
+    process, notes, _ = read_process(name, content)
     _check_size(len(process.free), MOST_STATES, "states with actions")
     _check_size(len(process.rows), MOST_OUTCOMES, "outcomes")
     return tuple(tuple(map(str, row)) for row in process.rows), notes
 
 
 def _episode_rows(name: str, content: bytes) -> tuple[Rows, Sequence[Note]]:
-    episodes, notes, _, states = read_episodes(name, content)
+    episodes, notes, states = read_episodes(name, content)
     _check_size(len(steps_of(episodes)), MOST_STEPS, "steps")
     _check_size(len(states), MOST_STATES, "states that a step leaves")
     return tuple((str(n), *map(str, step)) for n, steps in enumerate(episodes, 1) for step in steps), notes

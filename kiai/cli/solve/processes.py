@@ -93,8 +93,8 @@ def mdp(gamma: "Rational", **options: Any) -> None:
     from exercises.working.model import Model
     from kiai.data.processes import at_its_row, read_process
 
-    process, notes, name, lines = read_process(*contents(options["file"]), gamma)
-    with at_its_row(name, lines):
+    process, notes, lines = read_process(*contents(options["file"]), gamma)
+    with at_its_row(str(options["file"]), lines):
         solved = _utilities(Model.of_process(process, _conventions(**options)), notes, **options)
     deliver(solved, **options)
 
@@ -128,9 +128,9 @@ def episodes(
     from kiai.solve.episodes import Learner, solve_episodes
     from kiai_engine.exact import ZERO
 
-    observed, notes, name, lines = read_episodes(*contents(options["file"]))
+    observed, notes, lines = read_episodes(*contents(options["file"]))
     learner = Learner(gamma, alpha, initial or ZERO, action_names(actions), _conventions(**options))
-    with at_its_row(name, lines):
+    with at_its_row(str(options["file"]), lines):
         solved = solve_episodes(observed, learner, notes)
     deliver(solved, **options)
 
