@@ -59,9 +59,7 @@ def accepted(variant: Variant, part: Part) -> Band:
     """All that earns full marks at a numeric part by itself."""
     key = part.key
     assert isinstance(key, NumberKey | CountKey)
-    if isinstance(key, CountKey):
-        return key.value, key.value
-    if part.plain and key.value != 1:
+    if isinstance(key, CountKey) or (part.plain and key.value != 1):
         return key.loose
     return kept_apart(widened(key.loose, variant, key.step), part)
 

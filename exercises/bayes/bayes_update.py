@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from exercises.scenarios.networks import NetworkScenario, draw_network
+from exercises.scenarios.networks import NetworkScenario, draw_network, with_tables
 from exercises.scenarios.updating import DENTIST, GARDEN, TWO_CAUSES, TWO_SIGNS
 from exercises.working.enumeration import nested_sum, quotient
 from exercises.working.notation import chance_label, entry
-from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network, boolean
+from kiai_engine.bayes.network import BOOLEAN, FALSE, TRUE, Event, Network
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Expr, Ref, mean
 from kiai_engine.freezing import require
@@ -99,16 +99,11 @@ def _in_any_order(route: Expr) -> list[Expr]:
 
 
 def lecture() -> dict[str, Params]:
-    dentist = [
-        boolean("G", "", ["0.2"]),
-        boolean("K", "G", ["0.6", "0.1"]),
-        boolean("H", "G", ["0.9", "0.2"]),
-    ]
-    hands = boolean("H", "BG", ["0.95", "0.8", "0.6", "0.1"])
-    garden = [boolean("B", "", ["0.2"]), boolean("G", "", ["0.3"]), hands]
+    dentist = with_tables(DENTIST, G="0.2", K="0.6 0.1", H="0.9 0.2")
+    garden = with_tables(GARDEN, B="0.2", G="0.3", H="0.95 0.8 0.6 0.1")
     return {
-        "dentist": Params(DENTIST, Network(dentist), "G", {"K": TRUE}, {"H": TRUE}),
-        "garden": Params(GARDEN, Network(garden), "B", {"G": TRUE}, {"H": TRUE}),
+        "dentist": Params(*dentist, "G", {"K": TRUE}, {"H": TRUE}),
+        "garden": Params(*garden, "B", {"G": TRUE}, {"H": TRUE}),
     }
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from math import prod
 
-from msgspec.structs import replace
-
 from exercises.scenarios.loops import LARGE
 from exercises.scenarios.networks import BURGLARY, NetworkScenario
 from exercises.scenarios.settings import data_options, take_network
@@ -70,9 +68,9 @@ def solve(p: Params, work: Work) -> None:
 def _blanket(p: Params, work: Work, node: str, ask: Ask) -> None:
     graph = p.scenario.graph
     parents, below, blanket = graph[node], children(graph, node), markov_blanket(graph, node)
-    key = SetKey.of((x for x in graph if x != node), blanket, names=p.scenario.names)
-    key = replace(key, negated=tuple(x for x in key.members if p.given.get(x) == FALSE))
-    others = set(key.members)
+    others = [x for x in graph if x != node]
+    negated = tuple(x for x in others if p.given.get(x) == FALSE)
+    key = SetKey.of(others, blanket, names=p.scenario.names, negated=negated)
     slips = {
         "co-parents-forgotten": {*parents, *below},
         "parents-as-blanket": parents,

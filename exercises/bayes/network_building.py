@@ -76,8 +76,7 @@ def _arrows(p: Params, work: Work) -> None:
         "arrows-from-effects": key({node: children(graph, node) for node in graph}),
         "indirect-arrows": key({node: ancestry(graph, graph[node]) for node in graph}),
     }
-    wrong = {slip: other for slip, other in slips.items() if other != key(graph)}
-    work.ask("arrows", key(graph), ask="final", slips=wrong, points=3)
+    work.ask("arrows", key(graph), ask="final", slips=distinct(key(graph), slips), points=3)
 
 
 def _query(p: Params, work: Work) -> None:

@@ -64,7 +64,7 @@ def draw_sample(work: Work, run: Run, names: Mapping[str, str]) -> None:
         return [name for name in run.numbers if world[name] == TRUE]
 
     true = [name for name in run.numbers if last[name] == TRUE]
-    key = replace(SetKey.of(run.numbers, true, names=names), settled=tuple(run.fixed))
+    key = SetKey.of(run.numbers, true, names=names, settled=tuple(run.fixed))
     slips = {
         "comparison-reversed": true_if(lambda u, chance: u > chance),
         "parents-ignored": true_if(lambda u, chance: u < chance, first_row=True),

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import replace
-
 from exercises.scenarios.networks import NetworkScenario
 from exercises.working.elimination import largest_step, round_facts, rows_step
 from kiai_engine.bayes.elimination import Plan, Round, rows
@@ -54,8 +52,8 @@ def _ask_scope(
 ) -> SetKey:
     asked = {x for factor in plan.left for x in factor.scope}
     members = [x for x in scenario.graph if x in asked or x in plan.order]
-    key = SetKey.of(members, step.scope, names=scenario.names)
-    key = replace(key, settled=tuple(given), negated=tuple(x for x in given if given[x] == FALSE))
+    negated = tuple(x for x in given if given[x] == FALSE)
+    key = SetKey.of(members, step.scope, names=scenario.names, settled=tuple(given), negated=negated)
     tables = [factor for factor in step.factors if isinstance(factor.source, str)]
     gone = plan.order[: step.number - 1]
     slips = {

@@ -11,6 +11,7 @@ from kiai_engine.freezing import require
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.keys.tree import TreeKey
 from kiai_engine.learning.id3 import choice_at, id3
+from kiai_engine.learning.information import winners
 from kiai_engine.learning.smallest import smallest_by_root, smallest_tree
 from kiai_engine.learning.table import Table
 from kiai_engine.learning.tree import Split, Tree, depth, leaf_count
@@ -47,9 +48,8 @@ def draw(rng: Draw) -> Params:
     return Params(scenario, table)
 
 
-def _best_roots(by_root: dict[str, Split]) -> list[str]:
-    least = min(map(depth, by_root.values()))
-    return [root for root, tree in by_root.items() if depth(tree) == least]
+def _best_roots(by_root: dict[str, Split]) -> tuple[str, ...]:
+    return winners({root: -depth(tree) for root, tree in by_root.items()})
 
 
 def solve(p: Params, work: Work) -> None:
@@ -57,12 +57,12 @@ def solve(p: Params, work: Work) -> None:
     table, by_root, greedy = p.table, smallest_by_root(p.table, depth), id3(p.table)
     roots = _best_roots(by_root)
     tree = min((by_root[root] for root in roots), key=leaf_count)
-    is_beaten = set(roots).isdisjoint(choice_at(table).options)
+    gaining = choice_at(table).options
     work.ask(
         "tree",
         TreeKey(table, tree, "least-depth"),
         ask="final",
-        slips={"greedy-tree": TreeKey(table, greedy)} if is_beaten else {},
+        slips={"greedy-tree": TreeKey(table, greedy)} if set(roots).isdisjoint(gaining) else {},
         points=3,
         tree=tree,
         least=depth(tree),
@@ -70,7 +70,6 @@ def solve(p: Params, work: Work) -> None:
         branches={root: _branches(table, other) for root, other in by_root.items()},
     )
     key = SetKey.of(table.attributes, roots)
-    gaining = choice_at(table).options
     wrong = {"highest-gain": gaining, "any-root": table.attributes, "highest-gain-too": [*roots, *gaining]}
     slips = key.mistakes(wrong)
     work.ask("roots", key, slips=slips, roots=roots, least=depth(tree))

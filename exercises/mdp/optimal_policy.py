@@ -15,9 +15,9 @@ from kiai_engine.exact import ONE, Rational
 from kiai_engine.exercise import Draw, Exercise
 from kiai_engine.expressions import Expr, bare
 from kiai_engine.freezing import require
+from kiai_engine.learning.information import winners
 from kiai_engine.mdp.grid import ACTIONS, Cell
 from kiai_engine.mdp.optimal import optimum
-from kiai_engine.mdp.updates import winners
 from kiai_engine.rounding import LOOSE, rounded
 from kiai_engine.work import Work
 

@@ -15,10 +15,10 @@ from kiai_engine.errors import ModelError
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.expressions import Const, Expr
 from kiai_engine.freezing import Flaw
+from kiai_engine.learning.information import winners
 from kiai_engine.mdp.conventions import LECTURE, Conventions
 from kiai_engine.mdp.evaluation import EndlessError, evaluate_policy
 from kiai_engine.mdp.process import Process, choice_of
-from kiai_engine.mdp.updates import winners
 from kiai_engine.work import Work
 
 

@@ -106,12 +106,12 @@ def _two_causes(step: int, is_rare: bool) -> Sequence[tuple[int, ...]]:
     ]
 
 
-def _lecture(scenario: NetworkScenario, **chances: str) -> tuple[NetworkScenario, Network]:
+def with_tables(scenario: NetworkScenario, **chances: str) -> tuple[NetworkScenario, Network]:
     tables = (boolean(node, parents, chances[node].split()) for node, parents in scenario.graph.items())
     return scenario, Network(tables)
 
 
-BURGLARY = _lecture(
+BURGLARY = with_tables(
     network_scenario("networks", "burglary", B="", E="", A="BE", J="A", M="A"),
     B="0.001",
     E="0.002",
@@ -120,7 +120,7 @@ BURGLARY = _lecture(
     M="0.7 0.01",
 )
 
-SPRINKLER = _lecture(
+SPRINKLER = with_tables(
     network_scenario("networks", "sprinkler", C="", S="c", R="C", W="SR"),
     C="0.5",
     S="0.1 0.5",

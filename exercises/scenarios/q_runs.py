@@ -14,7 +14,7 @@ from kiai_engine.exercise import Draw
 from kiai_engine.freezing import require
 from kiai_engine.mdp.episodes import Transition
 from kiai_engine.mdp.grid import ACTIONS, Cell, Grid
-from kiai_engine.mdp.updates import towards, winners
+from kiai_engine.mdp.updates import towards
 
 Outcome = Literal["overtakes", "falls-behind", "stays-best"]
 """What the updates do to the first action of a run, among the actions of its cell."""
@@ -141,4 +141,4 @@ def _greedy_at_the_end(run: QRun, estimates: Mapping[Cell, Mapping[str, Rational
     for cell, action, after, reward in run.moves:
         future = max(q[after].values()) if after in q else run.model.process.terminals[after]
         q[cell][action] = towards(q[cell][action], reward + run.gamma * future, run.alpha)
-    return winners(q[run.path[0]])[0]
+    return max(ACTIONS, key=q[run.path[0]].__getitem__)

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, reduce
+from math import gcd, lcm
 from operator import sub
 from typing import Any
 
 from exercises.working.branches import asked_first, weighted_mean, weighted_mean_step
 from exercises.working.counts import Tallies
 from kiai_engine.derivation import NOT_NEGATIVE
+from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Operator, Ref, op, ratio, total
 from kiai_engine.latex import gain_label, word
 from kiai_engine.learning.table import Table
@@ -38,6 +40,13 @@ def of_counts(counts: Counts) -> tuple[Expr, Mapping[str, Expr]]:
     """The entropy of class counts, and its slips. One class alone gives 0 by any method."""
     shares = [ratio(count, sum(counts)) for count in counts if count]
     return entropy_of(shares), entropy_slips(shares) if len(shares) > 1 else {}
+
+
+def in_proportion(counts: Sequence[int | Rational]) -> Counts:
+    """The smallest whole numbers in the same proportion, which have the same entropy."""
+    scale = lcm(*(count.denominator for count in counts))
+    whole = [int(count * scale) for count in counts]
+    return tuple(count // gcd(*whole) for count in whole)
 
 
 def is_plain(counts: Counts) -> bool:

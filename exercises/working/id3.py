@@ -5,12 +5,11 @@ Its words are in `common/id3.md`.
 
 from collections.abc import Sequence
 from functools import partial
-from math import gcd
 
-from exercises.working.entropy import is_plain, of_counts
+from exercises.working.entropy import in_proportion, is_plain, of_counts
 from kiai_engine.bits import Bits
 from kiai_engine.by_hand import printed_log
-from kiai_engine.exact import ZERO, Exact, Rational
+from kiai_engine.exact import ZERO, Rational
 from kiai_engine.latex import Tex
 from kiai_engine.learning.information import entropy, gain_of, remainder_of
 from kiai_engine.learning.mixed import Node, Route, Test, grow
@@ -36,15 +35,10 @@ def explain_id3(work: Work, table: Table, by_hand: bool = False) -> Tree:
 def _explain_entropies(work: Work, nodes: Sequence[Node]) -> None:
     """Work out each entropy that the nodes need from the printed logarithms, once."""
     every = (x for node in nodes for test in node.tests.values() for x in (node.counts, *test.branches))
-    proportions = sorted({_proportion(counts) for counts in every if any(counts)})
+    proportions = sorted({in_proportion(sorted(filter(None, counts))) for counts in every if any(counts)})
     for place, counts in enumerate(x for x in proportions if not is_plain(x)):
         label = f"H({' : '.join(map(str, counts))})"
         work.step("id3-entropy", label, of_counts(counts)[0], is_first=not place)
-
-
-def _proportion(counts: Sequence[Exact]) -> tuple[int, ...]:
-    whole = sorted(int(count) for count in counts if count)
-    return tuple(count // gcd(*whole) for count in whole)
 
 
 def explain_nodes(

@@ -1,12 +1,9 @@
 """The entropy after a split with missing values. Its words are in `common/solve-tables.md`."""
 
-from math import gcd, lcm
-
 from exercises.working.branches import weighted_mean_step
-from exercises.working.entropy import entropy_step
+from exercises.working.entropy import entropy_step, in_proportion
 from kiai_engine.expressions import Ref, ratio
 from kiai_engine.latex import word
-from kiai_engine.learning.information import Counts
 from kiai_engine.learning.mixed import Test
 from kiai_engine.work import Work
 
@@ -16,16 +13,9 @@ def spread_entropy_after(work: Work, test: Test) -> Ref:
     attribute, size = word(test.attribute), sum(map(sum, test.known.values()))
     work.say("spread", test=test, size=size)
     entropies = [
-        entropy_step(work, "branch", f"H({attribute} = {word(value)})", _whole(counts))
+        entropy_step(work, "branch", f"H({attribute} = {word(value)})", in_proportion(counts))
         for value, counts in zip(test.known, test.branches, strict=True)
     ]
     shares = [ratio(sum(known), size) for known in test.known.values()]
     label = rf"H_{{{word('after')}}}({attribute})"
     return weighted_mean_step(work, "after", label, shares, entropies, attribute=test.attribute)
-
-
-def _whole(counts: Counts) -> tuple[int, ...]:
-    """The smallest whole numbers in the same proportion."""
-    scale = lcm(*(count.denominator for count in counts))
-    whole = [int(count * scale) for count in counts]
-    return tuple(count // gcd(*whole) for count in whole)

@@ -7,8 +7,8 @@ from exercises.working.updates import State, state_label
 from kiai_engine.exact import Rational
 from kiai_engine.expressions import Expr, Ref
 from kiai_engine.keys.policy import FREE, WALL, Decision, PolicyKey
+from kiai_engine.learning.information import winners
 from kiai_engine.mdp.grid import Grid
-from kiai_engine.mdp.updates import winners
 from kiai_engine.rounding import decimal
 from kiai_engine.work import Work
 

@@ -60,13 +60,7 @@ class Stepwise:
         routes = [*also]
         if self.work and self._effects(name, given):
             routes.append(self.aside().chance(name, state, given))
-        facts = {
-            "middle": middle,
-            "node": name,
-            "evidence": list(given),
-            "also": routes,
-            "ask": self.ask and "final",
-        }
+        facts = {"middle": middle, "also": routes, "ask": self.ask and "final"}
         return self._weighted("through", chance_label({name: state}, given), rows, weights, facts)
 
     def chance(self, name: str, state: str, given: Event) -> Expr:

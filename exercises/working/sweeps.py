@@ -8,10 +8,10 @@ from exercises.working.model import Model, borrowed
 from exercises.working.updates import State, utility_label
 from kiai_engine.exact import ZERO, Rational
 from kiai_engine.expressions import Const, Expr, Ref, largest, mean, smallest
+from kiai_engine.learning.information import winners
 from kiai_engine.mdp.conventions import Conventions
 from kiai_engine.mdp.iteration import value_iteration
 from kiai_engine.mdp.process import Outcome
-from kiai_engine.mdp.updates import winners
 from kiai_engine.work import Ask, Work
 
 

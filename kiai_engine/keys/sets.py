@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -27,11 +28,9 @@ class SetKey(BaseKey, frozen=True, tag="set"):
     """Letters that the question prints as false. For these, `¬a` names A instead of leaving it out."""
 
     @classmethod
-    def of(
-        cls, members: Iterable[str], *right: Collection[str], names: Mapping[str, str] | None = None
-    ) -> "SetKey":
+    def of(cls, members: Iterable[str], *right: Collection[str], **fields: Any) -> "SetKey":
         """`SetKey.of(graph, blanket)`, or with several right sets `SetKey.of(graph, *cutsets)`."""
-        key = cls(tuple(members), (), dict(names or {}))
+        key = cls(tuple(members), (), **fields)
         if not right or not all(set(one) <= set(key.members) for one in right):
             raise ExerciseError(f"a set needs a right answer among {key.members}, and has {right}")
         return replace(key, right=tuple(map(key.in_order, right)))

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeAlias
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, rational
+from kiai_engine.grouping import grouped
 from kiai_engine.mdp.evaluation import evaluate_policy
 from kiai_engine.mdp.process import Process, State, check_discount
 from kiai_engine.mdp.updates import towards
@@ -71,14 +72,11 @@ def direct_values(
 
 def estimated_process(episodes: Iterable[Episode[State]], discount: Exact = 1) -> Process[State]:
     """The process in which each outcome is as likely as it was frequent, and has its mean reward."""
-    seen: dict[tuple[State, str, State], list[Rational]] = {}
     steps = steps_of(episodes)
-    for state, action, after, reward in steps:
-        seen.setdefault((state, action, after), []).append(reward)
     tried = Counter(step[:2] for step in steps)
     rows = [
-        (*move, Rational(len(rewards), tried[move[:2]]), sum(rewards, ZERO) / len(rewards))
-        for move, rewards in seen.items()
+        (*move, Rational(len(seen), tried[move[:2]]), sum((x.reward for x in seen), ZERO) / len(seen))
+        for move, seen in grouped(steps, lambda step: step[:3]).items()
     ]
     return Process.of_rows(rows, discount)
 
@@ -113,9 +111,8 @@ def start_table(
     episodes: Iterable[Episode[State]], initial: Exact = 0, actions: Sequence[str] = ()
 ) -> dict[State, dict[str, Rational]]:
     """A state has the actions that were tried in it. If one of them is in `actions`, it has all of those."""
-    tried: dict[State, list[str]] = {}
-    for step in steps_of(episodes):
-        tried.setdefault(step.state, []).append(step.action)
+    leaving = grouped(steps_of(episodes), lambda step: step.state)
+    tried = {state: [step.action for step in steps] for state, steps in leaving.items()}
     having = {state for state, own in tried.items() if not set(actions).isdisjoint(own)}
     if actions and not having:
         raise ModelError(f"no step takes {' or '.join(actions)}; spell the actions as in the episodes")

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from kiai_engine.errors import ModelError
 from kiai_engine.exact import ZERO, Exact, Rational, rational
+from kiai_engine.learning.information import winners
 from kiai_engine.mdp.process import Process, State
 
 
@@ -30,7 +31,7 @@ def expected_utility(
 def best_actions(process: Process[State], utilities: Mapping[State, Exact], state: State) -> list[str]:
     """Every action of maximal expected utility, with the rewards of its outcomes if there are such."""
     score = q_value if process.pays_on_transitions else expected_utility
-    return winners({action: score(process, utilities, state, action) for action in process.actions(state)})
+    return list(winners({x: score(process, utilities, state, x) for x in process.actions(state)}))
 
 
 def q_value(process: Process[State], utilities: Mapping[State, Exact], state: State, action: str) -> Rational:
@@ -61,7 +62,7 @@ def q_utility(process: Process[State], q: Mapping[tuple[str, State], Exact], sta
 
 def greedy_actions(process: Process[State], q: Mapping[tuple[str, State], Exact], state: State) -> list[str]:
     """Every action of maximal Q(a, s)."""
-    return winners({action: _entry(q, action, state) for action in process.actions(state)})
+    return list(winners({action: _entry(q, action, state) for action in process.actions(state)}))
 
 
 def q_update(
@@ -89,8 +90,3 @@ def _entry(q: Mapping[tuple[str, State], Exact], action: str, state: State) -> R
     if (action, state) not in q:
         raise ModelError(f"the Q-table has no entry for {(action, state)}; its keys are (action, state)")
     return rational(q[action, state])
-
-
-def winners(values: Mapping[str, Rational]) -> list[str]:
-    best = max(values.values(), default=ZERO)
-    return [action for action, value in values.items() if value == best]
