@@ -4,7 +4,7 @@ method, deterministic nodes, the assumptions of noisy-OR, and why causal knowled
 
 from exercises.bayes import bayes_concepts_situations as families
 from exercises.scenarios import causes, networks
-from exercises.working.situations import Quiz, draw_quiz, solve_quiz
+from exercises.scenarios.situations import Quiz, draw_quiz, solve_quiz
 from kiai_engine.exercise import Draw, Exercise, Option
 
 GRAPHS = (families.arrows, families.network, families.hardness, families.method)

@@ -5,7 +5,7 @@ from itertools import combinations, permutations, product
 
 from exercises.scenarios.causes import CauseScenario
 from exercises.scenarios.networks import NetworkScenario
-from exercises.working.situations import Situation, situation
+from exercises.scenarios.situations import Situation, situation
 from kiai_engine.bayes.graph import Graph, ancestry, is_polytree, looped, neighbours
 from kiai_engine.bayes.noisy_or import chance
 from kiai_engine.exact import ONE, ZERO, Rational

@@ -1,8 +1,8 @@
 """Choices about drawn situations: kinds of learning, bias, Ockham's razor, generalising, and flawed data."""
 
 from exercises.learning import learning_concepts_situations as families
+from exercises.scenarios.situations import Quiz, draw_quiz, solve_quiz
 from exercises.scenarios.tables import SCENARIOS
-from exercises.working.situations import Quiz, draw_quiz, solve_quiz
 from kiai_engine.exercise import Draw, Exercise, Option
 
 FORMS = {

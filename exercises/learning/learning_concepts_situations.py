@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from exercises.scenarios.situations import Situation, situation
 from exercises.scenarios.tables import NO, YES, DrawableScenario, draw_table
-from exercises.working.situations import Situation, situation
 from kiai_engine.exercise import Draw
 from kiai_engine.freezing import require
 from kiai_engine.learning.current_best import misclassified
