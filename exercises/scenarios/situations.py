@@ -1,7 +1,7 @@
 """Choices between lettered sentences, about situations that are drawn.
 
-A family of situations is a function that draws one. Its words are the template's `@ask <family>` and
-`@why <family>`, which print the options and the right one through `common/situations.md`. An option's
+A family of situations is a function that draws one. Its words are the template's `@case <family>`, which
+`@ask <family>` prints above the options, and `@why <family>`, which names the right one. An option's
 sentence is `@option <family> <option>`, or `@option <family>` where the options are data and not names.
 """
 
