@@ -1,7 +1,10 @@
-"""Template files. A line `@name` or `@name, other` starts a section, which is a small Jinja template."""
+"""Template files. A line `@name` or `@name, other` starts a section, which is a small Jinja template.
+
+Under `@family *`, each row `key: text` is the section `family key`.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +14,8 @@ from kiai.files.text import decode
 from kiai_engine.errors import ExerciseError
 from kiai_engine.work import NOT_THE_EXTREME
 
-_START = re.compile(r"^@([a-z][\w ,-]*?) *$", re.MULTILINE)
+_START = re.compile(r"^@([a-z][\w ,-]*?(?: \*)?) *$", re.MULTILINE)
+_ROW = re.compile(r"^([\w-]+):(?= )", re.MULTILINE)
 
 _JINJA = re.compile("<[<%#]")
 
@@ -30,7 +34,9 @@ class Section(NamedTuple):
     source: str
     path: Path
     line: int
-    """The line of its `@name`."""
+    """The line of its name."""
+    starts: int
+    """The line on which its source starts."""
     is_static: bool
 
 
@@ -103,20 +109,35 @@ def _text_of(path: Path) -> str:
 def read(paths: Iterable[Path]) -> dict[str, Section]:
     sections: dict[str, Section] = {}
     for path in paths:
-        preamble, *pieces = _START.split(_text_of(path))
-        line = preamble.count("\n") + 1
-        for names, source in zip(pieces[::2], pieces[1::2], strict=True):
-            for name in names.split(", "):
-                if first := sections.get(name):
-                    raise ExerciseError(f"{path}:{line}: @{name} is also at {first.path}:{first.line}")
-                sections[name] = _section(source, path, line)
-            line += source.count("\n")
+        for name, section in _in_file(path):
+            if first := sections.get(name):
+                raise ExerciseError(f"{path}:{section.line}: @{name} is also at {first.path}:{first.line}")
+            sections[name] = section
     return sections
 
 
-def _section(source: str, path: Path, line: int) -> Section:
+def _in_file(path: Path) -> Iterator[tuple[str, Section]]:
+    for names, source, line in _pieces(_text_of(path), _START, 1):
+        if names.endswith("*"):
+            for key, text, row in _pieces(source, _ROW, line):
+                yield names.replace("*", key), _section(text, path, row, starts=row)
+        else:
+            for name in names.split(", "):
+                yield name, _section(source, path, line, starts=line + 1)
+
+
+def _pieces(text: str, start: re.Pattern[str], line: int) -> Iterator[tuple[str, str, int]]:
+    """Each name that `start` finds, with what follows it and its line. The text begins on `line`."""
+    preamble, *pieces = start.split(text)
+    line += preamble.count("\n")
+    for name, source in zip(pieces[::2], pieces[1::2], strict=True):
+        yield name, source, line
+        line += source.count("\n")
+
+
+def _section(source: str, path: Path, line: int, starts: int) -> Section:
     is_static = not _JINJA.search(source)
     # A comment holds the line break, so that a mistake is still reported at its own line.
     joint = " " if is_static else " <#\n#>"
     joined = _CONTINUED.sub(lambda match: match[1] or joint, source[1:].rstrip())
-    return Section(joined.strip() if is_static else joined, path, line, is_static)
+    return Section(joined.strip() if is_static else joined, path, line, starts, is_static)

@@ -99,7 +99,7 @@ class Voice:
             context = template.new_context(_GLOBALS | facts | {"voice": self}, shared=True)
             return "".join(template.root_render_func(context))
         except Exception as error:
-            line = section.line + _line_of(error, section.source)
+            line = section.starts - 1 + _line_of(error, section.source)
             raise ExerciseError(f"{section.path}:{line}: {error}") from error
 
 

@@ -69,6 +69,18 @@ def test_a_section_may_have_several_names(tmp_path):
     assert said(tmp_path, '<< insert("y") >> << insert("z w") >>\n@y, z w\nb') == "b b"
 
 
+def test_each_row_of_a_family_is_a_section(tmp_path):
+    source = '<< insert("y a") >>, << insert("y b-c") >>\n@y *\na: one: two\n  three: four\nb-c: << 5 >>'
+    assert said(tmp_path, source) == "one: two three: four, 5"
+
+
+def test_a_mistake_in_a_row_is_reported_at_that_row(tmp_path):
+    with pytest.raises(ExerciseError, match=r"x\.md:5: 'nothing'"):
+        said(tmp_path, '<< insert("y b") >>\n@y *\na: a\nb: << nothing >>')
+    with pytest.raises(ExerciseError, match=r"x\.md:5: @y a is also at .*x\.md:3"):
+        said(tmp_path, "@y *\na: a\nb: b\n@y a")
+
+
 def test_an_inserted_section_sees_the_facts_and_keeps_its_blocks_in_order(tmp_path):
     source = '@x\n<< table([a], []) >><< insert("y", b=2) >> c\n@y\n<< table([b], []) >><< a >>'
     (tmp_path / "x.md").write_text(source)
