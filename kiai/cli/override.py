@@ -4,7 +4,6 @@ import functools
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from pkgutil import resolve_name
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -81,23 +80,16 @@ def _correcting() -> ModuleType:
     return correcting
 
 
-def _passed_on(usage: str, workflow: str, about: str, needs_reason: bool = False) -> None:
-    """An action that is one function of `kiai.workflows`, which takes the arguments in their order."""
+def _rulings() -> ModuleType:
+    from kiai.workflows import rulings
 
-    def correct(store: "Store", **given: str) -> object:
-        arguments = (given[name] for name in usage.lower().split()[1:])
-        return resolve_name(f"kiai.workflows.{workflow}")(store, *arguments)
-
-    correct.__doc__ = about
-    _action(usage, needs_reason)(correct)
+    return rulings
 
 
-_passed_on(
-    "mark STUDENT PART POINTS",
-    "correcting:set_mark",
-    "Give a student's answer so many points.",
-    needs_reason=True,
-)
+@_action("mark STUDENT PART POINTS", needs_reason=True)
+def _mark(store: "Store", student: str, part: str, points: str) -> object:
+    """Give a student's answer so many points."""
+    return _correcting().set_mark(store, student, part, points)
 
 
 @_action("marks")
@@ -136,19 +128,28 @@ def _reply(store: "Store", student: str, part: str, text: str) -> object:
     return reply(store, Finder(store).who(student), part_id(part), text)
 
 
-_passed_on(
-    "grade STUDENT GRADE",
-    "rulings:set_grade",
-    "Set a student's whole grade, on the scale of the spec.",
-    needs_reason=True,
-)
-_passed_on("excuse STUDENT", "rulings:excuse", "Excuse a student from this assignment: they get no grade.")
-_passed_on(
-    "remove STUDENT",
-    "rulings:remove",
-    "Take a student who dropped out off every list. Their work stays stored.",
-)
-_passed_on("read STUDENT PART TEXT", "correcting:read_as", "Read a student's answer as this text.")
+@_action("grade STUDENT GRADE", needs_reason=True)
+def _grade(store: "Store", student: str, grade: str) -> object:
+    """Set a student's whole grade, on the scale of the spec."""
+    return _rulings().set_grade(store, student, grade)
+
+
+@_action("excuse STUDENT")
+def _excuse(store: "Store", student: str) -> object:
+    """Excuse a student from this assignment: they get no grade."""
+    return _rulings().excuse(store, student)
+
+
+@_action("remove STUDENT")
+def _remove(store: "Store", student: str) -> object:
+    """Take a student who dropped out off every list. Their work stays stored."""
+    return _rulings().remove(store, student)
+
+
+@_action("read STUDENT PART TEXT")
+def _read(store: "Store", student: str, part: str, text: str) -> object:
+    """Read a student's answer as this text."""
+    return _correcting().read_as(store, student, part, text)
 
 
 @_action("accept PART ANSWER")
@@ -171,21 +172,43 @@ def _assign(store: "Store", file: str, student: str, sheet: str | None) -> objec
 @_SHEET
 def _pair(store: "Store", file: str, students: tuple[str, ...], sheet: str | None) -> object:
     """Credit a file to its sender and to these students; by default, all whom it names."""
-    from kiai.workflows.rulings import pair
-
-    return pair(store, file, students, sheet)
+    return _rulings().pair(store, file, students, sheet)
 
 
-_passed_on("copy FILE ORIGINAL", "rulings:copy", "Say which upload a typed copy stands in for.")
-_passed_on("use FILE", "correcting:use", "Put this attempt before the student's others, also if it is late.")
-_passed_on("drop FILE", "correcting:drop", "Never count this attempt. It stays stored.")
-_passed_on(
-    "withdraw DOWNLOAD",
-    "rulings:withdraw",
-    "Take back a zip, folder or table that was graded. It stays stored.",
-)
-_passed_on("weigh EXERCISE POINTS", "rulings:weigh", "Make an exercise worth so many points, for everyone.")
-_passed_on("void PART", "correcting:void", "Take a part (2b, 1:gain) or an exercise (2) out, for everyone.")
+@_action("copy FILE ORIGINAL")
+def _copy(store: "Store", file: str, original: str) -> object:
+    """Say which upload a typed copy stands in for."""
+    return _rulings().copy(store, file, original)
+
+
+@_action("use FILE")
+def _use(store: "Store", file: str) -> object:
+    """Put this attempt before the student's others, also if it is late."""
+    return _correcting().use(store, file)
+
+
+@_action("drop FILE")
+def _drop(store: "Store", file: str) -> object:
+    """Never count this attempt. It stays stored."""
+    return _correcting().drop(store, file)
+
+
+@_action("withdraw DOWNLOAD")
+def _withdraw(store: "Store", download: str) -> object:
+    """Take back a zip, folder or table that was graded. It stays stored."""
+    return _rulings().withdraw(store, download)
+
+
+@_action("weigh EXERCISE POINTS")
+def _weigh(store: "Store", exercise: str, points: str) -> object:
+    """Make an exercise worth so many points, for everyone."""
+    return _rulings().weigh(store, exercise, points)
+
+
+@_action("void PART")
+def _void(store: "Store", part: str) -> object:
+    """Take a part (2b, 1:gain) or an exercise (2) out, for everyone."""
+    return _correcting().void(store, part)
 
 
 @_action("extend STUDENT")
