@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from copy import copy
 from typing import NamedTuple, TypeGuard
 
 from grader.causes import NO_CAUSE, Cause, Supposing, feeding, sources
@@ -102,8 +101,8 @@ class Trail:
 
     def supposing(self, cause: Cause) -> "Trail":
         """The same answers, in the derivation as it runs with this cause."""
-        other = copy(self)
-        other.cause = cause
+        other = Trail(self.variant, self.anchored)
+        vars(other).update(vars(self), cause=cause)
         return other
 
     def carry(self, step: int, value: Rational, band: Band, mark: Mark) -> None:
