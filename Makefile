@@ -11,7 +11,7 @@ demo: .venv/installed
 	$(BIN)/kiai grade build/demo build/demo/sample.txt
 
 test: compiled
-	$(BIN)/pytest --numprocesses auto --dist loadgroup -q
+	$(BIN)/pytest --numprocesses auto --dist worksteal -q
 
 lint: .venv/installed
 	$(BIN)/ruff check

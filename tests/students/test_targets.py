@@ -9,8 +9,6 @@ from tests.students.targets import targets
 
 VARIANTS = 20
 
-pytestmark = pytest.mark.xdist_group("students")  # one process measures, once
-
 
 @cache
 def results():

@@ -1,11 +1,8 @@
 """The pages in Chromium, served by the real command."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.kiai.web.browsing import EVERY_IMPACT, PHONE, assert_accessible, box, click_policy, field
-
-pytestmark = pytest.mark.xdist_group("browser")
 
 SAVED = "All answers are saved."
 

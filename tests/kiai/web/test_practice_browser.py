@@ -15,8 +15,6 @@ from kiai_engine.learning.tree import Leaf, nodes
 from tests.kiai.web import browsing
 from tests.kiai.web.browsing import PHONE, box, click_policy, field
 
-pytestmark = pytest.mark.xdist_group("browser")
-
 
 def assert_accessible(page):
     browsing.assert_accessible(page, ("minor", "moderate", "serious", "critical"))

@@ -1,12 +1,9 @@
 """The marking screen and appeals in Chromium, served by the real command."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.kiai.web.browsing import EVERY_IMPACT, PHONE, assert_accessible
 from tests.kiai.web.visiting import graded, hand_in
-
-pytestmark = pytest.mark.xdist_group("browser")
 
 
 def open_screen(visit, course, **options):
