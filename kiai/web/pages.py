@@ -2,10 +2,12 @@
 
 from datetime import datetime
 from functools import partial
+from types import CodeType
 from typing import Any
 
 import jinja2
 from flask import Blueprint, Flask, Response, abort, current_app, g, render_template, request, url_for
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
@@ -23,11 +25,32 @@ _A_YEAR = 365 * 24 * 3600
 _HEADERS = {"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
 
 
+class _Compiled(jinja2.BytecodeCache):
+    """Our templates, compiled once. A course has an application for each of its assignments."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_JINJA_OPTIONS = {
+    "undefined": jinja2.StrictUndefined,
+    "trim_blocks": True,
+    "lstrip_blocks": True,
+    "bytecode_cache": _Compiled(),
+}
+
+
 def new_app(voice: Voice, own_templates: str = "") -> Flask:
     """A request speaks with `voice` until it sets `g.voice`."""
     app = Flask(__name__, template_folder=_FILES, static_folder=_FILES / "static")
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, MAX_FORM_MEMORY_SIZE=MAX_REQUEST)
-    app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_options = _JINJA_OPTIONS
     app.jinja_env.globals.update(
         t=words,
         fragment=fragment,
