@@ -47,9 +47,12 @@ class Names:
         """A path or an example, from its attributes and their values."""
         return ", ".join(f"{self.shown(attribute)} = {self.shown(value)}" for attribute, value in tests)
 
-    def find(self, text: str, among: Iterable[str]) -> str | None:
-        """The name as on the sheet goes first, then that in another language, then a usual short form."""
-        return _index(tuple((x, self.shown(x), self._synonyms.get(x, ())) for x in among)).get(folded(text))
+    def find(self, text: str, among: Collection[str]) -> str | None:
+        return self.spellings(among).get(folded(text))
+
+    def spellings(self, among: Collection[str]) -> Mapping[str, str]:
+        """The thing for each folded spelling: as on the sheet, else in another language, else short."""
+        return _index(tuple(among), tuple(map(self._names.get, among)), tuple(map(self._synonyms.get, among)))
 
     def read(self, text: str, among: Collection[str]) -> str:
         found = self.find(text, among)
@@ -62,11 +65,16 @@ class Names:
 
 
 @lru_cache(maxsize=1 << 10)
-def _index(things: tuple[tuple[str, str, tuple[str, ...]], ...]) -> dict[str, str]:
+def _index(
+    options: tuple[str, ...], names: tuple[str | None, ...], synonyms: tuple[tuple[str, ...] | None, ...]
+) -> dict[str, str]:
     """Each spelling that fits one option only, among spellings of its own rank."""
-    options = [thing for thing, _, _ in things]
-    on_sheet = [[folded(name)] for _, name, _ in things]
-    either = [[folded(x) for x in (thing, name, *others)] for thing, name, others in things]
+    shown = [name or option for option, name in zip(options, names, strict=True)]
+    on_sheet = [[folded(name)] for name in shown]
+    either = [
+        [folded(x) for x in (option, name, *(others or ()))]
+        for option, name, others in zip(options, shown, synonyms, strict=True)
+    ]
     short = [[folded(x) for x in short_forms(option)] for option in options]
     index: dict[str, str] = {}
     for rank in (short, either, on_sheet):

@@ -132,7 +132,7 @@ def _caused(first: Mark, part: Part, trail: Trail, cause: Cause) -> Mark:
 def nearest_slip(reading: Reading, part: Part, trail: Trail) -> tuple[str, bool] | None:
     """The name of the slip that fits best, and whether it fits closely."""
     own_kind = kind(part.key.kind)
-    mistakes = (*part.mistakes, *own_kind.slips(part.key, trail))
+    mistakes = (*part.mistakes, *own_kind.slips(reading, part.key, trail))
     fits = [(own_kind.check(reading, mistake.key, trail.names), mistake.slip) for mistake in mistakes]
     if slips := [(fit, slip) for fit, slip in fits if fit.verdict in RIGHT]:
         fit, slip = min(slips, key=lambda found: found[0].distance)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeGuard
 from grader.causes import NO_CAUSE, Cause, Supposing, feeding, sources
 from grader.marks import RIGHT, Mark, Reading, Verdict
 from grader.names import Names
-from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, arithmetic
+from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, arithmetic, holds
 from kiai_engine.dependence import asking
 from kiai_engine.derivation import EXACT, Evaluation
 from kiai_engine.exact import Rational
@@ -149,18 +149,20 @@ class Trail:
                 with suppress(ArithmeticError):
                     yield working.of(route)
 
-    def slipped_bands(self, step: int) -> Iterator[tuple[str, Band, Band]]:
-        """Each slip's tight and loose band from the student's values, and through parts left blank."""
+    def slipped_bands(self, step: int, value: Rational) -> Iterator[tuple[str, Band, Band]]:
+        """The slips that give this value from the student's values, and through parts left blank.
+
+        Each has its tight and its loose band.
+        """
         unanswered = self._feeding([step]) - self._carried.keys()
         if unanswered.isdisjoint(asking(self.variant.parts)) and not self.wrong_inputs([step]):
             return  # the variant holds these
         for slip in self.variant.slips:
             if step in slip.changes or not unanswered.isdisjoint(slip.changes):
                 with suppress(ArithmeticError):
-                    tight, loose = (
-                        Bands(self.steps, x, self._bands, slip.changes)[step] for x in (TIGHT, LOOSE)
-                    )
-                    yield slip.name, tight, loose
+                    loose = Bands(self.steps, LOOSE, self._bands, slip.changes)[step]
+                    if holds(loose, value):
+                        yield slip.name, Bands(self.steps, TIGHT, self._bands, slip.changes)[step], loose
 
     def earns(self, steps: Collection[int]) -> bool:
         """Follow-through is for work: the exercise must show some, and a made-up 0 or 1 takes it away."""

@@ -34,8 +34,8 @@ class Kind(NamedTuple):
     """Whether an answer is one thing, so that a comma ends it."""
     follow: Callable[[Reading, Any, Trail], Iterable[Candidate]] = _nothing
     """The keys that the student's own earlier answers lead to."""
-    slips: Callable[[Any, Trail], Iterable[Mistake]] = _nothing
-    """What the slips give from the student's own earlier answers."""
+    slips: Callable[[Reading, Any, Trail], Iterable[Mistake]] = _nothing
+    """The slips that may give this answer from the student's own earlier answers."""
     carry: Callable[[Reading, Any, Mark, Trail], object] = _nothing
     """Put the answer into the derivation."""
     imply: Callable[[Reading, Any, Key, Mapping[str, str]], Key | None] = lambda *_: None

@@ -31,8 +31,8 @@ def follow(reading: Reading, key: CountKey, trail: Trail) -> Iterator[Candidate]
             yield Candidate(CountKey(key.step, low), trail.earns([key.step]))
 
 
-def slips(key: CountKey, trail: Trail) -> Iterator[Mistake]:
-    for name, (low, high), _ in trail.slipped_bands(key.step):
+def slips(reading: Reading, key: CountKey, trail: Trail) -> Iterator[Mistake]:
+    for name, (low, high), _ in trail.slipped_bands(key.step, reading.value):
         if low == high:
             yield Mistake(name, CountKey(key.step, low))
 

@@ -85,8 +85,8 @@ def _roughly(key: NumberKey, trail: Trail) -> Iterator[Candidate]:
         yield Candidate(_key(key.step, band, band), trail.earns([key.step]))
 
 
-def slips(key: NumberKey, trail: Trail) -> Iterator[Mistake]:
-    for name, tight, loose in trail.slipped_bands(key.step):
+def slips(reading: Reading, key: NumberKey, trail: Trail) -> Iterator[Mistake]:
+    for name, tight, loose in trail.slipped_bands(key.step, reading.value.value):
         if not _is_vague(loose):
             yield Mistake(name, _key(key.step, tight, loose))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from grader.names import Names
+from grader.names import Names, folded
 from templates.vocabulary import pattern
 
 NEGATION = re.compile(rf"{pattern('not', 'no', 'denial')}|[¬≠✗❌]|[!/]=|[~!](?=[^\W\d])", re.IGNORECASE)
@@ -21,4 +21,5 @@ def named_in(text: str, among: Collection[str], names: Names) -> set[str]:
     found = _WORD.findall(_ARTICLE.sub("", text))
     lengths = range(1, _LONGEST_NAME + 1)
     phrases = {" ".join(found[start : start + n]) for start in range(len(found)) for n in lengths}
-    return {thing for phrase in phrases if (thing := names.find(phrase, among))}
+    spellings = names.spellings(among)
+    return {thing for phrase in phrases if (thing := spellings.get(folded(phrase)))}

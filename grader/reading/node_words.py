@@ -36,12 +36,13 @@ def node_spellings(nodes: Mapping[str, str], names: Names) -> dict[str, str]:
         for spelling in (" ".join(words), "".join(words), *words):
             short.setdefault(spelling, set()).add(letter)
     wanted = (x for _, words in worded for x in (" ".join(words), "".join(words), *words[:1]))
+    taken = names.spellings(full)
     return full | {
         x: min(short[x])
         for x in wanted
         # A short word is too easily something else, such as letters that are run together.
         if len(short[x]) == 1 and len(x) > 3 and x not in _DENIALS and not set(x.upper()) <= nodes.keys()
-        if not names.find(x, full)
+        if folded(x) not in taken
     }
 
 
