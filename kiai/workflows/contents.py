@@ -126,6 +126,8 @@ def candidates(
     patience = 0 if is_pinned else _TRIES_FOR_A_NEW_STORY
     for number in count():
         drawn = drawer(f"{stream}/{number}", like)
+        if like and item.parts:
+            like = drawn.options  # A long question that gave up a rare form keeps to its new one.
         passed = passed + 1 if _story(drawn) in told else 0
         if passed > patience:
             patience = 0

@@ -31,7 +31,7 @@ _FIXED_SETTINGS = 16
 _TRIES_ON_A_SETTING, _TRIES_ON_FIXED_DATA = 6, 40
 # What an exercise has drawn once may not go with the others, and is then given up.
 _FAILURES_PER_SHAPE, _SETTINGS_PER_SHAPE = 5, 20
-_SETTINGS_FOR_A_LIKE_ONE = 150
+_SETTINGS_FOR_A_LIKE_ONE = 40
 _UNFILTERED_COMPARED = 4
 
 
