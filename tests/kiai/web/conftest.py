@@ -105,7 +105,8 @@ def practice_address():
 
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"  # the lightest first
+    path = next(filter(None, map(shutil.which, names)), None)
     if not path:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on the PATH")
     with sync_playwright() as playwright:
