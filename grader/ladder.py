@@ -78,7 +78,8 @@ def _first_look(variant: Variant, part: Part, typed: str, names: Names, earlier:
             and is_within_reach(part.key.loose, reading.value.value)
         ):
             fit = own_kind.check(reading, replace(part.key, loose=accepted(variant, part)), names)
-        return Look(part, Mark(typed, fit.verdict, reading.shown, fit.share, fit.note), reading, strays)
+        note = fit.note or (own_kind.contrast(reading, part.key, names) if strays else None)
+        return Look(part, Mark(typed, fit.verdict, reading.shown, fit.share, note), reading, strays)
     except Unreadable as unreadable:
         return Look(part, Mark(typed, Verdict.UNREADABLE, note=unreadable.note, review="unreadable"))
     except Exception as error:

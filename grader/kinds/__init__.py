@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from grader.marks import Fit, Mark, Reading
 from grader.names import Names
+from grader.notes import Note
 from grader.trail import Candidate, Trail
 from kiai_engine.keys import Key
 from kiai_engine.variant import Mistake
@@ -24,6 +25,8 @@ class Kind(NamedTuple):
     rivals: Callable[[str, Reading, Any, Names], bool]
     """Whether words beside the answer name something that could replace it or add to it."""
     check: Callable[[Reading, Any, Names], Fit]
+    contrast: Callable[[Reading, Any, Names], Note | None] = lambda *_: None
+    """How a wrong answer differs from the key, where that is too dear to work out in every check."""
     agrees: Callable[[Reading, Reading], bool] = lambda other, answer: other.value == answer.value
     """Whether what is written beside the answer is that answer again."""
     contradicts: Callable[[str, Reading, Any, Names], bool] = lambda *_: False

@@ -59,16 +59,11 @@ def check(reading: Reading, key: SymbolicKey, names: Names) -> Fit:
     formula: Term = reading.value
     try:
         if not are_identical(formula, key.formula, key.notation):
-            return Fit(Verdict.WRONG, note=_difference(formula, key, names) if _is_asked(key) else None)
+            return Fit(Verdict.WRONG)
         unknown = [leaf for leaf in leaves(formula) if not key.knows(leaf)]
         return _unfinished(formula, unknown, key, names) if unknown else Fit(Verdict.CORRECT)
     except OverflowError:
         raise Unreadable("symbolic-too-large") from None
-
-
-def _is_asked(key: SymbolicKey) -> bool:
-    """The key of a slip on a network allows any probability, and nobody reads why it does not fit."""
-    return key.known is not None or not key.notation.parents
 
 
 def _unfinished(formula: Term, unknown: list[Leaf], key: SymbolicKey, names: Names) -> Fit:
@@ -100,8 +95,9 @@ def _depends_on(formula: Term, variable: str, key: SymbolicKey, point: Point) ->
     return False
 
 
-def _difference(formula: Term, key: SymbolicKey, names: Names) -> Note | None:
+def contrast(reading: Reading, key: SymbolicKey, names: Names) -> Note | None:
     """Short numbers for which the formula and the key come out visibly different."""
+    formula: Term = reading.value
     used = leaves(formula)
     if not used:
         return Note("symbolic-number")

@@ -18,7 +18,6 @@ from sympy.polys.rings import ring
 from kiai_engine.bayes.graph import ancestry
 from kiai_engine.bayes.network import Event
 from kiai_engine.symbolic.points import LOG_ERROR, Point, rows
-from kiai_engine.symbolic.printing import as_text
 from kiai_engine.symbolic.terms import Apply, Chance, Notation, Number, Symbol, Term, nodes, unrolled
 
 MAX_PRODUCTS = 20_000
@@ -51,7 +50,7 @@ def are_identical(one: Term, other: Term, notation: Notation) -> bool:
 
 def _agree_at_points(one: Term, other: Term, notation: Notation, operators: set[Any]) -> bool:
     """The points depend on the formulas, so that no formula can be made to fit them."""
-    seed = hashlib.sha256(f"{as_text(one)} = {as_text(other)}".encode()).hexdigest()
+    seed = hashlib.sha256(repr((one, other)).encode()).hexdigest()
     has_maxima = not operators.isdisjoint({"max", "min"})
     count, steps = (_POINTS_FOR_MAXIMA, _STEPS_FOR_MAXIMA) if has_maxima else (_POINTS, _STEPS)
     room = 0 if operators.isdisjoint(_LOGARITHMS) else LOG_ERROR

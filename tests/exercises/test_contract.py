@@ -82,19 +82,15 @@ def test_keys_and_slips_are_marked_and_explained_after_storing(exercise_id, lang
         variant = unpack(pack(drawn.variant), Variant)
         assert variant == drawn.variant
         wording = unpack(pack(word(drawn, language)), Wording)
-
-        def typed(key, drawn=drawn):
-            return key.answer(named(drawn, language).name)
-
-        key = [typed(part.key) for part in variant.parts]
+        name = named(drawn, language).name
+        key = [part.key.answer(name) for part in variant.parts]
         assert {result.verdict for result in mark_in(language, variant, key)} == {Verdict.CORRECT}, key
         for place, part in enumerate(variant.parts):
             assert wording.parts[place].prompt
             assert wording.parts[place].solution
             for mistake in part.mistakes:
-                result = mark_in(language, variant, [*key[:place], typed(mistake.key), *key[place + 1 :]])[
-                    place
-                ]
+                answers = [*key[:place], mistake.key.answer(name), *key[place + 1 :]]
+                result = mark_in(language, variant, answers)[place]
                 # A slip's answer that is also the key to two decimals is taken for that.
                 assert result.slip == mistake.slip or result.verdict is Verdict.COARSE
                 assert result.credit() < 1
