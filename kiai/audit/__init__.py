@@ -51,23 +51,25 @@ class _Tally:
         self.questions: set[bytes] = set()
         self.leads: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
         self.neighbour: Sequence[str] = ()
+        self._marked: dict[tuple[str, ...], list[Mark]] = {}
 
     def add(self, drawn: Drawn) -> None:
         variant = drawn.variant
+        self._marked.clear()
         wording = word(drawn, "en")
         question = wording.fingerprint
         self.count("distinct", question not in self.questions)
         self.questions.add(question)
         self.refused += drawn.refused
         key = [part.key.answer() for part in variant.parts]
-        self.count("keys", all(result.verdict is Verdict.CORRECT for result in mark(variant, key)))
+        self.count("keys", all(result.verdict is Verdict.CORRECT for result in self._mark(variant, key)))
         self._listed_slips(variant, key)
         self._choices(variant)
         for slip in variant.slips:
             self._slipping(variant, slip)
         for _ in range(_STUDENTS_PER_KIND):
             student = SimulatedStudent(variant, self.rng, printed_logs=drawn.aids is not None)
-            for result in mark(variant, student.answers()):
+            for result in self._mark(variant, student.answers()):
                 self.count("honest_loss", not _full(result))
             self._blundering(variant)
             self._idling("guessing", variant, guess(variant, self.rng))
@@ -87,11 +89,17 @@ class _Tally:
         lead = sum(max(0, *leads.values()) for leads in self.leads.values())
         return measures | {"same_choice": Measure(lead, self.tries["same_choice"])}
 
+    def _mark(self, variant: Variant, answers: Sequence[str]) -> list[Mark]:
+        """Students often hand in the same, above all where nothing is computed."""
+        if (typed := tuple(answers)) not in self._marked:
+            self._marked[typed] = mark(variant, typed)
+        return self._marked[typed]
+
     def _listed_slips(self, variant: Variant, key: list[str]) -> None:
         for place, part in enumerate(variant.parts):
             for mistake in part.mistakes:
                 answers = [*key[:place], mistake.key.answer(), *key[place + 1 :]]
-                result = mark(variant, answers)[place]
+                result = self._mark(variant, answers)[place]
                 if result.verdict is not Verdict.COARSE:  # it is also the key to two decimals, which wins
                     self.count("slip_answers", result.slip == mistake.slip)
 
@@ -116,7 +124,7 @@ class _Tally:
             return
         if not any(changed):
             return
-        results = mark(variant, SimulatedStudent(variant, self.rng, slip.changes).answers())
+        results = self._mark(variant, SimulatedStudent(variant, self.rng, slip.changes).answers())
         self.count("slips_named", results[changed.index(True)].slip == slip.name)
         if results[changed.index(True)].slip is None:
             return
@@ -135,7 +143,7 @@ class _Tally:
         right, wrong = Evaluation(variant.steps, EXACT), Evaluation(variant.steps, EXACT, changes=changes)
         with suppress(ArithmeticError):
             if any(wrong[step] != right[step] for step in asking(variant.parts)):
-                results = mark(variant, SimulatedStudent(variant, self.rng, changes).answers())
+                results = self._mark(variant, SimulatedStudent(variant, self.rng, changes).answers())
                 self.count("wrong_operations", all(map(_full, results)))
 
     def _farming(self, variant: Variant) -> None:
@@ -152,7 +160,7 @@ class _Tally:
 
     def _idling(self, name: str, variant: Variant, answers: Sequence[str]) -> None:
         """Answers that happen to be right or a named slip say nothing about the marking, and are left out."""
-        for part, result in zip(variant.parts, mark(variant, answers), strict=True):
+        for part, result in zip(variant.parts, self._mark(variant, answers), strict=True):
             if (
                 step_of(part.key) is not None
                 and not part.plain

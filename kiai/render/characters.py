@@ -22,7 +22,7 @@ class MissingFont(KiaiError):
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)
 
 
 def breakable(text: str) -> str:

@@ -46,6 +46,11 @@ def samples(exercise_id):
     return [*drawn, *lecture_examples(exercise), *lecture_examples(exercise, final_only=True)]
 
 
+@cache
+def worded(exercise_id, language):
+    return [(drawn, word(drawn, language)) for drawn in samples(exercise_id)]
+
+
 @pytest.mark.parametrize("final_only", [False, True])
 def test_a_small_audit_gives_no_sign_of_a_missed_target(exercise_id, final_only):
     """A share may stray by three standard errors in so small a run. What must hold always gets no room."""
@@ -78,10 +83,10 @@ def test_it_has_a_sensible_number_of_parts(exercise_id):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_keys_and_slips_are_marked_and_explained_after_storing(exercise_id, language):
-    for drawn in samples(exercise_id):
+    for drawn, words in worded(exercise_id, language):
         variant = unpack(pack(drawn.variant), Variant)
         assert variant == drawn.variant
-        wording = unpack(pack(word(drawn, language)), Wording)
+        wording = unpack(pack(words), Wording)
         name = named(drawn, language).name
         key = [part.key.answer(name) for part in variant.parts]
         assert {result.verdict for result in mark_in(language, variant, key)} == {Verdict.CORRECT}, key
@@ -99,11 +104,11 @@ def test_keys_and_slips_are_marked_and_explained_after_storing(exercise_id, lang
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_it_renders_in_every_format(exercise_id, language):
-    chosen = samples(exercise_id)
+    chosen = worded(exercise_id, language)
     for start, formats in ((0, FORMATS), *((n, ("tex", "txt")) for n in range(4, len(chosen), 4))):
-        drawn = chosen[start : start + 4]
+        drawn, wordings = zip(*chosen[start : start + 4], strict=True)
         sheet = Sheet("K7Q2-9XMD", tuple(each.variant for each in drawn))
-        contents = Paper((), language), sheet, [word(each, language) for each in drawn]
+        contents = Paper((), language), sheet, wordings
         for document in sheets.questions(*contents), sheets.solutions(*contents):
             for format in formats:
                 assert render(document, format)
