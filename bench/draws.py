@@ -4,7 +4,7 @@ import statistics
 from functools import partial
 from pathlib import Path
 
-from bench.timing import cpu_of, fresh_seed, here, report
+from bench.timing import cpu_of, fresh_seed, in_yardsticks, report, yardstick
 from kiai.spec import catalogue
 from kiai_engine.exercise import draw
 
@@ -13,9 +13,10 @@ VARIANTS = 200
 
 def measure(_: Path) -> None:
     worst = {}
+    millisecond = in_yardsticks(0.001) * yardstick()
     for exercise in catalogue.named(()):
         draw(exercise, fresh_seed())
-        times = [1000 * cpu_of(partial(draw, exercise, fresh_seed())) / here(1) for _ in range(VARIANTS)]
+        times = [cpu_of(partial(draw, exercise, fresh_seed())) / millisecond for _ in range(VARIANTS)]
         worst[exercise.id] = max(times)
         report(exercise.id, f"≤ {max(times):.0f} ms", statistics.mean(times), "ms on average", at_most=20)
     slowest = max(worst, key=worst.__getitem__)

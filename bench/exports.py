@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bench.timing import KIAI, cpu_of, fresh_seed, gauged, report, times_baseline
+from bench.timing import KIAI, cpu_of, fresh_seed, gauged, in_yardsticks, report
 from kiai.export import TARGETS
 from kiai.export.bank import export_bank
 from kiai.spec import Paper, catalogue
@@ -18,7 +18,8 @@ def measure(scratch: Path) -> None:
         cost = gauged(KIAI, "export", "--to", to, "--count", BATCH, "--out", out)
         work, figure = f"Per sheet of {BATCH}, {to}", f"{cost.cpu / BATCH * 1000:.1f} ms"
         if to == "moodle":
-            report(work, figure, times_baseline(R_EXAMS_MOODLE * BATCH, cost), "× R/exams", at_least=10)
+            theirs = in_yardsticks(R_EXAMS_MOODLE * BATCH)
+            report(work, figure, theirs / cost.yardsticks, "× R/exams", at_least=10)
             _shares(out)
         else:
             report(work, figure)

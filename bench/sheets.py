@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bench.timing import KIAI, fresh_seed, gauged, here, median_cpu, report, run, times_baseline, yardstick
+from bench.timing import KIAI, fresh_seed, gauged, in_yardsticks, median_cpu, report, run, yardstick
 
 R_EXAMS_ONE_PDF = 1.07
 R_EXAMS_PER_SHEET = {"pdf": 0.67, "html": 0.31}
@@ -16,9 +16,8 @@ def measure(scratch: Path) -> None:
     cpu = median_cpu(lambda _: (KIAI, "--help"))
     report("kiai --help", f"{cpu:.3f} s", cpu / yardstick(), "yardsticks", at_most=0.33)
     cpu = median_cpu(lambda _: (KIAI, "sheet", "--out", scratch / fresh_seed()))
-    report(
-        "One PDF sheet, whole process", f"{cpu:.3f} s", here(R_EXAMS_ONE_PDF) / cpu, "× R/exams", at_least=1.1
-    )
+    lead = in_yardsticks(R_EXAMS_ONE_PDF) * yardstick() / cpu
+    report("One PDF sheet, whole process", f"{cpu:.3f} s", lead, "× R/exams", at_least=1.1)
     costs = {}
     for format, theirs in R_EXAMS_PER_SHEET.items():
         cost = costs[format] = gauged(*batch(BATCH, format))
@@ -26,7 +25,7 @@ def measure(scratch: Path) -> None:
         report(
             f"Per sheet of {BATCH}, {format}",
             f"{each * 1000:.1f} ms",
-            times_baseline(theirs * BATCH, cost),
+            in_yardsticks(theirs * BATCH) / cost.yardsticks,
             "× R/exams",
             at_least=10,
         )

@@ -75,14 +75,9 @@ def yardstick() -> float:
     return median_cpu(lambda _: _YARDSTICK, 9)
 
 
-def here(baseline_seconds: float) -> float:
-    """What a time on the baseline machine would be on this one."""
-    return baseline_seconds * yardstick() / _BASELINE_YARDSTICK
-
-
-def times_baseline(baseline_seconds: float, cost: Cost) -> float:
-    """How many times as fast a gauged run is as the same work on the baseline machine."""
-    return baseline_seconds / _BASELINE_YARDSTICK / cost.yardsticks
+def in_yardsticks(baseline_seconds: float) -> float:
+    """A time on the baseline machine."""
+    return baseline_seconds / _BASELINE_YARDSTICK
 
 
 def report(
