@@ -105,7 +105,7 @@ class Page(Writer):
         return f"<p{self._style('margin-left:2em;line-height:2.2')}>{sides}</p>"
 
     def table(self, table: Table) -> str:
-        return f"{'<table>' if self._bare else _TABLE}{self.rows(table)}</table>"
+        return f"{'<table>' if self._bare else _TABLE}{self.rows(tables.aligned(table))}</table>"
 
     def cell(self, tag: str, cell: Inline, is_prose: bool) -> str:  # noqa: ARG002
         """Without rules or padding, spaces have to keep the columns apart."""

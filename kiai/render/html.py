@@ -176,15 +176,14 @@ class Writer:
         # What may scroll on a phone must be within reach of the keyboard.
         stop = ' tabindex="0"' if fit.width > _PHONE and not self._is_spoken else ""
         prose = [place for place, column in enumerate(fit.columns) if column.is_prose]
-        return f'<div class="{name}"{stop}><table>{self.rows(table, prose)}</table></div>'
+        return f'<div class="{name}"{stop}><table>{self.rows(fit.table, prose)}</table></div>'
 
     def rows(self, table: Table, prose: Sequence[int] = ()) -> str:
-        """The head and body of a table. `prose` has the places of the columns that may wrap."""
+        """The head and body of an aligned table. `prose` has the places of the columns that may wrap."""
 
         def row(tag: str, cells: Iterable[Inline]) -> str:
             return f"<tr>{''.join([self.cell(tag, x, place in prose) for place, x in enumerate(cells)])}</tr>"
 
-        table = tables.aligned(table)
         head = f"<thead>{row('th', table.header)}</thead>" if any(table.header) else ""
         return f"{head}<tbody>{self.between.join(row('td', cells) for cells in table.rows)}</tbody>"
 

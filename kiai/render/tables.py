@@ -29,6 +29,8 @@ class Column(NamedTuple):
 
 
 class TableFit(NamedTuple):
+    table: Table
+    """With its numbers lined up."""
     columns: tuple[Column, ...]
     scale: float
     padding: float
@@ -77,7 +79,7 @@ def fitted(table: Table, room: float, measure: Callable[[str], float] = _printed
         spare -= prose.pop(0)
     widest = max(_LONG_TEXT, spare / len(prose)) if prose else max(widths)
     columns = tuple(Column(min(wide, widest) + padding, wide > _LONG_TEXT) for wide in widths)
-    return TableFit(columns, min(1, room / fsum(column.width for column in columns)), padding)
+    return TableFit(table, columns, min(1, room / fsum(column.width for column in columns)), padding)
 
 
 @lru_cache(CACHE_SIZE)

@@ -180,7 +180,7 @@ def _item(item: Table | Figure, room: float) -> str:
 
 def _table(table: Table, room: float, environment: str) -> str:
     fit = tables.fitted(table, room / EM)
-    table = tables.aligned(table)
+    table = fit.table
     columns = "".join(
         rf">{{\raggedright\arraybackslash}}p{{{column.width - 1.4:.1f}em}}" if column.is_prose else "c"
         for column in fit.columns

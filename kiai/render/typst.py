@@ -266,7 +266,7 @@ def _item(item: Table | Figure, room: float) -> str:
 
 def _table(table: Table, room: float) -> str:
     fit = tables.fitted(table, room / EM)
-    table = tables.aligned(table)
+    table = fit.table
     widths = "".join(f"{column.width:.2f}em," for column in fit.columns)
     prose = "".join(f"{_flag(column.is_prose)}," for column in fit.columns)
     header = "".join(map(_cell, table.header)) if any(table.header) else ""
