@@ -36,9 +36,7 @@ def next_factor(words: NodeWords) -> Factor:
 def _literals(words: NodeWords) -> Iterator[Literal]:
     while True:
         negated = words.take(*NOT)
-        *others, node = words.next_nodes()
-        if others and (negated or words.peek() == "="):  # ¬ab negates one variable, or both
-            raise words.stuck()
+        *others, node = words.next_literals(negated)
         true = words.name(("T", "F")) == "T" if words.take("=") else True
         yield from ((other, True) for other in others)
         yield node, true != negated

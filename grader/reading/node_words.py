@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from grader.names import Names, folded
+from grader.notes import Unreadable
 from grader.reading.mentions import named_in
 from grader.reading.table_words import WordCursor
 from templates import vocabulary
@@ -59,6 +60,13 @@ class NodeWords(WordCursor):
 
     def take_and(self) -> bool:
         return self.take(*_AND)
+
+    def next_literals(self, negated: bool) -> list[str]:
+        """The nodes in a probability. `¬ab` and `ab = F` may be about one variable, or about both."""
+        typed, nodes = self.peek(), self.next_nodes()
+        if len(nodes) > 1 and (negated or self.peek() == "="):
+            raise Unreadable("run-together", text=f"¬{typed}" if negated else typed, letters=",".join(typed))
+        return nodes
 
     def next_nodes(self) -> list[str]:
         """One node, or several letters run together. With a letter twice, that is more likely a word."""

@@ -32,9 +32,7 @@ def read_chance(text: str, notation: Notation, names: Names, indices: Collection
 def _outcomes(words: NodeWords, notation: Notation, indices: Collection[str]) -> Iterator[Outcome]:
     while True:
         negated = not words.take("+") and words.take(*NOT)
-        *others, node = words.next_nodes()
-        if others and (negated or words.peek() == "="):  # ¬ab negates one variable, or both
-            raise words.stuck()
+        *others, node = words.next_literals(negated)
         yield from ((x, _state(words, x, notation, indices, is_last=False)) for x in others)
         state = _state(words, node, notation, indices, is_last=True)
         yield node, _other_state(node, state, notation) if negated else state
