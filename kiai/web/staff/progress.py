@@ -9,13 +9,14 @@ from kiai.web import feedback, links, terms
 from kiai.web.access import sign_in, store
 from kiai.web.refusal import refusal
 from kiai.web.staff.frame import is_repeated, note_request, pages
+from kiai.workflows.handouts import to_hand_out
 from kiai_engine.errors import KiaiError
 
 
 @pages.get("/")
 def home() -> str:
     current, work = terms.Terms(store()), store().all("web", Saved)
-    rows = [(sheet, student, work.get(sheet.code)) for sheet, student in store().holders().items()]
+    rows = [(sheet, student, work.get(sheet.code)) for sheet, student in to_hand_out(store()).items()]
     is_due = current.rules.deadline is not None and current.phase("", None, terms.now()) != "open"
     started = sum(bool(saved and saved.given) for _, _, saved in rows)
     return render_template("staff/progress.html", rows=rows, started=started, terms=current, is_due=is_due)

@@ -292,3 +292,11 @@ def test_an_assignment_folds_away_how_to_type_what_can_be_clicked(course):
         page = Visitor(app, course.links()[0]).get().text
     asked, _, folded = page.partition('<details class="typing">')
     assert ("on one line" in asked, "on one line" in folded) == (False, True)
+
+
+def test_progress_leaves_out_a_student_who_dropped_out(essays, staff):
+    assert "Anna Berg" in staff.get("").text
+    essays.run("override", essays.folder, "remove", ANNA)
+    page = staff.get("").text
+    assert "Anna Berg" not in page
+    assert "of 5 have saved" in page
