@@ -14,8 +14,9 @@ from kiai.files.text import decode
 from kiai_engine.errors import ExerciseError
 from kiai_engine.work import NOT_THE_EXTREME
 
-_START = re.compile(r"^@([a-z][\w ,-]*?(?: \*)?) *$", re.MULTILINE)
-_ROW = re.compile(r"^([\w-]+):(?= )", re.MULTILINE)
+_START = re.compile(r"^@([a-z][\w ,-]*?\*?) *$", re.MULTILINE)
+_ROW = re.compile(r"^([\w-]+):", re.MULTILINE)
+_NO_ROW = re.compile(r"^(?![\w-]+:)\S", re.MULTILINE)
 
 _JINJA = re.compile("<[<%#]")
 
@@ -119,11 +120,14 @@ def read(paths: Iterable[Path]) -> dict[str, Section]:
 def _in_file(path: Path) -> Iterator[tuple[str, Section]]:
     for names, source, line in _pieces(_text_of(path), _START, 1):
         if names.endswith("*"):
+            if stray := _NO_ROW.search(source):
+                row = line + source.count("\n", 0, stray.start())
+                raise ExerciseError(f"{path}:{row}: under @{names}, write `key: text`, or indent the line")
             for key, text, row in _pieces(source, _ROW, line):
-                yield names.replace("*", key), _section(text, path, row, starts=row)
+                yield f"{names.rstrip(' *')} {key}", _section(text.lstrip(" "), path, row, starts=row)
         else:
             for name in names.split(", "):
-                yield name, _section(source, path, line, starts=line + 1)
+                yield name, _section(source[1:], path, line, starts=line + 1)
 
 
 def _pieces(text: str, start: re.Pattern[str], line: int) -> Iterator[tuple[str, str, int]]:
@@ -139,5 +143,5 @@ def _section(source: str, path: Path, line: int, starts: int) -> Section:
     is_static = not _JINJA.search(source)
     # A comment holds the line break, so that a mistake is still reported at its own line.
     joint = " " if is_static else " <#\n#>"
-    joined = _CONTINUED.sub(lambda match: match[1] or joint, source[1:].rstrip())
+    joined = _CONTINUED.sub(lambda match: match[1] or joint, source.rstrip())
     return Section(joined.strip() if is_static else joined, path, line, starts, is_static)

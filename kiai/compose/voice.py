@@ -99,8 +99,18 @@ class Voice:
             context = template.new_context(_GLOBALS | facts | {"voice": self}, shared=True)
             return "".join(template.root_render_func(context))
         except Exception as error:
-            line = section.starts - 1 + _line_of(error, section.source)
-            raise ExerciseError(f"{section.path}:{line}: {error}") from error
+            raise _located(error, section) from error
+
+
+def check_syntax(section: Section) -> None:
+    try:
+        _compiled(section.source)
+    except jinja2.TemplateSyntaxError as error:
+        raise _located(error, section) from error
+
+
+def _located(error: Exception, section: Section) -> ExerciseError:
+    return ExerciseError(f"{section.path}:{section.starts - 1 + _line_of(error, section.source)}: {error}")
 
 
 def _plain(value: object) -> str:

@@ -13,6 +13,7 @@ from kiai.render.document import Document
 from kiai.spec import Paper, Spec, catalogue
 from kiai.store import change_store
 from kiai.store.sheet import Sheet
+from kiai.workflows import own_templates
 from kiai.workflows.contents import Contents, draw_contents, streams
 from kiai.workflows.fixed_data import cautions
 from kiai.workflows.folder import update
@@ -33,12 +34,14 @@ def draft(folder: Path, spec: Spec, seed: str, formats: Sequence[str], question:
     """Write the versions with their schemes, or one question's candidates."""
     paper = spec.paper
     catalogue.check_paper(paper)
+    notes = own_templates.checked(paper)
     if question is None:
         drawn = _drawn(paper, seed)
-        drafts, notes = _versions(spec, drawn), list(cautions(paper, (x.variants for x in drawn.values())))
+        drafts = _versions(spec, drawn)
+        notes += cautions(paper, (x.variants for x in drawn.values()))
         minutes = max(contents.minutes for contents in drawn.values())
     else:
-        drafts, notes, minutes = _candidates(paper, seed, question), [], 0
+        drafts, minutes = _candidates(paper, seed, question), 0
     with change_store(folder, create=True) as store:
         if not store.issued():
             store.put("setting", "seed", seed)

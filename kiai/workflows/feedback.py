@@ -19,6 +19,7 @@ from kiai.results.records import Result, number_of
 from kiai.spec import Spec
 from kiai.store import Store
 from kiai.store.deferred import PackedSheet
+from kiai.workflows import own_templates
 from kiai.workflows.folder import (
     FEEDBACK,
     Written,
@@ -74,7 +75,8 @@ def write_feedback(
     # Someone whose work is in doubt may be asked to hand it in again.
     in_doubt = grading.pending if not wanted and (spec.rules.deadline or len(store.roster())) else set()
     results = _by_file_name((result for result in grading.results if result.parts), format)
-    written, settings = store.all("written", Written), encode([spec.rules.scale, __version__])
+    written = store.all("written", Written)
+    settings = encode([spec.rules.scale, __version__, *own_templates.sources(spec.paper)])
     paths, due, pages = {}, {}, {}
     for name, result in results.items():
         if embargo.waits(result.student.key if result.student else None):
@@ -91,6 +93,7 @@ def write_feedback(
             due[name] = made_from
     note_release(store, {results[x].sheet for x in due if results[x].who not in in_doubt}, datetime.now())
     new, warnings = _write_all(store, pages, due, workers)
+    warnings += own_templates.gone(spec.paper) if new else []
     paths |= new
     files = {results[name].who: path for name, path in paths.items()}
     zipped = _write_zip(store, grading, files)

@@ -17,6 +17,7 @@ from kiai.spec import Paper, Rules, Spec, catalogue
 from kiai.store import FILE, Store, change_store
 from kiai.store.records import Issued
 from kiai.store.spec_file import SpecFile
+from kiai.workflows import own_templates
 from kiai.workflows.enrolling import enrol, take_list
 from kiai.workflows.fixed_data import cautions
 from kiai.workflows.handouts import formats_of, write_for_printing, write_fragments, write_handouts
@@ -84,6 +85,7 @@ def issue(
     if count and roster:
         raise KiaiError("give a count or a roster, not both")
     catalogue.check_paper(spec.paper)
+    notes = [*_skipped(spec.paper), *own_templates.checked(spec.paper)]
     with workers or Workers() as workers, change_store(folder, create=True) as store:
         issued = store.issued()
         personal = not spec.paper.exam and (roster is not None or any(x.student for x in issued))
@@ -114,7 +116,7 @@ def issue(
         latex = write_fragments(store) if fragments else None
         sheets = store.issued()
         variants = (store.sheet(sheet.code).variants for sheet in sheets)
-        warnings = [*_skipped(spec.paper), *cautions(spec.paper, variants), *warnings, *problems]
+        warnings = [*notes, *cautions(spec.paper, variants), *warnings, *problems]
         minutes = sum(wording.minutes for wording in store.wordings(sheets[0].code)) if sheets else 0
         return Outcome(sheets, len(sheets) - len(issued), warnings, printed, latex, minutes)
 

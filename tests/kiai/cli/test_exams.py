@@ -15,6 +15,7 @@ from pypdf import PdfReader
 import exercises
 from grader.ladder import mark
 from kiai.cli import kiai
+from kiai.compose import sections
 from kiai.spec import Exam, Item, Paper
 from kiai.store import open_store
 from kiai.workflows.versions import draw_versions
@@ -154,6 +155,44 @@ def test_the_example_week_with_templates_of_ones_own():
     assert all(
         x in read("w/handout/*.html") for x in ("1. Winst", "Succes één", "<style>\np{}", "entropie vooraf")
     )
+
+
+def own_words(text, name="nl/common/x.md"):
+    Path("ours", name).parent.mkdir(parents=True, exist_ok=True)
+    Path("ours", name).write_text(text)
+    Path("s.toml").write_text('language = "nl"\ntemplates = "ours"\n[[exercise]]\nid = "gain"\n')
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code", "said"),
+    [
+        ("nl/common/x.md", "@verdict blnak\nx", 0, "x.md:1: @verdict blnak is no section of kiai. Did you"),
+        ("nl/common/x.md", "@verdict *\nblank: x\nopn: y", 0, "x.md:3: @verdict opn is no section"),
+        ("nl/exercises/gain.md", "@slip mine\nx", 0, "gain.md:1: @slip mine is no section"),
+        ("nl/exercises/gian.md", "@title\nx", 0, "gian.md is not read"),
+        ("nl/common/x.md", "@verdict *\nopen: x\nblank y", 1, "x.md:3: under @verdict *, write `key: text`"),
+        ("nl/common/x.md", "@verdict blank\nx\n<< oops", 1, "x.md:3: unexpected end"),
+    ],
+)
+def test_a_typing_mistake_in_own_templates_is_named(name, text, code, said):
+    own_words(text, name)
+    assert said in run("sheet s.toml --out w --format txt", code=code).stderr
+
+
+def test_feedback_follows_own_templates_when_they_change_or_go():
+    own_words("@verdict*\nblank:<< insert('mine') >>\n@mine\nOvergeslagen")
+    assert "section" not in run("sheet s.toml --out w --format txt").stderr
+    (sheet,) = json.loads(run("key w --json").stdout)
+    Path("a.txt").write_text(f"sheet: {sheet['sheet']}\n1a: 0.3")
+    run("grade w a.txt")
+    assert "1b. Overgeslagen" in read("w/feedback/*.html")
+    own_words("@verdict blank\nLeeg")
+    sections.common.cache_clear()  # as in a new process
+    run("grade w")
+    assert "1b. Leeg" in read("w/feedback/*.html")
+    shutil.rmtree("ours")
+    sections.common.cache_clear()
+    assert "ours is gone" in run("grade w").stderr
 
 
 def test_a_new_exercise_works_as_it_is_and_is_graded_without_its_files():
