@@ -1,6 +1,7 @@
 import gc
 
-from hypothesis import settings
+from hypothesis import given, settings
+from hypothesis.strategies import none
 
 from kiai.workflows.workers import collect_seldom
 
@@ -11,4 +12,5 @@ collect_seldom()
 
 def pytest_collection_finish():
     """The tests and all that they import stay to the end, so there is no garbage to find among them."""
+    given(none())(lambda _: None)()  # Hypothesis first looks for references, which freezing would hide.
     gc.freeze()

@@ -23,7 +23,7 @@ _TOO_LARGE = "a number is too large; put it in quotes if it is meant as text"
 _TOO_DEEP = f"a key has more than the limit of {_MAX_DEPTH} parts, or a value is nested deeper than that"
 # tomllib's time and memory grow with the square of the number of dots in a key.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
-_DEEP_KEY = re.compile(rf"^[ \t\[]*+(?:{_KEY_PART}){{{_MAX_DEPTH}}}", re.MULTILINE)
+_DEEP_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}){{{_MAX_DEPTH}}}", re.MULTILINE)
 
 _TYPES = {
     str: "text in quotes",

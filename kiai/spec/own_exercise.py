@@ -44,7 +44,8 @@ def blaming(file: str) -> Iterator[None]:
     except Flaw:
         raise
     except Exception as error:
-        lines = [x.lineno for x in traceback.extract_tb(error.__traceback__) if x.filename == file]
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == file]
         line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else 1
         what = error.msg if isinstance(error, SyntaxError) else error
         kind = "" if isinstance(error, KiaiError) else f"{type(error).__name__}: "
