@@ -13,7 +13,6 @@ from typing import Any, TypeAlias
 
 import sympy
 from sympy import QQ
-from sympy.codegen.cfunctions import log2
 
 from kiai_engine import exact
 from kiai_engine.errors import ModelError
@@ -26,6 +25,7 @@ Operand: TypeAlias = "Bits | Factor"
 MAX_DIGITS = 30
 """The most digits of a number without small factors. Factorising a longer one can take minutes."""
 
+_ONE_BIT = sympy.log(2)
 _SMALL_FACTOR = 1000
 _LOGARITHM_ERROR = Rational(1, 10**44)
 _MOST_DIGITS_COMPARED = 100_000
@@ -36,11 +36,12 @@ _MOST_DIGITS_COMPARED = 100_000
 class Bits:
     """A number such as 4/3 − ½·log2 3. Make one with `Bits.of` or `Bits.log2`; `Bits()` is 0."""
 
-    expression: Any = sympy.S.Zero
+    nats: Any = sympy.S.Zero
+    """The same amount in natural logarithms, which are sympy's own."""
 
     @classmethod
     def of(cls, value: "Bits | Exact") -> "Bits":
-        return value if isinstance(value, Bits) else cls(QQ.to_sympy(rational(value)))
+        return value if isinstance(value, Bits) else cls(QQ.to_sympy(rational(value)) * _ONE_BIT)
 
     @classmethod
     def log2(cls, value: Exact) -> "Bits":
@@ -52,8 +53,8 @@ class Bits:
     @cached_property
     def terms(self) -> tuple[tuple[int, Rational], ...]:
         """Each prime with the coefficient of its logarithm. As log2 2 = 1, that of 2 is the rational part."""
-        found = self.expression.as_coefficients_dict().items()
-        return tuple(sorted((int(x.args[0]) if x.args else 2, QQ.from_sympy(y)) for x, y in found if y))
+        found = self.nats.as_coefficients_dict().items()
+        return tuple(sorted((int(x.args[0]), QQ.from_sympy(y)) for x, y in found if y))
 
     @cached_property
     def approximation(self) -> Rational:
@@ -67,12 +68,12 @@ class Bits:
     def __add__(self, other: Operand) -> "Bits":
         if not isinstance(other, Bits | Factor):
             return NotImplemented
-        return Bits(self.expression + Bits.of(other).expression)
+        return Bits(self.nats + Bits.of(other).nats)
 
     __radd__ = __add__
 
     def __neg__(self) -> "Bits":
-        return Bits(-self.expression)
+        return Bits(-self.nats)
 
     def __abs__(self) -> "Bits":
         return max(self, -self)
@@ -86,7 +87,7 @@ class Bits:
     def __mul__(self, factor: Factor) -> "Bits":
         if not isinstance(factor, Factor):
             return NotImplemented
-        return Bits(self.expression * Bits.of(factor).expression)
+        return Bits(self.nats * QQ.to_sympy(Rational(factor)))
 
     __rmul__ = __mul__
 
@@ -96,7 +97,7 @@ class Bits:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Bits | Factor):
             return NotImplemented
-        return bool(self.expression == Bits.of(other).expression)
+        return bool(self.nats == Bits.of(other).nats)
 
     def __hash__(self) -> int:
         return hash(self.approximation)
@@ -127,7 +128,7 @@ class Bits:
         return Tex(self._written(fraction, "{}", r"\log_2 {}"))
 
     def to_sympy(self) -> Any:
-        return self.expression.rewrite(sympy.log)
+        return sympy.expand_mul(self.nats / _ONE_BIT)
 
     def _written(self, number: Callable[[Rational], str], factor: str, logarithm: str) -> str:
         """The terms that are added come first, so that a positive number does not open with a minus."""
@@ -146,4 +147,4 @@ def _logarithm(number: Rational) -> Bits:
     value = QQ.to_sympy(number)
     if max(sympy.factorrat(value, limit=_SMALL_FACTOR), default=1) >= 10**MAX_DIGITS:
         raise ModelError(f"an exact logarithm takes numbers of up to {MAX_DIGITS} digits; round them first")
-    return Bits(sympy.Add(*(times * log2(prime) for prime, times in sympy.factorrat(value).items())))
+    return Bits(sympy.Add(*(times * sympy.log(prime) for prime, times in sympy.factorrat(value).items())))
