@@ -8,17 +8,16 @@ from exercises.scenarios.settings import data_options, take_table
 from exercises.scenarios.tables import RESTAURANT, SCENARIOS, TENNIS, TableScenario, draw_tables
 from exercises.working.entropy import Counts, entropy_after, entropy_before, gain_step, is_plain
 from kiai_engine.errors import ModelError
-from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.exercise import Draw, Exercise, Option
 from kiai_engine.freezing import Flaw
-from kiai_engine.learning.information import best_attributes, entropy, gain, remainder_of
+from kiai_engine.learning.information import best_attributes, gain, rough_remainder
 from kiai_engine.learning.table import Table
 from kiai_engine.work import Work
 
 # A smaller gain is hard to tell from rounding.
-_LEAST_GAIN = Rational(2, 100)
+_LEAST_GAIN = 0.02
 # Entropies that are closer than this cannot tell a slip from the right method.
-_APART = Rational(8, 1000)
+_APART = 0.008
 _MOST_COMPARED = 4
 
 Branch = tuple[str, str] | None
@@ -97,24 +96,26 @@ def _worth_asking(table: Table, branch: Branch) -> list[str]:
     examples = _reaching(table, branch)
     if len(examples.rows) < 7 or min(examples.counts()) < 2:
         return []
-    starts = [ONE, _bits(examples.counts()), *([_bits(table.counts())] if branch else [])]
+    before = _bits(examples.counts())
+    starts = [1, before, *([_bits(table.counts())] if branch else [])]
     if any(abs(one - other) < _APART for one, other in combinations(starts, 2)):
         return []
-    if any(gain(examples, name) < _LEAST_GAIN for name in examples.attributes):
+    splits = {name: examples.split(name).values() for name in examples.attributes}
+    if any(before - rough_remainder(split) < _LEAST_GAIN for split in splits.values()):
         return []
-    return [name for name in examples.attributes if _weights_matter(examples.split(name).values())]
+    return [name for name, split in splits.items() if _weights_matter(split)]
 
 
 def _weights_matter(split: Collection[Counts]) -> bool:
     if all(map(is_plain, split)) or max(map(sum, split)) - min(map(sum, split)) < 2:
         return False
     reached = [counts for counts in split if any(counts)]
-    mean = sum(map(_bits, reached), ZERO) / len(reached)
-    return abs(remainder_of(reached).approximation - mean) >= _APART
+    mean = sum(map(_bits, reached)) / len(reached)
+    return abs(rough_remainder(reached) - mean) >= _APART
 
 
-def _bits(counts: Counts) -> Rational:
-    return entropy(counts).approximation
+def _bits(counts: Counts) -> float:
+    return rough_remainder([counts])
 
 
 def solve(p: Params, work: Work) -> None:

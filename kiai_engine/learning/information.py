@@ -135,13 +135,14 @@ def best_splits(splits: Mapping[_Key, Sequence[Counts]], measure: Measure = "ent
     """The splits of the same examples that leave the least. Floats only rule out what is clearly worse."""
     if measure == "gini":
         return winners({key: -gini_after_of(branches) for key, branches in splits.items()})
-    rough = {key: _rough_remainder(branches) for key, branches in splits.items()}
+    rough = {key: rough_remainder(branches) for key, branches in splits.items()}
     most = min(rough.values(), default=0.0) + ROUGHNESS
     near = tuple(key for key, left in rough.items() if left <= most)
     return near if len(near) < 2 else winners({key: gain_of(splits[key]) for key in near})
 
 
-def _rough_remainder(branches: Branches) -> float:
+def rough_remainder(branches: Branches) -> float:
+    """The entropy after a split in floats, for ruling a split out. That of one branch is its entropy."""
     rough = [[float(count) for count in counts if count] for counts in branches]
     sizes = list(map(sum, rough))
     left = sum(x * log2(size / x) for counts, size in zip(rough, sizes, strict=True) for x in counts)
