@@ -208,6 +208,7 @@ _ENVIRONMENT = jinja2.Environment(
     comment_end_string="#>",
     undefined=jinja2.StrictUndefined,
     finalize=_finalize,
+    optimized=False,  # Folding constants takes longer than a section's few runs gain by it.
 )
 _ENVIRONMENT.filters |= {"series": _series, "joined": _joined, "pairs": _pairs, "in_code": _in_code}
 _GLOBALS: dict[str, Any] = {
