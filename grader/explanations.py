@@ -92,7 +92,7 @@ def suspects(plain: Explanation, for_remarks: bool) -> Iterator[Cause]:
         return
     answers = {step: x.value for step, x in numbers.items()}
     tolerances = {step: _tolerance(x) for step, x in lost.items()}
-    for found in proposals(plain.variant.steps, answers, tolerances, wrong):
+    for found in proposals(plain.trail.steps, answers, tolerances, wrong):
         confirmations = found.fits - found.freedom
         is_close = found.distance <= _CLOSE * found.fits and found.rivals <= _MOST_RIVALS
         if confirmations > 1 or is_close:

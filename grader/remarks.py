@@ -32,7 +32,7 @@ def with_remarks(explanation: Explanation) -> list[Mark]:
 
 class _Remarks:
     def __init__(self, explanation: Explanation) -> None:
-        self.variant, self.steps = explanation.variant, explanation.variant.steps
+        self.variant, self.steps = explanation.variant, explanation.trail.steps
         self.numbers, self.explained = explanation.numbers, explanation.trail.explained
         self.slips = Counter(mark.slip for mark in explanation.marks if mark.slip)
         self.has_other_errors = any(

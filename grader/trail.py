@@ -43,7 +43,7 @@ class _Carried(NamedTuple):
 
 class Trail:
     def __init__(self, variant: Variant, anchored: bool) -> None:
-        self.variant, self.steps, self.names = variant, variant.steps, Names.of(variant)
+        self.variant, self.steps, self.names = variant, tuple(variant.steps), Names.of(variant)
         self.cause = NO_CAUSE
         self.answered: dict[str, Answered] = {}
         """The last readable answer so far to a part of each name."""

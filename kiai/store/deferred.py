@@ -1,4 +1,4 @@
-"""Stored sheets, decoded only as far as needed. Slips and mistakes are most of one, and are seldom read."""
+"""Stored sheets, decoded only as far as needed. Steps, slips and mistakes are read only after an error."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,12 +10,12 @@ from msgspec.structs import astuple, replace
 from kiai.compose.words import Wording
 from kiai.files.codec import decode, unpack
 from kiai.store.sheet import Sheet
-from kiai_engine.derivation import Slip
+from kiai_engine.derivation import Slip, Step
 from kiai_engine.variant import Mistake, Part, Variant
 
 T = TypeVar("T")
 
-_SLIPS, _MISTAKES = tuple[Slip, ...], tuple[Mistake, ...]
+_STEPS, _SLIPS, _MISTAKES = tuple[Step, ...], tuple[Slip, ...], tuple[Mistake, ...]
 
 
 class _Deferred(Sequence[T]):
@@ -43,6 +43,7 @@ class _StoredPart(Part, frozen=True):
 
 
 class _StoredVariant(Variant, frozen=True):
+    steps: Raw  # type: ignore[assignment]
     slips: Raw  # type: ignore[assignment]
     parts: tuple[_StoredPart, ...]
 
@@ -64,8 +65,8 @@ def deferred_variants(packed: bytes) -> tuple[Variant, ...]:
 
 
 def _variant(stored: _StoredVariant) -> Variant:
-    slips, parts = _Deferred(stored.slips, _SLIPS), tuple(map(_part, stored.parts))
-    return Variant(*astuple(replace(stored, slips=slips, parts=parts)))
+    steps, slips = _Deferred(stored.steps, _STEPS), _Deferred(stored.slips, _SLIPS)
+    return Variant(*astuple(replace(stored, steps=steps, slips=slips, parts=tuple(map(_part, stored.parts)))))
 
 
 def _part(stored: _StoredPart) -> Part:
