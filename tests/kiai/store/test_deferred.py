@@ -20,4 +20,4 @@ def test_a_deferred_variant_holds_all_that_was_stored():
 
     assert (len(read.slips), read.slips[0]) == (1, variant.slips[0])
     read_parts = tuple(replace(x, mistakes=tuple(x.mistakes)) for x in read.parts)
-    assert replace(read, slips=tuple(read.slips), parts=read_parts) == variant
+    assert replace(read, steps=tuple(read.steps), slips=tuple(read.slips), parts=read_parts) == variant
