@@ -54,6 +54,8 @@ class Attempt:
     """It has no code, or that of another assignment, and is taken to answer its student's own sheet."""
     originals: tuple["Attempt", ...] = ()
     """The files that this attempt stands in for, if it is a copy that staff typed."""
+    as_late_as: "Attempt | None" = None
+    """For a loose file of a student whose uploads are all late: the last of those."""
     downloaded: float = 0
     """Where the platform gives no times: higher if the oldest download that holds it is newer."""
 

@@ -38,14 +38,18 @@ class Gatherer:
         if len(uploads) < 2:
             return uploads
         by_id, told = {x.id: x for x in uploads}, self.corrections.copies
-        wanting = self._in_need_of_a_copy(uploads) if any(map(_is_by_hand, uploads)) else []
+        sent = sorted((x for x in uploads if x.who and (x.account or x.time)), key=_moment)
+        wanting = self._in_need_of_a_copy(sent) if any(map(_is_by_hand, uploads)) else []
 
         def placed(upload: Attempt) -> Attempt:
             if original := by_id.get(told.get(upload.id, "")):
                 along = (x for x in wanting if x is not original and _moment(x) == _moment(original))
                 return replace(upload, originals=(*along, original))
-            if not wanting or not _is_by_hand(upload):
+            if not sent or not _is_by_hand(upload):
                 return upload
+            if not wanting:  # it replaces nothing, and is no way to make late work on time
+                is_late = all(map(self.deadlines.days_late, sent))
+                return replace(upload, as_late_as=sent[-1]) if is_late else upload
             first, last = wanting[0], wanting[-1]
             if self.deadlines.days_late(first) != self.deadlines.days_late(last):
                 doubt = upload.doubt_for("copy-unclear", first=first.id, last=last.id)
@@ -54,11 +58,8 @@ class Gatherer:
 
         return list(map(placed, uploads))
 
-    def _in_need_of_a_copy(self, uploads: Sequence[Attempt]) -> list[Attempt]:
-        """What was not wholly read, the earliest first. A copy of late work is late too."""
-        sent = sorted((x for x in uploads if x.who and (x.account or x.time)), key=_moment)
-        unclear = [x for x in sent if not x.on_the_web and self.fitter.is_partly_unread(x)]
-        return unclear or (sent if all(map(self.deadlines.days_late, sent)) else [])
+    def _in_need_of_a_copy(self, sent: Sequence[Attempt]) -> list[Attempt]:
+        return [x for x in sent if not x.on_the_web and self.fitter.is_partly_unread(x)]
 
     def _from_one_sender(self, work: CountedWork, forms: list[Attempt]) -> list[Attempt]:
         """Work from elsewhere never displaces the student's own."""
@@ -103,6 +104,7 @@ class Gatherer:
     def _late(self, upload: Attempt, counts: bool) -> Stake:
         time, days = upload.time, self.deadlines.days_late(upload)
         when = finding("handed-in-at", time=f"{time:%Y-%m-%d %H:%M}") if time else finding("called-late")
+        when = finding("as-late-as", other=upload.as_late_as.id) if upload.as_late_as else when
         late = finding("one-day" if days == 1 else "days", count=days)
         doubt = upload.doubt_about("late", finding("late-counts" if counts else "late", when=when, days=late))
         return Stake(doubt, on_penalty=True) if counts else Stake(doubt, rival=upload)

@@ -34,7 +34,8 @@ class Deadlines:
         return -((due - time) // timedelta(days=1))
 
     def days_late(self, attempt: Attempt) -> int:
-        """A file without a time is on time, unless the platform says otherwise."""
+        """A file without a time is on time, unless the platform or their other work says otherwise."""
+        attempt = attempt.as_late_as or attempt
         key, origin = attempt.student.key if attempt.student else "", attempt.handed_in.submission.origin
         if self.rules.deadline and attempt.time:
             return self.days_after(self.due(key), attempt.time)

@@ -77,6 +77,23 @@ def test_a_copy_replaces_what_could_not_be_read(course):
     assert (graded.scores, graded.reasons) == ({ANNA: course.less}, [])
 
 
+def test_a_loose_file_is_as_late_as_late_work_that_was_read_and_does_not_replace_it(course):
+    course.set_rules(PAST + "[late]\npenalty = 10\n")
+    course.grade({brightspace(ANNA, LATE): course.good}, "--no-feedback")
+    graded = course.grade(course.write("draft.txt", course.poor), "--no-feedback")
+    assert (graded.scores, graded.reasons) == ({ANNA: 16}, ["late", "late", "order-unclear"])
+    course.override("use", "draft.txt")
+    assert course.grade().scores == {ANNA: course.less - 4}
+
+
+def test_a_loose_file_takes_no_day_off_a_penalty(course):
+    course.set_rules(PAST + "[late]\npenalty = 10\n")
+    course.grade(
+        {brightspace(ANNA, "Nov 15, 2025 900 AM"): course.poor, brightspace(ANNA, LATE): course.good}
+    )
+    assert course.grade(course.write("again.txt", course.good)).scores == {ANNA: 16}
+
+
 def test_staff_say_which_of_two_photos_a_copy_is_of(course):
     course.grade({brightspace(ANNA, file="a.jpg"): PHOTO, brightspace(ANNA, LATE, "b.jpg"): PHOTO})
     assert course.grade(course.write("typed.txt", course.form(ANNA))).reasons == ["copy-unclear"]

@@ -348,6 +348,17 @@ def test_a_file_beside_web_answers_goes_to_a_person(course, anna, staff, monkeyp
     assert reasons(course) == ["after-override"]
 
 
+def test_a_file_is_no_typed_copy_of_a_late_sheet(course, anna):
+    course.issue(f"deadline = {in_minutes(-3)}\nlate.penalty = 1")
+    anna.save("1a", course.parts()["1a"].key.answer())
+    score = graded(course)["results"][0]["score"]
+    file = course.home / "draft.txt"
+    file.write_text(f"sheet: {anna.home.split('/')[2]}\n1a: 0.2\n")
+    after = graded(course, file)
+    assert after["results"][0]["score"] == score > 0
+    assert "order-unclear" in [x["reason"] for x in after["review"][0]["doubts"]]
+
+
 def test_undoing_an_extension_keeps_what_was_saved_on_time(course, anna, staff, monkeypatch):
     right = {name: part.key.answer() for name, part in course.parts().items()}
     with monkeypatch.context() as patch:
