@@ -41,7 +41,7 @@ class Marked(Struct, frozen=True, array_like=True):
     """They are on the assignment's own class list."""
     is_excused: bool
     is_removed: bool
-    """They have work here, which `kiai override remove` has put aside."""
+    """`kiai override remove` has taken them out, with or without work."""
     is_in_review: bool
     is_unread: bool
     """The review is about work that nobody may have read."""
@@ -191,7 +191,7 @@ def _marked(marker: Marker, who: str, made_from: bytes) -> Marked:
         result.max,
         is_listed=who in marker.students,
         is_excused=result.is_excused and not is_removed,
-        is_removed=is_removed and bool(marker.uploads[who]),
+        is_removed=is_removed,
         is_in_review=bool(doubts),
         is_unread=any(doubt.is_unread for doubt in doubts),
         strays=tuple(doubt.file for doubt in strays),

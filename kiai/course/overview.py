@@ -46,7 +46,7 @@ class Overview(NamedTuple):
                 cell = own.cells[name]
                 having[cell.doubt or cell.status].append(own.student.id)
             is_a_duty, is_a_resit = column.assignment.is_a_duty, column.assignment.replaces is not None
-            has_work = any(having[x] for x in (Status.MARKED, *get_args(Pending)))
+            has_work = any(having[x] for x in (Status.MARKED, *get_args(Pending)) if x != "removed")
             is_endless = column.clock.has_opened and not column.clock.rules.deadline
             found = {
                 "review": having["review"],

@@ -93,12 +93,14 @@ class Column:
     def _status(
         self, key: str, worked: Sequence[Marked], marked: Marked | None, has_ended: bool
     ) -> tuple[Status, Pending | None]:
+        if any(x.is_removed for x in worked):
+            return Status.REVIEW, "removed"
         if self._members.is_exempt(key, self.assignment):
             return Status.EXEMPT, None
         if worked[1:]:
             return Status.REVIEW, "twice"
-        if marked and (marked.is_in_review or marked.is_removed):
-            return Status.REVIEW, "review" if marked.is_in_review else "removed"
+        if marked and marked.is_in_review:
+            return Status.REVIEW, "review"
         if marked and (marked.is_excused or not marked.max):
             return Status.EXEMPT, None
         if worked:

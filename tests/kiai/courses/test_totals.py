@@ -165,14 +165,22 @@ def test_an_id_that_is_corrected_on_the_list_keeps_its_work(worked):
     assert "new sheet" not in worked.said
 
 
-def test_work_that_was_put_aside_in_one_assignment_is_no_zero(worked):
+def test_a_student_who_was_removed_from_one_assignment_gets_no_total(worked):
     for student in (ANNA, CAS):
         worked.override("week1", "remove", student)
-    assert worked.totals() == [None, 2.5, 1]
-    assert f"put aside the work of {ANNA}," in worked.said
+    assert worked.totals() == [None, 2.5, None]
+    assert f"has taken out {ANNA}, {CAS}," in worked.said
+    worked.plan(f'[[student]]\nid = "{CAS}"\nexempt = ["week1"]')
+    assert worked.totals() == [None, 2.5, None]
     worked.plan(f'[[student]]\nid = "{ANNA}"\nleft = true')
     assert list(worked.results()) == [BRAM, CAS]
     assert ANNA not in worked.said
+
+
+def test_a_removal_does_not_hide_that_an_assignment_has_no_work(term):
+    term.override("week1", "remove", CAS)
+    term.results()
+    assert "week1 has ended and has no work at all" in term.said
 
 
 def test_extra_time_follows_the_deadline_also_when_the_assignment_is_used_alone(term):
