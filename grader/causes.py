@@ -78,7 +78,7 @@ class Interchanged(Cause):
 
 @dataclass(frozen=True)
 class Miscount(Cause):
-    """One row of the table was skipped, or its cell in one column was taken for another value."""
+    """One row of the table was skipped or counted twice, or one of its cells was taken for another value."""
 
     row: int
     """Its bit."""
@@ -87,13 +87,14 @@ class Miscount(Cause):
     """The marks of the rows that have that other value. Empty for a value that is not counted."""
     in_totals_only: bool = False
     """Whether the row is counted rightly wherever another column matters too."""
+    twice: bool = False
 
     def count(self, rows: Rows) -> int:
         if self.in_totals_only and sum(bool(column) for column, _ in rows.conditions) > 1:
             return super().count(rows)
         others = (rows.members() & ~self.row).bit_count()
         if self.column is None:
-            return others
+            return others + 2 if self.twice and rows.members() & self.row else others
         for column, marks in rows.conditions:
             if not (marks == self.taken_for if column == self.column else int(marks, 2) & self.row):
                 return others
@@ -199,6 +200,7 @@ def miscounts(counts: Sequence[Rows]) -> Iterator[list[Miscount]]:
     alike = grouped(bits, lambda row: tuple([bool(members & row) for members in values.values()]))
     for rows in alike.values():
         yield [Miscount(row) for row in rows]
+        yield [Miscount(row, twice=True) for row in rows]
         for (column, marks), members in values.items():
-            if column:
+            if column or not members & rows[0]:  # without a column, the marks say which rows take part
                 yield [Miscount(row, column, "" if members & rows[0] else marks) for row in rows]

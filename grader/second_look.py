@@ -50,6 +50,8 @@ def second_look(look: Look, reading: Reading, looks: Sequence[Look], trail: Trai
         return _caused(first, part, trail, cause)
     if is_refused:
         return _refused(first)
+    if isinstance(part.key, NumberKey) and trail.repeats_error(part.key, reading.value.value):
+        return first.revised(Verdict.FOLLOW_THROUGH)
     named = slip()
     others = (other for other in looks if other is not look)
     if not named or (_is_two_decimals(first, reading) and not _shows_in(others, named[0], names)):

@@ -10,9 +10,10 @@ from grader.names import Names
 from kiai_engine.bands import Band, Bands, BandsOfAllRoutes, arithmetic, holds
 from kiai_engine.dependence import asking
 from kiai_engine.derivation import EXACT, Evaluation
-from kiai_engine.exact import Rational
+from kiai_engine.exact import Rational, is_same
 from kiai_engine.expressions import Expr, Op, Ref, Rows
 from kiai_engine.keys import Key
+from kiai_engine.keys.numbers import NumberKey
 from kiai_engine.rounding import LOOSE, TIGHT
 from kiai_engine.variant import Variant
 
@@ -92,6 +93,13 @@ class Trail:
     def selects_right_answer(self, step: int, value: Rational) -> bool:
         """Whether the step only picks among values, and picks an accepted answer that has this value."""
         return any(not x.wrong and x.value == value == self.exactly(step) for x in self._selectable(step))
+
+    def repeats_error(self, key: NumberKey, value: Rational) -> bool:
+        """Whether an earlier part with the same right value has paid for this wrong one."""
+        keys = (x.key for x in self.variant.parts if x.is_computed and isinstance(x.key, NumberKey))
+        twins = [x.step for x in keys if x.step in self._carried and is_same(x.value, key.value)]
+        paid = [x for x in twins if self._carried[x].mark.verdict is Verdict.WRONG]
+        return any(self._carried[x].value == value and self.earns([x]) for x in paid)
 
     def _selectable(self, step: int) -> Iterator[_Carried]:
         expr = self.steps[step].expr

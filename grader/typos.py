@@ -36,7 +36,11 @@ def as_text(value: Rational, places: int = 0) -> str:
 
 @lru_cache(maxsize=1 << 10)
 def misreadings(value: Rational) -> tuple[Rational, ...]:
-    """Swapped digits, a lost minus, a zero more or less, and one digit off. Nobody reads a number as 0."""
+    """Swapped digits, a lost minus, a zero more or less, and one digit off.
+
+    Nobody reads a number as 0, or 0.7 as 7.
+    """
     text = as_text(value)
-    found = dict.fromkeys([*swaps(text), abs(value), value * 10, value / 10, *digit_changes(text)])
+    tenfold = [] if abs(value) < 1 <= abs(value * 10) else [value * 10]
+    found = dict.fromkeys([*swaps(text), abs(value), *tenfold, value / 10, *digit_changes(text)])
     return tuple(other for other in found if other and other != value)

@@ -11,14 +11,16 @@ from kiai_engine.learning.table import Table
 class Tallies:
     """Counts in one table. With these, marking can tell what one miscounted example would give."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, whole: Table | None = None) -> None:
+        """`whole` is the table that is printed, where `table` holds only the examples of one node."""
+        self.table, self._printed = table, (whole or table).rows
+        self._node = [("", "".join("1" if x in table.rows else "0" for x in whole.rows))] if whole else []
         self._marks: defaultdict[str, dict[str, str]] = defaultdict(dict)
 
     def rows(self, where: Mapping[str, str]) -> Const:
         """The number of examples that have these values."""
         conditions = [(column, self._marked(column, value)) for column, value in where.items()]
-        counted = Rows(tuple(conditions) or (("", "1" * len(self.table.rows)),))
+        counted = Rows((*self._node, *conditions) or (("", "1" * len(self._printed)),))
         return Const(Rational(counted.members().bit_count()), origin=counted)
 
     def distinct(self) -> Const:
@@ -48,5 +50,5 @@ class Tallies:
     def _marked(self, column: str, value: str) -> str:
         marks = self._marks[column]
         if value not in marks:
-            marks[value] = "".join(["1" if row[column] == value else "0" for row in self.table.rows])
+            marks[value] = "".join(["1" if row[column] == value else "0" for row in self._printed])
         return marks[value]

@@ -68,7 +68,7 @@ def entropy_before(work: Work, table: Table, ask: Ask = False, whole: Table | No
     """`whole` is the table at the root, where `table` holds only the examples of a node below it."""
     work.use(labels("split"))
     slips = {"whole-table": of_counts(whole.counts())[0]} if whole else {}
-    label, general = rf"H_{{{word('before')}}}", Tallies(table).class_entropy({})
+    label, general = rf"H_{{{word('before')}}}", Tallies(table, whole).class_entropy({})
     return entropy_step(
         work, "before", label, table.counts(), slips, ask=ask, general=general, examples=table
     )
@@ -86,7 +86,7 @@ def entropy_after(
     split = table.branches(attribute)
     at_root = whole.split(attribute) if whole else split
     work.say("split", attribute=attribute, split=split, examples=table)
-    tallies = Tallies(table)
+    tallies = Tallies(table, whole)
     steps = {
         value: entropy_step(
             work,

@@ -1,5 +1,7 @@
 """Marking by the simplest explanation: margins, causes, rounding too far, and what the feedback claims."""
 
+import math
+from collections import Counter
 from random import Random
 
 import pytest
@@ -387,6 +389,58 @@ def test_a_miscount_that_makes_a_branch_pure_costs_that_part():
     beside_another_error = [x.typed for x in marks]
     beside_another_error[-2] = "0.0123"
     assert "follow-through-refused" in [x.review for x in mark(variant, beside_another_error)]
+
+
+def gain_answers(drawn, rows):
+    """What a student finds who counts these rows, worked out apart from the derivation."""
+
+    def entropy(some):
+        classes = Counter(row[drawn.params.table.target] for row in some).values()
+        return sum(n / len(some) * math.log2(len(some) / n) for n in classes)
+
+    def branch(attribute, value):
+        return entropy([row for row in rows if row[attribute] == value])
+
+    def after(attribute):
+        sizes = Counter(row[attribute] for row in rows)
+        return sum(n / len(rows) * branch(attribute, value) for value, n in sizes.items())
+
+    focus, *_ = compared = drawn.params.compared
+    asked = [x.facts["value"] for x in drawn.work.lines if x.ask and x.name == "branch"]
+    branches = [branch(focus, value) for value in asked]
+    gains = {name: entropy(rows) - after(name) for name in compared}
+    numbers = entropy(rows), *branches, after(focus), *gains.values()
+    return [*(f"{x:.4f}" for x in numbers), max(gains, key=gains.get)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_row_counted_twice_or_from_outside_the_node_costs_one_part(seed):
+    drawn = draw(exercises.load("gain"), seed, {"node": "below"})
+    for extra in drawn.params.table.rows:
+        earned = credits(drawn.variant, gain_answers(drawn, [*drawn.params.examples.rows, extra]))
+        assert sorted(earned)[1:] == [1] * (len(earned) - 1), extra
+
+
+def test_a_wrong_value_that_is_used_again_for_the_same_sum_costs_once():
+    @variant_of
+    def variant(work):
+        chance = work.given("p", "0.7")
+        work.step("other", "y", chance * "0.93", ask=True)
+        for _ in range(2):
+            work.step("same", "x", chance * "8.3" + "0.115", ask=True)
+
+    assert credits(variant, ["0.651", "5.825", "5.825"]) == [1, 0, 1]
+    assert credits(variant, ["0.651", "5.825", "4.317"]) == [1, 0, 0]
+    assert credits(variant, ["0.651", "1", "1"]) == [1, 0, 0]
+    assert credits(variant, ["3.7", "3.7", "3.7"]) == [0, 0, 0]
+
+
+def test_no_remark_supposes_a_probability_of_seven():
+    @variant_of
+    def variant(work):
+        work.step("x", "x", work.given("P(h|m)", "0.7") * work.given("P(m)", "0.0002"), ask=True)
+
+    assert mark(variant, ["0.0014"])[0].note.facts["used"] == "0.002"
 
 
 def test_an_entropy_of_1_is_not_called_rounded():

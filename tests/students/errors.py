@@ -61,10 +61,10 @@ def miscopied(value, rng):
 
 
 def misread_row(rows, rng):
-    """The table with one row skipped, or with one cell taken for another value of its column."""
+    """The table with one row skipped or counted twice, or with one cell taken for another of its column."""
     n = rng.randrange(len(rows))
     column = rng.choice([None, *rows[n]])
     if column is None:
-        return rows[:n] + rows[n + 1 :]
+        return rows[:n] + rows[n : n + 1] * rng.choice((0, 2)) + rows[n + 1 :]
     others = sorted({row[column] for row in rows} - {rows[n][column]})
     return [*rows[:n], rows[n] | {column: rng.choice(others)}, *rows[n + 1 :]] if others else None
