@@ -1,6 +1,6 @@
 """A query on a network, of any of the four kinds: step by step, or by enumeration."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
@@ -54,6 +54,14 @@ def _has_agreed_kind(graph: Graph, node: str, seen: Iterable[str]) -> bool:
     """Evidence on a side branch alone has none."""
     kinds = (query_kind(graph, node, [x]) for x in seen)
     return query_kind(graph, node, [*seen]) != "mixed" or "diagnostic" in kinds
+
+
+def _can_be_named(graph: Graph, node: str, seen: Collection[str]) -> bool:
+    """Explaining away through a hidden node is also called mixed, so its kind is not asked."""
+    if query_kind(graph, node, seen) != "intercausal":
+        return _has_agreed_kind(graph, node, seen)
+    children = [x for x in seen if node in graph[x]]
+    return set(seen) <= {x for child in children for x in (child, *graph[child])}
 
 
 @cache
@@ -120,7 +128,8 @@ def draw(rng: Draw) -> Params:
     if rng.fixed:  # only an instructor's tables hold a 0 or a 1
         is_open = query(network, given) > 0 and 0 < query(network, {node: state}, given) < 1
         require(is_open, "the answer is certain")
-    return Params(scenario, network, node, given, stepwise, "kind" not in rng.pinned, state)
+    name_the_kind = "kind" not in rng.pinned and _can_be_named(scenario.graph, node, given)
+    return Params(scenario, network, node, given, stepwise, name_the_kind, state)
 
 
 def _pinned(setting: NetworkSetting, event: Event, given: Event, stepwise: bool) -> Params:
@@ -132,7 +141,7 @@ def _pinned(setting: NetworkSetting, event: Event, given: Event, stepwise: bool)
     if terms > (_MOST_TERMS if has_middle else _MOST_IN_A_LINE):
         raise ModelError(f"this query sums over {terms} combinations of values: too many for a sheet")
     require(stepwise or terms <= _MOST_IN_A_LINE, "by enumeration the sums are too long")
-    return Params(scenario, network, node, given, stepwise, _has_agreed_kind(graph, node, given), state)
+    return Params(scenario, network, node, given, stepwise, _can_be_named(graph, node, given), state)
 
 
 def solve(p: Params, work: Work) -> None:

@@ -1,6 +1,7 @@
 """Two or three synchronous sweeps of value iteration, on a grid or on a state diagram."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from exercises.mdp.options import GRID_OPTIONS, cell_option, draw_cell
@@ -107,6 +108,9 @@ def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
         last = _state_with_a_choice(model, sweeps)
     else:
         last = _state_to_choose_in(rng, model, sweeps, scenario.tempting)
+        tables = value_iteration(model.process, model.start, sweeps)[-sweeps:]
+        is_moving = all(old[x] != new[x] for old, new in pairwise(tables) for x in states)
+        rng.prefer(is_moving, "a sweep repeats a value of the one before")
     asked = [tuple(states)] * (sweeps - 1)
     return Params(scenario, model, (*asked, (*(x for x in states if x != last), last)))
 

@@ -6,6 +6,7 @@ import exercises
 from exercises.bayes import noisy_or
 from kiai.audit.shortcuts import shortcut_outcomes
 from kiai.compose.wording import word
+from kiai_engine.bayes.inference import query_kind
 from kiai_engine.exercise import draw, example
 from kiai_engine.learning.formula import atoms, equivalent, shortenings
 from kiai_engine.mdp.updates import best_actions
@@ -65,3 +66,13 @@ def test_model_hypotheses_are_simplified_and_generalised_by_dropping_a_condition
         assert len(atoms(p.hypotheses[1])) < len(atoms(p.hypotheses[0]))
         for formula in p.hypotheses:
             assert not any(equivalent(x, formula, p.table.inputs) for x in shortenings(formula))
+
+
+def test_explaining_away_is_named_only_where_the_common_effect_is_a_child():
+    drawn = (draw(exercises.load("inference"), seed).params for seed in range(80))
+    asked = set()
+    for p in (x for x in drawn if query_kind(x.scenario.graph, x.node, x.given) == "intercausal"):
+        is_direct = any({p.node, *p.given} - {x} <= set(p.scenario.graph[x]) for x in p.given)
+        assert p.name_the_kind == is_direct
+        asked.add(is_direct)
+    assert asked == {False, True}

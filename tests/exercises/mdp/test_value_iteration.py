@@ -1,10 +1,11 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
 from exercises.mdp.value_iteration import EXERCISE
-from kiai_engine.exercise import example
+from kiai_engine.exercise import draw, example
 from kiai_engine.mdp.iteration import value_iteration
 from kiai_engine.mdp.updates import best_actions
 from tests.exercises.mdp_marking import keys, lecture, outcomes, values, variants
@@ -21,6 +22,14 @@ def test_the_answers_are_those_of_the_solver(world):
             assert list(keys(drawn, "action")[0].right) == best_actions(
                 p.process, tables[-2], p.asked[-1][-1]
             )
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_no_sweep_on_a_diagram_repeats_a_value(by_hand):
+    for seed in range(40):
+        p = draw(EXERCISE, seed, {"world": "diagram"}, by_hand=by_hand).params
+        tables = value_iteration(p.process, p.model.start, len(p.asked))[1:]
+        assert all(old[x] != new[x] for old, new in pairwise(tables) for x in p.process.free)
 
 
 def test_the_world_of_the_lecture():
