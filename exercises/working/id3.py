@@ -59,6 +59,7 @@ def explain_nodes(
             has_many_classes=len(node.present) > _MOST_CLASSES,
             before=Tex(_rounded(entropy(node.counts), by_hand)),
             gains=[_gain_row(node, test, brief, by_hand) for test in compared],
+            tests=compared,
             left_out=len(node.tests) - len(compared),
             gains_nothing=not gain_of(node.test.branches),
             best=[node.tests[name].name for name in node.options],

@@ -8,6 +8,7 @@ from math import floor, log10
 import numpy as np
 
 from kiai.compose import sections
+from kiai.compose.mistakes import catalogued, mistake_name
 from kiai.compose.voice import Markdown, Voice
 from kiai.documents.sheets import title
 from kiai.render.document import Block, Callout, Document, Heading, Passage
@@ -83,7 +84,8 @@ class _Writer:
                 "made-by", n=slip.students, share=f"{slip.students / len(self.facts.grades):.0%}"
             )
             body = f"*{voice.say('asked')}* {self._question(slip)}", *self._explanation(slip)
-            yield Callout("neutral", f"{self._exercise(slip)}: {slip.name}", body, made_by)
+            name = mistake_name(catalogued(slip.name), voice.language)
+            yield Callout("neutral", f"{self._exercise(slip)}: {name}", body, made_by)
 
     def rarer_slips(self) -> Iterator[Block]:
         if rarer := self.facts.slips[_SLIPS_IN_FULL:]:

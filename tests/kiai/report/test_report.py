@@ -6,6 +6,7 @@ import statistics
 import numpy as np
 import pytest
 
+from kiai.compose.mistakes import mistake_name
 from kiai.report import page
 from kiai.report.facts import alpha, correlation
 from kiai.store import open_store
@@ -73,6 +74,7 @@ def test_the_commonest_slip_comes_first_in_words(course):
         (explanation,) = store.wordings(course.code(IDS[0]))[0].slips["no-reward"]
     text = course.files()["report.html"].decode()
     assert "4 students (25%)" in text
+    assert mistake_name("no-reward", "en") in text
     assert max(re.split(r"[^\w ]", explanation), key=len) in text
 
 
