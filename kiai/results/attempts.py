@@ -40,6 +40,8 @@ class Attempt:
     student: Student | None = None
     proof: Proof = Proof.CODE
     sheet: str | None = None
+    own_code: str | None = None
+    """The sheet of this assignment that the form itself names."""
     who: str | None = None
     doubt: Doubt | None = None
     claimed: str | None = None
@@ -51,7 +53,7 @@ class Attempt:
     partners: tuple[Student, ...] = ()
     """The other students whom it names beside its sender."""
     is_sheet_assumed: bool = False
-    """It has no code, or that of another assignment, and is taken to answer its student's own sheet."""
+    """It has no code of this assignment, and is taken to answer its student's own sheet."""
     originals: tuple["Attempt", ...] = ()
     """The files that this attempt stands in for, if it is a copy that staff typed."""
     as_late_as: "Attempt | None" = None

@@ -49,8 +49,9 @@ class Fitter:
 
     def misfit(self, form: Attempt) -> Doubt | None:
         """Only a sheet's own code proves what the answers are for; a version's letter is easily mistaken."""
-        code, is_placed_by_staff = form.sheet or "", form.id in self.corrections.assigned
-        if not (form.is_sheet_assumed or (code in self.versions and not is_placed_by_staff)):
+        code, assigned = form.sheet or "", self.corrections.assigned.get(form.id)
+        is_named_by_staff = assigned and assigned.sheet
+        if not (form.is_sheet_assumed or (code in self.versions and not is_named_by_staff)):
             return None
         verdicts = self._verdicts(form, code)
         fitting, given = _fitting(verdicts), len(verdicts)

@@ -73,7 +73,8 @@ class Placer:
     def place(self, attempt: Attempt) -> None:
         form, refusal = attempt.form, attempt.submission.refusal
         code = self.versions.get((form.sheet or "").upper()) or read_code(form.sheet or "")
-        attempt.sheet, attempt.address = code if code in self.owners else None, attempt.submission.origin
+        attempt.sheet = attempt.own_code = code if code in self.owners else None
+        attempt.address = attempt.submission.origin
         if share := self.shared.get(attempt.id):
             self._as_assigned(attempt, Assign(attempt.id, share.students[0], share.sheet))
         elif assigned := self.assigned.get(attempt.id):
@@ -102,7 +103,9 @@ class Placer:
     def _as_assigned(self, attempt: Attempt, assigned: Assign) -> None:
         student = self.students.get(assigned.student) or Student(assigned.student)
         code = read_code(attempt.form.sheet or "")
-        attempt.sheet, attempt.is_sheet_assumed = assigned.sheet, bool(code) and code not in self.owners
+        is_foreign = bool(code) and code not in self.owners
+        attempt.sheet = assigned.sheet or attempt.sheet or self.sheet_of(student.key)
+        attempt.is_sheet_assumed = is_foreign or not (assigned.sheet or attempt.own_code)
         senders = self.senders.get(attempt.account)
         if senders and student not in senders:
             attempt.address = None

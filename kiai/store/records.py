@@ -149,7 +149,7 @@ class Assign(_Correction, frozen=True, tag="assign"):
     attempt: str
     student: str
     sheet: str | None
-    """None for a file without answers, such as a photo."""
+    """None if staff named no sheet. Then it is that of the form, or else the student's own."""
 
 
 class Use(_Correction, frozen=True, tag="use"):

@@ -138,10 +138,10 @@ def assign(store: Store, file: str, student: str, sheet: str | None) -> Assign:
     finder = Finder(store)
     attempt, person = finder.in_play(file), finder.student(student)
     own = finder.marker.sheet_of(person.key)
-    if sheet is None and own and attempt.sheet not in (None, own):
-        raise Refused("which-sheet", file=attempt.id, sheet=attempt.sheet, student=person.id, own=own)
-    code = find_sheet(store, sheet) if sheet else own or attempt.sheet
-    if code is None and not attempt.submission.refusal:
+    if sheet is None and own and attempt.own_code not in (None, own):
+        raise Refused("which-sheet", file=attempt.id, sheet=attempt.own_code, student=person.id, own=own)
+    code = find_sheet(store, sheet) if sheet else None
+    if not (code or own or attempt.own_code or attempt.submission.refusal):
         raise Refused("no-sheet-code", file=attempt.id)
     return Assign(attempt.id, person.key if finder.marker.students else person.id, code)
 

@@ -60,7 +60,8 @@ def pair(store: Store, file: str, students: Sequence[str], sheet: str | None) ->
     code = find_sheet(store, sheet) if sheet else attempt.sheet
     if code is None:
         raise Refused("no-sheet-code", file=attempt.id)
-    return Share(attempt.id, people, code)
+    is_assumed = attempt.is_sheet_assumed and not sheet and code == finder.marker.sheet_of(people[0])
+    return Share(attempt.id, people, None if is_assumed else code)
 
 
 def copy(store: Store, file: str, original: str) -> Copy:

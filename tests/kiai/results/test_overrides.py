@@ -140,6 +140,46 @@ def test_assigning_a_stray_file(course):
     assert (graded.scores, graded.reasons) == ({ANNA: FULL}, [])
 
 
+def numbers_of(course, owner, **fields):
+    """A form with a few numbers, which can be read on any sheet."""
+    others = [part for part in course.answers(owner) if part not in ("1a", "1b", "1c", "1d")]
+    return course.form(owner, dict.fromkeys(others), **fields)
+
+
+@pytest.mark.parametrize("code", [None, "oops"])
+def test_answers_that_are_assigned_to_the_wrong_student_are_not_published(course, code):
+    course.grade(course.write("mail.txt", numbers_of(course, ANNA, sheet=code, student="A. V.")))
+    course.override("assign", "F1", TOM)
+    assert (course.grade().reasons, course.gradebook()) == (["fits-no-sheet"], {})
+    course.override("assign", "F1", KIM)
+    assert course.grade().reasons == ["fits-no-sheet"]
+    course.override("assign", "F1", ANNA)
+    assert course.gradebook() == {ANNA: sum(course.points(ANNA, f"1{x}") for x in "abcd")}
+
+
+@pytest.mark.parametrize("names_the_sheet", [True, False])
+def test_staff_can_insist_on_a_sheet_that_does_not_fit(course, names_the_sheet):
+    course.grade(course.write("mail.txt", numbers_of(course, ANNA, sheet=None, student=None)))
+    course.override("assign", "F1", TOM)
+    (item,) = course.grade().review
+    course.override(*(("assign", "F1", TOM, "--sheet", TOM) if names_the_sheet else ("settle", item["id"])))
+    assert list(course.gradebook()) == [TOM]
+
+
+def test_assigning_an_exam_does_not_vouch_for_its_version(tmp_path):
+    course = Course(tmp_path, class_list="", exercises="[exam]\nversions = 2\n" + EXERCISES)
+    course.grade(course.write("exam.txt", numbers_of(course, 1, sheet="A", student=ANNA)))
+    course.override("assign", "F1", TOM)
+    assert course.grade().reasons == ["other-version"]
+
+
+def test_a_pair_does_not_vouch_for_a_sheet_that_was_assumed(course):
+    course.grade({brightspace(ANNA): numbers_of(course, KIM, sheet=None, student=f"{ANNA}, {TOM}")})
+    course.override("pair", "F1")
+    graded = course.grade()
+    assert (graded.reasons, graded.results[TOM]["sheet"]) == (["fits-no-sheet"] * 2, course.code(ANNA))
+
+
 def test_someone_who_worked_on_the_wrong_sheet_can_be_marked_against_it(course):
     course.grade({brightspace(TOM): course.form(ANNA, student=TOM)})
     assert "--sheet" in course.override("assign", "F1", TOM, code=1)
