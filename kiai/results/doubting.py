@@ -1,6 +1,6 @@
 """The doubts about work that has been marked: its answers, what was not read, and when it came."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.marks import Verdict
 from kiai.files.findings import Finding, finding
@@ -8,7 +8,7 @@ from kiai.files.refusal import Reason
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import Corrections
 from kiai.results.fitting import Fitter
-from kiai.results.records import PartResult, number_of
+from kiai.results.records import Doubt, PartResult, number_of
 from kiai.results.scoring import applies
 from kiai.results.timing import Deadlines, is_after
 from kiai.results.work import CountedWork, Stake
@@ -78,25 +78,18 @@ def about_unread(work: CountedWork, decided: set[str], fitter: Fitter) -> Iterat
 
 
 def about_time(
-    work: CountedWork, deadlines: Deadlines, releases: Mapping[str, Release], used: Mapping[str, object]
-) -> Iterator[Stake]:
-    """Answers that count, but may have come too late."""
-    release = releases.get(work.sheet)
-
-    def knew_the_solutions(form: Attempt) -> bool:
-        if release is None or (form.time and form.time <= release.time):
-            return False
-        return form.handed_in.run > release.run
-
-    for form in (x for x in work.attempts if x.id not in used):
+    work: CountedWork, deadlines: Deadlines, release: Release | None
+) -> Iterator[tuple[Attempt, Doubt]]:
+    """Answers that count, or would without later ones, but may have come too late."""
+    for form in (*work.earlier, *work.attempts):
         if why := deadlines.unclear(form):
-            yield Stake(form.doubt_about("time-unclear", why), losses=work.parts_from(form))
-        if knew_the_solutions(form):
-            before = {
-                answer for x in work.attempts if not knew_the_solutions(x) for answer in x.answers.items()
-            }
-            new = [part for part in work.parts_from(form) if (part, work.typed(part)) not in before]
-            yield Stake(form.doubt_for("after-feedback"), losses=new)
+            yield form, form.doubt_about("time-unclear", why)
+        if release and form.handed_in.run > release.run and not (form.time and form.time <= release.time):
+            is_invited = (
+                form.student and deadlines.is_extended(form.student.key) and not deadlines.days_late(form)
+            )
+            message = finding("within-extension" if is_invited else "after-feedback")
+            yield form, form.doubt_about("after-feedback", message)
 
 
 def _source(work: CountedWork, part: str = "") -> Attempt:

@@ -1,7 +1,7 @@
 """Adding a student's uploads up: for each part, the latest answer that came in on time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -32,6 +32,13 @@ class Gatherer:
                 work.stakes.append(self._late(upload, counts=False)._replace(gains=parts, rival=None))
             else:
                 work.unread.append(upload)
+
+    def without(self, work: CountedWork, dropped: Container[Attempt]) -> CountedWork:
+        """What would be left of the work."""
+        rest = CountedWork(work.who, work.student, work.sheet)
+        forms = [x for x in (*work.earlier, *work.attempts) if x not in dropped]
+        self._add_up(rest, self._in_time(rest, forms))
+        return rest
 
     def _with_copies(self, work: CountedWork, uploads: Sequence[Attempt]) -> Sequence[Attempt]:
         """A file that staff bring by hand is a typed copy, if the student has an upload that needs one."""
@@ -90,7 +97,8 @@ class Gatherer:
             counting = [chosen]
         # A later state of a sheet on the web replaces an earlier one, with the answers that were cleared.
         pages = [x for x in counting if x.on_the_web]
-        counting = [x for x in counting if x not in pages[:-1] or x.id in used]
+        work.earlier = [x for x in pages[:-1] if x.id not in used]
+        counting = [x for x in counting if x not in work.earlier]
         for form in forms:
             if chosen and form is not chosen:
                 if came_after(form, used[chosen.id].run, used[chosen.id].time):

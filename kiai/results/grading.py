@@ -168,7 +168,7 @@ class Marker:
         stakes += doubting.about_unread(
             work, doubting.decided_parts(work, result.parts, corrections), self._fitter
         )
-        stakes += doubting.about_time(work, self.deadlines, self._releases, corrections.used)
+        stakes += self._about_time(work)
         has_marks = any(not mark.typed for mark, _ in corrections.marks[who].values())
         if work.attempts or has_marks:
             stakes += doubting.about_answers(work, result.parts, corrections)
@@ -186,6 +186,19 @@ class Marker:
             )
         ruling = corrections.rulings.get(who)
         return self._ruled(weighed, ruling) if ruling else weighed
+
+    def _about_time(self, work: CountedWork) -> list[Stake]:
+        """Such uploads are all left out together, so that one cannot vouch for another."""
+        found = doubting.about_time(work, self.deadlines, self._releases.get(work.sheet))
+        used, settled = self.corrections.used, self.corrections.settled
+        doubts = [(form, x) for form, x in found if form.id not in used and x.id not in settled]
+        if not doubts:
+            return []
+        rest = self._gatherer.without(work, dict(doubts))
+        left = {x.id: x.points for x in self.scorer.score(rest, self.sheet(work.sheet)).parts}
+        return [
+            Stake(x, losses=work.parts_from(form), left=left) for form, x in doubts if form in work.attempts
+        ]
 
     def _address(self, work: CountedWork) -> Origin | None:
         """Also for answers that staff typed from a photo."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from kiai.files.findings import Finding
 from kiai.files.refusal import Reason
 from kiai.results.attempts import Attempt
 from kiai.results.records import OPEN_QUESTION, Doubt, Result, ReviewItem
@@ -33,7 +34,7 @@ def weigh(result: Result, stakes: Iterable[Stake], with_rival: Callable[[Attempt
     doubts, strays = [], []
     for stake in stakes:
         ends = [(x.id, x.max) for x in undecided if x.id in stake.gains]
-        ends += [(x.id, ZERO) for x in undecided if x.id in stake.losses]
+        ends += [(x.id, min(stake.left.get(x.id, ZERO), x.points)) for x in undecided if x.id in stake.losses]
         if stake.rival and stake.rival.sheet != result.sheet:
             ends += [(x.id, x.max) for x in undecided]
         elif stake.rival:
@@ -89,6 +90,7 @@ _REMEDIES = {
     **dict.fromkeys(("two-senders", "order-unclear", "after-override"), "use {file}"),
     **dict.fromkeys(("time-unclear", "after-feedback", "gone-from-file", "fits-no-sheet"), "drop {file}"),
 }
+_REMEDIES_BY_FINDING = {"within-extension": "settle {item}"}
 _NEEDS_A_COPY = frozenset({*Reason, "form-problem", "unknown-part", "no-answers"})
 
 
@@ -97,17 +99,23 @@ def needs_a_copy(doubt: Doubt) -> bool:
     return doubt.reason in _NEEDS_A_COPY and not (doubt.reason == "form-problem" and doubt.part)
 
 
+def _usual(doubt: Doubt) -> str | None:
+    """What was found may call for something else than its reason usually does."""
+    found = doubt.message.code if isinstance(doubt.message, Finding) else ""
+    return _REMEDIES_BY_FINDING.get(found) or _REMEDIES.get(doubt.reason)
+
+
 def remedy(doubt: Doubt, folder: object) -> str:
     """The command that changes what is in doubt. Words in capitals are for staff to fill in."""
     home = shlex.quote(str(folder))
     if needs_a_copy(doubt):
         return f"kiai grade {home} TYPED-COPY"
     usual = "unreadable" if doubt.reason == "form-problem" else OPEN_QUESTION
-    action = _REMEDIES.get(doubt.reason) or (_REMEDIES[usual] if doubt.part else "use {file}")
+    action = _usual(doubt) or (_REMEDIES[usual] if doubt.part else "use {file}")
     student = doubt.student if doubt.who and doubt.reason != "unknown-student" else None
     names = {"student": student or doubt.attempt, "whose": student or "STUDENT", "file": doubt.attempt}
     return f"kiai override {home} " + action.format(
-        part=doubt.part, **{x: shlex.quote(y) for x, y in names.items()}
+        part=doubt.part, item=doubt.id, **{x: shlex.quote(y) for x, y in names.items()}
     )
 
 
@@ -121,7 +129,7 @@ def actions_for(doubt: Doubt) -> list[str]:
         return ["settle"]
     if needs_a_copy(doubt):
         return ["drop", "settle"] if doubt.who else ["assign", "drop", "settle"]
-    usual = _REMEDIES.get(doubt.reason, "use").split()[0]
+    usual = (_usual(doubt) or "use").split()[0]
     return list(dict.fromkeys([usual, *(["use"] if doubt.reason == "late" else ["drop"]), "settle"]))
 
 

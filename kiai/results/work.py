@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kiai.classroom.students import Student
 from kiai.results.attempts import Attempt
 from kiai.results.records import Doubt
+from kiai_engine.exact import Rational
 
 
 class Stake(NamedTuple):
@@ -16,7 +17,9 @@ class Stake(NamedTuple):
     gains: Collection[str] = ()
     """The parts that may turn out to deserve full marks."""
     losses: Collection[str] = ()
-    """The parts that may turn out to deserve nothing."""
+    """The parts that may turn out to deserve nothing, or only what is `left`."""
+    left: Mapping[str, Rational] = {}
+    """The points of each part by the student's other uploads."""
     rival: Attempt | None = None
     """An attempt whose answers may turn out to be the ones that count."""
     rival_may_cost: bool = False
@@ -36,6 +39,8 @@ class CountedWork:
     sheet: str
     attempts: list[Attempt] = field(default_factory=list)
     """The uploads that count."""
+    earlier: list[Attempt] = field(default_factory=list)
+    """The states of their sheet on the web that would count but for a later one."""
     sources: Mapping[str, Attempt] = field(default_factory=dict)
     """The upload that each part's answer comes from."""
     days_late: int = 0

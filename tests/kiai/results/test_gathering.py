@@ -110,6 +110,17 @@ def test_an_attempt_from_after_the_feedback_goes_to_review(course):
     assert [(x["reason"], x["student"]) for x in graded.review] == [("after-feedback", ANNA)]
 
 
+@pytest.mark.parametrize("time", ["Dec 1, 2098 900 AM", "2025, sometime"])
+def test_the_sure_score_is_what_is_left_without_the_upload_in_doubt(course, time):
+    course.set_rules(FUTURE)
+    course.grade({brightspace(ANNA): course.form(ANNA, {"1g": ""})}, "--feedback")
+    retyped = course.form(ANNA, {"1a": f"{course.answers(ANNA)['1a']} + 0"})
+    (item,) = course.grade({brightspace(ANNA, time): retyped}).review
+    assert "drop F2" in item["command"]
+    course.override("drop", "F2")
+    assert item["sure"] == course.grade().scores[ANNA] == course.less
+
+
 def test_so_does_a_first_attempt_at_a_shared_sheet_whose_solutions_are_out(tmp_path):
     course = Course(tmp_path, class_list="")
     course.grade({moodle(ANNA): course.form(0, student=ANNA)})

@@ -6,6 +6,7 @@ import io
 import itertools
 import json
 import re
+import shlex
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -371,6 +372,26 @@ def test_undoing_an_extension_keeps_what_was_saved_on_time(course, anna, staff, 
     assert graded(course)["results"][0]["score"] > on_time > 0
     staff.post("override", action="undo", number="1")
     assert (graded(course)["results"][0]["score"], reasons(course)) == (on_time, ["late"])
+
+
+def test_an_extension_after_the_feedback_leaves_what_was_on_time_sure(course, anna, staff, monkeypatch):
+    right = {name: part.key.answer() for name, part in course.parts().items()}
+    with monkeypatch.context() as patch:
+        patch.setattr("kiai.web.terms.now", lambda: in_minutes(-60))
+        anna.save("1a", right["1a"])
+    course.issue(f"deadline = {in_minutes(-3)}")
+    course.run("grade", course.folder)
+    on_time = graded(course)["results"][0]["score"]
+    staff.post("override", action="extend", student=ANNA, deadline=f"{in_minutes(60):%Y-%m-%dT%H:%M}")
+    monkeypatch.setattr("kiai.web.terms.now", lambda: in_minutes(1))
+    assert anna.is_saved("1b", right["1b"])
+    (item,) = graded(course)["review"]
+    assert (item["reason"], item["sure"]) == ("after-feedback", on_time)
+    case = staff.get("review/case?who=1000001").text
+    assert re.findall(r'name="action" value="(settle|drop)"', case) == ["settle", "drop"]
+    course.run(*shlex.split(item["command"])[1:])
+    after = graded(course)
+    assert (after["results"][0]["score"], after["review"]) == (item["best"], [])
 
 
 def test_sheets_without_a_class_list_and_an_open_question(course):
