@@ -266,7 +266,9 @@ def log(folder: Path, as_json: bool) -> None:
     if as_json:
         print_json(overrides)
         return
-    print_table((x.number, f"{x.time:%Y-%m-%d %H:%M}", x.by, in_words(x), x.reason) for x in overrides)
+    print_table(
+        (x.number, f"{x.time:%Y-%m-%d %H:%M}", x.by, in_words(x), x.further_reason) for x in overrides
+    )
     next_step("apply them" if overrides else "as there are none, see what needs one", "grade", folder)
 
 
@@ -275,14 +277,15 @@ def _confirm(store: "Store", logged: Sequence["Override"]) -> None:
 
     if not logged:
         tell("Nothing was logged: these are the marks that stand already.")
-    elif logged[1:]:
+    elif logged[2:]:
         parts = ", ".join(sorted({getattr(x.correction, "part", "") for x in logged}))
         tell(
             f"Overrides {logged[0].number}-{logged[-1].number}: {len(logged):,} in all"
             + (f", for {parts}" if parts else "")
         )
     else:
-        tell(f"Override {logged[0].number}: {LogWords(store.roster())(logged[0])}")
+        for entry in logged:
+            tell(f"Override {entry.number}: {LogWords(store.roster())(entry)}")
 
 
 def _user() -> str:

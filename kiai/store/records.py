@@ -249,6 +249,13 @@ class Override(Struct, frozen=True):
     def extra_minutes(self) -> int:
         return self.correction.extra_minutes if isinstance(self.correction, Extend) else 0
 
+    @property
+    def further_reason(self) -> str:
+        """The reason, unless the correction says the same itself."""
+        return (
+            "" if isinstance(self.correction, Reply) and self.correction.text == self.reason else self.reason
+        )
+
     def following(self, deadline: datetime) -> "Override":
         """As it stands with this general deadline."""
         if not (isinstance(self.correction, Extend) and self.extra_minutes):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import partial
+from itertools import pairwise
 
 from grader import answers
 from grader.names import Names
@@ -22,6 +23,7 @@ from kiai.store.records import (
     Extend,
     Override,
     ReadAs,
+    Reply,
     SetMark,
     Settle,
     Undo,
@@ -205,7 +207,20 @@ def settling(doubts: Sequence[Doubt]) -> Settle:
 
 
 def undo(store: Store, first: int, last: int) -> list[Undo]:
-    numbers = [x.number for x in in_force(store.overrides()) if first <= x.number <= last]
+    """The reply to an appeal and the mark that came with it are taken back together."""
+    log = in_force(store.overrides())
+    numbers = {x.number for x in log if first <= x.number <= last}
     if not numbers:
         raise Refused("not-in-force", first=first, last=last, folder=store.folder)
-    return [Undo(number) for number in numbers]
+    pairs = ({one.number, other.number} for one, other in pairwise(log) if _is_one_decision(one, other))
+    return [Undo(number) for number in sorted(numbers.union(*(x for x in pairs if x & numbers)))]
+
+
+def _is_one_decision(one: Override, other: Override) -> bool:
+    """As the page of appeals logs it: a mark, and directly after it the reply, which is the reason of both."""
+    mark = one.correction
+    return (
+        isinstance(mark, SetMark)
+        and other.correction == Reply(mark.who, mark.part, one.reason)
+        and (other.number, other.reason) == (one.number + 1, one.reason)
+    )

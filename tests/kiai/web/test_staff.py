@@ -183,6 +183,28 @@ def test_an_appeal_and_its_answer(essays, staff, anna):
     assert "On second thoughts" in anna.get().text
 
 
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_answer_to_an_appeal_and_its_mark_are_undone_as_one(essays, staff, anna, number):
+    staff.post("release", release="yes")
+    anna.post("appeal", part="1a", text="Near enough?")
+    staff.post("appeals", who="1000001", part="1a", reply="Agreed", points="1")
+    assert staff.get("review").text.count("Agreed") == 2
+    assert essays.run("override", essays.folder, "log").stdout.count("Agreed") == 2
+    said = essays.run("override", essays.folder, "undo", number).stderr
+    assert re.findall(r"override (\d) is taken back", said) == ["1", "2"]
+    assert graded(essays)["results"][0]["parts"][0]["points"] == 0
+    assert "Waiting: 1" in staff.get("appeals").text
+
+
+def test_a_reply_is_undone_without_a_mark_that_was_given_apart(essays, staff, anna):
+    staff.post("release", release="yes")
+    anna.post("appeal", part="1a", text="Near enough?")
+    staff.post("override", action="mark", student=ANNA, part="1a", points="1", reason="Agreed")
+    staff.post("appeals", who="1000001", part="1a", reply="Agreed")
+    staff.post("override", action="undo", number="2")
+    assert graded(essays)["results"][0]["parts"][0]["points"] == 1
+
+
 def test_appeals_end_with_their_period(essays, staff, anna, monkeypatch):
     staff.post("release", release="yes")
     monkeypatch.setattr("kiai.web.terms.now", lambda: in_minutes(7 * 24 * 60 - 1))
