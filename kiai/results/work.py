@@ -39,14 +39,14 @@ class CountedWork:
     sheet: str
     attempts: list[Attempt] = field(default_factory=list)
     """The uploads that count."""
-    earlier: list[Attempt] = field(default_factory=list)
-    """The states of their sheet on the web that would count but for a later one."""
     sources: Mapping[str, Attempt] = field(default_factory=dict)
     """The upload that each part's answer comes from."""
     days_late: int = 0
     stakes: list[Stake] = field(default_factory=list)
     unread: list[Attempt] = field(default_factory=list)
     """The uploads that would count if they could be read."""
+    earlier: list[Attempt] = field(default_factory=list)
+    """The states of their sheet on the web that would count but for a later one."""
 
     @classmethod
     def of(cls, attempt: Attempt, days_late: int = 0) -> "CountedWork":
