@@ -217,7 +217,7 @@ def undo(store: Store, first: int, last: int) -> list[Undo]:
 
 
 def _is_one_decision(one: Override, other: Override) -> bool:
-    """As the page of appeals logs it: a mark, and directly after it the reply, which is the reason of both."""
+    """As the page of appeals logs it: a mark and then the reply, which is the reason of both."""
     mark = one.correction
     return (
         isinstance(mark, SetMark)
