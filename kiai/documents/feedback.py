@@ -5,15 +5,17 @@ from collections.abc import Collection, Iterator, Sequence
 from grader.marks import RIGHT, Mark, Verdict
 from kiai.compose.notes import reasons
 from kiai.compose.voice import Voice
-from kiai.compose.words import Wording
-from kiai.documents.sheets import document, places, voice_of, worked
+from kiai.compose.words import PartWords, Wording
+from kiai.documents.sheets import document, model_answer, places, voice_of, worked
 from kiai.render.document import Block, Callout, Document, Heading, Inline, Passage, Tone, escape
 from kiai.results.records import PartResult, Result, RubricLine, number_of
 from kiai.results.scoring import grade_of
 from kiai.spec import Spec
 from kiai.store.sheet import Sheet
 from kiai_engine.exact import ZERO, Rational
+from kiai_engine.keys.open import OpenKey
 from kiai_engine.rounding import amount
+from kiai_engine.variant import Part, Variant
 
 _LONGEST_SHOWN = 500
 
@@ -46,7 +48,7 @@ def feedback(
                 continue
             waits = is_withheld or marked.id in withheld
             is_solved = not waits and not (brief and marked.mark.verdict in RIGHT)
-            working = worked(voice, variant, part, words) if is_solved else ()
+            working = _working(voice, variant, part, words, marked.weight) if is_solved else ()
             blocks.append(_callout(marked, wording, words.prompt[:1], working, voice, waits))
             if marked.id in withheld:
                 blocks += voice.passage("part-withheld", part=marked.id)
@@ -61,8 +63,16 @@ def part_in_full(spec: Spec, sheet: Sheet, wordings: Sequence[Wording], marked: 
     """One part as its student sees it in the feedback, under its question."""
     voice, place = voice_of(spec.paper), places(sheet, wordings)[number_of(marked.id) - 1]
     part, words = next((part, words) for name, part, words in place.parts() if name == marked.id)
-    callout = _callout(marked, place.wording, words.prompt, worked(voice, place.variant, part, words), voice)
+    working = _working(voice, place.variant, part, words, marked.weight)
+    callout = _callout(marked, place.wording, words.prompt, working, voice)
     return (*place.wording.question, *place.intros(voice).get(marked.id, ()), callout)
+
+
+def _working(voice: Voice, variant: Variant, part: Part, words: PartWords, weight: Rational) -> Passage:
+    """The stored words of a model answer have the points that the sheet prints."""
+    if weight != 1 and isinstance(part.key, OpenKey) and part.key.elements:
+        return model_answer(voice, part.key, weight)
+    return worked(voice, variant, part, words)
 
 
 def _callout(
@@ -129,7 +139,9 @@ def _why(marked: PartResult, wording: Wording, voice: Voice) -> Passage:
 def _total(spec: Spec, result: Result, voice: Voice) -> Iterator[Block]:
     grade = grade_of(result, spec.rules.scale)
     facts = {"score": amount(result.score or ZERO), "max": amount(result.max), "grade": amount(grade or ZERO)}
-    yield from voice.passage("total", scale=spec.rules.scale, penalty=amount(result.penalty), **facts)
+    # The score of a grade that staff set is only worked back from it.
+    section = "total" if result.staff_note is None or spec.rules.scale == "points" else "grade-alone"
+    yield from voice.passage(section, scale=spec.rules.scale, penalty=amount(result.penalty), **facts)
     if result.staff_note is not None:
         yield from voice.passage("grade-by-staff", reason=result.staff_note)
 

@@ -9,7 +9,7 @@ from kiai.classroom.form import write_form
 from kiai.classroom.labels import STUDENT
 from kiai.compose import sections
 from kiai.compose.roles import Role, recast, with_roles
-from kiai.compose.voice import Voice
+from kiai.compose.voice import Markdown, Voice
 from kiai.compose.words import PartWords, Wording
 from kiai.documents import printing
 from kiai.render import paging, text
@@ -29,7 +29,7 @@ from kiai.render.document import (
 )
 from kiai.spec import Exam, Paper
 from kiai.store.sheet import Sheet, part_ids
-from kiai_engine.exact import ZERO, Rational
+from kiai_engine.exact import ONE, ZERO, Rational
 from kiai_engine.keys.open import OpenKey
 from kiai_engine.keys.sets import SetKey
 from kiai_engine.rounding import amount
@@ -199,6 +199,11 @@ def worked(voice: Voice, variant: Variant, part: Part, words: PartWords) -> Pass
     """The working of one part. An answer with a syntax of its own also stands there as it would be typed."""
     answer = part.key.wide and part.key.answer(variant.name)
     return (*words.solution, f"{voice.say('typed-as')} {escape(answer)}") if answer else words.solution
+
+
+def model_answer(voice: Voice, key: OpenKey, weight: Rational = ONE) -> Passage:
+    listed = [(Markdown(x.text), points_text(voice, x.points * weight)) for x in key.elements]
+    return voice.passage("elements", elements=listed)
 
 
 def form(paper: Paper, sheet: Sheet, wordings: Sequence[Wording]) -> str:

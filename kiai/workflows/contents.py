@@ -13,10 +13,10 @@ from kiai.compose.checking import check_math
 from kiai.compose.long import joined_words, setting_words
 from kiai.compose.naming import named
 from kiai.compose.roles import Role
-from kiai.compose.voice import Markdown, Voice
+from kiai.compose.voice import Voice
 from kiai.compose.wording import with_sentences, word
 from kiai.compose.words import PartWords, Wording
-from kiai.documents.sheets import points_text
+from kiai.documents.sheets import model_answer
 from kiai.spec import Item, Paper, catalogue, overlaps, own_text
 from kiai.spec.explanations import Explanation, explanation
 from kiai.workflows.minutes import OPEN_MINUTES, minutes_of
@@ -240,8 +240,7 @@ def _from_bank(paper: Paper, question: Explanation, variant: Variant, title: str
     shares = apportion(part.points, [replace(part, points=Rational(x.points)) for x in question.elements])
     key = OpenKey(tuple(map(Element, texts, shares)))
     voice = Voice(paper.language, sections.common(paper.language, paper.templates))
-    listed = [(Markdown(x.text), points_text(voice, x.points)) for x in key.elements]
-    words = PartWords((question.text,), voice.passage("elements", elements=listed))
+    words = PartWords((question.text,), model_answer(voice, key))
     wording = Wording(title or question.title, (), (words,), (), {}, minutes=OPEN_MINUTES)
     return Finished(replace(variant, parts=(replace(part, key=key),)), wording)
 

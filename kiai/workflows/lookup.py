@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from kiai.classroom.codes import read_code
-from kiai.classroom.students import Student, plain_id
+from kiai.classroom.students import Student, name_words, plain_id
 from kiai.results.attempts import Attempt
 from kiai.results.corrections import selectors
 from kiai.results.grading import Marker
@@ -55,11 +55,13 @@ class Finder:
         if not len(roster):
             return Student(text)
         found = (student,) if (student := roster.find(text)) else roster.named(text)
-        if found[1:]:
-            raise Refused("which-student", text=repr(text), ids=[x.id for x in found])
-        if not found:
-            raise Refused("not-on-list", text=repr(text))
-        return found[0]
+        if len(found) == 1:
+            return found[0]
+        words = set(name_words(text))
+        alike = (f"{x.id} ({x.name})" for x in roster if words and words <= set(name_words(x.name)))
+        if ids := [x.id for x in found] or list(alike):
+            raise Refused("which-student", text=repr(text), ids=ids)
+        raise Refused("not-on-list", text=repr(text))
 
     def attempt(self, text: str) -> Attempt:
         """The attempt with this number, such as F12, or whose path ends like this."""

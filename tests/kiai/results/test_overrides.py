@@ -140,6 +140,13 @@ def test_assigning_a_stray_file(course):
     assert (graded.scores, graded.reasons) == ({ANNA: FULL}, [])
 
 
+def test_part_of_a_name_is_refused_with_those_who_have_it(course):
+    said = course.override("excuse", "smit", code=1)
+    assert "could be s1000005 (Jan Smit) or s1000006 (Jan Smit)" in said
+    assert f"could be {KIM} (Kim Jansen); give the id" in course.override("excuse", "Jansen", code=1)
+    assert "not on the class list" in course.override("excuse", "?", code=1)
+
+
 def numbers_of(course, owner, **fields):
     """A form with a few numbers, which can be read on any sheet."""
     others = [part for part in course.answers(owner) if part not in ("1a", "1b", "1c", "1d")]

@@ -1,5 +1,6 @@
 """A person is asked once per student, and only where a decision can change the grade."""
 
+import re
 import shlex
 
 import pytest
@@ -184,6 +185,31 @@ def test_a_whole_grade_is_set_excused_or_removed(course):
     assert KIM not in graded.results
     assert "on appeal" in course.files()[f"feedback/{ANNA}.html"].decode()
     assert course.grade({brightspace(KIM, LATER): course.form(KIM)}).reasons == ["after-override"]
+
+
+@pytest.mark.parametrize(
+    ("scale", "shown"),
+    [("dutch", "is **7.5**"), ("percent", "is **7.5%**"), ("points", "**7.5 of 20 points**")],
+)
+def test_feedback_has_no_points_that_were_worked_back_from_a_grade(course, scale, shown):
+    course.set_rules(f'scale = "{scale}"\n' + PAST)
+    course.grade({brightspace(ANNA): course.poor})
+    course.override("grade", ANNA, "7,5", *WHY)
+    course.grade("--format", "md")
+    top, said, _ = course.files()[f"feedback/{ANNA}.md"].decode().partition("A teacher has set this grade")
+    assert said
+    assert shown in top
+    assert ("points" in top) == (scale == "points")
+
+
+def test_the_points_in_a_model_answer_follow_its_weight(tmp_path):
+    course = Course(tmp_path, PAST, exercises='[[exercise]]\nexplain = "pruning"\n')
+    course.grade({brightspace(ANNA): course.form(ANNA, {"1a": "It overfits."})})
+    course.override("weigh", "1", "8")
+    course.override("mark", ANNA, "1a", "3", *WHY)
+    course.grade("--format", "md")
+    listed = re.findall(r"\((\d) points?\)", course.files()[f"feedback/{ANNA}.md"].decode())
+    assert sum(map(int, listed)) == 8
 
 
 def test_reweighing_scales_the_marks_given_before_and_not_those_after(course):
