@@ -77,8 +77,9 @@ SCENARIOS = (
         {"injured": (-9, -8, -7, -6), "camp": (-1,), "ridge": (-3, -2), "summit": (10, 12, 15, 20)},
         {
             "camp": (Move("ridge", (3, 4, 6), "camp"), Move("ridge", (7, 8, 9), "injured")),
-            "ridge": (Move("summit", (3, 4, 6), "ridge"), Move("summit", (7, 8, 9), "injured")),
+            "ridge": (Move("summit", (3, 4, 6), "ridge"), Move("summit", (6, 7, 8), "injured")),
         },
+        tempting=0,
     ),
     ProcessScenario(
         Words("stories/processes", "orchid"),
