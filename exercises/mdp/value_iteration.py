@@ -1,5 +1,6 @@
 """Two or three synchronous sweeps of value iteration, on a grid or on a state diagram."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -104,21 +105,21 @@ def _on_a_diagram(rng: Draw, sweeps: int, gamma: Rational) -> Params:
     most = _MOST_OWN_UPDATES if "process" in rng.pinned else _MOST_UPDATES
     require(sweeps * len(process.free) <= most, f"the sweeps take more than {most} updates")
     model, states = Model.of_process(replace(process, discount=gamma), conventions_of(rng)), process.free
+    tables = value_iteration(model.process, model.start, sweeps)
+    before_last = tables[sweeps - 1]
     if "process" in rng.pinned:
-        last = _state_with_a_choice(model, sweeps)
+        last = _state_with_a_choice(model, before_last)
     else:
-        last = _state_to_choose_in(rng, model, sweeps, scenario.tempting)
-        tables = value_iteration(model.process, model.start, sweeps)[-sweeps:]
-        is_moving = all(old[x] != new[x] for old, new in pairwise(tables) for x in states)
+        last = _state_to_choose_in(rng, model, before_last, scenario.tempting)
+        is_moving = all(old[x] != new[x] for old, new in pairwise(tables[1:]) for x in states)
         rng.prefer(is_moving, "a sweep repeats a value of the one before")
     asked = [tuple(states)] * (sweeps - 1)
     return Params(scenario, model, (*asked, (*(x for x in states if x != last), last)))
 
 
-def _state_with_a_choice(model: Model, sweeps: int) -> State:
+def _state_with_a_choice(model: Model, table: Mapping[State, Rational]) -> State:
     """The last state whose best action has changed since the start, or else in which some action is worse."""
     process = model.process
-    table = value_iteration(process, model.start, sweeps - 1)[-1]
     first, last = best_policy(process, model.start), best_policy(process, table)
     state: State = max(
         reversed(process.free), key=lambda x: (last[x] != process.actions(x), last[x] != first[x])
@@ -126,10 +127,9 @@ def _state_with_a_choice(model: Model, sweeps: int) -> State:
     return state
 
 
-def _state_to_choose_in(rng: Draw, model: Model, sweeps: int, tempting: int) -> State:
+def _state_to_choose_in(rng: Draw, model: Model, table: Mapping[State, Rational], tempting: int) -> State:
     """The start values point at the tempting action there, and each action is as often the best."""
     process, place = model.process, rng.once.random()
-    table = value_iteration(process, model.start, sweeps - 1)[-1]
 
     def suits(state: State) -> bool:
         actions, best = process.actions(state), best_actions(process, table, state)
