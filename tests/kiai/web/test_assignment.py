@@ -360,12 +360,18 @@ def test_a_file_is_no_typed_copy_of_a_late_sheet(course, anna):
     assert "order-unclear" in [x["reason"] for x in after["review"][0]["doubts"]]
 
 
-def test_undoing_an_extension_keeps_what_was_saved_on_time(course, anna, staff, monkeypatch):
+def answer_one_part_in_time(course, anna, monkeypatch):
+    """Anna saves 1a, and the deadline passes. Returns the right answers."""
     right = {name: part.key.answer() for name, part in course.parts().items()}
     with monkeypatch.context() as patch:
         patch.setattr("kiai.web.terms.now", lambda: in_minutes(-60))
         anna.save("1a", right["1a"])
     course.issue(f"deadline = {in_minutes(-3)}")
+    return right
+
+
+def test_undoing_an_extension_keeps_what_was_saved_on_time(course, anna, staff, monkeypatch):
+    right = answer_one_part_in_time(course, anna, monkeypatch)
     on_time = graded(course)["results"][0]["score"]
     staff.post("override", action="extend", student=ANNA, deadline=f"{in_minutes(60):%Y-%m-%dT%H:%M}")
     assert anna.is_saved("1b", right["1b"])
@@ -375,11 +381,7 @@ def test_undoing_an_extension_keeps_what_was_saved_on_time(course, anna, staff, 
 
 
 def test_an_extension_after_the_feedback_leaves_what_was_on_time_sure(course, anna, staff, monkeypatch):
-    right = {name: part.key.answer() for name, part in course.parts().items()}
-    with monkeypatch.context() as patch:
-        patch.setattr("kiai.web.terms.now", lambda: in_minutes(-60))
-        anna.save("1a", right["1a"])
-    course.issue(f"deadline = {in_minutes(-3)}")
+    right = answer_one_part_in_time(course, anna, monkeypatch)
     course.run("grade", course.folder)
     on_time = graded(course)["results"][0]["score"]
     staff.post("override", action="extend", student=ANNA, deadline=f"{in_minutes(60):%Y-%m-%dT%H:%M}")
