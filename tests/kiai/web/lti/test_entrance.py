@@ -186,3 +186,4 @@ def test_in_a_frame_picking_stays_and_a_student_gets_a_window(tool, platform, br
         with context.expect_page() as opened:
             framed("anna", custom=platform.picked[0]["custom"]).get_by_role("button").click()
         expect(opened.value.get_by_text(tool.term.code("week2", ANNA))).to_be_visible(timeout=30_000)
+        opened.value.wait_for_load_state()  # hanging up on a script leaves its file open in the test's server
