@@ -34,7 +34,8 @@ def weigh(result: Result, stakes: Iterable[Stake], with_rival: Callable[[Attempt
     doubts, strays = [], []
     for stake in stakes:
         ends = [(x.id, x.max) for x in undecided if x.id in stake.gains]
-        ends += [(x.id, min(stake.left.get(x.id, ZERO), x.points)) for x in undecided if x.id in stake.losses]
+        exposed = result.parts if stake.left else undecided  # a mark of staff goes with its upload
+        ends += [(x.id, min(stake.left.get(x.id, ZERO), x.points)) for x in exposed if x.id in stake.losses]
         if stake.rival and stake.rival.sheet != result.sheet:
             ends += [(x.id, x.max) for x in undecided]
         elif stake.rival:

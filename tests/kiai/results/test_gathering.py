@@ -9,11 +9,13 @@ import pytest
 from tests.kiai.course import (
     ANNA,
     EARLY,
+    EXERCISES,
     FULL,
     FUTURE,
     KIM,
     LATE,
     LATER,
+    OPEN,
     PAST,
     PHOTO,
     TOM,
@@ -119,6 +121,15 @@ def test_the_sure_score_is_what_is_left_without_the_upload_in_doubt(course, time
     assert "drop F2" in item["command"]
     course.override("drop", "F2")
     assert item["sure"] == course.grade().scores[ANNA] == course.less
+
+
+def test_an_open_answer_from_after_the_feedback_goes_to_review_once_it_earns_points(tmp_path):
+    course = Course(tmp_path, FUTURE, exercises=EXERCISES + OPEN)
+    course.grade({brightspace(ANNA): course.form(ANNA, {"3a": ""})}, "--feedback")
+    course.grade({brightspace(ANNA, "Dec 1, 2098 900 AM"): course.form(ANNA, {"3a": "The model answer."})})
+    course.override("mark", ANNA, "3a", "4", "--reason", "good")
+    (item,) = course.grade().review
+    assert (item["reason"], item["sure"], item["best"]) == ("after-feedback", FULL, FULL + 4)
 
 
 def test_so_does_a_first_attempt_at_a_shared_sheet_whose_solutions_are_out(tmp_path):
