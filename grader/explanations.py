@@ -13,7 +13,7 @@ from grader.notes import Note
 from grader.numbers import Number
 from grader.search import proposals
 from grader.trail import Trail
-from kiai_engine.exact import ZERO, Rational
+from kiai_engine.exact import HALF, ZERO, Rational
 from kiai_engine.keys.numbers import CountKey, NumberKey
 from kiai_engine.rounding import LOOSE, unit
 from kiai_engine.variant import Part, Variant
@@ -87,6 +87,8 @@ def suspects(plain: Explanation, for_remarks: bool) -> Iterator[Cause]:
     if len(typed) > 1 and all(x.places is not None and x.places <= 2 for x in typed):
         yield TwoDecimals()
     wrong = [step for step, x in lost.items() if not x.mark.credit() and not x.mark.slip]
+    if not wrong and len({x.mark.slip for x in lost.values() if x.mark.slip}) > 1:
+        wrong = [step for step, x in lost.items() if x.mark.slip]  # one miscount can look like several slips
     is_lone = sum(x.credit() < 1 for x in plain.marks if x.verdict is not Verdict.BLANK) == 1
     if not wrong or (is_lone and not for_remarks and not lost[wrong[0]].mark.review):
         return
@@ -107,16 +109,16 @@ def _tolerance(answer: Numeric) -> Rational:
 
 
 def is_confirmed(other: Explanation, plain: Explanation) -> bool:
-    """A cause counts when it explains most of what is wrong. A 0 or 1 confirms little."""
+    """A cause counts when it explains most of what is wrong. What anyone may guess confirms little."""
     before, after = plain.numbers, other.numbers
     explained = [before[step] for step in other.trail.explained]
-    left = other.left
-    if all(x.mark.slip for x in explained):
+    left, is_miscount = other.left, isinstance(other.cause, Miscount)
+    slips = {x.mark.slip for x in explained}
+    if all(slips) and not (is_miscount and len(slips) > 1):
         return False
     if isinstance(other.cause, TwoDecimals):
-        fitting = sum(x.mark.credit() > 0 and x.value not in (0, 1) for x in after.values())
+        fitting = sum(x.mark.credit() > 0 and x.value not in (0, HALF, 1) for x in after.values())
         return fitting > max(left, 1)
-    is_miscount = isinstance(other.cause, Miscount)
     if any(x.value in (0, 1) for x in explained):
         return is_miscount and not left
     if len(explained) == 1 and not is_miscount:

@@ -413,7 +413,7 @@ def gain_answers(drawn, rows):
     return [*(f"{x:.4f}" for x in numbers), max(gains, key=gains.get)]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [*range(4), 381])  # in the last, one such row looks like two slips
 def test_a_row_counted_twice_or_from_outside_the_node_costs_one_part(seed):
     drawn = draw(exercises.load("gain"), seed, {"node": "below"})
     for extra in drawn.params.table.rows:
@@ -465,6 +465,15 @@ def test_rounding_at_every_step_costs_the_same():
     assert notes(variant, "0.82", "0.72", "0.92") == ["rough", "coarse-again", "coarse-again"]
     assert sum(credits(variant, ["0.82", "0.72", "0.92"])) == 2.5
     assert sum(credits(variant, ["0.82", "0.37", "0.16"])) == 0
+
+
+def test_a_half_everywhere_is_not_taken_for_rounding():
+    @variant_of
+    def variant(work):
+        for share in (ratio(5, 13), ratio(4, 11), ratio(5, 12)):  # 0.473, 0.463 and 0.486
+            work.step("gini", "g", 1 - share * share - (1 - share) * (1 - share), ask=True)
+
+    assert credits(variant, ["0.5"] * 3) == [0, 0, 0]
 
 
 def test_the_key_to_two_decimals_is_not_accused_of_a_slip_that_gives_the_same():
