@@ -119,7 +119,8 @@ def is_confirmed(other: Explanation, plain: Explanation) -> bool:
     if isinstance(other.cause, TwoDecimals):
         fitting = sum(x.mark.credit() > 0 and x.value not in (0, HALF, 1) for x in after.values())
         return fitting > max(left, 1)
-    if any(x.value in (0, 1) for x in explained):
+    plain_values = (0, HALF, 1) if is_miscount else (0, 1)  # an even split has a Gini index of a half
+    if any(x.value in plain_values for x in explained):
         return is_miscount and not left
     if len(explained) == 1 and not is_miscount:
         # Enough for a remark and for a choice that follows from it, but no sign of work by itself.

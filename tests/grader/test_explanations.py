@@ -467,13 +467,10 @@ def test_rounding_at_every_step_costs_the_same():
     assert sum(credits(variant, ["0.82", "0.37", "0.16"])) == 0
 
 
-def test_a_half_everywhere_is_not_taken_for_rounding():
-    @variant_of
-    def variant(work):
-        for share in (ratio(5, 13), ratio(4, 11), ratio(5, 12)):  # 0.473, 0.463 and 0.486
-            work.step("gini", "g", 1 - share * share - (1 - share) * (1 - share), ask=True)
-
-    assert credits(variant, ["0.5"] * 3) == [0, 0, 0]
+@pytest.mark.parametrize("seed", [0, 22, 81, 109, 218])
+def test_a_half_everywhere_is_taken_for_neither_rounding_nor_a_miscount(seed):
+    variant = draw(exercises.load("gini"), seed).variant
+    assert not any(credits(variant, ["0.5" if x.is_computed else "" for x in variant.parts]))
 
 
 def test_the_key_to_two_decimals_is_not_accused_of_a_slip_that_gives_the_same():
